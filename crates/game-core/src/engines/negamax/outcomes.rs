@@ -1,0 +1,168 @@
+//! Negamax on a win/lose game.
+//!
+//! Solved positions lie in one set for each outcome. Lost positions are rare in most games, so
+//! their set stays in the cache, and it is cheap to look through all moves for a known win before
+//! searching any of them.
+
+use std::mem;
+use std::ops::ControlFlow;
+
+use super::position_set::PositionSet;
+use crate::lane::Encoded;
+use crate::search::{Cursor, Frontier, hash};
+use crate::{Error, Game, Meter, Outcome, Solver, Step, Value};
+
+/// Looking ahead is only a shortcut, so it gives up after this many moves.
+const MOST_PROBES: usize = 1024;
+
+pub(super) struct Search<P> {
+    lost: PositionSet<P>,
+    drawn: PositionSet<P>,
+    won: PositionSet<P>,
+}
+
+struct Frame<P> {
+    position: P,
+    cursor: Cursor,
+    best: Outcome,
+    /// Whether the step that led here kept the turn.
+    again: bool,
+}
+
+impl<P: crate::Position> Search<P> {
+    pub(super) fn new(game: &impl Game<Position = P>, meter: &Meter) -> Result<Self, Error> {
+        let each = (size_of::<P>() + 1 + game.allocated_bytes(&game.start())) as u64;
+        meter.require(game.estimated_positions().unwrap_or(0).saturating_mul(each))?;
+        let empty = || PositionSet::new(meter);
+        Ok(Self { lost: empty(), drawn: empty(), won: empty() })
+    }
+
+    #[inline]
+    fn known(&self, position: &P) -> Option<Outcome> {
+        let hash = hash(position);
+        if self.won.contains(hash, position) {
+            Some(Outcome::Win)
+        } else if self.lost.contains(hash, position) {
+            Some(Outcome::Loss)
+        } else {
+            self.drawn.contains(hash, position).then_some(Outcome::Draw)
+        }
+    }
+
+    /// The outcome of `position`, if it has no move or one that is known to win.
+    #[inline]
+    fn probe<G: Game<Position = P>>(
+        &self,
+        game: &G,
+        position: &P,
+        meter: &mut Meter,
+    ) -> Result<Option<Outcome>, Error> {
+        let (mut probes, mut wins) = (0, false);
+        let _ = game.moves(position, |mv| {
+            let step = game.play(position, &mv);
+            let winning = if step.is_again() { &self.won } else { &self.lost };
+            let next = game.canonical(step.into_next());
+            wins |= winning.contains(hash(&next), &next);
+            probes += 1;
+            if wins || probes >= MOST_PROBES {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        meter.tick(probes)?;
+        Ok(if probes == 0 {
+            Some(game.end(position).outcome())
+        } else {
+            wins.then_some(Outcome::Win)
+        })
+    }
+
+    #[inline]
+    fn record<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        position: P,
+        outcome: Outcome,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let set = match outcome {
+            Outcome::Loss => &mut self.lost,
+            Outcome::Draw => &mut self.drawn,
+            Outcome::Win => &mut self.won,
+        };
+        let allocated = game.allocated_bytes(&position);
+        set.insert(position, allocated)?;
+        meter.advance(1)
+    }
+
+    fn search<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        root: P,
+        meter: &mut Meter,
+    ) -> Result<Outcome, Error> {
+        if let Some(outcome) = self.probe(game, &root, meter)? {
+            self.record(game, root, outcome, meter)?;
+            return Ok(outcome);
+        }
+        let enter = |position, again| Frame {
+            position,
+            cursor: Cursor::default(),
+            best: Outcome::Loss,
+            again,
+        };
+        let (mut stack, mut frontier) = (meter.buffer::<Frame<P>>(), Frontier::new(meter));
+        let mut allocated = meter.claim();
+        let mut top = enter(root, false);
+        loop {
+            let step = if top.best == Outcome::Win {
+                frontier.discard(game, top.cursor);
+                None
+            } else {
+                frontier.next(game, &top.position, &mut top.cursor, meter)?
+            };
+            let (next, again) = if let Some((position, step)) = step.map(Step::split) {
+                if let Some(outcome) = self.known(&position) {
+                    (outcome, step.is_again())
+                } else if let Some(outcome) = self.probe(game, &position, meter)? {
+                    self.record(game, position, outcome, meter)?;
+                    (outcome, step.is_again())
+                } else {
+                    allocated.add(game.allocated_bytes(&position) as u64)?;
+                    stack.push(mem::replace(&mut top, enter(position, step.is_again())))?;
+                    // A search that is caught in a cycle goes round it for ever, and so comes to
+                    // repeat the position at the last depth that is a power of two (Brent).
+                    if stack[(1 << stack.len().ilog2()) - 1].position == top.position {
+                        return Err(Error::cycle(&top.position));
+                    }
+                    continue;
+                }
+            } else {
+                allocated.release(game.allocated_bytes(&top.position) as u64);
+                let (outcome, again) = (top.best, top.again);
+                self.record(game, top.position, outcome, meter)?;
+                let Some(parent) = stack.pop() else { return Ok(outcome) };
+                top = parent;
+                (outcome, again)
+            };
+            top.best = top.best.max(if again { next } else { -next });
+        }
+    }
+}
+
+impl<G: Game> Solver<G> for Search<G::Position> {
+    fn value_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<G::Value, Error> {
+        let root = game.canonical(position.clone());
+        let outcome = match self.known(&root) {
+            Some(outcome) => outcome,
+            None => self.search(game, root, meter)?,
+        };
+        Ok(G::Value::from_outcome(outcome))
+    }
+}

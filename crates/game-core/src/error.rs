@@ -1,0 +1,146 @@
+//! The one error of every engine and solver.
+
+use std::fmt::Debug;
+
+use bytesize::ByteSize;
+
+/// Why there is no answer. Positions and moves are given in their `Debug` form.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// Play can return to a position, and this engine needs every game to end.
+    #[error(
+        "play can return to position {position}; solve a win/lose game with cycles by `Retrograde`"
+    )]
+    #[non_exhaustive]
+    Cycle {
+        /// A position on the cycle.
+        position: String,
+    },
+
+    /// A margin does not fit in the game's value type.
+    #[error(
+        "the margin overflows in position {position}; use smaller numbers or a wider value type"
+    )]
+    #[non_exhaustive]
+    Overflow {
+        /// Where it overflows.
+        position: String,
+    },
+
+    /// The job needs more memory than [`Limits::memory`](crate::Limits::memory) allows.
+    #[error("needs {} of memory or more, and the limit is {}", ByteSize(*needed), ByteSize(*limit))]
+    #[non_exhaustive]
+    MemoryLimit {
+        /// Bytes known to be needed.
+        needed: u64,
+        /// Bytes allowed.
+        limit: u64,
+    },
+
+    /// The system refused memory that the limits allowed.
+    #[error("needs {} of memory or more, which the system refused", ByteSize(*needed))]
+    #[non_exhaustive]
+    OutOfMemory {
+        /// Bytes known to be needed.
+        needed: u64,
+    },
+
+    /// The time limit or the deadline passed.
+    #[error("the time limit was reached")]
+    TimeLimit,
+
+    /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
+    #[error("cancelled")]
+    Cancelled,
+
+    /// The job has more of something than is allowed.
+    #[error("there are more than {limit} {what}")]
+    #[non_exhaustive]
+    TooMany {
+        /// What there are too many of, such as "positions".
+        what: &'static str,
+        /// The most allowed.
+        limit: u64,
+    },
+
+    /// The game breaks the contract of a trait that it implements.
+    #[error("in position {position}{}: {fault}", mv.as_ref().map(|mv| format!(", move {mv}")).unwrap_or_default())]
+    #[non_exhaustive]
+    BrokenRules {
+        /// Where it shows.
+        position: String,
+        /// The move at fault, if one is.
+        mv: Option<String>,
+        /// What is wrong.
+        fault: String,
+    },
+
+    /// This solver does not cover these rules.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    NotApplicable {
+        /// What it would need.
+        reason: String,
+    },
+
+    /// The input or the rules describe no game that can be solved.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    InvalidInput {
+        /// The cause and the remedy.
+        reason: String,
+    },
+}
+
+impl Error {
+    /// An [`Error::Overflow`] in `position`.
+    #[cold]
+    pub fn overflow(position: &impl Debug) -> Self {
+        Self::Overflow { position: format!("{position:?}") }
+    }
+
+    /// An [`Error::NotApplicable`], for a solver that covers only some rules.
+    pub fn not_applicable(reason: impl Into<String>) -> Self {
+        Self::NotApplicable { reason: reason.into() }
+    }
+
+    /// An [`Error::InvalidInput`], for a game's constructor.
+    pub fn invalid_input(reason: impl Into<String>) -> Self {
+        Self::InvalidInput { reason: reason.into() }
+    }
+
+    /// Whether the job ran out of memory, time or room, so that it might finish with more.
+    pub fn is_limit(&self) -> bool {
+        matches!(
+            self,
+            Self::MemoryLimit { .. }
+                | Self::OutOfMemory { .. }
+                | Self::TimeLimit
+                | Self::TooMany { .. }
+        )
+    }
+
+    #[cold]
+    pub(crate) fn cycle(position: &impl Debug) -> Self {
+        Self::Cycle { position: format!("{position:?}") }
+    }
+
+    #[cold]
+    pub(crate) fn broken(position: &impl Debug, fault: impl Into<String>) -> Self {
+        Self::BrokenRules { position: format!("{position:?}"), mv: None, fault: fault.into() }
+    }
+
+    #[cold]
+    pub(crate) fn broken_move(
+        position: &impl Debug,
+        mv: &impl Debug,
+        fault: impl Into<String>,
+    ) -> Self {
+        Self::BrokenRules {
+            position: format!("{position:?}"),
+            mv: Some(format!("{mv:?}")),
+            fault: fault.into(),
+        }
+    }
+}

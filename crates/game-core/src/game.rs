@@ -1,0 +1,95 @@
+//! The traits that a game implements.
+
+use std::fmt::Debug;
+use std::hash::Hash;
+use std::ops::ControlFlow;
+
+use crate::{Step, Value};
+
+/// Everything that decides the rest of a game, and nothing else.
+///
+/// A `usize`, a tuple or any type with these derives is a position. Keep running totals out of
+/// it: points sit on the [`Step`].
+pub trait Position: Clone + Eq + Hash + Debug {}
+
+impl<T: Clone + Eq + Hash + Debug> Position for T {}
+
+/// The rules of a two-player, zero-sum game of perfect information.
+///
+/// Values are always the mover's. A game whose sides have different moves puts the side into its
+/// position. The [crate's front page](crate) has a whole example.
+pub trait Game {
+    /// A state of play.
+    type Position: Position;
+    /// A choice open to the mover.
+    type Move: Clone + Eq + Debug;
+    /// [`Outcome`](crate::Outcome) if the game is won or lost; `i32` or `i64` if it is scored.
+    type Value: Value;
+
+    /// The position in which the first player moves.
+    fn start(&self) -> Self::Position;
+
+    /// Passes each legal move to `visit`, always in the same order, until `visit` breaks.
+    ///
+    /// A typical body is `(1..=heap.min(2)).try_for_each(visit)`.
+    fn moves(
+        &self,
+        position: &Self::Position,
+        visit: impl FnMut(Self::Move) -> ControlFlow<()>,
+    ) -> ControlFlow<()>;
+
+    /// What a legal move leads to.
+    fn play(&self, position: &Self::Position, mv: &Self::Move)
+    -> Step<Self::Position, Self::Value>;
+
+    /// The value of `position` for a player who has no move in it.
+    fn end(&self, position: &Self::Position) -> Self::Value;
+
+    /// The one position that stands for `position` and all its symmetric twins.
+    ///
+    /// The hashing engines then solve each class once; [`Sweep`](crate::Sweep) ignores it.
+    /// Reported moves are always legal in the real position.
+    #[inline]
+    fn canonical(&self, position: Self::Position) -> Self::Position {
+        position
+    }
+
+    /// Roughly how many positions play can reach from the start; `u64::MAX` for more than that.
+    ///
+    /// With it, the hashing engines size their tables once and refuse at once a job that cannot
+    /// fit. Without it, they stop when they reach the limit.
+    fn estimated_positions(&self) -> Option<u64> {
+        None
+    }
+
+    /// The bytes that `position` owns outside itself, as in a `Vec`, for the memory limit.
+    #[inline]
+    fn allocated_bytes(&self, position: &Self::Position) -> usize {
+        let _ = position;
+        0
+    }
+}
+
+/// A game whose positions lie in numbered layers, with every move leading to a lower layer.
+///
+/// This unlocks [`Sweep`](crate::Sweep), which has an example. Mark these methods and those of
+/// [`Game`] `#[inline]`: the sweep vectorises only when it can see through them.
+pub trait Layered: Game {
+    /// How many layers there are.
+    fn layers(&self) -> usize;
+
+    /// How many slots `layer` has.
+    fn width(&self, layer: usize) -> usize;
+
+    /// The position in a slot, or `None` if the slot is unused.
+    fn at(&self, layer: usize, index: usize) -> Option<Self::Position>;
+
+    /// The layer and index of `position`: the inverse of [`at`](Self::at).
+    fn slot(&self, position: &Self::Position) -> (usize, usize);
+
+    /// The most layers that one move drops. The sweep keeps only this many.
+    #[inline]
+    fn reach(&self) -> usize {
+        usize::MAX
+    }
+}

@@ -1,0 +1,117 @@
+//! The integers in which engines store values, and their arithmetic.
+//!
+//! The traits are `pub` in a private module: that is what seals `Value`.
+
+use std::ops::BitOr;
+
+use crate::Outcome;
+
+/// A value that engines can store as an integer.
+pub trait Encoded: Sized {
+    /// The integer that holds it.
+    type Lane: Lane;
+    /// Whether moves carry points.
+    const SCORED: bool;
+
+    /// The value as an integer, in the same order.
+    fn encode(self) -> Self::Lane;
+    /// The inverse of `encode`.
+    fn decode(lane: Self::Lane) -> Self;
+    /// An outcome in this type, for code that is generic but runs only when not `SCORED`.
+    #[inline]
+    fn from_outcome(outcome: Outcome) -> Self {
+        Self::decode(outcome.encode().into())
+    }
+}
+
+/// A signed integer whose minimum is no value, so that every value can be negated.
+pub trait Lane: Copy + Ord + From<i8> + BitOr<Output = Self> + Send + Sync + 'static {
+    /// No gain, or a draw.
+    const ZERO: Self;
+    /// Below every value.
+    const NONE: Self;
+
+    /// The same number in 64 bits.
+    fn widen(self) -> i64;
+    /// The value of a move that gains `self` and leads to `next`; `None` on overflow.
+    fn back_up(self, next: Self, again: bool) -> Option<Self>;
+    /// Like `back_up`, and exact if neither number is strained.
+    fn wrapping_back_up(self, next: Self, again: bool) -> Self;
+    /// Negative exactly when `self` lies outside the middle half of the range.
+    fn strain(self) -> Self;
+}
+
+macro_rules! lanes {
+    ($($int:ty),*) => {$(
+        impl Lane for $int {
+            const ZERO: Self = 0;
+            const NONE: Self = <$int>::MIN;
+
+            #[inline]
+            fn widen(self) -> i64 {
+                self.into()
+            }
+
+            #[inline]
+            fn back_up(self, next: Self, again: bool) -> Option<Self> {
+                let value = if again { self.checked_add(next) } else { self.checked_sub(next) };
+                value.filter(|&value| value != Self::NONE)
+            }
+
+            #[inline]
+            fn wrapping_back_up(self, next: Self, again: bool) -> Self {
+                if again { self.wrapping_add(next) } else { self.wrapping_sub(next) }
+            }
+
+            #[inline]
+            fn strain(self) -> Self {
+                self.wrapping_add(1 << (Self::BITS - 2))
+            }
+        }
+    )*};
+}
+
+lanes!(i8, i32, i64);
+
+macro_rules! scores {
+    ($($int:ty),*) => {$(
+        impl Encoded for $int {
+            type Lane = Self;
+            const SCORED: bool = true;
+
+            #[inline]
+            fn encode(self) -> Self {
+                self
+            }
+
+            #[inline]
+            fn decode(lane: Self) -> Self {
+                lane
+            }
+        }
+    )*};
+}
+
+scores!(i32, i64);
+
+impl Encoded for Outcome {
+    type Lane = i8;
+    const SCORED: bool = false;
+
+    #[inline]
+    fn encode(self) -> i8 {
+        self as i8
+    }
+
+    #[inline]
+    fn decode(lane: i8) -> Self {
+        match lane {
+            ..0 => Self::Loss,
+            0 => Self::Draw,
+            1.. => Self::Win,
+        }
+    }
+}
+
+/// The integer in which engines store the values of game `G`.
+pub(crate) type LaneOf<G> = <<G as crate::Game>::Value as Encoded>::Lane;

@@ -1,0 +1,65 @@
+//! Exact solvers for two-player, zero-sum games of perfect information.
+//!
+//! Write the four methods of [`Game`], hand the game to an engine, and ask the [`Solution`] for
+//! the value, the best moves or a line of play. An answer is exact or it is an [`Error`].
+//!
+//! ```
+//! use game_core::{Game, Negamax, Outcome, Step};
+//! use std::ops::ControlFlow;
+//!
+//! /// Take one, three or four counters; whoever takes the last one wins.
+//! struct Counters(u32);
+//!
+//! impl Game for Counters {
+//!     type Position = u32;
+//!     type Move = u32;
+//!     type Value = Outcome;
+//!
+//!     fn start(&self) -> u32 {
+//!         self.0
+//!     }
+//!     fn moves(&self, heap: &u32, visit: impl FnMut(u32) -> ControlFlow<()>) -> ControlFlow<()> {
+//!         [1, 3, 4].into_iter().filter(|take| take <= heap).try_for_each(visit)
+//!     }
+//!     fn play(&self, heap: &u32, take: &u32) -> Step<u32, Outcome> {
+//!         Step::to(heap - take)
+//!     }
+//!     fn end(&self, _: &u32) -> Outcome {
+//!         Outcome::Loss
+//!     }
+//! }
+//!
+//! let game = Counters(10);
+//! let mut solution = Negamax::new(&game).solve()?;
+//! assert_eq!(solution.value(), Outcome::Win);
+//! assert_eq!(solution.best_moves()?, [1, 3]);
+//! # Ok::<(), game_core::Error>(())
+//! ```
+//!
+//! | Engine | Needs | For |
+//! |---|---|---|
+//! | [`Minimax`] | [`Game`] | the plain reference |
+//! | [`Negamax`] | [`Game`] | any game without cycles |
+//! | [`Sweep`] | [`Layered`] | speed and size |
+
+mod engines;
+mod error;
+mod game;
+mod lane;
+mod limits;
+mod line;
+mod search;
+mod solution;
+mod solver;
+mod step;
+mod value;
+
+pub use engines::{Minimax, Negamax, Sweep};
+pub use error::Error;
+pub use game::{Game, Layered, Position};
+pub use limits::{Buffer, Cancel, Claim, Limits, Meter, Progress, Stats};
+pub use line::{Player, Playout, Ply};
+pub use solution::Solution;
+pub use solver::Solver;
+pub use step::Step;
+pub use value::{Outcome, Score, Value};

@@ -1,0 +1,121 @@
+//! A table from whole positions to what is known of them.
+
+use std::hash::Hash;
+
+use hashbrown::HashTable;
+
+use super::hash;
+use crate::limits::Claim;
+use crate::{Buffer, Error, Meter};
+
+/// The place of an entry in a [`Memo`], counted in order of insertion.
+pub(crate) type Id = u32;
+
+/// Entries lie densely in order of insertion, and the hash table holds only their ids.
+///
+/// So empty buckets cost five bytes each, a search writes a result back without a second lookup,
+/// and the hash table is rebuilt from the entries without holding the old one meanwhile.
+pub(crate) struct Memo<K, T> {
+    ids: HashTable<Id>,
+    entries: Buffer<(K, T)>,
+    table_bytes: Claim,
+    key_bytes: Claim,
+}
+
+impl<K: Eq + Hash, T> Memo<K, T> {
+    pub(crate) fn new(meter: &Meter) -> Self {
+        Self {
+            ids: HashTable::new(),
+            entries: meter.buffer(),
+            table_bytes: meter.claim(),
+            key_bytes: meter.claim(),
+        }
+    }
+
+    /// The bytes that `count` entries take, when each key owns `allocated` more.
+    pub(crate) fn bytes_for(count: u64, allocated: usize) -> u64 {
+        let entry = (size_of::<(K, T)>() + allocated) as u64;
+        count.saturating_mul(entry).saturating_add(table_bytes(count))
+    }
+
+    /// Makes room for `count` entries in all.
+    pub(crate) fn reserve(&mut self, count: u64, meter: &mut Meter) -> Result<(), Error> {
+        self.rebuild(count, meter)?;
+        self.entries.reserve((count as usize).saturating_sub(self.entries.len()))
+    }
+
+    #[inline]
+    pub(crate) fn find(&self, key: &K) -> Option<Id> {
+        self.find_hashed(hash(key), key)
+    }
+
+    #[inline]
+    fn find_hashed(&self, hash: u64, key: &K) -> Option<Id> {
+        self.ids.find(hash, |&id| self.entries[id as usize].0 == *key).copied()
+    }
+
+    /// The id of `key`, and whether it was added just now, with `fresh` beside it.
+    ///
+    /// After an error the memo may have lost entries, and must be dropped.
+    #[inline]
+    pub(crate) fn intern(
+        &mut self,
+        key: K,
+        fresh: T,
+        allocated: impl FnOnce(&K) -> usize,
+        meter: &mut Meter,
+    ) -> Result<(Id, bool), Error> {
+        let key_hash = hash(&key);
+        if let Some(id) = self.find_hashed(key_hash, &key) {
+            return Ok((id, false));
+        }
+        let id = self.entries.len();
+        if id == self.ids.capacity() {
+            self.rebuild((2 * id as u64).max(64), meter)?;
+        }
+        self.key_bytes.add(allocated(&key) as u64)?;
+        self.entries.push((key, fresh))?;
+        self.ids.insert_unique(key_hash, id as Id, |&id| hash(&self.entries[id as usize].0));
+        Ok((id as Id, true))
+    }
+
+    #[inline]
+    pub(crate) fn key(&self, id: Id) -> &K {
+        &self.entries[id as usize].0
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, id: Id) -> &T {
+        &self.entries[id as usize].1
+    }
+
+    #[inline]
+    pub(crate) fn get_mut(&mut self, id: Id) -> &mut T {
+        &mut self.entries[id as usize].1
+    }
+
+    #[cold]
+    fn rebuild(&mut self, capacity: u64, meter: &mut Meter) -> Result<(), Error> {
+        // The most that a table of 2^32 buckets holds.
+        const MOST: u64 = 7 << 29;
+        if capacity > MOST {
+            return Err(Error::TooMany { what: "positions", limit: MOST });
+        }
+        self.ids = HashTable::new();
+        self.table_bytes.release(self.table_bytes.bytes());
+        let rehash = |&id: &Id| hash(&self.entries[id as usize].0);
+        self.table_bytes
+            .allocate(table_bytes(capacity), || self.ids.try_reserve(capacity as usize, rehash))?;
+        for id in 0..self.entries.len() as Id {
+            self.ids.insert_unique(rehash(&id), id, rehash);
+            meter.tick(1)?;
+        }
+        Ok(())
+    }
+}
+
+/// hashbrown fills seven eighths of a power of two of buckets, and gives each a control byte.
+fn table_bytes(capacity: u64) -> u64 {
+    let buckets = (capacity.saturating_mul(8) / 7).next_power_of_two();
+    buckets.saturating_mul(size_of::<Id>() as u64 + 1)
+}

@@ -1,0 +1,52 @@
+//! The machinery that the hashing engines share.
+
+mod frontier;
+mod memo;
+mod walk;
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::ControlFlow;
+
+pub(crate) use frontier::{Cursor, Frontier};
+pub(crate) use memo::{Id, Memo};
+pub(crate) use walk::{Backup, Walk};
+
+use crate::lane::{Encoded, Lane, LaneOf};
+use crate::{Error, Game};
+
+#[inline]
+pub(crate) fn hash(key: &impl Hash) -> u64 {
+    foldhash::fast::FixedState::default().hash_one(key)
+}
+
+/// [`Game::moves`] with a visitor that can fail.
+#[inline]
+pub(crate) fn try_moves<G: Game>(
+    game: &G,
+    position: &G::Position,
+    mut visit: impl FnMut(G::Move) -> Result<ControlFlow<()>, Error>,
+) -> Result<(), Error> {
+    let (mut failure, mut stopped) = (None, false);
+    let _ = game.moves(position, |mv| {
+        // A game that ignores a break must not be able to change the answer.
+        if !stopped {
+            match visit(mv) {
+                Ok(ControlFlow::Continue(())) => return ControlFlow::Continue(()),
+                Ok(ControlFlow::Break(())) => {}
+                Err(error) => failure = Some(error),
+            }
+        }
+        stopped = true;
+        ControlFlow::Break(())
+    });
+    failure.map_or(Ok(()), Err)
+}
+
+/// [`Game::end`], refusing the one integer that cannot be negated.
+#[inline]
+pub(crate) fn end_value<G: Game>(game: &G, position: &G::Position) -> Result<LaneOf<G>, Error> {
+    match game.end(position).encode() {
+        lane if lane == Lane::NONE => Err(Error::overflow(position)),
+        lane => Ok(lane),
+    }
+}

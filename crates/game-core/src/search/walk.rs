@@ -1,0 +1,126 @@
+//! A depth-first walk that visits every position once and backs results up to the root.
+
+use std::hash::Hash;
+
+use super::{Cursor, Frontier, Id, Memo};
+use crate::{Error, Game, Meter, Step};
+
+/// How a [`Walk`] makes the result of a position from those of its moves.
+pub(crate) trait Backup<G: Game> {
+    /// What the memo's key holds beside the position.
+    type Tag: Copy + Eq + Hash;
+    /// The result of a position, and its tally while moves are being added.
+    type Result: Copy + PartialEq;
+    /// No result: the tally before the first move, and the mark of a position on the stack.
+    const NONE: Self::Result;
+
+    /// The tag of the position after a step.
+    fn tag_after(tag: Self::Tag, again: bool) -> Self::Tag;
+
+    /// Adds one step from `key`, which leads to a position with the result `next`.
+    fn add(
+        &mut self,
+        key: &(G::Position, Self::Tag),
+        tally: Self::Result,
+        step: Step<(), G::Value>,
+        next: Self::Result,
+    ) -> Result<Self::Result, Error>;
+
+    /// The result of `key` from its last tally, which is `NONE` if it has no move.
+    fn close(
+        &mut self,
+        game: &G,
+        key: &(G::Position, Self::Tag),
+        tally: Self::Result,
+    ) -> Result<Self::Result, Error>;
+}
+
+type Table<G, B> = Memo<(<G as Game>::Position, <B as Backup<G>>::Tag), <B as Backup<G>>::Result>;
+
+/// A memoized search without pruning, on an explicit stack.
+pub(crate) struct Walk<G: Game, B: Backup<G>> {
+    memo: Table<G, B>,
+}
+
+struct Frame<R, V> {
+    id: Id,
+    cursor: Cursor,
+    tally: R,
+    /// The step that led here from the frame below.
+    arrival: Step<(), V>,
+}
+
+impl<G: Game, B: Backup<G>> Walk<G, B> {
+    /// A walk that expects `positions`, and refuses at once if they cannot fit.
+    pub(crate) fn new(game: &G, positions: Option<u64>, meter: &mut Meter) -> Result<Self, Error> {
+        let mut memo = Memo::new(meter);
+        if let Some(positions) = positions {
+            meter.require(Table::<G, B>::bytes_for(
+                positions,
+                game.allocated_bytes(&game.start()),
+            ))?;
+            meter.expect(positions);
+            memo.reserve(positions, meter)?;
+        }
+        Ok(Self { memo })
+    }
+
+    pub(crate) fn known(&self, game: &G, position: &G::Position, tag: B::Tag) -> Option<B::Result> {
+        let id = self.memo.find(&(game.canonical(position.clone()), tag))?;
+        Some(*self.memo.get(id))
+    }
+
+    pub(crate) fn result_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        tag: B::Tag,
+        backup: B,
+        meter: &mut Meter,
+    ) -> Result<B::Result, Error> {
+        if let Some(result) = self.known(game, position, tag) {
+            return Ok(result);
+        }
+        let root = (game.canonical(position.clone()), tag);
+        // An abandoned search leaves positions marked as being on the stack.
+        self.search(game, root, backup, meter).inspect_err(|_| self.memo = Memo::new(meter))
+    }
+
+    fn search(
+        &mut self,
+        game: &G,
+        root: (G::Position, B::Tag),
+        mut backup: B,
+        meter: &mut Meter,
+    ) -> Result<B::Result, Error> {
+        let allocated = |key: &(G::Position, B::Tag)| game.allocated_bytes(&key.0);
+        let enter = |id, arrival| Frame { id, cursor: Cursor::default(), tally: B::NONE, arrival };
+        let (mut stack, mut frontier) = (meter.buffer(), Frontier::new(meter));
+        let memo = &mut self.memo;
+        let mut top = enter(memo.intern(root, B::NONE, allocated, meter)?.0, Step::to(()));
+        loop {
+            let key = memo.key(top.id);
+            let (step, next) =
+                if let Some(step) = frontier.next(game, &key.0, &mut top.cursor, meter)? {
+                    let tag = B::tag_after(key.1, step.is_again());
+                    let (position, step) = step.split();
+                    let (id, is_new) = memo.intern((position, tag), B::NONE, allocated, meter)?;
+                    if is_new {
+                        stack.push(std::mem::replace(&mut top, enter(id, step)))?;
+                        continue;
+                    }
+                    if *memo.get(id) == B::NONE {
+                        return Err(Error::cycle(&memo.key(id).0));
+                    }
+                    (step, *memo.get(id))
+                } else {
+                    let result = backup.close(game, key, top.tally)?;
+                    *memo.get_mut(top.id) = result;
+                    meter.advance(1)?;
+                    let Some(parent) = stack.pop() else { return Ok(result) };
+                    (std::mem::replace(&mut top, parent).arrival, result)
+                };
+            top.tally = backup.add(memo.key(top.id), top.tally, step, next)?;
+        }
+    }
+}

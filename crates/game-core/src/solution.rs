@@ -1,0 +1,150 @@
+//! A solved game, and the questions it answers.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use crate::search::try_moves;
+use crate::solver::{optimal_move, value_after};
+use crate::{Error, Game, Limits, Meter, Playout, Ply, Solver, Stats};
+
+/// Moves, each with its value for the player who makes it.
+type MoveValues<G> = Vec<(<G as Game>::Move, <G as Game>::Value)>;
+
+/// A solved game. Every engine and every hand-written solver returns one.
+///
+/// It keeps its solver's tables, so that further questions do not start over. They may still
+/// need work, which runs under the same [`Limits`]; after an error it can be asked again.
+pub struct Solution<'g, G: Game> {
+    game: &'g G,
+    solver: Box<dyn Solver<G> + 'g>,
+    meter: Meter,
+    stats: Stats,
+    value: G::Value,
+}
+
+impl<'g, G: Game> Solution<'g, G> {
+    /// Solves the start of `game` with the [`Solver`] that `prepare` builds.
+    pub fn new<S: Solver<G> + 'g>(
+        game: &'g G,
+        limits: &Limits,
+        prepare: impl FnOnce(&mut Meter) -> Result<S, Error>,
+    ) -> Result<Self, Error> {
+        let (mut meter, mut stats) = (Meter::new(limits), Stats::default());
+        let (solver, value) = meter.timed(&mut stats, |meter| {
+            meter.check()?;
+            let mut solver = prepare(meter)?;
+            let value = solver.value_of(game, &game.start(), meter)?;
+            Ok::<_, Error>((solver, value))
+        })?;
+        Ok(Self { game, solver: Box::new(solver), meter, stats, value })
+    }
+
+    /// The value of the game for the first player.
+    pub fn value(&self) -> G::Value {
+        self.value
+    }
+
+    /// The work done so far.
+    pub fn stats(&self) -> Stats {
+        self.stats
+    }
+
+    /// The value for its mover of any position that play can reach.
+    pub fn value_of(&mut self, position: &G::Position) -> Result<G::Value, Error> {
+        self.ask(|solver, game, meter| solver.value_of(game, position, meter))
+    }
+
+    /// Every opening move, with its value for the first player.
+    pub fn move_values(&mut self) -> Result<MoveValues<G>, Error> {
+        self.move_values_of(&self.game.start())
+    }
+
+    /// Every move in `position`, with its value for the mover.
+    pub fn move_values_of(&mut self, position: &G::Position) -> Result<MoveValues<G>, Error> {
+        self.ask(|solver, game, meter| {
+            let mut values = meter.buffer();
+            try_moves(game, position, |mv| {
+                let value = value_after(solver, game, position, &game.play(position, &mv), meter)?;
+                values.push((mv, value))?;
+                Ok(ControlFlow::Continue(()))
+            })?;
+            Ok(values.into_vec())
+        })
+    }
+
+    /// All opening moves that keep the value, in the order of [`Game::moves`].
+    ///
+    /// There are none in a lost win/lose game.
+    pub fn best_moves(&mut self) -> Result<Vec<G::Move>, Error> {
+        self.best_moves_of(&self.game.start(), usize::MAX)
+    }
+
+    /// The first `most` moves that keep the value of `position`.
+    pub fn best_moves_of(
+        &mut self,
+        position: &G::Position,
+        most: usize,
+    ) -> Result<Vec<G::Move>, Error> {
+        self.ask(|solver, game, meter| solver.best_moves(game, position, most, meter))
+    }
+
+    /// A move that keeps the value of `position`, and its distance where that is measured.
+    ///
+    /// Unlike the best moves, it exists in a lost position too: `None` means the game is over.
+    pub fn optimal_move(&mut self, position: &G::Position) -> Result<Option<G::Move>, Error> {
+        self.ask(|solver, game, meter| {
+            if solver.distance_of(game, position, meter)?.is_none()
+                && let Some(mv) = solver.best_moves(game, position, 1, meter)?.pop()
+            {
+                return Ok(Some(mv));
+            }
+            optimal_move(solver, game, position, meter)
+        })
+    }
+
+    /// A whole game in which both sides play their best.
+    pub fn line(&mut self) -> Result<Vec<Ply<G>>, Error> {
+        self.line_from(&self.game.start())
+    }
+
+    /// The rest of a game from `position`, with both sides playing their best.
+    pub fn line_from(&mut self, position: &G::Position) -> Result<Vec<Ply<G>>, Error> {
+        let (game, mut plies, mut owned) = (self.game, self.meter.buffer(), self.meter.claim());
+        self.play_out(position.clone(), &mut |ply| {
+            owned.add(game.allocated_bytes(ply.position()) as u64)?;
+            plies.push(ply)
+        })?;
+        Ok(plies.into_vec())
+    }
+
+    /// Passes each ply of [`line`](Self::line) to `visit`, without storing the line.
+    pub fn for_each_ply(&mut self, mut visit: impl FnMut(Ply<G>)) -> Result<(), Error> {
+        self.play_out(self.game.start(), &mut |ply| {
+            visit(ply);
+            Ok(())
+        })
+    }
+
+    fn play_out(
+        &mut self,
+        position: G::Position,
+        record: &mut dyn FnMut(Ply<G>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.ask(|solver, game, meter| {
+            solver.line(game, &mut Playout::new(game, position, record), meter)
+        })
+    }
+
+    fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Solver<G>, &G, &mut Meter) -> T) -> T {
+        self.meter.timed(&mut self.stats, |meter| question(&mut *self.solver, self.game, meter))
+    }
+}
+
+impl<G: Game> fmt::Debug for Solution<'_, G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solution")
+            .field("value", &self.value)
+            .field("stats", &self.stats)
+            .finish_non_exhaustive()
+    }
+}
