@@ -76,6 +76,18 @@ pub enum Error {
         fault: String,
     },
 
+    /// A solver under [`Differential`](crate::Differential) test is wrong.
+    #[error("on input {input} the solver gives {got}, and the engine {expected}")]
+    #[non_exhaustive]
+    Mismatch {
+        /// The input, shrunk.
+        input: String,
+        /// The right value.
+        expected: String,
+        /// The solver's.
+        got: String,
+    },
+
     /// This solver does not cover these rules.
     #[error("{reason}")]
     #[non_exhaustive]

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use crate::{Step, Value};
+use crate::{Outcome, Step, Value};
 
 /// Everything that decides the rest of a game, and nothing else.
 ///
@@ -23,7 +23,7 @@ pub trait Game {
     type Position: Position;
     /// A choice open to the mover.
     type Move: Clone + Eq + Debug;
-    /// [`Outcome`](crate::Outcome) if the game is won or lost; `i32` or `i64` if it is scored.
+    /// [`Outcome`] if the game is won or lost; `i32` or `i64` if it is scored.
     type Value: Value;
 
     /// The position in which the first player moves.
@@ -67,6 +67,18 @@ pub trait Game {
     fn allocated_bytes(&self, position: &Self::Position) -> usize {
         let _ = position;
         0
+    }
+}
+
+/// A win/lose game in which both sides have the same moves. This unlocks [`Grundy`](crate::Grundy).
+pub trait Impartial: Game<Value = Outcome> {
+    /// Two smaller positions that, played side by side, are `position`, if there are such.
+    ///
+    /// Its Grundy value is then the xor of theirs.
+    #[inline]
+    fn split(&self, position: &Self::Position) -> Option<[Self::Position; 2]> {
+        let _ = position;
+        None
     }
 }
 

@@ -41,7 +41,15 @@
 //! | [`Minimax`] | [`Game`] | the plain reference |
 //! | [`Negamax`] | [`Game`] | any game without cycles |
 //! | [`Sweep`] | [`Layered`] | speed and size |
+//! | [`Retrograde`] | [`Outcome`] values | cycles and draws |
+//! | [`Distance`] | [`Outcome`] values | the fastest win and the slowest loss |
+//! | [`Grundy`] | [`Impartial`] | Grundy values, and [`Sum`]s of games |
+//!
+//! [`Limits`] bound the memory and time of any of them. [`check_rules`] finds mistakes in a game,
+//! [`Differential`] finds them in a fast solver of your own, and [`position_graph`] lays a small
+//! game out whole. A hand-written DP that implements [`Solver`] gets a [`Solution`] too.
 
+mod analysis;
 mod engines;
 mod error;
 mod game;
@@ -54,11 +62,16 @@ mod solver;
 mod step;
 mod value;
 
-pub use engines::{Minimax, Negamax, Sweep};
+pub use analysis::{
+    Counterexample, Differential, Edge, Fault, Findings, Grundy, GrundyValues, Inputs, Node,
+    PositionGraph, Rows, Sum, SumMove, check_layered_rules, check_rules, position_graph,
+};
+pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep};
 pub use error::Error;
-pub use game::{Game, Layered, Position};
+pub use game::{Game, Impartial, Layered, Position};
 pub use limits::{Buffer, Cancel, Claim, Limits, Meter, Progress, Stats};
 pub use line::{Player, Playout, Ply};
+pub use petgraph;
 pub use solution::Solution;
 pub use solver::Solver;
 pub use step::Step;

@@ -54,6 +54,19 @@ impl<'g, G: Game> Solution<'g, G> {
         self.ask(|solver, game, meter| solver.value_of(game, position, meter))
     }
 
+    /// How many plies the game lasts if the winner hurries and the loser holds out.
+    ///
+    /// It is `None` for a draw, and unless the engine is [`Distance`](crate::Distance) or
+    /// [`Retrograde`](crate::Retrograde).
+    pub fn distance(&mut self) -> Result<Option<u64>, Error> {
+        self.distance_of(&self.game.start())
+    }
+
+    /// The [`distance`](Self::distance) of any position that play can reach.
+    pub fn distance_of(&mut self, position: &G::Position) -> Result<Option<u64>, Error> {
+        self.ask(|solver, game, meter| solver.distance_of(game, position, meter))
+    }
+
     /// Every opening move, with its value for the first player.
     pub fn move_values(&mut self) -> Result<MoveValues<G>, Error> {
         self.move_values_of(&self.game.start())

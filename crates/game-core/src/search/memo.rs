@@ -79,6 +79,11 @@ impl<K: Eq + Hash, T> Memo<K, T> {
         Ok((id as Id, true))
     }
 
+    /// The number of entries, which is the next id.
+    pub(crate) fn len(&self) -> Id {
+        self.entries.len() as Id
+    }
+
     #[inline]
     pub(crate) fn key(&self, id: Id) -> &K {
         &self.entries[id as usize].0

@@ -7,6 +7,7 @@ mod shape;
 mod table;
 mod wide;
 
+pub(crate) use careful::{checked_slot, slot_below};
 use table::Table;
 
 use crate::lane::Encoded;

@@ -1,0 +1,13 @@
+//! Tools built on the engines.
+
+mod differential;
+mod graph;
+mod grundy;
+mod rules;
+mod sum;
+
+pub use differential::{Counterexample, Differential, Fault, Findings, Inputs, Rows};
+pub use graph::{Edge, Node, PositionGraph, position_graph};
+pub use grundy::{Grundy, GrundyValues};
+pub use rules::{check_layered_rules, check_rules};
+pub use sum::{Sum, SumMove};

@@ -1,0 +1,248 @@
+//! Checks that a game keeps the contracts of its traits.
+
+use std::ops::ControlFlow;
+
+use crate::engines::{checked_slot, retrograde, slot_below};
+use crate::lane::Encoded;
+use crate::search::{Memo, hash, try_moves};
+use crate::step::StepOf;
+use crate::{Error, Game, Layered, Limits, Meter, Minimax, Negamax, Solution, Sweep};
+
+const MOST_POSITIONS: u32 = 100_000;
+const MOST_MOVES: usize = 10_000;
+/// Only comparing every pair finds equal positions that hash apart, so only these first ones are.
+const COMPARED_IN_PAIRS: u32 = 6_000;
+
+/// Checks a game's rules on every position that play can reach. Call it from a test.
+///
+/// The error names the position, and the move where there is one. It finds:
+/// - moves or steps that differ between calls, and a `moves` that goes on after a break;
+/// - equal positions that hash differently or play differently;
+/// - a [`canonical`](Game::canonical) whose result plays differently from its argument;
+/// - a cycle in a scored game, an overflow, and engines that disagree.
+///
+/// Give it a small game: past 100,000 positions, or 10,000 moves in one, the result is
+/// [`Error::TooMany`].
+pub fn check_rules<G: Game>(game: &G) -> Result<(), Error> {
+    compare_engines(game, &explore(game)?, None)
+}
+
+/// Everything in [`check_rules`], and the contract of [`Layered`] on every slot.
+///
+/// It also finds an `at` and a `slot` that disagree, a move that does not go down or drops more
+/// than `reach`, and a [`Sweep`] that disagrees with the other engines.
+pub fn check_layered_rules<G: Layered + Sync>(game: &G) -> Result<(), Error> {
+    let reached = explore(game)?;
+    let check_moves = |position: &G::Position, layer| {
+        try_moves(game, position, |mv| {
+            match slot_below(game, layer, game.play(position, &mv).next()) {
+                Ok(_) => Ok(ControlFlow::Continue(())),
+                Err(fault) => Err(Error::broken_move(position, &mv, fault)),
+            }
+        })
+    };
+    for position in (0..reached.len()).map(|id| reached.key(id)) {
+        let (layer, _) =
+            checked_slot(game, position).map_err(|fault| Error::broken(position, fault))?;
+        check_moves(position, layer)?;
+    }
+    let slots = (0..game.layers())
+        .flat_map(|layer| (0..game.width(layer)).map(move |index| (layer, index)));
+    for (count, (layer, index)) in (0..).zip(slots) {
+        if count == 100 * MOST_POSITIONS {
+            return Err(Error::TooMany { what: "slots to check", limit: count.into() });
+        }
+        let Some(position) = game.at(layer, index) else { continue };
+        let slot = game.slot(&position);
+        if slot != (layer, index) {
+            return Err(Error::broken(
+                &position,
+                format!("`at({layer}, {index})` gives it, but `slot` gives {slot:?}"),
+            ));
+        }
+        check_moves(&position, layer)?;
+    }
+    compare_engines(game, &reached, Some(Sweep::new(game).solve()?))
+}
+
+/// All that the rules say about one position.
+struct Behaviour<G: Game> {
+    steps: Vec<(G::Move, StepOf<G>)>,
+    end: Option<G::Value>,
+}
+
+impl<G: Game> Behaviour<G> {
+    fn of(game: &G, position: &G::Position) -> Result<Self, Error> {
+        let mut steps = Vec::new();
+        try_moves(game, position, |mv| {
+            if steps.len() == MOST_MOVES {
+                return Err(Error::TooMany {
+                    what: "moves to check in a position",
+                    limit: MOST_MOVES as u64,
+                });
+            }
+            let step = game.play(position, &mv);
+            steps.push((mv, step));
+            Ok(ControlFlow::Continue(()))
+        })?;
+        Ok(Self { end: steps.is_empty().then(|| game.end(position)), steps })
+    }
+
+    fn require_same(
+        &self,
+        other: &Self,
+        position: &G::Position,
+        fault: impl Fn() -> String,
+    ) -> Result<(), Error> {
+        let shared =
+            self.steps.iter().zip(&other.steps).take_while(|(own, other)| own == other).count();
+        match self.steps.get(shared).or(other.steps.get(shared)) {
+            Some((mv, _)) => Err(Error::broken_move(position, mv, fault())),
+            None if self.end != other.end => {
+                Err(Error::broken(position, format!("{}, in `end`", fault())))
+            }
+            None => Ok(()),
+        }
+    }
+
+    /// A move whose step, up to symmetry, `other` lacks.
+    fn move_missing_from(&self, other: &Self, game: &G) -> Option<&G::Move> {
+        let canonical = |step: &StepOf<G>| step.clone().map(|next| game.canonical(next));
+        let others: Vec<_> = other.steps.iter().map(|(_, step)| canonical(step)).collect();
+        self.steps.iter().find(|(_, step)| !others.contains(&canonical(step))).map(|(mv, _)| mv)
+    }
+}
+
+/// Checks each position by itself, and returns them all.
+fn explore<G: Game>(game: &G) -> Result<Memo<G::Position, ()>, Error> {
+    let meter = &mut Meter::new(&Limits::new());
+    let mut reached = Memo::new(meter);
+    if game.start() != game.start() {
+        return Err(Error::broken(&game.start(), "`start` differs between calls"));
+    }
+    let (mut id, _) = reached.intern(game.start(), (), |_| 0, meter)?;
+    while id < reached.len() {
+        let position = reached.key(id).clone();
+        for (mv, step) in check_position(game, &position)?.steps {
+            let next = step.next();
+            let by_pairs = || (0..reached.len()).find(|&id| reached.key(id) == next);
+            let known = reached
+                .find(next)
+                .or_else(|| (reached.len() < COMPARED_IN_PAIRS).then(by_pairs)?);
+            if let Some(twin) = known.map(|id| reached.key(id)) {
+                if hash(twin) != hash(next) {
+                    let fault = format!(
+                        "it leads to {next:?}, which equals {twin:?} but has another `Hash`"
+                    );
+                    return Err(Error::broken_move(&position, &mv, fault));
+                }
+                let fault = || {
+                    format!("it plays differently from {twin:?}, although `Eq` calls them equal")
+                };
+                Behaviour::of(game, next)?
+                    .require_same(&Behaviour::of(game, twin)?, next, fault)
+                    .or_else(|error| check_position(game, next).and(Err(error)))?;
+            } else if reached.intern(step.into_next(), (), |_| 0, meter)?.0 == MOST_POSITIONS {
+                return Err(Error::TooMany {
+                    what: "positions to check",
+                    limit: MOST_POSITIONS.into(),
+                });
+            }
+        }
+        id += 1;
+    }
+    Ok(reached)
+}
+
+fn check_position<G: Game>(game: &G, position: &G::Position) -> Result<Behaviour<G>, Error> {
+    let behaviour = Behaviour::of(game, position)?;
+    for _ in 0..2 {
+        behaviour.require_same(&Behaviour::of(game, position)?, position, || {
+            "the rules differ between calls".into()
+        })?;
+    }
+    if hash(position) != hash(&position.clone()) {
+        return Err(Error::broken(position, "its clone has another `Hash`"));
+    }
+    let mut visited = Vec::new();
+    let _ = game.moves(position, |mv| {
+        visited.push(mv);
+        ControlFlow::Break(())
+    });
+    if let Some(mv) = visited.get(1) {
+        return Err(Error::broken_move(
+            position,
+            mv,
+            "`moves` goes on after `visit` breaks; pass the break on with `?`",
+        ));
+    }
+
+    let twin = game.canonical(position.clone());
+    if twin != *position {
+        let again = game.canonical(twin.clone());
+        if again != twin {
+            return Err(Error::broken(
+                position,
+                format!("`canonical` gives {twin:?}, but for that it gives {again:?}"),
+            ));
+        }
+        let of_twin = Behaviour::of(game, &twin)?;
+        if let Some(mv) = behaviour.move_missing_from(&of_twin, game) {
+            return Err(Error::broken_move(
+                position,
+                mv,
+                format!("`canonical` gives {twin:?}, which has no move like it"),
+            ));
+        }
+        if let Some(mv) = of_twin.move_missing_from(&behaviour, game) {
+            return Err(Error::broken_move(
+                &twin,
+                mv,
+                format!("it is `canonical` for {position:?}, which has no move like it"),
+            ));
+        }
+        if behaviour.end != of_twin.end {
+            return Err(Error::broken(
+                position,
+                format!("`canonical` gives {twin:?}, which has another `end`"),
+            ));
+        }
+    }
+    Ok(behaviour)
+}
+
+fn compare_engines<'g, G: Game>(
+    game: &'g G,
+    reached: &Memo<G::Position, ()>,
+    sweep: Option<Solution<'g, G>>,
+) -> Result<(), Error> {
+    let mut engines = match Minimax::new(game).solve() {
+        // Only `Retrograde` takes this game, so there is nothing to compare.
+        Err(Error::Cycle { .. }) if !G::Value::SCORED => return Ok(()),
+        minimax => vec![("Minimax", minimax?), ("Negamax", Negamax::new(game).solve()?)],
+    };
+    engines.push(if G::Value::SCORED {
+        ("alpha-beta", Negamax::new(game).alpha_beta(true).solve()?)
+    } else {
+        ("Retrograde", retrograde::solve(game, &Limits::new())?)
+    });
+    engines.extend(sweep.map(|sweep| ("Sweep", sweep)));
+
+    // From the last position back, so that the one named is close to the cause.
+    for position in (0..reached.len()).rev().map(|id| reached.key(id)) {
+        let expected = engines[0].1.value_of(position)?;
+        for (name, engine) in &mut engines[1..] {
+            let value = engine.value_of(position)?;
+            if value != expected {
+                let fault = format!(
+                    "the engines disagree: Minimax gives {expected} and {name} gives {value}"
+                );
+                return Err(match engine.best_moves_of(position, 1)?.first() {
+                    Some(mv) => Error::broken_move(position, mv, fault),
+                    None => Error::broken(position, fault),
+                });
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,93 @@
+//! The fastest win and the slowest loss.
+
+use crate::search::{Backup, Walk};
+use crate::{Error, Game, Limits, Meter, Outcome, Solution, Solver, Step};
+
+/// Solves a win/lose game without cycles so that the winner hurries and the loser holds out.
+///
+/// [`Solution::distance`] then gives the plies to the end, and lines of play are that long. It
+/// visits every position, which [`Negamax`](crate::Negamax) does not: time is linear in the
+/// number of moves in the whole game, and memory in the number of positions. For a game with
+/// cycles, [`Retrograde`](crate::Retrograde) measures the same.
+#[derive(Debug)]
+#[must_use]
+pub struct Distance<'g, G> {
+    game: &'g G,
+    limits: Limits,
+}
+
+impl<'g, G: Game<Value = Outcome>> Distance<'g, G> {
+    /// An engine for `game`, without limits.
+    pub fn new(game: &'g G) -> Self {
+        Self { game, limits: Limits::new() }
+    }
+
+    /// Sets the limits.
+    pub fn limits(self, limits: &Limits) -> Self {
+        Self { limits: limits.clone(), ..self }
+    }
+
+    /// Solves the game from its start.
+    pub fn solve(self) -> Result<Solution<'g, G>, Error> {
+        Solution::new(self.game, &self.limits, |meter| {
+            Walk::<G, Ranks>::new(self.game, self.game.estimated_positions(), meter)
+        })
+    }
+}
+
+/// A win in n plies ranks `HORIZON - n`, a loss the negative of that, and a draw 0, so that the
+/// mover always wants the highest rank. No table holds enough positions for n to come near it.
+struct Ranks;
+
+const HORIZON: i64 = 1 << 62;
+
+impl<G: Game<Value = Outcome>> Backup<G> for Ranks {
+    type Tag = ();
+    type Result = i64;
+    const NONE: i64 = i64::MIN;
+
+    fn tag_after((): (), _: bool) {}
+
+    #[inline]
+    fn add(
+        &mut self,
+        _: &(G::Position, ()),
+        best: i64,
+        step: Step<(), Outcome>,
+        next: i64,
+    ) -> Result<i64, Error> {
+        let later = next - next.signum();
+        Ok(best.max(if step.is_again() { later } else { -later }))
+    }
+
+    #[inline]
+    fn close(
+        &mut self,
+        game: &G,
+        (position, ()): &(G::Position, ()),
+        best: i64,
+    ) -> Result<i64, Error> {
+        Ok(if best == i64::MIN { game.end(position) as i64 * HORIZON } else { best })
+    }
+}
+
+impl<G: Game<Value = Outcome>> Solver<G> for Walk<G, Ranks> {
+    fn value_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Outcome, Error> {
+        self.result_of(game, position, (), Ranks, meter).map(crate::Value::outcome)
+    }
+
+    fn distance_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        let rank = self.result_of(game, position, (), Ranks, meter)?;
+        Ok((rank != 0).then(|| HORIZON.abs_diff(rank.abs())))
+    }
+}

@@ -1,0 +1,103 @@
+//! `Retrograde`, `Distance` and the position graph, against plain fixed-point iteration.
+
+mod common;
+
+use common::{Graph, again_if, outcome_graphs, outcomes, scored_graphs, seeded};
+use game_core::petgraph::visit::EdgeRef;
+use game_core::{
+    Distance, Error, Game, Limits, Negamax, Outcome, Retrograde, Solution, Step, position_graph,
+};
+use proptest::prelude::*;
+
+fn cyclic_graphs() -> impl Strategy<Value = Graph<Outcome>> {
+    let edges = prop::collection::vec((any::<usize>(), prop::bool::weighted(0.25)), 0..4);
+    prop::collection::vec((edges, outcomes()), 1..40).prop_map(|nodes| {
+        let step = |&(pick, again): &(usize, bool)| again_if(Step::to(pick % nodes.len()), again);
+        Graph {
+            steps: nodes.iter().map(|(edges, _)| edges.iter().map(step).collect()).collect(),
+            ends: nodes.iter().map(|node| node.1).collect(),
+            width: 1,
+            reach: usize::MAX,
+        }
+    })
+}
+
+/// Round n decides the positions that last n plies.
+fn fixed_point(graph: &Graph<Outcome>) -> Vec<(Outcome, Option<u64>)> {
+    let mut labels = vec![(Outcome::Draw, None); graph.steps.len()];
+    for round in 0..=labels.len() as u64 {
+        let before = labels.clone();
+        for (node, label) in labels.iter_mut().enumerate().filter(|(_, label)| label.1.is_none()) {
+            let after = |step: &Step<usize, Outcome>| {
+                if step.is_again() { before[*step.next()].0 } else { -before[*step.next()].0 }
+            };
+            let outcome = graph.steps[node].iter().map(after).max().unwrap_or(graph.ends[node]);
+            *label = (outcome, (outcome != Outcome::Draw).then_some(round));
+        }
+    }
+    labels
+}
+
+fn assert_matches_fixed_point(graph: &Graph<Outcome>, mut solution: Solution<'_, Graph<Outcome>>) {
+    let labels = fixed_point(graph);
+    for (node, &(outcome, distance)) in labels.iter().enumerate() {
+        assert_eq!(
+            (solution.value_of(&node), solution.distance_of(&node)),
+            (Ok(outcome), Ok(distance))
+        );
+        let mut visited = vec![node];
+        for ply in solution.line_from(&node).unwrap() {
+            let step = graph.play(ply.position(), ply.mv());
+            let after = labels[*step.next()].0;
+            assert_eq!(labels[*ply.position()].0, if step.is_again() { after } else { -after });
+            visited.push(*step.next());
+        }
+        let last = visited.pop().unwrap();
+        assert!(distance.is_none_or(|plies| plies == visited.len() as u64));
+        assert!(graph.steps[last].is_empty() || (distance.is_none() && visited.contains(&last)));
+        assert!(visited.iter().enumerate().all(|(ply, node)| !visited[..ply].contains(node)));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn retrograde_on_graphs_with_cycles(graph in cyclic_graphs()) {
+        assert_matches_fixed_point(&graph, Retrograde::new(&graph).solve()?);
+    }
+
+    #[test]
+    fn negamax_on_graphs_with_cycles_is_right_or_points_to_retrograde(graph in cyclic_graphs()) {
+        match Negamax::new(&graph).solve() {
+            Ok(solution) => assert_eq!(solution.value(), fixed_point(&graph)[graph.start()].0),
+            Err(error) => assert!(error.to_string().contains("Retrograde"), "{error}"),
+        }
+    }
+
+    #[test]
+    fn distance_on_acyclic_graphs(graph in outcome_graphs()) {
+        assert_matches_fixed_point(&graph, Distance::new(&graph).solve()?);
+        graph.assert_solved_by(Distance::new(&graph).solve()?);
+        graph.assert_solved_by(Retrograde::new(&graph).solve()?);
+    }
+
+    #[test]
+    fn the_position_graph_has_values_and_best_moves(game in scored_graphs(-4..=4_i32)) {
+        let graph = position_graph(&game, 100, &Limits::new())?;
+        let mut positions: Vec<_> = graph.node_weights().map(|node| *node.position()).collect();
+        assert_eq!(positions[0], game.start());
+        assert_eq!(graph.edge_count(), positions.iter().map(|&node| game.steps[node].len()).sum::<usize>());
+        for edge in graph.edge_references() {
+            let (from, mv) = (&graph[edge.source()], *edge.weight().mv());
+            assert_eq!(i128::from(from.value()), game.value(*from.position()));
+            assert_eq!(game.play(from.position(), &mv).next(), graph[edge.target()].position());
+            assert_eq!(edge.weight().is_best(), game.move_values(*from.position())[mv] == from.value().into());
+        }
+        positions.sort_unstable();
+        positions.dedup();
+        assert_eq!(positions.len(), graph.node_count());
+        assert!(position_graph(&game, positions.len(), &Limits::new()).is_ok());
+        assert!(matches!(position_graph(&game, positions.len() - 1, &Limits::new()), Err(Error::TooMany { .. })));
+    }
+}
