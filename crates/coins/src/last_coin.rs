@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Error, Game, Layered, Limits, Meter, Outcome, Solution, Step};
+use game_core::{Error, Game, Impartial, Layered, Limits, Meter, Outcome, Solution, Step};
 
 /// The rules. A position is the number of coins left, and a move the number taken.
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,8 @@ impl Game for LastCoin {
         Some(self.coins.saturating_add(1))
     }
 }
+
+impl Impartial for LastCoin {}
 
 impl Layered for LastCoin {
     #[inline]

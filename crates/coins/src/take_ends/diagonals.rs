@@ -39,8 +39,9 @@ impl Recurrence for Plain {
     type Lane = i64;
 
     fn lengthen(&self, coins: &[i64], row: &mut [i64], len: usize) {
-        for i in 0..=coins.len() - len {
-            row[i] = (coins[i] - row[i + 1]).max(coins[i + len - 1] - row[i]);
+        let (rights, row) = (&coins[len - 1..], &mut row[..coins.len() + 2 - len]);
+        for (i, (left, right)) in coins.iter().zip(rights).enumerate() {
+            row[i] = (left - row[i + 1]).max(right - row[i]);
         }
     }
 }

@@ -1,0 +1,61 @@
+//! `list`: the games, their rules, flags and solvers.
+
+use serde::Serialize;
+
+use crate::App;
+use crate::failure::Failure;
+use crate::job::Job;
+
+#[derive(Serialize)]
+struct Listing<'a> {
+    games: Vec<Listed<'a>>,
+}
+
+#[derive(Serialize)]
+struct Listed<'a> {
+    name: &'a str,
+    aliases: &'a [String],
+    rules: &'a str,
+    input: &'a str,
+    flags: Vec<ListedFlag<'a>>,
+    solvers: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ListedFlag<'a> {
+    name: &'a str,
+    help: &'a str,
+}
+
+pub(super) fn run(app: &App, job: &Job) -> Result<(), Failure> {
+    let games = app.games.iter().map(|game| {
+        let info = game.info();
+        Listed {
+            name: &info.name,
+            aliases: &info.aliases,
+            rules: &info.about,
+            input: info.input.describe(),
+            flags: info
+                .flags
+                .iter()
+                .map(|flag| ListedFlag { name: &flag.name, help: &flag.help })
+                .collect(),
+            solvers: game.solver_names(),
+        }
+    });
+    let listing = Listing { games: games.collect() };
+    job.report(&listing, |out| {
+        for (index, game) in listing.games.iter().enumerate() {
+            write!(out, "{}{}", if index > 0 { "\n" } else { "" }, game.name)?;
+            if !game.aliases.is_empty() {
+                write!(out, " (or {})", game.aliases.join(", "))?;
+            }
+            writeln!(out, ": {}\n  input:    {}", game.rules, game.input)?;
+            for flag in &game.flags {
+                writeln!(out, "  --{:7} {}", flag.name, flag.help)?;
+            }
+            writeln!(out, "  solvers:  {}", game.solvers.join(", "))?;
+        }
+        Ok(())
+    })
+}

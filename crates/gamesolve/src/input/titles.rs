@@ -1,0 +1,116 @@
+//! The lines above the numbers: titles, and the header of a table.
+
+use crate::words::{abridged, quoted};
+
+/// More lines than this without a number are not a title.
+pub(super) const MOST_TITLES: usize = 100;
+
+/// Whether a line is words rather than numbers, well or badly written.
+pub(super) fn is_title(line: &str) -> bool {
+    let content = line.split('#').next().unwrap_or(line);
+    match content.chars().find(|c| c.is_alphanumeric() || *c == char::REPLACEMENT_CHARACTER) {
+        Some(first) => !first.is_numeric(),
+        // A rule under a title, such as "-----", as opposed to a blank row such as ",,,".
+        None => content.contains(['-', '=', '*', '_', '~']),
+    }
+}
+
+/// The cells of a line, split at `delimiter` or else at spaces.
+pub(super) fn cells(line: &str, delimiter: Option<u8>) -> Vec<String> {
+    let Some(delimiter) = delimiter else {
+        return line.split_whitespace().map(|cell| cell.trim_matches('"').into()).collect();
+    };
+    let mut builder = csv::ReaderBuilder::new();
+    let mut reader = builder
+        .has_headers(false)
+        .delimiter(delimiter)
+        .buffer_capacity(line.len() + 1)
+        .from_reader(line.as_bytes());
+    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
+    record.iter().map(|cell| cell.trim().trim_matches('"').into()).collect()
+}
+
+/// A line read as the names of columns.
+pub(super) struct Header {
+    pub(super) line: u64,
+    pub(super) delimiter: Option<u8>,
+    pub(super) names: Vec<String>,
+}
+
+impl Header {
+    pub(super) fn new(line: u64, text: &str) -> Self {
+        let delimiter = [b'\t', b';', b',']
+            .into_iter()
+            .find(|&delimiter| cells(text, Some(delimiter)).len() > 1);
+        Self { line, delimiter, names: cells(text, delimiter) }
+    }
+
+    /// Whether it names several columns. A spreadsheet pads a mere title with empty cells.
+    pub(super) fn is_wide(&self) -> bool {
+        self.names.iter().skip(1).any(|name| !name.is_empty())
+    }
+
+    pub(super) fn listed(&self) -> String {
+        let names: Vec<_> =
+            self.names.iter().filter(|name| !name.is_empty()).map(|name| quoted(name)).collect();
+        abridged(&names, 9, ", ")
+    }
+
+    pub(super) fn ambiguity(&self) -> String {
+        format!(
+            "line {}: this is a table with the columns {}; pick one with --column NAME, or put # before the line if it is a title",
+            self.line,
+            self.listed()
+        )
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Titles {
+    lines: Vec<(u64, String)>,
+}
+
+impl Titles {
+    pub(super) fn push(&mut self, line: u64, text: &str) {
+        self.lines.push((line, text.trim_end().into()));
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// The title that may name the columns of the rows below: the first of the last run of
+    /// titles with equally many cells, since rows that begin with a word look like titles too.
+    pub(super) fn header(&self) -> Option<(Header, usize)> {
+        let worded = self.lines.iter().filter(|(_, text)| text.contains(char::is_alphanumeric));
+        let mut headers = worded.rev().map(|(line, text)| Header::new(*line, text));
+        let last = headers.next().filter(Header::is_wide)?;
+        let shape = (last.delimiter, last.names.len());
+        let run = headers.take_while(|header| {
+            header.is_wide() && (header.delimiter, header.names.len()) == shape
+        });
+        Some(run.fold((last, 0), |(_, rows), header| (header, rows + 1)))
+    }
+
+    /// Why a file has nothing but titles.
+    pub(super) fn explain_no_numbers(&self) -> String {
+        match (self.header(), self.lines.first()) {
+            (Some((header, 1..)), _) => header.ambiguity(),
+            (_, Some((line, text))) => format!(
+                "line {line}: {} does not begin with a number, and no numbers follow; put the numbers on lines of their own",
+                quoted(text)
+            ),
+            _ => "there are no numbers; give at least one".into(),
+        }
+    }
+
+    pub(super) fn note(&self) -> Option<String> {
+        let ((first, text), (last, _)) = (self.lines.first()?, self.lines.last()?);
+        let lines = if first == last {
+            format!("line {first}")
+        } else {
+            format!("lines {first} to {last}")
+        };
+        Some(format!("skipped {lines} above the numbers: {}", quoted(text)))
+    }
+}

@@ -1,0 +1,5 @@
+//! The `gamesolve` program.
+
+fn main() -> std::process::ExitCode {
+    gamesolve::App::builtin().run()
+}

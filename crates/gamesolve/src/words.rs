@@ -1,0 +1,57 @@
+//! Numbers, times and lists as people read them.
+
+use std::fmt::Display;
+
+pub(crate) fn count(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count if noun == "ply" => format!("{} plies", grouped(count)),
+        count => format!("{} {noun}s", grouped(count)),
+    }
+}
+
+/// A number with its digits in groups of three.
+pub(crate) fn grouped(number: u64) -> String {
+    indicatif::HumanCount(number).to_string()
+}
+
+/// A time to three significant digits.
+pub(crate) fn seconds(seconds: f64) -> String {
+    let (amount, unit) = match seconds {
+        ..1e-6 => (seconds * 1e9, "ns"),
+        ..1e-3 => (seconds * 1e6, "µs"),
+        ..1.0 => (seconds * 1e3, "ms"),
+        ..600.0 => (seconds, "s"),
+        ..36_000.0 => (seconds / 60.0, "min"),
+        _ => (seconds / 3600.0, "h"),
+    };
+    format!("{} {unit}", significant(amount))
+}
+
+pub(crate) fn significant(number: f64) -> String {
+    match number {
+        ..9.995 => format!("{number:.2}"),
+        ..99.95 => format!("{number:.1}"),
+        _ => grouped(number.round() as u64),
+    }
+}
+
+pub(crate) fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// The items with `separator` between them, and the middle left out if there are over `most`.
+pub(crate) fn abridged(items: &[impl Display], most: usize, separator: &str) -> String {
+    if items.len() <= most {
+        return joined(items, separator);
+    }
+    let (head, tail) = (&items[..most - most / 3 - 1], &items[items.len() - most / 3..]);
+    [joined(head, separator), "...".into(), joined(tail, separator)].join(separator)
+}
+
+/// A user's text in quotes, cut short and with control characters escaped.
+pub(crate) fn quoted(text: &str) -> String {
+    let shown: String = text.chars().take(24).collect();
+    let more = if shown.len() < text.len() { "..." } else { "" };
+    format!("{:?}", shown + more)
+}
