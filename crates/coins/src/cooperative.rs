@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use game_core::{Error, Game, Layered, Limits, Player, Score, Solution, Step, Sweep};
 
 use crate::intervals::{Intervals, Lane, Recurrence, lengthen_by_vectors};
+use crate::span::OnSpans;
 use crate::take_ends::TakeEnds;
 use crate::{End, Span, row};
 
@@ -59,6 +60,11 @@ impl<S: Score> Game for Cooperative<S> {
     #[inline]
     fn end(&self, span: &Span) -> S {
         self.row.end(span)
+    }
+
+    #[inline]
+    fn canonical(&self, span: Span) -> Span {
+        self.row.canonical(span)
     }
 
     fn estimated_positions(&self) -> Option<u64> {
@@ -115,7 +121,7 @@ pub fn dp<'g>(game: &'g Cooperative, limits: &Limits) -> Result<Solution<'g, Coo
         limits: &Limits,
     ) -> Result<Solution<'g, Cooperative>, Error> {
         let turns = Turns::<L> { coins: game.coins().len(), lane: PhantomData };
-        Solution::new(game, limits, |meter| Intervals::new(turns, game.coins(), meter))
+        Solution::new(game, limits, |meter| Intervals::new(turns, game.coins(), meter).map(OnSpans))
     }
     if row::magnitude(game.coins()) < 1 << 31 {
         on_lanes::<i32>(game, limits)

@@ -6,7 +6,8 @@
 
 use game_core::{Buffer, Error, Meter};
 
-use crate::End;
+use crate::span::{PlayEnd, SpanSolver};
+use crate::{End, Span};
 
 const BLOCK: usize = 1024;
 
@@ -64,12 +65,9 @@ pub(crate) struct Blocks {
 }
 
 impl Blocks {
-    pub(crate) fn new(
-        coins: impl IntoIterator<Item = i64>,
-        meter: &mut Meter,
-    ) -> Result<Self, Error> {
+    pub(crate) fn new(coins: &[i64], meter: &mut Meter) -> Result<Self, Error> {
         let (mut values, mut lens) = (meter.buffer(), meter.buffer::<u32>());
-        for coin in coins {
+        for &coin in coins {
             let kept = lens.len() - 2 * push(&mut values, coin)?;
             let len = 1 + lens[kept..].iter().sum::<u32>();
             lens.truncate(kept);
@@ -78,17 +76,42 @@ impl Blocks {
         }
         Ok(Self { values, lens })
     }
+}
 
-    /// The ends that optimal play takes, coin by coin: a block is played out from its end.
-    pub(crate) fn ends(&self) -> impl Iterator<Item = End> {
-        let mut left = 0..self.values.len();
-        let blocks = std::iter::from_fn(move || {
-            let end = larger_end(&self.values[left.clone()])?;
-            let block = if end == End::Left { left.next() } else { left.next_back() }?;
-            Some(std::iter::repeat_n(end, self.lens[block] as usize))
-        });
-        // The rules offer the last coin at the right end only.
-        let coins = self.lens.iter().map(|&len| len as usize).sum::<usize>();
-        blocks.flatten().take(coins.saturating_sub(1)).chain((coins > 0).then_some(End::Right))
+/// Solves each span by fusing it afresh.
+pub(crate) struct Fusing<'a> {
+    coins: &'a [i64],
+    last: Option<(Span, i64)>,
+}
+
+impl<'a> Fusing<'a> {
+    pub(crate) fn new(coins: &'a [i64]) -> Self {
+        Self { coins, last: None }
+    }
+}
+
+impl SpanSolver for Fusing<'_> {
+    fn margin(&mut self, span: Span, meter: &mut Meter) -> Result<i64, Error> {
+        if let Some((_, margin)) = self.last.filter(|&(solved, _)| solved == span) {
+            return Ok(margin);
+        }
+        meter.expect(span.len as u64);
+        let margin = margin(&fuse(&self.coins[span.range()], meter)?);
+        self.last = Some((span, margin));
+        Ok(margin)
+    }
+
+    fn play_out(&self, span: Span, meter: &mut Meter, play: PlayEnd<'_>) -> Result<(), Error> {
+        let Blocks { values, lens } = Blocks::new(&self.coins[span.range()], meter)?;
+        let (mut blocks, mut coins_left) = (Span::new(0, values.len()), span.len);
+        while let Some(end) = larger_end(&values[blocks.range()]) {
+            for _ in 0..lens[blocks.place(end)] {
+                coins_left -= 1;
+                // The rules offer the last coin at the right end only.
+                play(if coins_left == 0 { End::Right } else { end }, meter)?;
+            }
+            blocks = blocks.without(end, 1);
+        }
+        Ok(())
     }
 }

@@ -1,10 +1,12 @@
 //! Interval DPs in linear memory, with their lines of play.
 
+use std::marker::PhantomData;
 use std::ops::{Add, Sub};
 
-use game_core::{Buffer, Error, Game, Meter, Playout, Solver};
+use game_core::{Buffer, Error, Meter};
 use multiversion::multiversion;
 
+use crate::span::{PlayEnd, SpanSolver};
 use crate::{End, Span, row};
 
 /// An integer that a DP computes in.
@@ -28,6 +30,18 @@ pub(crate) trait Recurrence {
     fn take(&self, coin: i64, rest: i64, len: usize) -> i64 {
         let _ = len;
         coin - rest
+    }
+}
+
+/// `m(i,j) = max(a[i] - m(i+1,j), a[j] - m(i,j-1))`, a vector at a time.
+#[derive(Default)]
+pub(crate) struct Alternating<L>(PhantomData<L>);
+
+impl<L: Lane> Recurrence for Alternating<L> {
+    type Lane = L;
+
+    fn lengthen(&self, coins: &[L], row: &mut [L], len: usize) {
+        lengthen_by_vectors(coins, row, len, |coin, rest| coin - rest);
     }
 }
 
@@ -71,7 +85,7 @@ impl<R: Recurrence> Intervals<R> {
     }
 
     /// Lengthens `row`, which holds the spans of `from` coins within `span`, to `to` coins.
-    fn lengthen(
+    pub(crate) fn lengthen(
         &self,
         span: Span,
         row: &mut [R::Lane],
@@ -94,40 +108,38 @@ impl<R: Recurrence> Intervals<R> {
         if right >= left { (End::Right, right) } else { (End::Left, left) }
     }
 
-    /// Plays until `goal` coins are left, given the `row` of values for that length.
+    /// Plays `span` down to `goal` coins, given the `row` of values for that length.
     ///
     /// As in Hirschberg's algorithm, it computes the row halfway and plays each half by itself.
     /// Each half is a quarter of the work, so the line costs half as much again as the value.
-    fn play_down_to<G: Game<Position = Span, Move = End>>(
+    fn play_down_to(
         &self,
+        span: Span,
         goal: usize,
         row: &[R::Lane],
-        playout: &mut Playout<'_, G>,
         meter: &mut Meter,
-    ) -> Result<(), Error> {
-        let span = *playout.position();
+        play: PlayEnd<'_>,
+    ) -> Result<Span, Error> {
         match span.len - goal {
-            0 => Ok(()),
-            1 => playout.play(self.choose(span, row).0, meter),
+            0 => Ok(span),
+            1 => {
+                let (end, _) = self.choose(span, row);
+                play(end, meter).map(|()| span.without(end, 1))
+            }
             plies => {
                 let (halfway, mut halfway_row) =
                     (goal + plies / 2, meter.with_capacity(plies + 1)?);
                 halfway_row.extend(row[..=plies].iter().copied())?;
                 self.lengthen(span, &mut halfway_row, goal, halfway, meter)?;
-                self.play_down_to(halfway, &halfway_row, playout, meter)?;
-                self.play_down_to(
-                    goal,
-                    &row[playout.position().start - span.start..],
-                    playout,
-                    meter,
-                )
+                let rest = self.play_down_to(span, halfway, &halfway_row, meter, play)?;
+                self.play_down_to(rest, goal, &row[rest.start - span.start..], meter, play)
             }
         }
     }
 }
 
-impl<R: Recurrence, G: Game<Position = Span, Move = End, Value = i64>> Solver<G> for Intervals<R> {
-    fn value_of(&mut self, _: &G, &span: &Span, meter: &mut Meter) -> Result<i64, Error> {
+impl<R: Recurrence> SpanSolver for Intervals<R> {
+    fn margin(&mut self, span: Span, meter: &mut Meter) -> Result<i64, Error> {
         if span.len == 0 {
             return Ok(0);
         }
@@ -146,15 +158,9 @@ impl<R: Recurrence, G: Game<Position = Span, Move = End, Value = i64>> Solver<G>
         Ok(value)
     }
 
-    fn line(
-        &mut self,
-        _: &G,
-        playout: &mut Playout<'_, G>,
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
-        let len = playout.position().len;
-        let empty_spans = meter.filled(len + 1, R::Lane::default())?;
-        meter.expect(row::stretches(len) / 2 * 3);
-        self.play_down_to(0, &empty_spans, playout, meter)
+    fn play_out(&self, span: Span, meter: &mut Meter, play: PlayEnd<'_>) -> Result<(), Error> {
+        let empty_spans = meter.filled(span.len + 1, R::Lane::default())?;
+        meter.expect(row::stretches(span.len) / 2 * 3);
+        self.play_down_to(span, 0, &empty_spans, meter, play).map(drop)
     }
 }

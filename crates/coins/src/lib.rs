@@ -21,8 +21,11 @@
 //! Coins may be zero or negative, and nobody may pass. A game's constructor refuses coins whose
 //! absolute values add up to 2^62 or more, and 2^32 coins or more.
 
+pub mod circle;
 pub mod cooperative;
 pub mod last_coin;
+pub mod line;
+pub mod piles;
 pub mod take_ends;
 pub mod take_left;
 
@@ -30,5 +33,6 @@ mod fusion;
 mod intervals;
 mod row;
 mod span;
+mod triangle;
 
 pub use span::{End, Span};

@@ -1,6 +1,6 @@
 //! What every variant needs of its coins.
 
-use game_core::{Buffer, Error, Meter};
+use game_core::{Buffer, Error, Limits, Meter};
 
 /// Below this, no sum of coins, and no sum of two such sums, can overflow.
 const MAGNITUDE_LIMIT: u128 = 1 << 62;
@@ -47,4 +47,9 @@ pub(crate) fn prefix_sums(coins: &[i64], meter: &mut Meter) -> Result<Buffer<i64
 pub(crate) fn stretches(len: usize) -> u64 {
     let len = len as u128;
     ((len + 1) * (len + 2) / 2).try_into().unwrap_or(u64::MAX)
+}
+
+/// For a constructor, which has no limits but must not abort if the system refuses memory.
+pub(crate) fn unlimited() -> Meter {
+    Meter::new(&Limits::new())
 }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use game_core::{Error, Game, Meter, Playout, Solver};
+
 /// An end of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum End {
@@ -58,6 +60,18 @@ impl Span {
         }
     }
 
+    /// The ends that have a coin, the right first. A last coin counts as the right end.
+    #[inline]
+    pub(crate) fn ends(self) -> impl Iterator<Item = End> {
+        [End::Right, End::Left].into_iter().take(self.len)
+    }
+
+    /// The same span, except that all empty ones are one.
+    #[inline]
+    pub(crate) fn canonical(self) -> Self {
+        Self::new(if self.len == 0 { 0 } else { self.start }, self.len)
+    }
+
     /// What is left after taking `count` coins from one end.
     #[inline]
     pub(crate) fn without(self, end: End, count: usize) -> Self {
@@ -65,5 +79,33 @@ impl Span {
             End::Left => Self::new(self.start + count, self.len - count),
             End::Right => Self::new(self.start, self.len - count),
         }
+    }
+}
+
+pub(crate) type PlayEnd<'a> = &'a mut dyn FnMut(End, &mut Meter) -> Result<(), Error>;
+
+/// A hand-written solver for the spans of one row, when a move takes one coin from either end.
+pub(crate) trait SpanSolver {
+    fn margin(&mut self, span: Span, meter: &mut Meter) -> Result<i64, Error>;
+
+    /// Passes each take of an optimal line to `play`.
+    fn play_out(&self, span: Span, meter: &mut Meter, play: PlayEnd<'_>) -> Result<(), Error>;
+}
+
+/// A [`SpanSolver`] as the solver of a game whose positions are spans.
+pub(crate) struct OnSpans<S>(pub(crate) S);
+
+impl<S: SpanSolver, G: Game<Position = Span, Move = End, Value = i64>> Solver<G> for OnSpans<S> {
+    fn value_of(&mut self, _: &G, &span: &Span, meter: &mut Meter) -> Result<i64, Error> {
+        self.0.margin(span, meter)
+    }
+
+    fn line(
+        &mut self,
+        _: &G,
+        playout: &mut Playout<'_, G>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        self.0.play_out(*playout.position(), meter, &mut |end, meter| playout.play(end, meter))
     }
 }

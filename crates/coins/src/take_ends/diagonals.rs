@@ -1,18 +1,17 @@
 //! The two interval DPs that keep one row.
 
-use std::marker::PhantomData;
-
 use game_core::{Error, Limits, Solution};
 
 use super::TakeEnds;
-use crate::intervals::{Intervals, Lane, Recurrence, lengthen_by_vectors};
+use crate::intervals::{Alternating, Intervals, Lane, Recurrence};
 use crate::row;
+use crate::span::OnSpans;
 
 /// The margin on coins `i..=j`, in one row of `i64`, as plain code. O(n²) time and O(n) memory.
 ///
 /// `m(i,j) = max(a[i] - m(i+1,j), a[j] - m(i,j-1))`
 pub fn dp_row<'g>(game: &'g TakeEnds, limits: &Limits) -> Result<Solution<'g, TakeEnds>, Error> {
-    Solution::new(game, limits, |meter| Intervals::new(Plain, game.coins(), meter))
+    Solution::new(game, limits, |meter| Intervals::new(Plain, game.coins(), meter).map(OnSpans))
 }
 
 /// The recurrence of [`dp_row`], a vector at a time on the narrowest lanes that are safe: 16, 32
@@ -23,7 +22,7 @@ pub fn dp_simd<'g>(game: &'g TakeEnds, limits: &Limits) -> Result<Solution<'g, T
         limits: &Limits,
     ) -> Result<Solution<'g, TakeEnds>, Error> {
         Solution::new(game, limits, |meter| {
-            Intervals::new(Vectors::<L>(PhantomData), game.coins(), meter)
+            Intervals::new(Alternating::<L>::default(), game.coins(), meter).map(OnSpans)
         })
     }
     match row::magnitude(game.coins()) {
@@ -43,15 +42,5 @@ impl Recurrence for Plain {
         for (i, (left, right)) in coins.iter().zip(rights).enumerate() {
             row[i] = (left - row[i + 1]).max(right - row[i]);
         }
-    }
-}
-
-struct Vectors<L>(PhantomData<L>);
-
-impl<L: Lane> Recurrence for Vectors<L> {
-    type Lane = L;
-
-    fn lengthen(&self, coins: &[L], row: &mut [L], len: usize) {
-        lengthen_by_vectors(coins, row, len, |coin, rest| coin - rest);
     }
 }

@@ -1,7 +1,6 @@
 //! Take one coin from either end (Coins in a Line III).
 
 mod diagonals;
-mod linear;
 mod parity;
 mod tables;
 
@@ -9,10 +8,11 @@ use std::ops::ControlFlow;
 
 pub use diagonals::{dp_row, dp_simd};
 use game_core::{Error, Game, Layered, Limits, Score, Solution, Step, Sweep};
-pub use linear::linear;
 pub use parity::Parity;
 pub use tables::{dp_lookahead, dp_margin, dp_sums};
 
+use crate::fusion::Fusing;
+use crate::span::OnSpans;
 use crate::{End, Span, row};
 
 /// The rules. Of two equal moves the right end comes first, which gives the classic line of play.
@@ -67,6 +67,11 @@ impl<S: Score> Game for TakeEnds<S> {
         S::default()
     }
 
+    #[inline]
+    fn canonical(&self, span: Span) -> Span {
+        span.canonical()
+    }
+
     fn estimated_positions(&self) -> Option<u64> {
         Some(row::stretches(self.coins.len()))
     }
@@ -107,4 +112,13 @@ pub fn sweep<'g>(game: &'g TakeEnds, limits: &Limits) -> Result<Solution<'g, Tak
         Some(narrow) => engine.solve_narrowed(narrow),
         None => engine.solve(),
     }
+}
+
+/// Idziaszek's method: fuse neighbours `x <= y >= z` into one coin `x - y + z` until none are
+/// left, then always take the larger end. O(n) time; memory is the fused row, O(n) at worst.
+///
+/// Its line plays each fused coin out from one end. We know no proof that every such ply is
+/// optimal; the tests check each against a table.
+pub fn linear<'g>(game: &'g TakeEnds, limits: &Limits) -> Result<Solution<'g, TakeEnds>, Error> {
+    Solution::new(game, limits, |_| Ok(OnSpans(Fusing::new(game.coins()))))
 }

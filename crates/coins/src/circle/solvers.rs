@@ -1,0 +1,114 @@
+//! The value of every opening, by fusion or by a DP.
+
+use game_core::{Buffer, Error, Limits, Meter, Playout, Solution, Solver};
+
+use super::{Circle, Move};
+use crate::Span;
+use crate::fusion::{self, Fusing};
+use crate::intervals::{Alternating, Intervals};
+use crate::span::SpanSolver;
+
+/// Halves the range of first moves, keeping the coins outside it fused as in
+/// [`linear`](crate::take_ends::linear).
+///
+/// A random ring fuses to very little, which gives about O(n log n) time. One that does not, such
+/// as a sorted ring, takes O(n²). Memory is O(n), or O(n log n) at worst.
+pub fn halving<'g>(game: &'g Circle, limits: &Limits) -> Result<Solution<'g, Circle>, Error> {
+    Solution::new(game, limits, |meter| {
+        let mut replies = meter.with_capacity(game.coins().len())?;
+        meter.expect(game.coins().len() as u64);
+        push_replies(game.coins(), &[], &mut replies, meter)?;
+        Ok(Openings { replies, arcs: Fusing::new(&game.twice) })
+    })
+}
+
+/// For each coin of `range`, pushes the margin of the arc without it. `outside` is the rest of
+/// the ring, fused, from just after the range round to just before it.
+fn push_replies(
+    range: &[i64],
+    outside: &[i64],
+    replies: &mut Buffer<i64>,
+    meter: &mut Meter,
+) -> Result<(), Error> {
+    if range.len() <= 1 {
+        meter.advance(range.len())?;
+        return range.iter().try_for_each(|_| replies.push(fusion::margin(outside)));
+    }
+    let (low, high) = range.split_at(range.len() / 2);
+    for (half, [first, second]) in [(low, [high, outside]), (high, [outside, low])] {
+        let mut fused = meter.buffer();
+        for &coin in first.iter().chain(second) {
+            fusion::push(&mut fused, coin)?;
+        }
+        meter.tick(first.len() + second.len())?;
+        push_replies(half, &fused, replies, meter)?;
+    }
+    Ok(())
+}
+
+/// The interval DP of [`dp_row`](crate::take_ends::dp_row) on the ring laid out twice, which
+/// gives the margin of every arc. O(n²) time and O(n) memory.
+pub fn dp<'g>(game: &'g Circle, limits: &Limits) -> Result<Solution<'g, Circle>, Error> {
+    Solution::new(game, limits, |meter| {
+        let (n, arcs) = (
+            game.coins().len(),
+            Intervals::new(Alternating::<i64>::default(), &game.twice, meter)?,
+        );
+        let mut replies = meter.filled(2 * n, 0)?;
+        meter.expect((n as u64).pow(2) / 2 * 3);
+        arcs.lengthen(
+            Span::new(n.min(1), (2 * n).saturating_sub(1)),
+            &mut replies,
+            0,
+            n.saturating_sub(1),
+            meter,
+        )?;
+        replies.truncate(n);
+        Ok(Openings { replies, arcs })
+    })
+}
+
+struct Openings<S> {
+    /// The second player's margin after each opening.
+    replies: Buffer<i64>,
+    arcs: S,
+}
+
+impl<S> Openings<S> {
+    /// The first of the best openings, with its value.
+    fn best(&self, game: &Circle) -> Option<(usize, i64)> {
+        let values = game.coins().iter().zip(self.replies.iter()).map(|(coin, reply)| coin - reply);
+        values.enumerate().rev().max_by_key(|&(_, value)| value)
+    }
+}
+
+impl<S: SpanSolver> Solver<Circle> for Openings<S> {
+    fn value_of(
+        &mut self,
+        game: &Circle,
+        position: &Option<Span>,
+        meter: &mut Meter,
+    ) -> Result<i64, Error> {
+        let n = self.replies.len();
+        match *position {
+            None => Ok(self.best(game).map_or(0, |(_, value)| value)),
+            Some(arc) if arc.len + 1 == n => Ok(self.replies[(arc.start + n - 1) % n]),
+            Some(arc) => self.arcs.margin(arc, meter),
+        }
+    }
+
+    fn line(
+        &mut self,
+        game: &Circle,
+        playout: &mut Playout<'_, Circle>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        if playout.position().is_none()
+            && let Some((place, _)) = self.best(game)
+        {
+            playout.play(Move::Open(place), meter)?;
+        }
+        let Some(arc) = *playout.position() else { return Ok(()) };
+        self.arcs.play_out(arc, meter, &mut |end, meter| playout.play(Move::End(end), meter))
+    }
+}
