@@ -1,5 +1,7 @@
 //! The program: its games, its arguments and its exit code.
 
+use std::ffi::OsString;
+use std::iter;
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -44,7 +46,15 @@ impl App {
     /// that was stopped may still be running on a thread of its own.
     #[must_use]
     pub fn run(self) -> ExitCode {
-        let parsed = self.command().try_get_matches();
+        self.run_with(std::env::args_os().skip(1))
+    }
+
+    /// Like [`run`](Self::run), on these arguments, which do not include the program's name.
+    #[must_use]
+    pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        let arguments =
+            iter::once(self.name.clone().into()).chain(arguments.into_iter().map(Into::into));
+        let parsed = self.command().try_get_matches_from(arguments);
         match parsed.and_then(|matches| Ok((CommonArgs::from_arg_matches(&matches)?, matches))) {
             Ok((common, matches)) => ExitCode::from(self.run_parsed(&common, matches)),
             Err(error) => {

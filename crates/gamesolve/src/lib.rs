@@ -19,10 +19,12 @@
 mod app;
 mod commands;
 mod description;
+mod drawing;
 mod failure;
 mod games;
 mod input;
 mod job;
+mod output;
 mod supervisor;
 mod words;
 

@@ -1,10 +1,14 @@
 //! The commands, and the door through which each reaches any game.
 
+mod check;
 mod choice;
 mod compare;
+mod graph;
 mod list;
+mod play;
 mod solve;
 mod transcript;
+mod typed_move;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
@@ -40,6 +44,9 @@ impl<G: Game<Value: Verdict>> Entry for Description<G> {
             Request { description: self, flags: Flags::new(&self.info.flags, matches), input, job };
         match command {
             "solve" => solve::run(&request, &parsed(matches)?),
+            "check" => check::run(&request, &parsed(matches)?),
+            "graph" => graph::run(&request, &parsed(matches)?),
+            "play" => play::run(&request, &parsed(matches)?),
             _ => compare::run(&request, &parsed(matches)?),
         }
     }
@@ -97,7 +104,7 @@ struct GameCommand {
     example: &'static str,
 }
 
-const GAME_COMMANDS: [GameCommand; 2] = [
+const GAME_COMMANDS: [GameCommand; 5] = [
     GameCommand {
         name: "solve",
         about: "Say who wins, by how much, and how",
@@ -108,6 +115,24 @@ const GAME_COMMANDS: [GameCommand; 2] = [
         name: "compare",
         about: "Run every solver on one input: agreement, time and ratio",
         add_args: compare::CompareArgs::augment_args,
+        example: "",
+    },
+    GameCommand {
+        name: "check",
+        about: "Test an outside program, and show a small input on which it fails",
+        add_args: check::CheckArgs::augment_args,
+        example: "--answer winner -- python3 solution.py",
+    },
+    GameCommand {
+        name: "graph",
+        about: "Draw every position and move, as SVG or DOT",
+        add_args: graph::GraphArgs::augment_args,
+        example: "-o game.svg",
+    },
+    GameCommand {
+        name: "play",
+        about: "Play against perfect play",
+        add_args: play::PlayArgs::augment_args,
         example: "",
     },
 ];

@@ -2,6 +2,7 @@
 
 mod classic;
 mod labels;
+mod variants;
 
 use crate::App;
 
@@ -10,4 +11,7 @@ pub(crate) fn add_all(app: App) -> App {
         .game(classic::take_left())
         .game(classic::last_coin())
         .game(classic::cooperative())
+        .game(variants::line())
+        .game(variants::circle())
+        .game(variants::piles())
 }

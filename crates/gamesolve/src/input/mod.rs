@@ -6,6 +6,7 @@ mod kind;
 mod number;
 mod reader;
 mod row;
+mod takes;
 #[cfg(test)]
 mod tests;
 mod titles;
@@ -24,6 +25,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 pub(crate) use reader::read_list;
 use reader::{FileOptions, read_file};
+pub(crate) use takes::{LineTakes, TakeSet};
 
 use crate::failure::Failure;
 use crate::job::Job;

@@ -1,0 +1,89 @@
+//! What a program is asked to print, and how its words are read.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use game_core::{Outcome, Value};
+use serde::Serialize;
+
+use crate::commands::transcript::Totals;
+use crate::commands::winner;
+use crate::input::parse_integer;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Asked {
+    Margin,
+    First,
+    Second,
+    Winner,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum TieGoesTo {
+    Nobody,
+    First,
+    Second,
+}
+
+#[derive(Clone, PartialEq, Eq, Serialize)]
+#[serde(untagged)]
+pub(super) enum Answer {
+    Number(i128),
+    Text(String),
+}
+
+impl Asked {
+    /// The right answer, or `None` if this game has no such thing.
+    pub(super) fn expected(
+        self,
+        value: impl Value,
+        total: Option<i64>,
+        tie: TieGoesTo,
+    ) -> Option<Answer> {
+        let totals = || Some(Totals::sharing(total?, value.margin()?));
+        Some(match self {
+            Self::Margin => Answer::Number(value.margin()?.into()),
+            Self::First => Answer::Number(totals()?.first),
+            Self::Second => Answer::Number(totals()?.second),
+            Self::Winner => Answer::winner(match (value.outcome(), tie) {
+                (Outcome::Draw, TieGoesTo::First) => Outcome::Win,
+                (Outcome::Draw, TieGoesTo::Second) => Outcome::Loss,
+                (outcome, _) => outcome,
+            }),
+        })
+    }
+
+    /// What the program's output says; the output itself, if it is no answer of this kind.
+    pub(super) fn understand(self, printed: &str) -> Answer {
+        let unknown = || Answer::Text(printed.into());
+        if self != Self::Winner {
+            return parse_integer::<i64>(printed)
+                .map_or_else(|_| unknown(), |number| Answer::Number(number.into()));
+        }
+        match printed.to_lowercase().as_str() {
+            "first" | "true" | "alice" | "yes" | "win" => Answer::winner(Outcome::Win),
+            "second" | "false" | "bob" | "no" | "lose" => Answer::winner(Outcome::Loss),
+            "tie" | "draw" => Answer::winner(Outcome::Draw),
+            _ => unknown(),
+        }
+    }
+}
+
+impl Answer {
+    pub(super) fn winner(outcome: Outcome) -> Self {
+        Self::Text(winner(outcome).into())
+    }
+}
+
+impl fmt::Display for Answer {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(f),
+            Self::Text(text) if text.is_empty() => f.write_str("nothing"),
+            Self::Text(text) if text.len() < 20 && text.chars().all(char::is_alphanumeric) => {
+                f.write_str(text)
+            }
+            Self::Text(text) => f.write_str(&crate::words::quoted(text)),
+        }
+    }
+}

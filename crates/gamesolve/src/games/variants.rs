@@ -1,0 +1,164 @@
+//! The coin games whose rules or shape come from flags.
+
+use std::str::FromStr;
+
+use coins::End;
+use coins::circle::{self, Circle, Move};
+use coins::line::{self, Ends, Line, Pay, Recall, Rules};
+use coins::piles::{self, Pile, Piles};
+
+use super::labels;
+use crate::failure::Failure;
+use crate::input::{LineTakes, read_list};
+use crate::{BuildError, Description, Flag, Flags, words};
+
+fn line_rules(flags: &Flags) -> Result<Rules, BuildError> {
+    let LineTakes(takes) = flags.get("take")?;
+    let ends = match flags.get::<String>("ends")?.as_str() {
+        "either" => Ends::Either,
+        "own" => Ends::Own,
+        _ => Ends::Left,
+    };
+    let pay = match flags.get::<String>("pay")?.as_str() {
+        "remaining" => Pay::Remaining,
+        "removed" => Pay::Removed,
+        _ => Pay::Taken,
+    };
+    let recall =
+        if flags.get::<String>("recall")? == "largest" { Recall::Largest } else { Recall::Last };
+    Ok(Rules::new(takes).ends(ends).recall(recall).pay(pay))
+}
+
+pub(super) fn line() -> Description<Line> {
+    let take =
+        "How many coins: a list 1,3,4, a range 1..3, any, squares, or a range in m such as 1..2m";
+    Description::new("line", "A row of coins with rules from flags", |coins, flags| {
+        Ok(Line::new(coins, line_rules(flags)?)?)
+    })
+    .example("--take 1..3 1 2 3 6")
+    .flag(
+        Flag::value(
+            "ends",
+            "Where to take; own gives the first player the left and the second the right",
+        )
+        .choices(&["left", "either", "own"])
+        .default("left"),
+    )
+    .flag(Flag::value("take", take).default("1"))
+    .flag(
+        Flag::value("recall", "Which take m is; it starts at 1")
+            .choices(&["last", "largest"])
+            .default("last"),
+    )
+    .flag(
+        Flag::value("pay", "Which coins a take scores")
+            .choices(&["taken", "remaining", "removed"])
+            .default("taken"),
+    )
+    .solver("dp-window", line::dp_window)
+    .solver("dp-doubling", line::dp_doubling)
+    .solver("dp-any", line::dp_any)
+    .solver("dp-own", line::dp_own)
+    .solver("sweep", line::sweep)
+    .total(|game| labels::total(game.coins()).filter(|_| game.rules().scores_every_coin_once()))
+    .move_name(|_, take| format!("{} {}", take.end(), take.count()))
+    .move_detail(|game, state, take| labels::taken(game.coins(), take.places(state.span())))
+    .position_name(|game, state| {
+        let recalled = state.recalled().map(|m| format!("\nm = {m}"));
+        let mover = state.mover().map(|mover| format!("\n{mover} to move"));
+        labels::row(&game.coins()[state.span().range()])
+            + &recalled.unwrap_or_default()
+            + &mover.unwrap_or_default()
+    })
+}
+
+pub(super) fn circle() -> Description<Circle> {
+    Description::new(
+        "circle",
+        "Take any coin of a ring first, then one from either end",
+        |coins, _| Ok(Circle::new(coins)?),
+    )
+    .solver("halving", circle::halving)
+    .solver("dp", circle::dp)
+    .total(|game| labels::total(game.coins()))
+    .move_name(|_, mv| match mv {
+        Move::Open(place) => format!("coin {}", place + 1),
+        Move::End(end) => end.to_string(),
+    })
+    .move_detail(|game, &position, &mv| match (game.place(position, mv), mv) {
+        (place, Move::Open(_)) => format!("worth {}", game.coins()[place]),
+        (place, Move::End(_)) => labels::taken(game.coins(), place..place + 1),
+    })
+    .position_name(|game, position| match position {
+        None => format!("ring of {}", labels::row(game.coins())),
+        Some(arc) => labels::row(game.arc(*arc)),
+    })
+}
+
+struct CoinList(Vec<i64>);
+
+impl FromStr for CoinList {
+    type Err = Failure;
+
+    fn from_str(text: &str) -> Result<Self, Failure> {
+        read_list(text).map(Self)
+    }
+}
+
+/// The numbers dealt into rows, then each `--row`, then each `--stack`.
+fn all_piles(numbers: Option<Vec<i64>>, flags: &Flags) -> Result<Vec<Pile>, BuildError> {
+    let (numbers, rows): (_, usize) = (numbers.unwrap_or_default(), flags.get("deal")?);
+    if rows == 0 || (rows > 1 && rows > numbers.len()) {
+        return Err(format!(
+            "{} cannot be dealt into {rows} rows; change --deal",
+            words::count(numbers.len(), "coin")
+        )
+        .into());
+    }
+    let edge = |row: usize| (row as u128 * numbers.len() as u128 / rows as u128) as usize;
+    let dealt = (0..rows)
+        .map(|row| numbers[edge(row)..edge(row + 1)].to_vec())
+        .filter(|row| !row.is_empty());
+    let rows =
+        dealt.chain(flags.all("row")?.into_iter().map(|CoinList(coins)| coins)).map(Pile::Row);
+    let piles: Vec<_> = rows
+        .chain(flags.all("stack")?.into_iter().map(|CoinList(coins)| Pile::Stack(coins)))
+        .collect();
+    if piles.is_empty() {
+        return Err("no coins were given; add --row 1,2 or --stack 9,1".into());
+    }
+    Ok(piles)
+}
+
+pub(super) fn piles() -> Description<Piles> {
+    let about = "Take one open coin from any of several rows and stacks";
+    Description::new("piles", about, |numbers, flags| Ok(Piles::new(all_piles(numbers, flags)?)?))
+        .example("--row 1,2 --row 3,7,4 --stack 9,1")
+        .flag(
+            Flag::value("row", "A row, open at both ends, such as 1,2; repeat for more")
+                .repeatable(),
+        )
+        .flag(Flag::value("stack", "A stack, top first, such as 9,1; repeat for more").repeatable())
+        .flag(Flag::value("deal", "Cut the numbers of the input into this many rows").default("1"))
+        .solver("fusion", piles::fusion)
+        .total(|game| labels::total(game.coins()))
+        .move_name(|game, take| match take.end() {
+            End::Left if game.is_stack(take.pile()) => format!("pile {} top", take.pile() + 1),
+            end => format!("pile {} {end}", take.pile() + 1),
+        })
+        .move_detail(|game, spans, take| {
+            let place = spans[take.pile()].place(take.end());
+            format!(
+                "coin {}, worth {}",
+                place - game.pile(take.pile()).range().start + 1,
+                game.coins()[place]
+            )
+        })
+        .position_name(|game, spans| {
+            let piles = spans.iter().enumerate().map(|(pile, span)| {
+                let closed = if game.is_stack(pile) { " |" } else { "" };
+                format!("{}: {}{closed}", pile + 1, labels::row(&game.coins()[span.range()]))
+            });
+            words::abridged(&piles.collect::<Vec<_>>(), 20, "\n")
+        })
+}
