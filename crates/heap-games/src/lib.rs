@@ -1,0 +1,36 @@
+//! Games on heaps of counters, their Grundy sequences, and the periods of those.
+//!
+//! [`Heaps`] is the game on any number of heaps under one [`Rule`]: [`nim::Nim`],
+//! [`subtraction::Subtraction`], [`octal::Octal`] or [`grundys_game::GrundysGame`]. A [`Sequence`]
+//! holds the Grundy values of single heaps, and [`grundy`] solves any sum from them.
+//!
+//! ```
+//! use game_core::{Limits, Outcome};
+//! use heap_games::octal::Octal;
+//! use heap_games::{Heaps, Sequence};
+//!
+//! let kayles: Octal = "0.77".parse()?;
+//! let period = Sequence::new(&kayles, &Limits::new()).find_period(1000)?.unwrap();
+//! assert_eq!((period.start(), period.length()), (71, 12));
+//!
+//! let game = Heaps::new(kayles, vec![u64::MAX, 5]);
+//! assert_eq!(heap_games::grundy(&game, &Limits::new())?.value(), Outcome::Win);
+//! # Ok::<(), game_core::Error>(())
+//! ```
+//!
+//! The player who cannot move loses or, in [misère](Heaps::misere) play, wins.
+
+pub mod chomp;
+pub mod grundys_game;
+pub mod nim;
+pub mod octal;
+pub mod subtraction;
+pub mod wythoff;
+
+mod heaps;
+mod sequence;
+mod sums;
+
+pub use heaps::{HeapMove, Heaps, Rule};
+pub use sequence::{Period, Sequence};
+pub use sums::grundy;

@@ -1,0 +1,93 @@
+//! Nim: take any number from one heap.
+
+use std::ops::ControlFlow;
+
+use game_core::{Error, Limits, Meter, Outcome, Solution, Solver};
+
+use crate::heaps::Options;
+use crate::sequence::Recipe;
+use crate::subtraction::Subtraction;
+use crate::sums::play_by_best_moves;
+use crate::{HeapMove, Heaps, Rule};
+
+/// The rule. Larger takes come first.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Nim;
+
+impl Rule for Nim {}
+
+impl Options for Nim {
+    fn options(
+        &self,
+        heap: u64,
+        mut visit: impl FnMut([u64; 2]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        (0..heap).try_for_each(|left| visit([left, 0]))
+    }
+
+    fn recipe(&self) -> Recipe {
+        Recipe::Subtraction(Subtraction::any())
+    }
+}
+
+/// Bouton's rule: the mover loses exactly when the heaps xor to 0. In misère play that is
+/// reversed once no heap has more than one counter. O(heaps) time and O(1) memory.
+///
+/// ```
+/// use heap_games::Heaps;
+/// use heap_games::nim::{Nim, xor};
+///
+/// let game = Heaps::new(Nim, vec![3, 4, 5]);
+/// let best = xor(&game, &Default::default())?.best_moves()?;
+/// assert_eq!((best[0].heap(), best[0].taken()), (0, 2));
+/// # Ok::<(), game_core::Error>(())
+/// ```
+pub fn xor<'g>(game: &'g Heaps<Nim>, limits: &Limits) -> Result<Solution<'g, Heaps<Nim>>, Error> {
+    Solution::new(game, limits, |_| Ok(Xor))
+}
+
+struct Xor;
+
+/// The xor of the heaps, and how many have more than one counter.
+fn summary(heaps: &[u64]) -> (u64, usize) {
+    heaps.iter().fold((0, 0), |(sum, large), &heap| (sum ^ heap, large + usize::from(heap > 1)))
+}
+
+impl Solver<Heaps<Nim>> for Xor {
+    fn value_of(
+        &mut self,
+        game: &Heaps<Nim>,
+        heaps: &Vec<u64>,
+        meter: &mut Meter,
+    ) -> Result<Outcome, Error> {
+        meter.tick(heaps.len())?;
+        let (sum, large) = summary(heaps);
+        Ok(Outcome::win_if((sum != 0) != (game.is_misere && large == 0)))
+    }
+
+    fn best_moves(
+        &mut self,
+        game: &Heaps<Nim>,
+        heaps: &Vec<u64>,
+        most: usize,
+        meter: &mut Meter,
+    ) -> Result<Vec<HeapMove>, Error> {
+        meter.tick(heaps.len())?;
+        let (sum, large) = summary(heaps);
+        let winning = heaps.iter().enumerate().filter_map(|(index, &heap)| {
+            let others_are_small = large == usize::from(heap > 1);
+            let left = sum ^ heap ^ u64::from(game.is_misere && others_are_small);
+            (left < heap).then(|| HeapMove::new(index, heap, [left, 0]))
+        });
+        Ok(winning.take(most).collect())
+    }
+
+    fn line(
+        &mut self,
+        game: &Heaps<Nim>,
+        playout: &mut game_core::Playout<'_, Heaps<Nim>>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        play_by_best_moves(self, game, playout, meter)
+    }
+}

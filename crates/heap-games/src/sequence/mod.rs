@@ -1,0 +1,136 @@
+//! The Grundy values of single heaps.
+
+mod mask;
+mod period;
+mod plain;
+mod recipe;
+mod sliding;
+mod sparse;
+mod state;
+mod values;
+
+use game_core::{Error, Limits, Meter};
+pub use period::Period;
+pub(crate) use recipe::{Recipe, Splitting};
+pub(crate) use state::State;
+
+use crate::Rule;
+
+/// The Grundy values of heaps 0, 1, 2 and so on under one rule, and their period once proved.
+///
+/// Values take one byte each, or two or four once they need it, and nothing else grows faster
+/// than half of that. If a limit stops it, it keeps what it has and can go on.
+///
+/// A subtraction game takes O(1) time a heap for each range of takes. A game that splits heaps
+/// takes O(n) a heap at worst; the sparse-space method makes that about O(1) when nearly all
+/// values have odd parity under some bit mask, as in most such games.
+///
+/// ```
+/// use game_core::Limits;
+/// use heap_games::Sequence;
+/// use heap_games::subtraction::Subtraction;
+///
+/// let mut sequence = Sequence::new(&Subtraction::new([1, 2])?, &Limits::new());
+/// assert_eq!(sequence.find_period(100)?.map(|period| period.length()), Some(3));
+/// assert_eq!(sequence.get(1_000_000_000_001), Some(2));
+/// # Ok::<(), game_core::Error>(())
+/// ```
+pub struct Sequence {
+    state: State,
+    meter: Meter,
+}
+
+impl Sequence {
+    /// An empty sequence. A time limit counts from now.
+    pub fn new(rule: &impl Rule, limits: &Limits) -> Self {
+        let meter = Meter::new(limits);
+        Self { state: State::new(rule.recipe(), &meter), meter }
+    }
+
+    /// Like [`new`](Self::new), but each value is found by trying every move: the reference.
+    pub fn plain(rule: &impl Rule, limits: &Limits) -> Self {
+        let mut sequence = Self::new(rule, limits);
+        sequence.state.use_plain_method();
+        sequence
+    }
+
+    /// Computes the value of every heap up to and including `heap`, whatever the period.
+    pub fn compute(&mut self, heap: u64) -> Result<(), Error> {
+        self.state.compute(heap, &mut self.meter)
+    }
+
+    /// Computes values until their period is proved, or up to and including `heap`.
+    ///
+    /// The proof for a finite subtraction set is one repeated window as long as its largest take.
+    /// For an octal code whose last digit is at place k it is Guy and Smith's: G(n + p) = G(n)
+    /// for all n from n₀ to 2n₀ + p + k, with n₀ at least 1. Other rules have no proof. With
+    /// `u64::MAX` for `heap`, it goes on until there is a proof or a limit is reached.
+    pub fn find_period(&mut self, heap: u64) -> Result<Option<Period>, Error> {
+        self.state.find_period(heap, &mut self.meter)
+    }
+
+    /// Whether a theorem can prove a period for this rule at all.
+    pub fn can_prove_period(&self) -> bool {
+        self.state.recipe.has_theorem()
+    }
+
+    /// The least period of the values, if it is proved.
+    pub fn period(&self) -> Option<Period> {
+        self.state.period
+    }
+
+    /// The least period of who wins, if it is proved. It can be shorter, and start sooner.
+    pub fn outcome_period(&self) -> Option<Period> {
+        self.state.outcome_period
+    }
+
+    /// How many values have been computed, from heap 0 on.
+    pub fn computed(&self) -> u64 {
+        self.state.values.len() as u64
+    }
+
+    /// How many values, from heap 0 on, the last search for a period looked at.
+    pub fn checked(&self) -> u64 {
+        self.state.checked as u64
+    }
+
+    /// The value of `heap`, if it is computed or follows from the period.
+    #[inline]
+    pub fn get(&self, heap: u64) -> Option<u32> {
+        (heap < self.computed() || self.state.period.is_some()).then(|| self.state.value(heap))
+    }
+
+    /// The values from heap 0 on, as far as they are known: for ever, once the period is proved.
+    pub fn iter(&self) -> impl Iterator<Item = u32> {
+        (0..=u64::MAX).map_while(|heap| self.get(heap))
+    }
+
+    /// The heaps whose value is 0, in rising order, as far as values are known.
+    pub fn losing(&self) -> impl Iterator<Item = u64> {
+        let mut from = Some(0);
+        std::iter::from_fn(move || {
+            let heap = self.state.next_losing(from?)?;
+            from = heap.checked_add(1);
+            Some(heap)
+        })
+    }
+
+    /// The largest value computed, and the first heap that has it.
+    pub fn record(&self) -> Option<(u32, u64)> {
+        self.state.values.record()
+    }
+
+    /// The most memory held at once, in bytes.
+    pub fn peak_bytes(&self) -> u64 {
+        self.meter.peak_bytes()
+    }
+}
+
+impl std::fmt::Debug for Sequence {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Sequence")
+            .field("computed", &self.computed())
+            .field("period", &self.period())
+            .finish_non_exhaustive()
+    }
+}

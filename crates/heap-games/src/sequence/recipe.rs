@@ -1,0 +1,107 @@
+//! A rule in the form that sequences are computed from.
+
+use std::ops::ControlFlow;
+
+use super::Period;
+use super::values::Cell;
+use crate::subtraction::Subtraction;
+
+#[derive(Clone)]
+pub enum Recipe {
+    Subtraction(Subtraction),
+    Splitting(Splitting),
+}
+
+/// The takes, in rising order, that may leave no heap, one heap, and two heaps.
+#[derive(Clone)]
+pub struct Splitting {
+    pub(crate) clearing: Vec<usize>,
+    pub(crate) shrinking: Vec<usize>,
+    pub(crate) dividing: Vec<usize>,
+    /// Whether the two parts of a split must differ.
+    pub(crate) is_unequal: bool,
+}
+
+impl Recipe {
+    pub(super) fn has_theorem(&self) -> bool {
+        match self {
+            Self::Subtraction(set) => set.largest().is_some(),
+            Self::Splitting(rule) => !rule.is_unequal,
+        }
+    }
+
+    /// The least by which a move can make a large heap smaller, if it can at all.
+    pub(crate) fn smallest_step(&self) -> Option<u64> {
+        match self {
+            Self::Subtraction(set) => Some(set.smallest()),
+            Self::Splitting(rule) => {
+                let by_splitting = rule.dividing.first().map(|take| take + 1);
+                rule.shrinking
+                    .first()
+                    .copied()
+                    .into_iter()
+                    .chain(by_splitting)
+                    .min()
+                    .map(|step| step as u64)
+            }
+        }
+    }
+}
+
+impl Splitting {
+    pub(super) fn largest_take(&self) -> usize {
+        [&self.clearing, &self.shrinking, &self.dividing]
+            .into_iter()
+            .flatten()
+            .copied()
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// The largest size of the smaller part, when `total` counters are split.
+    #[inline]
+    pub(super) fn last_part(&self, total: usize) -> usize {
+        total.saturating_sub(self.is_unequal.into()) / 2
+    }
+
+    /// The values that moves without a split lead to, from the heap that follows `cells`.
+    #[inline]
+    pub(super) fn whole_options<C: Cell>(&self, cells: &[C]) -> impl Iterator<Item = C> {
+        let heap = cells.len();
+        let shrunk = self
+            .shrinking
+            .iter()
+            .filter(move |&&take| take < heap)
+            .map(move |take| cells[heap - take]);
+        shrunk.chain(self.clearing.contains(&heap).then(C::default))
+    }
+
+    /// The options of `heap` in the rules' order, for a `visit` that says which are hits.
+    ///
+    /// Once both parts are in the period their values repeat, so after a whole period without a
+    /// hit there is none to come, and the rest of that take's splits are skipped.
+    pub(crate) fn periodic_options(
+        &self,
+        heap: u64,
+        period: Period,
+        mut visit: impl FnMut([u64; 2]) -> ControlFlow<(), bool>,
+    ) -> ControlFlow<()> {
+        for take in 0..=heap.min(self.largest_take() as u64) as usize {
+            let left = heap - take as u64;
+            if (if left == 0 { &self.clearing } else { &self.shrinking }).contains(&take) {
+                visit([left, 0])?;
+            }
+            let (mut part, mut quiet_since) = (1, period.start());
+            while self.dividing.contains(&take)
+                && part <= left / 2
+                && part <= quiet_since + period.length()
+            {
+                if visit([left - part, part])? {
+                    quiet_since = quiet_since.max(part);
+                }
+                part += 1;
+            }
+        }
+        ControlFlow::Continue(())
+    }
+}

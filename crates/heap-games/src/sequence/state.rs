@@ -1,0 +1,148 @@
+//! A sequence under way: which method extends it, and when a period is looked for.
+
+use game_core::{Error, Meter};
+
+use super::period::{self, Period};
+use super::recipe::Recipe;
+use super::values::{Values, with_cells};
+use super::{plain, sliding, sparse};
+
+/// Values are numbered in 32 bits.
+const MOST_HEAPS: u64 = u32::MAX as u64;
+
+pub(crate) struct State {
+    pub(crate) recipe: Recipe,
+    pub(crate) period: Option<Period>,
+    pub(super) outcome_period: Option<Period>,
+    pub(super) values: Values,
+    pub(super) checked: usize,
+    method: Method,
+}
+
+enum Method {
+    Plain,
+    Sliding(sliding::Windows),
+    Sparse(Box<sparse::Space>),
+}
+
+impl State {
+    pub(crate) fn new(recipe: Recipe, meter: &Meter) -> Self {
+        let method = match &recipe {
+            Recipe::Subtraction(set) => {
+                sliding::Windows::if_faster(set, meter).map_or(Method::Plain, Method::Sliding)
+            }
+            Recipe::Splitting(rule) if rule.dividing.is_empty() => Method::Plain,
+            Recipe::Splitting(rule) => Method::Sparse(Box::new(sparse::Space::new(rule, meter))),
+        };
+        Self {
+            recipe,
+            period: None,
+            outcome_period: None,
+            values: Values::new(meter),
+            checked: 0,
+            method,
+        }
+    }
+
+    pub(super) fn use_plain_method(&mut self) {
+        self.method = Method::Plain;
+    }
+
+    /// The value of a heap that is computed, or follows from the period.
+    #[inline]
+    pub(crate) fn value(&self, heap: u64) -> u32 {
+        match self.period {
+            Some(period) if heap >= self.values.len() as u64 => {
+                self.values.get(period.fold(heap) as usize)
+            }
+            _ => self.values.get(heap as usize),
+        }
+    }
+
+    /// The least heap from `from` on that is known to have the value 0.
+    pub(super) fn next_losing(&self, from: u64) -> Option<u64> {
+        let place = match self.period {
+            Some(period) if from >= period.start() => period.fold(from),
+            _ => from,
+        };
+        let zero_after = |place: u64| {
+            with_cells!(&self.values.cells, |cells| cells
+                .get(place as usize..)?
+                .iter()
+                .position(|&cell| cell == 0))
+        };
+        let distance = zero_after(place).map(|distance| distance as u64).or_else(|| {
+            let period = self.period?;
+            Some(period.start() + period.length() + zero_after(period.start())? as u64 - place)
+        })?;
+        from.checked_add(distance)
+    }
+
+    /// Makes the value of every heap up to `heap` known, by whichever way is shorter.
+    pub(crate) fn cover(&mut self, heap: u64, meter: &mut Meter) -> Result<(), Error> {
+        match self.period {
+            _ if heap < self.values.len() as u64 => Ok(()),
+            Some(_) => Ok(()),
+            None if self.recipe.has_theorem() => self.find_period(heap, meter).map(drop),
+            None => self.compute(heap, meter),
+        }
+    }
+
+    pub(super) fn compute(&mut self, heap: u64, meter: &mut Meter) -> Result<(), Error> {
+        let missing = heap.saturating_add(1).saturating_sub(self.values.len() as u64);
+        meter.require(missing)?;
+        meter.expect(missing);
+        self.extend(heap.saturating_add(1), meter)
+    }
+
+    pub(super) fn find_period(
+        &mut self,
+        heap: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<Period>, Error> {
+        if heap < u64::MAX && !self.recipe.has_theorem() {
+            self.compute(heap, meter)?;
+        } else if heap < MOST_HEAPS {
+            meter.expect((heap + 1).saturating_sub(self.values.len() as u64));
+        }
+        let goal = heap.saturating_add(1);
+        while self.period.is_none() && (self.checked as u64) < goal.max(self.values.len() as u64) {
+            // Searching each time the sequence has grown by a quarter costs five searches in all.
+            let len = self.values.len() as u64;
+            if self.checked as u64 == len {
+                self.extend(goal.min((len + len / 4 + 64).min(MOST_HEAPS).max(len + 1)), meter)?;
+            }
+            with_cells!(&self.values.cells, |cells| {
+                let period = period::of_values(&self.recipe, cells, meter)?;
+                if self.outcome_period.is_none() {
+                    self.outcome_period = period::of_outcomes(&self.recipe, cells, period, meter)?;
+                }
+                self.period = period;
+            });
+            self.checked = self.values.len();
+        }
+        Ok(self.period)
+    }
+
+    /// Computes values until there are `len`.
+    fn extend(&mut self, len: u64, meter: &mut Meter) -> Result<(), Error> {
+        if len > MOST_HEAPS {
+            return Err(Error::too_many("heaps to compute", MOST_HEAPS));
+        }
+        let len = len as usize;
+        while self.values.len() < len {
+            self.values.reserve(len)?;
+            let record = &mut self.values.record;
+            // Each method stops early at a value that needs wider cells.
+            with_cells!(&mut self.values.cells, |cells| match &mut self.method {
+                Method::Plain => plain::extend(&self.recipe, cells, record, len, meter)?,
+                Method::Sliding(windows) => windows.extend(cells, record, len, meter)?,
+                Method::Sparse(space) => space.extend(cells, record, len, meter)?,
+            });
+            if self.values.len() < len {
+                self.values.widen(meter)?;
+            }
+        }
+        Ok(())
+    }
+}
