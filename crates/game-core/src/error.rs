@@ -122,6 +122,11 @@ impl Error {
         Self::InvalidInput { reason: reason.into() }
     }
 
+    /// An [`Error::TooMany`], for a solver with a limit of its own.
+    pub fn too_many(what: &'static str, limit: u64) -> Self {
+        Self::TooMany { what, limit }
+    }
+
     /// Whether the job ran out of memory, time or room, so that it might finish with more.
     pub fn is_limit(&self) -> bool {
         matches!(

@@ -1,7 +1,7 @@
 //! What a running command has around it: limits, a progress bar and the output.
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -111,6 +111,17 @@ impl Job {
         write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
         self.bar.clear();
+        self.print_beside_bar(write)
+    }
+
+    /// Like `print`, for output that comes while the work goes on.
+    pub(crate) fn print_beside_bar(
+        &self,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Result<(), Failure> {
+        if io::stdout().is_terminal() {
+            self.bar.clear();
+        }
         let mut out = BufWriter::new(io::stdout().lock());
         write(&mut out)?;
         Ok(out.flush()?)

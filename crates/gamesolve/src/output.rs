@@ -3,7 +3,11 @@
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use game_core::{Error, Limits, Meter};
+use tempfile::NamedTempFile;
+
 use crate::failure::Failure;
+use crate::job::Job;
 
 /// A file that is written whole or not at all.
 pub(crate) struct OutputFile {
@@ -36,24 +40,36 @@ impl OutputFile {
         )))
     }
 
+    pub(crate) fn exists(&self) -> bool {
+        self.path.exists()
+    }
+
+    /// Replaces the file, unless the job is stopped first.
     pub(crate) fn write(
         &self,
+        job: &Job,
         content: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Failure> {
-        let replace = || {
-            let mut out = BufWriter::new(self.draft()?);
+        let replace = || -> io::Result<()> {
+            // A job that is winding up was stopped already, and is saving what it has.
+            let meter =
+                Meter::new(&if job.is_winding_up() { Limits::new() } else { job.limits.clone() });
+            let mut out = BufWriter::new(Watched { draft: self.draft()?, meter });
             content(&mut out)?;
-            let draft = out.into_inner()?;
+            let Watched { draft, .. } = out.into_inner().map_err(io::IntoInnerError::into_error)?;
             if let Ok(old) = self.path.metadata() {
                 draft.as_file().set_permissions(old.permissions())?;
             }
             draft.persist(&self.path)?;
             Ok(())
         };
-        replace().map_err(|error| self.unwritable(&error))
+        replace().map_err(|error| match error.downcast::<Error>() {
+            Ok(stop) => stop.into(),
+            Err(error) => self.unwritable(&error),
+        })
     }
 
-    fn draft(&self) -> io::Result<tempfile::NamedTempFile> {
+    fn draft(&self) -> io::Result<NamedTempFile> {
         let folder = self.path.parent().unwrap_or(Path::new("."));
         tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))
     }
@@ -64,6 +80,29 @@ impl OutputFile {
             self.path.display(),
             error.kind()
         ))
+    }
+}
+
+impl std::fmt::Display for OutputFile {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.path.display().fmt(f)
+    }
+}
+
+/// A draft that fails once a limit is reached, so that it is removed before the program ends.
+struct Watched {
+    draft: NamedTempFile,
+    meter: Meter,
+}
+
+impl Write for Watched {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.meter.check().map_err(io::Error::other)?;
+        self.draft.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.draft.flush()
     }
 }
 

@@ -152,6 +152,11 @@ impl Meter {
         Ok(buffer)
     }
 
+    /// The most memory held at once so far, in bytes.
+    pub fn peak_bytes(&self) -> u64 {
+        self.account.peak()
+    }
+
     /// How many steps may run before the next `tick` without overshooting a limit by much.
     pub(crate) fn stride(&self) -> usize {
         self.stride as usize

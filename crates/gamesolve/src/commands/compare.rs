@@ -1,6 +1,7 @@
 //! `compare`: every solver on the same input.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -11,9 +12,11 @@ use serde::Serialize;
 
 use super::{Request, winner};
 use crate::description::Method;
+use crate::drawing::plot_times;
 use crate::failure::Failure;
 use crate::input::{Kind, parse_integer};
 use crate::job::Job;
+use crate::output::OutputFile;
 use crate::words;
 
 /// The time for one solver, unless it was asked for by name or there is a time limit to share.
@@ -33,6 +36,9 @@ pub(super) struct CompareArgs {
     /// Run on random inputs of these sizes
     #[arg(long, value_name = "N,N", value_delimiter = ',', value_parser = parse_size)]
     sizes: Vec<u64>,
+    /// Plot time against size
+    #[arg(long, value_name = "FILE.svg", requires = "sizes")]
+    plot: Option<PathBuf>,
 }
 
 fn parse_size(text: &str) -> Result<u64, String> {
@@ -74,6 +80,7 @@ pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &CompareArgs) -> Resu
         |method: &&Method<G>| args.solvers.is_empty() || args.solvers.contains(&method.name);
     let methods: Vec<_> = description.methods.iter().filter(is_chosen).collect();
     let sizes = sizes(request, args)?;
+    let plot = args.plot.as_deref().map(OutputFile::svg).transpose()?;
 
     let mut report = Report { agree: true, runs: Vec::new(), skipped: Vec::new() };
     let (mut headings, mut runs_left, mut refusal) =
@@ -117,6 +124,11 @@ pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &CompareArgs) -> Resu
     }
 
     report.agree &= !report.runs.is_empty();
+    if let Some(file) = plot.filter(|_| report.agree) {
+        let svg = report
+            .plot(&description.info.name, methods.iter().map(|method| method.name.as_str()))?;
+        file.write(job, |out| out.write_all(svg.as_bytes()))?;
+    }
     job.report(&report, |out| {
         headings.iter().enumerate().try_for_each(|(index, (size, heading))| {
             writeln!(out, "{}{heading}", if index > 0 { "\n" } else { "" })?;
@@ -208,6 +220,14 @@ fn measure<G: Game>(
 }
 
 impl Report<'_> {
+    fn plot<'a>(&self, game: &str, solvers: impl Iterator<Item = &'a str>) -> io::Result<String> {
+        let timings = solvers.map(|solver| {
+            let runs = self.runs.iter().filter(|run| run.solver == solver);
+            (solver, runs.map(|run| (run.size as f64, run.seconds.max(1e-9))).collect::<Vec<_>>())
+        });
+        plot_times(game, &timings.filter(|(_, points)| !points.is_empty()).collect::<Vec<_>>())
+    }
+
     fn write_size(&self, size: u64, out: &mut dyn Write) -> io::Result<()> {
         let mut runs: Vec<_> = self.runs.iter().filter(|run| run.size == size).collect();
         runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));

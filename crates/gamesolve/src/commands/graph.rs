@@ -83,7 +83,7 @@ pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &GraphArgs) -> Result
     // Drawn in memory first, so that a run stopped during layout leaves no draft behind.
     let mut drawing = Vec::new();
     if is_svg { write_svg(&diagram, &mut drawing) } else { write_dot(&diagram, &mut drawing) }?;
-    file.write(|out| out.write_all(&drawing))?;
+    file.write(job, |out| out.write_all(&drawing))?;
 
     let report = json!({ "file": path.to_string(), "nodes": graph.node_count(), "edges": graph.edge_count() });
     job.report(&report, |out| writeln!(out, "Wrote {path}: {positions} and {moves}."))

@@ -4,9 +4,11 @@ mod check;
 mod choice;
 mod compare;
 mod graph;
+mod grundy;
 mod list;
 mod play;
 mod solve;
+mod survey;
 mod transcript;
 mod typed_move;
 
@@ -204,6 +206,9 @@ pub(crate) fn all(app: &App) -> Vec<Command> {
             .after_help(format!("Example:\n  {name} list")),
     ];
     commands.extend(GAME_COMMANDS.iter().filter_map(|command| command.build(app)));
+    if app.is_builtin {
+        commands.extend([grundy::command(name), survey::command(name)]);
+    }
     commands.push(
         Command::new("completions")
             .about("Print a script that completes this program's arguments in a shell")
@@ -222,6 +227,7 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
     let missing = || Failure::usage("the command is incomplete; see --help");
     match matches.subcommand().ok_or_else(missing)? {
         ("list", _) => list::run(app, job),
+        ("survey", matches) => survey::run(matches, job),
         ("completions", matches) => {
             // clap_complete panics if it cannot write, so it writes to memory.
             let (shell, mut script) =
@@ -231,6 +237,9 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
         }
         (command, matches) => {
             let (name, matches) = matches.subcommand().ok_or_else(missing)?;
+            if command == "grundy" {
+                return grundy::run(name, matches, job);
+            }
             let game =
                 app.games.iter().find(|game| game.info().name == name).ok_or_else(missing)?;
             game.run(command, matches, job)

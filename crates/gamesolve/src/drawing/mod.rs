@@ -2,10 +2,12 @@
 
 mod dot;
 mod layout;
+mod plots;
 mod svg;
 
 pub(crate) use dot::write_dot;
 use game_core::Outcome;
+pub(crate) use plots::{plot_times, plot_values};
 pub(crate) use svg::write_svg;
 
 /// A position graph with all its text worked out. Box 0 is the start.

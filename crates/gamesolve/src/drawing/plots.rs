@@ -1,0 +1,152 @@
+//! Plots, as SVG.
+
+use std::io;
+
+use plotters::prelude::*;
+
+use crate::words;
+
+const SIZE: (u32, u32) = (960, 560);
+const FONT: &str = "sans-serif";
+/// Okabe and Ito's colours, which colour-blind readers can tell apart, and two more.
+const COLOURS: [RGBColor; 9] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(86, 180, 233),
+    RGBColor(120, 94, 240),
+    RGBColor(0, 0, 0),
+    RGBColor(140, 140, 140),
+];
+
+/// A solver's name, and its time in seconds at each size.
+pub(crate) type Timings<'a> = (&'a str, Vec<(f64, f64)>);
+
+fn render(
+    draw: impl FnOnce(
+        &DrawingArea<SVGBackend<'_>, plotters::coord::Shift>,
+    ) -> Result<(), DrawingAreaErrorKind<io::Error>>,
+) -> io::Result<String> {
+    let mut svg = String::new();
+    let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+    area.fill(&WHITE)
+        .and_then(|()| draw(&area))
+        .and_then(|()| area.present())
+        .map_err(io::Error::other)?;
+    drop(area);
+    Ok(svg)
+}
+
+/// Time against size on log axes, a line for each solver.
+pub(crate) fn plot_times(title: &str, solvers: &[Timings<'_>]) -> io::Result<String> {
+    let span = |coordinate: fn(&(f64, f64)) -> f64, slack: f64| {
+        let all = || solvers.iter().flat_map(|(_, points)| points).map(coordinate);
+        all().fold(f64::MAX, f64::min) / slack..all().fold(f64::MIN, f64::max) * slack
+    };
+    render(|area| {
+        let (area, legend) = area.split_horizontally(SIZE.0 - 170);
+        let mut chart = ChartBuilder::on(&area)
+            .caption(title, (FONT, 28))
+            .margin(20)
+            .x_label_area_size(55)
+            .y_label_area_size(90)
+            .build_cartesian_2d(
+                span(|point| point.0, 1.3).log_scale(),
+                span(|point| point.1, 2.0).log_scale(),
+            )?;
+        chart
+            .configure_mesh()
+            .max_light_lines(0)
+            .label_style((FONT, 18))
+            .x_desc("size")
+            .y_desc("time to find the value")
+            .x_label_formatter(&|size| words::grouped(size.round() as u64))
+            .y_label_formatter(&|&seconds| {
+                words::seconds(seconds * 1.0001).replace(".00 ", " ").replace(".0 ", " ")
+            })
+            .draw()?;
+        for ((name, points), (row, colour)) in solvers.iter().zip((0..).zip(COLOURS.iter().cycle()))
+        {
+            chart.draw_series(
+                LineSeries::new(points.iter().copied(), colour.stroke_width(2)).point_size(3),
+            )?;
+            let y = 80 + 28 * row;
+            legend.draw(&PathElement::new([(0, y), (24, y)], colour.stroke_width(4)))?;
+            legend.draw(&Text::new(*name, (32, y - 7), (FONT, 19)))?;
+        }
+        Ok(())
+    })
+}
+
+/// The Grundy values of heaps 0 to `last`, none above `max`.
+///
+/// Values fall into a fixed grid, and each run of filled cells is one rectangle, so the file's
+/// size does not grow with the heaps. `values_in` visits the values of a range of heaps.
+pub(crate) fn plot_values(
+    title: &str,
+    last: u64,
+    max: u32,
+    values_in: impl Fn(u64, u64, &mut dyn FnMut(u32)),
+) -> io::Result<String> {
+    let (heaps, levels) = (u128::from(last) + 1, u64::from(max) + 1);
+    let (columns, rows) = (heaps.min(280) as usize, levels.min(110) as usize);
+    let mut filled = vec![vec![false; columns]; rows];
+    let first_heap = |column: usize| (column as u128 * heaps).div_ceil(columns as u128);
+    for column in 0..columns {
+        values_in(first_heap(column) as u64, (first_heap(column + 1) - 1) as u64, &mut |value| {
+            filled[(u64::from(value) * rows as u64 / levels) as usize][column] = true;
+        });
+    }
+
+    render(|area| {
+        let (width, height) = (heaps as f64, levels as f64);
+        let mut chart = ChartBuilder::on(area)
+            .caption(title, (FONT, 28))
+            .margin(20)
+            .margin_right(50)
+            .x_label_area_size(55)
+            .y_label_area_size(75)
+            .build_cartesian_2d(-0.5..width - 0.5, -0.5 - height / 100.0..height * 1.02 - 0.5)?;
+        let whole = |&number: &f64| match number {
+            1e12.. => format!("{number:.1e}"),
+            _ if number >= 0.0 && number.fract() == 0.0 => words::grouped(number as u64),
+            _ => String::new(),
+        };
+        chart
+            .configure_mesh()
+            .disable_mesh()
+            .label_style((FONT, 18))
+            .x_labels(heaps.min(7) as usize)
+            .y_labels(levels.min(10) as usize)
+            .x_desc("heap")
+            .y_desc("Grundy value (losing heaps in orange)")
+            .x_label_formatter(&whole)
+            .y_label_formatter(&whole)
+            .draw()?;
+        for (row, cells) in filled.iter().enumerate() {
+            let middle = (row as f64 + 0.5) * height / rows as f64 - 0.5;
+            let half = (height / rows as f64 / 2.0).min(height / 90.0);
+            let colour = if row == 0 && levels == rows as u64 { COLOURS[1] } else { COLOURS[0] };
+            let mut column = 0;
+            for run in cells.chunk_by(|a, b| a == b && columns > 100) {
+                let edge = |column: usize, inset: f64| {
+                    (column as f64 + inset) * width / columns as f64 - 0.5
+                };
+                let inset = if columns > 100 { 0.0 } else { 0.15 };
+                if run[0] {
+                    let corners = [
+                        (edge(column, inset), middle + half),
+                        (edge(column + run.len(), -inset), middle - half),
+                    ];
+                    chart.draw_series([Rectangle::new(corners, colour.filled())])?;
+                }
+                column += run.len();
+            }
+        }
+        Ok(())
+    })
+    // These are the defaults, and a third of the file.
+    .map(|svg| svg.replace(" opacity=\"1\"", "").replace(" stroke=\"none\"", ""))
+}
