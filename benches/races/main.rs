@@ -1,0 +1,90 @@
+//! The races: time, ratio and peak memory of every entrant, with their answers compared.
+//!
+//! An argument picks the races whose section or name contains it.
+
+mod commands;
+mod measure;
+
+use std::env;
+
+use benches::Race;
+use measure::Measured;
+
+/// The hand-written memo recurses once a coin.
+const STACK_BYTES: usize = 1 << 30;
+
+fn main() {
+    let racing = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run);
+    racing.expect("the thread starts").join().expect("the races run");
+}
+
+fn run() {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    if commands::run_if_child(&arguments) {
+        return;
+    }
+    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("the pool is new");
+    if measure::run_if_child(&arguments) {
+        return;
+    }
+    let filter =
+        arguments.iter().find(|argument| !argument.starts_with('-')).map_or("", String::as_str);
+    let races = benches::races();
+    let chosen = races
+        .iter()
+        .enumerate()
+        .filter(|(_, race)| format!("{} {}", race.section, race.name).contains(filter));
+    for section in chosen.collect::<Vec<_>>().chunk_by(|a, b| a.1.section == b.1.section) {
+        println!(
+            "\n## {}\n\n| Workload | Solver | Time | Time / first | Peak memory |\n|---|---|--:|--:|--:|",
+            section[0].1.section
+        );
+        let mut ratios = Vec::new();
+        for &(index, race) in section {
+            ratios.extend(print_race(race, &measure::race(index, race)));
+        }
+        print_means(ratios);
+    }
+    if "commands".contains(filter) {
+        commands::print_all();
+    }
+}
+
+/// Returns each later entrant's time as a multiple of the first's.
+fn print_race(race: &Race, results: &[Result<Measured, String>]) -> Vec<(&'static str, f64)> {
+    let first = results[0].as_ref().expect("our own solver finishes");
+    let mut ratios = Vec::new();
+    for (entrant, result) in race.entrants.iter().zip(results) {
+        let (workload, solver) = (&race.name, entrant.name);
+        match result {
+            Ok(Measured { answer, seconds, peak_bytes }) => {
+                assert!(
+                    answer.is_none() || *answer == first.answer,
+                    "{solver} disagrees on {workload}"
+                );
+                let ratio = seconds / first.seconds;
+                println!(
+                    "| {workload} | {solver} | {} | {ratio:.2} | {} |",
+                    measure::time(*seconds),
+                    measure::memory(*peak_bytes)
+                );
+                ratios.push((solver, ratio));
+            }
+            Err(reason) => println!("| {workload} | {solver} | {reason} | | |"),
+        }
+    }
+    ratios.split_off(1)
+}
+
+fn print_means(mut ratios: Vec<(&str, f64)>) {
+    ratios.sort_by_key(|&(solver, _)| solver);
+    println!();
+    for own in ratios.chunk_by(|a, b| a.0 == b.0).filter(|own| own.len() > 3) {
+        let mean = (own.iter().map(|(_, ratio)| ratio.ln()).sum::<f64>() / own.len() as f64).exp();
+        println!(
+            "{}: {mean:.2} times the first's time, as a geometric mean over {} workloads.",
+            own[0].0,
+            own.len()
+        );
+    }
+}

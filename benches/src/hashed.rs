@@ -1,0 +1,49 @@
+//! `Negamax` against a hand-written memo and the published crates.
+
+use coins::take_ends::TakeEnds;
+use coins::take_left::TakeLeft;
+use game_core::{Game, Negamax};
+
+use crate::packed::{Chomp, Nim, Packed, Successors};
+use crate::race::Field;
+use crate::{Race, memo, random_coins};
+
+fn field<G: Game + 'static>(name: &str, build: impl Fn() -> G + 'static) -> Field<G> {
+    Field::new("hashed", name, build)
+        .solver("negamax", |game, limits| Negamax::new(game).limits(limits).solve())
+}
+
+fn impartial<S: Successors>(name: &str, numbers: &'static [u64]) -> Race {
+    let field = field(name, || Packed::<S>::new(numbers)).run("memo", memo::outcome);
+    #[cfg(feature = "peers")]
+    let field = crate::peers::on_impartial(field);
+    field.finish()
+}
+
+fn take_ends(coins: usize) -> Race {
+    let build = move || TakeEnds::new(random_coins(coins)).expect("the coins are small");
+    let field = field(&format!("take-ends {coins}"), build).run("memo", memo::margin);
+    #[cfg(feature = "peers")]
+    let field = crate::peers::on_take_ends(field, coins);
+    field.finish()
+}
+
+fn take_left() -> Race {
+    let build = || TakeLeft::new(random_coins(1_000_000)).expect("the coins are small");
+    let field = field("take-left 1000000", build).run("memo", memo::margin);
+    #[cfg(feature = "peers")]
+    let field = crate::peers::on_long_row(field);
+    field.finish()
+}
+
+pub(crate) fn races() -> Vec<Race> {
+    vec![
+        take_ends(30),
+        take_ends(2000),
+        take_left(),
+        impartial::<Nim>("nim 7 9 11 13 15", &[7, 9, 11, 13, 15]),
+        impartial::<Nim>("nim 7 7 9 11 13 15", &[7, 7, 9, 11, 13, 15]),
+        impartial::<Chomp>("chomp 8x10", &[10; 8]),
+        impartial::<Chomp>("chomp 10x12", &[12; 10]),
+    ]
+}

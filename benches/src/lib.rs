@@ -1,0 +1,22 @@
+//! The workloads of the benchmarks, and everyone who races on them.
+
+mod contests;
+mod dense;
+mod hashed;
+mod memo;
+mod packed;
+#[cfg(feature = "peers")]
+mod peers;
+mod race;
+mod sequences;
+mod shapes;
+
+pub use race::{Entrant, Race, Runner, random_coins};
+
+/// Every race, grouped by section.
+pub fn races() -> Vec<Race> {
+    [hashed::races(), dense::races(), sequences::races(), contests::races()]
+        .into_iter()
+        .flatten()
+        .collect()
+}

@@ -1,0 +1,52 @@
+//! What a Rust programmer writes by hand: recursion, and an `FxHashMap`. It needs a large stack.
+
+use std::ops::ControlFlow;
+
+use game_core::{Game, Outcome};
+use rustc_hash::FxHashMap;
+
+pub(crate) fn margin<G: Game<Value = i64>>(game: &G) -> i64 {
+    fn search<G: Game<Value = i64>>(
+        game: &G,
+        position: G::Position,
+        memo: &mut FxHashMap<G::Position, i64>,
+    ) -> i64 {
+        if let Some(&known) = memo.get(&position) {
+            return known;
+        }
+        let mut best = None;
+        let _ = game.moves(&position, |mv| {
+            let step = game.play(&position, &mv);
+            best = best
+                .max(Some(step.points() - search(game, game.canonical(step.into_next()), memo)));
+            ControlFlow::Continue(())
+        });
+        let value = best.unwrap_or_else(|| game.end(&position));
+        memo.insert(position, value);
+        value
+    }
+    search(game, game.start(), &mut FxHashMap::default())
+}
+
+/// It stops at the first winning move.
+pub(crate) fn outcome<G: Game<Value = Outcome>>(game: &G) -> i64 {
+    fn wins<G: Game>(
+        game: &G,
+        position: G::Position,
+        memo: &mut FxHashMap<G::Position, bool>,
+    ) -> bool {
+        if let Some(&known) = memo.get(&position) {
+            return known;
+        }
+        let found = game.moves(&position, |mv| {
+            if wins(game, game.play(&position, &mv).into_next(), memo) {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
+        });
+        memo.insert(position, found.is_break());
+        found.is_break()
+    }
+    Outcome::win_if(wins(game, game.start(), &mut FxHashMap::default())) as i64
+}
