@@ -35,16 +35,20 @@ fn shape<G: Layered + Sync + 'static>(
         .finish()
 }
 
-fn on_two_threads(game: &TakeEnds) -> i64 {
-    static POOL: LazyLock<ThreadPool> =
-        LazyLock::new(|| ThreadPoolBuilder::new().num_threads(2).build().expect("threads start"));
-    POOL.install(|| take_ends::sweep(game, &Limits::new()).expect("there are no limits").value())
+fn on_threads<const THREADS: usize>(game: &TakeEnds) -> i64 {
+    static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
+        [1, 2].map(|threads| {
+            ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start")
+        })
+    });
+    POOLS[THREADS - 1]
+        .install(|| take_ends::sweep(game, &Limits::new()).expect("there are no limits").value())
 }
 
 fn threads(coins: usize) -> Race {
     on_coins("threads", "take-ends", coins, TakeEnds::new)
-        .run("2 threads", on_two_threads)
-        .solver("1 thread", take_ends::sweep)
+        .run("2 threads", on_threads::<2>)
+        .run("1 thread", on_threads::<1>)
         .finish()
 }
 
@@ -78,7 +82,9 @@ pub(crate) fn races() -> Vec<Race> {
         shape("up-to-three", 5000, up_to_three::UpToThree::new, up_to_three::dp),
         shape("two-heaps", 10_000, two_heaps::TwoHeaps, two_heaps::dp),
         threads(2000),
+        threads(10_000),
         threads(20_000),
+        threads(40_000),
         threads(100_000),
         linear.finish(),
     ]

@@ -62,6 +62,7 @@ impl<I: 'static> Field<I> {
     }
 
     /// Marks the last entrant as slow.
+    #[cfg(feature = "peers")]
     pub(crate) fn slow(mut self) -> Self {
         if let Some(entrant) = self.race.entrants.last_mut() {
             entrant.is_slow = true;

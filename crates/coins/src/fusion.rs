@@ -5,6 +5,7 @@
 //! comparisons must not be strict.
 
 use game_core::{Buffer, Error, Meter};
+use multiversion::multiversion;
 
 use crate::span::{PlayEnd, SpanSolver};
 use crate::{End, Span};
@@ -29,13 +30,46 @@ pub(crate) fn push(fused: &mut Buffer<i64>, mut coin: i64) -> Result<usize, Erro
 /// The row with every triple fused.
 pub(crate) fn fuse(coins: &[i64], meter: &mut Meter) -> Result<Buffer<i64>, Error> {
     let mut fused = meter.buffer();
-    for block in coins.chunks(BLOCK) {
-        for &coin in block {
-            push(&mut fused, coin)?;
+    let (blocks, rest) = coins.as_chunks::<BLOCK>();
+    if !blocks.is_empty() {
+        let [mut here, mut there] = [[0; BLOCK]; 2];
+        for block in blocks {
+            let mut len = thin(block, &mut here);
+            for _ in 0..2 {
+                len = thin(&here[..len], &mut there);
+                len = thin(&there[..len], &mut here);
+            }
+            here[..len].iter().try_for_each(|&coin| push(&mut fused, coin).map(drop))?;
+            meter.advance(BLOCK)?;
         }
-        meter.advance(block.len())?;
     }
-    Ok(fused)
+    rest.iter().try_for_each(|&coin| push(&mut fused, coin).map(drop))?;
+    meter.advance(rest.len()).map(|()| fused)
+}
+
+/// Fuses all peaks `x < y >= z` of up to a block of coins at once, and returns how many are left.
+///
+/// [`push`] mispredicts a branch at about every other coin. This has none, and leaves a third of
+/// a random row. Two peaks may share a valley: fusing one only lowers that, so the other stays a
+/// peak, and a whole run of them becomes its alternating sum.
+#[multiversion(targets("x86_64+avx2"))]
+fn thin(coins: &[i64], out: &mut [i64; BLOCK]) -> usize {
+    // All ones at each peak, one place late.
+    let mut peaks = [0_i8; BLOCK + 1];
+    for (peak, three) in peaks[2..].iter_mut().zip(coins.windows(3)) {
+        *peak = -i8::from(three[0] < three[1]) & -i8::from(three[1] >= three[2]);
+    }
+    let mut joins = [0_i8; BLOCK];
+    for (join, two) in joins.iter_mut().zip(peaks.windows(2)).take(coins.len()) {
+        *join = two[0] | two[1];
+    }
+    let (mut last, mut sum) = (usize::MAX, 0);
+    for (&coin, &join) in coins.iter().zip(&joins) {
+        sum = coin - (sum & i64::from(join));
+        last = last.wrapping_add((1 + join) as usize);
+        out[last % BLOCK] = sum;
+    }
+    last.wrapping_add(1)
 }
 
 /// The end to take from a fused row, or `None` if it is empty. Ties go right.

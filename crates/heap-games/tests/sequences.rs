@@ -213,9 +213,9 @@ fn published_values() {
 fn values_widen_past_8_and_16_bits() {
     let set = Subtraction::ranges([1..=70_000]).unwrap();
     assert!(values(&set, 150_000).into_iter().eq((0..=150_000).map(|heap| heap % 70_001)));
-    let wide = values(&octal("0.007"), 16_000);
-    assert!(wide.iter().any(|&value| value > 1024));
-    assert_eq!(wide, plain_values(&octal("0.007"), 16_000));
+    let wide = values(&octal("0.007"), 8000);
+    assert!(wide.iter().any(|&value| value > 255));
+    assert_eq!(wide, plain_values(&octal("0.007"), 8000));
 }
 
 #[test]
@@ -224,7 +224,7 @@ fn sparse_games_stay_right_far_out() {
     fn assert_tail_is_mex<R: Rule + Clone>(rule: &R) {
         let (values, game) = (values(rule, 100_000), Heaps::new(rule.clone(), vec![]));
         for heap in (99_900..values.len()).chain((3000..99_900).step_by(997)) {
-            let mut seen = [false; 1024];
+            let mut seen = [false; 4096];
             let _ = game.moves(&vec![heap as u64], |mv| {
                 let [a, b] = mv.parts().map(|part| values[part as usize]);
                 seen[(a ^ b) as usize] = true;
@@ -234,7 +234,7 @@ fn sparse_games_stay_right_far_out() {
         }
     }
     assert_tail_is_mex(&GrundysGame);
-    for code in ["0.6", "0.127", "0.376"] {
+    for code in ["0.6", "0.127", "0.376", "0.007"] {
         assert_tail_is_mex(&octal(code));
     }
 }

@@ -7,23 +7,25 @@ use crate::limits::Claim;
 use crate::step::StepOf;
 use crate::{Buffer, Error, Game, Meter};
 
-const FIRST_BATCH: usize = 32;
+/// The moves of a position that are reached by skipping; the first batch is as large.
+const UNSTORED: u32 = 128;
 
 /// How far a position on the search stack has got through its moves.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Cursor {
+    /// The moves tried or stored so far, or `DONE`.
+    passed: u32,
     /// Its steps that wait in the frontier.
     waiting: u32,
-    /// The batches generated so far.
-    batches: u8,
-    exhausted: bool,
 }
 
-/// The waiting steps of every position on the search stack.
+const DONE: u32 = u32::MAX;
+
+/// Lets a search leave a position's moves and come back, although `Game::moves` cannot be paused.
 ///
-/// `Game::moves` cannot be paused, so steps are stored in batches, and `moves` is run again for
-/// the next batch. Each batch is twice the last: the repeats cost a constant factor, and a
-/// position with 10^18 moves needs room only for about as many as the search has tried.
+/// Coming back runs `moves` again and skips what was tried, which needs no memory. That would be
+/// quadratic for a position with very many moves, so later steps are stored, in batches that
+/// double: a position with 10^18 moves needs room only for about as many as have been tried.
 pub(crate) struct Frontier<G: Game> {
     steps: Buffer<StepOf<G>>,
     allocated: Claim,
@@ -34,23 +36,52 @@ impl<G: Game> Frontier<G> {
         Self { steps: meter.buffer(), allocated: meter.claim() }
     }
 
-    /// The next step from `position`, the top of the search stack, to a canonical position.
-    #[inline]
-    pub(crate) fn next(
+    /// Passes the untried steps from `position`, the top of the search stack, to `visit` until
+    /// that returns something. The steps lead to canonical positions.
+    #[inline(always)]
+    pub(crate) fn find_map<T>(
         &mut self,
         game: &G,
         position: &G::Position,
         cursor: &mut Cursor,
         meter: &mut Meter,
-    ) -> Result<Option<StepOf<G>>, Error> {
-        if cursor.waiting == 0 && !cursor.exhausted {
-            self.generate(game, position, cursor, meter)?;
+        mut visit: impl FnMut(StepOf<G>, &mut Meter) -> Result<Option<T>, Error>,
+    ) -> Result<Option<T>, Error> {
+        if cursor.passed < UNSTORED {
+            let (mut found, mut failure, mut index, tried) = (None, None, 0, cursor.passed);
+            let mut is_stopped = false;
+            let _ = game.moves(
+                position,
+                #[inline(always)]
+                |mv| {
+                    // A game that ignores a break must not be able to change the answer.
+                    if is_stopped || index == UNSTORED {
+                        return ControlFlow::Break(());
+                    }
+                    index += 1;
+                    if index <= tried {
+                        return ControlFlow::Continue(());
+                    }
+                    match visit(game.play(position, &mv).map(|next| game.canonical(next)), meter) {
+                        Ok(None) => return ControlFlow::Continue(()),
+                        Ok(some) => found = some,
+                        Err(error) => failure = Some(error),
+                    }
+                    is_stopped = true;
+                    ControlFlow::Break(())
+                },
+            );
+            cursor.passed = index;
+            if is_stopped || index < UNSTORED {
+                return failure.map_or(Ok(found), Err);
+            }
         }
-        if cursor.waiting == 0 {
-            return Ok(None);
+        while let Some(step) = self.next_stored(game, position, cursor, meter)? {
+            if let Some(found) = visit(step, meter)? {
+                return Ok(Some(found));
+            }
         }
-        cursor.waiting -= 1;
-        Ok(self.pop(game))
+        Ok(None)
     }
 
     /// Drops the waiting steps of the top position, after a cut-off.
@@ -61,7 +92,6 @@ impl<G: Game> Frontier<G> {
         }
     }
 
-    #[inline]
     fn pop(&mut self, game: &G) -> Option<StepOf<G>> {
         let step = self.steps.pop()?;
         self.allocated.release(game.allocated_bytes(step.next()) as u64);
@@ -69,36 +99,48 @@ impl<G: Game> Frontier<G> {
     }
 
     #[inline]
-    fn generate(
+    fn next_stored(
         &mut self,
         game: &G,
         position: &G::Position,
         cursor: &mut Cursor,
         meter: &mut Meter,
-    ) -> Result<(), Error> {
-        let batch = FIRST_BATCH << cursor.batches;
-        if u32::try_from(batch).is_err() {
-            return Err(Error::TooMany { what: "moves in a position", limit: u32::MAX.into() });
+    ) -> Result<Option<StepOf<G>>, Error> {
+        if cursor.waiting == 0 && cursor.passed != DONE {
+            *cursor = self.store_batch(game, position, cursor.passed, meter)?;
         }
-        let (base, mut to_skip) = (self.steps.len(), batch - FIRST_BATCH);
-        cursor.exhausted = true;
+        if cursor.waiting == 0 {
+            return Ok(None);
+        }
+        cursor.waiting -= 1;
+        meter.tick(1).map(|()| self.pop(game))
+    }
+
+    #[inline(never)]
+    fn store_batch(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        passed: u32,
+        meter: &mut Meter,
+    ) -> Result<Cursor, Error> {
+        let end =
+            passed.checked_mul(2).ok_or(Error::too_many("moves in a position", passed.into()))?;
+        let (base, mut index) = (self.steps.len(), 0);
         try_moves(game, position, |mv| {
             meter.tick(1)?;
-            if to_skip > 0 {
-                to_skip -= 1;
-            } else if self.steps.len() - base == batch {
-                cursor.exhausted = false;
-                return Ok(ControlFlow::Break(()));
-            } else {
+            if index >= passed {
                 let step = game.play(position, &mv).map(|next| game.canonical(next));
                 self.allocated.add(game.allocated_bytes(step.next()) as u64)?;
                 self.steps.push(step)?;
             }
-            Ok(ControlFlow::Continue(()))
+            index += 1;
+            Ok(if index == end { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         self.steps[base..].reverse();
-        cursor.waiting = (self.steps.len() - base) as u32;
-        cursor.batches += 1;
-        Ok(())
+        Ok(Cursor {
+            passed: if index == end { end } else { DONE },
+            waiting: (self.steps.len() - base) as u32,
+        })
     }
 }

@@ -50,7 +50,7 @@ impl<K: Eq + Hash, T> Memo<K, T> {
     }
 
     #[inline]
-    fn find_hashed(&self, hash: u64, key: &K) -> Option<Id> {
+    pub(crate) fn find_hashed(&self, hash: u64, key: &K) -> Option<Id> {
         self.ids.find(hash, |&id| self.entries[id as usize].0 == *key).copied()
     }
 
@@ -66,17 +66,30 @@ impl<K: Eq + Hash, T> Memo<K, T> {
         meter: &mut Meter,
     ) -> Result<(Id, bool), Error> {
         let key_hash = hash(&key);
-        if let Some(id) = self.find_hashed(key_hash, &key) {
-            return Ok((id, false));
+        match self.find_hashed(key_hash, &key) {
+            Some(id) => Ok((id, false)),
+            None => Ok((self.insert(key_hash, allocated(&key), key, fresh, meter)?, true)),
         }
+    }
+
+    /// Adds a key that is not there yet, and owns `allocated` bytes.
+    #[inline(always)]
+    pub(crate) fn insert(
+        &mut self,
+        key_hash: u64,
+        allocated: usize,
+        key: K,
+        fresh: T,
+        meter: &mut Meter,
+    ) -> Result<Id, Error> {
         let id = self.entries.len();
         if id == self.ids.capacity() {
             self.rebuild((2 * id as u64).max(64), meter)?;
         }
-        self.key_bytes.add(allocated(&key) as u64)?;
+        self.key_bytes.add(allocated as u64)?;
         self.entries.push((key, fresh))?;
         self.ids.insert_unique(key_hash, id as Id, |&id| hash(&self.entries[id as usize].0));
-        Ok((id as Id, true))
+        Ok(id as Id)
     }
 
     /// The number of entries, which is the next id.

@@ -1,23 +1,19 @@
 //! The machinery that the hashing engines share.
 
 mod frontier;
+mod hashing;
 mod memo;
 mod walk;
 
-use std::hash::{BuildHasher, Hash};
 use std::ops::ControlFlow;
 
 pub(crate) use frontier::{Cursor, Frontier};
+pub(crate) use hashing::hash;
 pub(crate) use memo::{Id, Memo};
 pub(crate) use walk::{Backup, Walk};
 
 use crate::lane::{Encoded, Lane, LaneOf};
 use crate::{Error, Game};
-
-#[inline]
-pub(crate) fn hash(key: &impl Hash) -> u64 {
-    foldhash::fast::FixedState::default().hash_one(key)
-}
 
 /// [`Game::moves`] with a visitor that can fail.
 #[inline]

@@ -2,7 +2,7 @@
 
 use std::hash::Hash;
 
-use super::{Cursor, Frontier, Id, Memo};
+use super::{Cursor, Frontier, Id, Memo, hash};
 use crate::{Error, Game, Meter, Step};
 
 /// How a [`Walk`] makes the result of a position from those of its moves.
@@ -93,34 +93,48 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
         mut backup: B,
         meter: &mut Meter,
     ) -> Result<B::Result, Error> {
-        let allocated = |key: &(G::Position, B::Tag)| game.allocated_bytes(&key.0);
         let enter = |id, arrival| Frame { id, cursor: Cursor::default(), tally: B::NONE, arrival };
-        let (mut stack, mut frontier) = (meter.buffer(), Frontier::new(meter));
-        let memo = &mut self.memo;
-        let mut top = enter(memo.intern(root, B::NONE, allocated, meter)?.0, Step::to(()));
+        let (mut stack, mut frontier, memo) =
+            (meter.buffer(), Frontier::new(meter), &mut self.memo);
+        let root = memo.insert(hash(&root), game.allocated_bytes(&root.0), root, B::NONE, meter)?;
+        let mut top = enter(root, Step::to(()));
         loop {
             let key = memo.key(top.id);
-            let (step, next) =
-                if let Some(step) = frontier.next(game, &key.0, &mut top.cursor, meter)? {
-                    let tag = B::tag_after(key.1, step.is_again());
+            let unsolved = frontier.find_map(
+                game,
+                &key.0,
+                &mut top.cursor,
+                meter,
+                #[inline(always)]
+                |step, _| {
                     let (position, step) = step.split();
-                    let (id, is_new) = memo.intern((position, tag), B::NONE, allocated, meter)?;
-                    if is_new {
-                        stack.push(std::mem::replace(&mut top, enter(id, step)))?;
-                        continue;
-                    }
+                    let next = (position, B::tag_after(key.1, step.is_again()));
+                    let next_hash = hash(&next);
+                    let Some(id) = memo.find_hashed(next_hash, &next) else {
+                        return Ok(Some((next_hash, next, step)));
+                    };
                     if *memo.get(id) == B::NONE {
                         return Err(Error::cycle(&memo.key(id).0));
                     }
-                    (step, *memo.get(id))
-                } else {
-                    let result = backup.close(game, key, top.tally)?;
-                    *memo.get_mut(top.id) = result;
-                    meter.advance(1)?;
-                    let Some(parent) = stack.pop() else { return Ok(result) };
-                    (std::mem::replace(&mut top, parent).arrival, result)
-                };
-            top.tally = backup.add(memo.key(top.id), top.tally, step, next)?;
+                    top.tally = backup.add(key, top.tally, step, *memo.get(id))?;
+                    Ok(None)
+                },
+            )?;
+            if let Some((next_hash, next, step)) = unsolved {
+                stack.push(top)?;
+                top = enter(
+                    memo.insert(next_hash, game.allocated_bytes(&next.0), next, B::NONE, meter)?,
+                    step,
+                );
+                meter.tick(1)?;
+                continue;
+            }
+            let (result, arrival) = (backup.close(game, key, top.tally)?, top.arrival);
+            *memo.get_mut(top.id) = result;
+            meter.advance(1)?;
+            let Some(parent) = stack.pop() else { return Ok(result) };
+            top = parent;
+            top.tally = backup.add(memo.key(top.id), top.tally, arrival, result)?;
         }
     }
 }

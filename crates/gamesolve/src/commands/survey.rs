@@ -147,7 +147,7 @@ impl Row {
             .buffer_capacity(256)
             .from_writer(Vec::new());
         text.serialize(self)?;
-        out.write_all(&text.into_inner().map_err(|error| error.into_error())?)
+        out.write_all(&text.into_inner().map_err(csv::IntoInnerError::into_error)?)
     }
 }
 

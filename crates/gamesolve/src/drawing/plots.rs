@@ -94,8 +94,8 @@ pub(crate) fn plot_values(
     let (columns, rows) = (heaps.min(280) as usize, levels.min(110) as usize);
     let mut filled = vec![vec![false; columns]; rows];
     let first_heap = |column: usize| (column as u128 * heaps).div_ceil(columns as u128);
-    for column in 0..columns {
-        values_in(first_heap(column) as u64, (first_heap(column + 1) - 1) as u64, &mut |value| {
+    for (column, next) in (0..columns).zip(1..) {
+        values_in(first_heap(column) as u64, (first_heap(next) - 1) as u64, &mut |value| {
             filled[(u64::from(value) * rows as u64 / levels) as usize][column] = true;
         });
     }

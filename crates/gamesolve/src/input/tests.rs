@@ -1,12 +1,13 @@
 use std::io::{self, Read};
 
+use coins::line::{Bound, Takes};
 use game_core::{Limits, Meter};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::reader::{FileOptions, read_file};
-use super::{parse_integer, parse_range};
+use super::{LineTakes, TakeSet, parse_integer, parse_range};
 
 /// Hands out a few bytes at a time, as a pipe may, so that chunks end inside words.
 struct Trickle<'a>(&'a [u8], usize);
@@ -142,6 +143,15 @@ fn endless_input_is_refused() {
     }
 }
 
+fn seeded() -> ProptestConfig {
+    ProptestConfig {
+        cases: 2000,
+        rng_seed: RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
+    }
+}
+
 fn encode(text: &str, encoding: usize) -> Vec<u8> {
     let marked = format!("\u{feff}{text}");
     match encoding {
@@ -163,7 +173,7 @@ fn spell(number: i64, style: usize) -> String {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: 2000, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Default::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn any_row_in_any_form_reads_back(
@@ -197,5 +207,32 @@ proptest! {
         prop_assert_eq!(parse_integer(&spell(low, style)), Ok(low));
         let range = parse_range::<i64>(&format!("{}{dots}{}", spell(low, style), spell(high, style)));
         prop_assert_eq!(range.ok(), (low <= high).then_some(low..=high));
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded())]
+
+    #[test]
+    fn a_set_of_takes_reads_back(
+        ranges in prop::collection::vec((1..2000_u64, prop_oneof![Just(0), 0..9_u64]), 1..5),
+        separator in select(&[",", ", ", " ", ";"][..]),
+        (open, close) in select(&[("", ""), ("{", "}"), (" [", "] ")][..]),
+    ) {
+        let items = ranges.iter().map(|&(low, more)| if more == 0 { low.to_string() } else { format!("{low} .. {}", low + more) });
+        let text = format!("{open}{}{close}", crate::words::joined(items, separator));
+        prop_assert_eq!(text.parse(), Ok(TakeSet::Ranges(ranges.iter().map(|&(low, more)| low..=low + more).collect())));
+    }
+
+    #[test]
+    fn a_range_in_m_reads_back(bounds in [(1..4_u32, -2..3_i64), (1..4_u32, -2..3_i64)], times in select(&["m", "M", " * m"][..])) {
+        let [low, high] = bounds.map(|(factor, offset)| format!("{factor}{times}{offset:+}"));
+        let [first, second] = bounds.map(|(factor, offset)| Bound::new(factor, offset));
+        prop_assert_eq!(format!("{low}..{high}").parse::<LineTakes>().ok().map(|takes| takes.0), Takes::recalled(first, second).ok());
+    }
+
+    #[test]
+    fn any_text_is_a_rule_or_a_message(text in "([0-9m.,+ é=-]|\\.\\.|any|99999999999999999999){0,7}") {
+        prop_assert!(text.parse::<LineTakes>().err().is_none_or(|message| message.contains([';', ','])|| message.contains("write")));
     }
 }

@@ -5,6 +5,9 @@ use game_core::{Error, Meter};
 use super::recipe::Splitting;
 use super::values::Cell;
 
+/// With more rare heaps than one in this many, searching all splits by vectors is as fast.
+const HEAPS_PER_RARE: usize = 20;
+
 /// A heap's *class* is the parity of its value's bits under `bits` and, in some games, of the
 /// heap itself.
 #[derive(Clone, Copy)]
@@ -69,11 +72,6 @@ impl Mask {
                 },
             );
         let best = masks.min_by_key(|&(_, rare)| rare);
-        Ok(best
-            .filter(|&(_, rare)| {
-                rare * super::sparse::tune(1) * 2 / size_of::<C>()
-                    < cells.len() * rule.dividing.len()
-            })
-            .map(|(mask, _)| mask))
+        Ok(best.filter(|&(_, rare)| rare * HEAPS_PER_RARE < cells.len()).map(|(mask, _)| mask))
     }
 }

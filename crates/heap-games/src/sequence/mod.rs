@@ -1,5 +1,6 @@
 //! The Grundy values of single heaps.
 
+mod marks;
 mod mask;
 mod period;
 mod plain;

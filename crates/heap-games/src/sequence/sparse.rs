@@ -9,6 +9,7 @@
 use game_core::{Buffer, Error, Meter};
 use multiversion::multiversion;
 
+use super::marks::{Marks, PAGE, bit};
 use super::mask::Mask;
 use super::recipe::Splitting;
 use super::values::{Cell, Record};
@@ -26,21 +27,15 @@ pub(super) struct Space {
 
 /// What [`Space::extend`] derives from the values, and keeps up to date while it runs.
 struct Tables<C> {
-    /// The rare heaps, rising, with their values.
-    rare: Buffer<(u32, C)>,
+    /// The splits with a rare part, and those with a small one.
+    marks: Marks<C>,
     /// The values of heaps 1, 2, ... with each block reversed, so that both parts of a block of
     /// splits are read forwards.
     mirror: Buffer<[C; BLOCK]>,
-    /// For each recent total, 1 for each value that some split of it is known to have. Games with
-    /// several splitting takes meet the same total again.
-    known: Buffer<u8>,
-    /// For each row of `known`, its total.
-    totals: Vec<usize>,
-    seen: Buffer<u8>,
 }
 
 impl Space {
-    pub(super) fn new(rule: &Splitting, _: &Meter) -> Self {
+    pub(super) fn new(rule: &Splitting) -> Self {
         Self { rule: rule.clone(), mask: None, next_review: 0 }
     }
 
@@ -68,9 +63,8 @@ impl Space {
                 if !record.push(cells, mex(&self.rule, self.mask, cells, &mut tables))? {
                     return Ok(());
                 }
-                if heap > 0 && self.mask.is_some_and(|mask| mask.is_rare(heap, cells[heap].into()))
-                {
-                    tables.rare.push((heap as u32, cells[heap]))?;
+                if self.is_rare(heap, cells[heap]) {
+                    tables.marks.list(heap, cells[heap])?;
                 }
                 meter.advance(1)?;
             }
@@ -86,81 +80,69 @@ impl Space {
         mirror: Buffer<[C; BLOCK]>,
         meter: &mut Meter,
     ) -> Result<Tables<C>, Error> {
-        let mut rare = meter.buffer();
-        if let Some(mask) = self.mask {
-            for (heap, &cell) in cells
-                .iter()
-                .enumerate()
-                .skip(1)
-                .filter(|&(heap, &cell)| mask.is_rare(heap, cell.into()))
-            {
-                rare.push((heap as u32, cell))?;
-            }
-        }
+        // Marking a split is far cheaper than a search, so most values are met that way.
+        let sampled = if self.mask.is_some() { ceiling } else { 4 * ceiling };
         let takes = &self.rule.dividing;
-        let rows = (takes[takes.len() - 1] - takes[0] + 1).next_power_of_two();
-        let width = ceiling.max(64);
-        Ok(Tables {
-            rare,
-            mirror,
-            known: meter.filled(rows * width, 0)?,
-            totals: vec![usize::MAX; rows],
-            seen: meter.filled(width, 0)?,
-        })
+        let mut marks = Marks::new(ceiling, sampled, takes[takes.len() - 1] - takes[0], meter)?;
+        for (heap, &value) in
+            cells.iter().enumerate().filter(|&(heap, &value)| self.is_rare(heap, value))
+        {
+            marks.list(heap, value)?;
+        }
+        Ok(Tables { marks, mirror })
+    }
+
+    #[inline]
+    fn is_rare(&self, heap: usize, value: impl Cell) -> bool {
+        self.mask.is_some_and(|mask| mask.is_rare(heap, value.into()))
     }
 }
 
 /// The value of the next heap.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
 fn mex<C: Cell>(rule: &Splitting, mask: Option<Mask>, cells: &[C], tables: &mut Tables<C>) -> u32 {
-    let (heap, Tables { rare, mirror, known, totals, seen }) = (cells.len(), tables);
-    let (width, rows) = (seen.len(), totals.len());
-    let split_totals = || rule.dividing.iter().filter_map(|&take| heap.checked_sub(take));
-    let sampled = |total| rule.last_part(total).min(tune(0) * width / 8);
-
-    seen.fill(0);
-    for total in split_totals() {
-        let row = &mut known[(total & (rows - 1)) * width..][..width];
-        if std::mem::replace(&mut totals[total & (rows - 1)], total) != total {
-            row.fill(0);
-            for &(part, value) in rare.iter().take_while(|&&(part, _)| (part as usize) < total) {
-                if !(rule.is_unequal && 2 * part as usize == total) {
-                    row[(value ^ cells[total - part as usize]).index() & (width - 1)] = 1;
-                }
-            }
-            let count = sampled(total);
-            for (&small, &large) in
-                cells.iter().skip(1).zip(cells[total - count..total].iter().rev())
-            {
-                row[(small ^ large).index() & (width - 1)] = 1;
-            }
+    let (Tables { marks, mirror }, mut page) = (tables, 0);
+    let takes =
+        &rule.dividing[..rule.dividing.iter().take_while(|&&take| take <= cells.len()).count()];
+    loop {
+        let mut seen = 0;
+        for take in takes {
+            seen |= marks.read(cells, cells.len() - take, page);
         }
-        seen.iter_mut().zip(row).for_each(|(seen, known)| *seen |= *known);
-    }
-    rule.whole_options(cells).for_each(|value| seen[value.index()] = 1);
+        // Equal parts have the value 0, so where they are illegal that mark proves nothing.
+        seen &= !u128::from(rule.is_unequal && page == 0);
+        let mut unseen =
+            !rule.whole_options(cells).fold(seen, |seen, value| seen | bit(value, page));
 
-    for (chunk, marks) in seen.as_chunks::<8>().0.iter().enumerate() {
-        let mut unseen = !u64::from_le_bytes(*marks) & 0x0101_0101_0101_0101;
-        while unseen != 0 {
-            let value = 8 * chunk as u32 + unseen.trailing_zeros() / 8;
+        'values: while unseen != 0 {
+            let value = page * PAGE + unseen.trailing_zeros();
             unseen &= unseen - 1;
             let Ok(wanted) = C::try_from(value) else { return value };
-            let found = split_totals()
-                .filter(|&total| !mask.is_some_and(|mask| mask.needs_rare_part(total, value)))
-                .find(|&total| {
-                    has_split(cells, mirror, total, sampled(total)..rule.last_part(total), wanted)
-                });
-            match found {
-                Some(total) => known[(total & (rows - 1)) * width + value as usize] = 1,
-                None => return value,
+            for take in takes {
+                let total = cells.len() - take;
+                let (tried, last) = (
+                    if rule.is_unequal && value == 0 { 0 } else { marks.sampled },
+                    rule.last_part(total),
+                );
+                let is_settled =
+                    tried > 0 && mask.is_some_and(|mask| mask.needs_rare_part(total, value));
+                if !is_settled
+                    && tried < last
+                    && has_split(cells, mirror, total, tried..last, wanted)
+                {
+                    marks.add(total, value);
+                    continue 'values;
+                }
             }
+            return value;
         }
+        page += 1;
     }
-    width as u32
 }
 
 /// Whether a split of `total` whose smaller part, less 1, is in `parts` has the `wanted` value.
 #[inline(always)]
+#[expect(clippy::needless_bitwise_bool, reason = "a whole block is compared without a branch")]
 fn has_split<C: Cell>(
     cells: &[C],
     mirror: &[[C; BLOCK]],
@@ -177,11 +159,4 @@ fn has_split<C: Cell>(
     }
     (parts.start.max(blocks.end * BLOCK) + 1..=parts.end)
         .any(|part| cells[part] ^ cells[total - part] == wanted)
-}
-
-pub(super) fn tune(i: usize) -> usize {
-    static T: std::sync::OnceLock<Vec<usize>> = std::sync::OnceLock::new();
-    T.get_or_init(|| {
-        std::env::var("T").unwrap_or("8,32".into()).split(',').map(|x| x.parse().unwrap()).collect()
-    })[i]
 }

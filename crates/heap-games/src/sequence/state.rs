@@ -32,7 +32,7 @@ impl State {
                 sliding::Windows::if_faster(set, meter).map_or(Method::Plain, Method::Sliding)
             }
             Recipe::Splitting(rule) if rule.dividing.is_empty() => Method::Plain,
-            Recipe::Splitting(rule) => Method::Sparse(Box::new(sparse::Space::new(rule, meter))),
+            Recipe::Splitting(rule) => Method::Sparse(Box::new(sparse::Space::new(rule))),
         };
         Self {
             recipe,

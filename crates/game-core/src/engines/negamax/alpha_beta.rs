@@ -114,7 +114,10 @@ impl<G: Game> Search<G> {
                 frontier.discard(game, top.cursor);
                 None
             } else {
-                frontier.next(game, memo.key(top.id), &mut top.cursor, meter)?
+                meter.tick(1)?;
+                frontier.find_map(game, memo.key(top.id), &mut top.cursor, meter, |step, _| {
+                    Ok(Some(step))
+                })?
             };
             let (step, next) = if let Some((position, step)) = step.map(Step::split) {
                 let best = if has_moved { wide(top.best) } else { top.window.alpha };

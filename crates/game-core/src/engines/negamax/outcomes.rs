@@ -7,17 +7,17 @@
 use std::mem;
 use std::ops::ControlFlow;
 
-use super::position_set::PositionSet;
+use super::position_set::{PositionSet, SievedSet};
 use crate::lane::Encoded;
 use crate::search::{Cursor, Frontier, hash};
-use crate::{Error, Game, Meter, Outcome, Solver, Step, Value};
+use crate::{Error, Game, Meter, Outcome, Solver, Value};
 
 /// Looking ahead is only a shortcut, so it gives up after this many moves.
 const MOST_PROBES: usize = 1024;
 
 pub(super) struct Search<P> {
-    lost: PositionSet<P>,
-    drawn: PositionSet<P>,
+    lost: SievedSet<P>,
+    drawn: SievedSet<P>,
     won: PositionSet<P>,
 }
 
@@ -29,15 +29,24 @@ struct Frame<P> {
     again: bool,
 }
 
+enum Stop<P> {
+    Won,
+    /// A position to search, and whether the step to it keeps the turn.
+    Unsolved(P, bool),
+}
+
 impl<P: crate::Position> Search<P> {
     pub(super) fn new(game: &impl Game<Position = P>, meter: &Meter) -> Result<Self, Error> {
         let each = (size_of::<P>() + 1 + game.allocated_bytes(&game.start())) as u64;
         meter.require(game.estimated_positions().unwrap_or(0).saturating_mul(each))?;
-        let empty = || PositionSet::new(meter);
-        Ok(Self { lost: empty(), drawn: empty(), won: empty() })
+        Ok(Self {
+            lost: SievedSet::new(meter),
+            drawn: SievedSet::new(meter),
+            won: PositionSet::new(meter),
+        })
     }
 
-    #[inline]
+    #[inline(always)]
     fn known(&self, position: &P) -> Option<Outcome> {
         let hash = hash(position);
         if self.won.contains(hash, position) {
@@ -58,18 +67,28 @@ impl<P: crate::Position> Search<P> {
         meter: &mut Meter,
     ) -> Result<Option<Outcome>, Error> {
         let (mut probes, mut wins) = (0, false);
-        let _ = game.moves(position, |mv| {
-            let step = game.play(position, &mv);
-            let winning = if step.is_again() { &self.won } else { &self.lost };
-            let next = game.canonical(step.into_next());
-            wins |= winning.contains(hash(&next), &next);
-            probes += 1;
-            if wins || probes >= MOST_PROBES {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
+        let _ = game.moves(
+            position,
+            #[inline(always)]
+            |mv| {
+                let (next, step) = game.play(position, &mv).split();
+                let next = game.canonical(next);
+                probes += 1;
+                if if step.is_again() {
+                    self.won.contains(hash(&next), &next)
+                } else {
+                    self.lost.contains(hash(&next), &next)
+                } {
+                    wins = true;
+                    return ControlFlow::Break(());
+                }
+                if probes >= MOST_PROBES {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
+            },
+        );
         meter.tick(probes)?;
         Ok(if probes == 0 {
             Some(game.end(position).outcome())
@@ -86,13 +105,12 @@ impl<P: crate::Position> Search<P> {
         outcome: Outcome,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let set = match outcome {
-            Outcome::Loss => &mut self.lost,
-            Outcome::Draw => &mut self.drawn,
-            Outcome::Win => &mut self.won,
-        };
         let allocated = game.allocated_bytes(&position);
-        set.insert(position, allocated)?;
+        match outcome {
+            Outcome::Loss => self.lost.insert(position, allocated, meter)?,
+            Outcome::Draw => self.drawn.insert(position, allocated, meter)?,
+            Outcome::Win => self.won.insert(position, allocated)?,
+        }
         meter.advance(1)
     }
 
@@ -116,38 +134,59 @@ impl<P: crate::Position> Search<P> {
         let mut allocated = meter.claim();
         let mut top = enter(root, false);
         loop {
-            let step = if top.best == Outcome::Win {
-                frontier.discard(game, top.cursor);
-                None
-            } else {
-                frontier.next(game, &top.position, &mut top.cursor, meter)?
-            };
-            let (next, again) = if let Some((position, step)) = step.map(Step::split) {
-                if let Some(outcome) = self.known(&position) {
-                    (outcome, step.is_again())
-                } else if let Some(outcome) = self.probe(game, &position, meter)? {
-                    self.record(game, position, outcome, meter)?;
-                    (outcome, step.is_again())
-                } else {
-                    allocated.add(game.allocated_bytes(&position) as u64)?;
-                    stack.push(mem::replace(&mut top, enter(position, step.is_again())))?;
-                    // A search that is caught in a cycle goes round it for ever, and so comes to
-                    // repeat the position at the last depth that is a power of two (Brent).
-                    if stack[(1 << stack.len().ilog2()) - 1].position == top.position {
-                        return Err(Error::cycle(&top.position));
-                    }
-                    continue;
+            if top.best != Outcome::Win
+                && let Some(Stop::Unsolved(position, again)) =
+                    self.scan(game, &mut top, &mut frontier, meter)?
+            {
+                allocated.add(game.allocated_bytes(&position) as u64)?;
+                stack.push(mem::replace(&mut top, enter(position, again)))?;
+                // A search that is caught in a cycle goes round it for ever, and so comes to
+                // repeat the position at the last depth that is a power of two (Brent).
+                if stack[(1 << stack.len().ilog2()) - 1].position == top.position {
+                    return Err(Error::cycle(&top.position));
                 }
-            } else {
-                allocated.release(game.allocated_bytes(&top.position) as u64);
-                let (outcome, again) = (top.best, top.again);
-                self.record(game, top.position, outcome, meter)?;
-                let Some(parent) = stack.pop() else { return Ok(outcome) };
-                top = parent;
-                (outcome, again)
-            };
-            top.best = top.best.max(if again { next } else { -next });
+                continue;
+            }
+            frontier.discard(game, top.cursor);
+            allocated.release(game.allocated_bytes(&top.position) as u64);
+            let (outcome, again) = (top.best, top.again);
+            self.record(game, top.position, outcome, meter)?;
+            let Some(parent) = stack.pop() else { return Ok(outcome) };
+            top = parent;
+            top.best = top.best.max(if again { outcome } else { -outcome });
         }
+    }
+
+    /// Goes through the untried moves of `top` for as long as none needs a search of its own.
+    #[inline]
+    fn scan<G: Game<Position = P>>(
+        &mut self,
+        game: &G,
+        top: &mut Frame<P>,
+        frontier: &mut Frontier<G>,
+        meter: &mut Meter,
+    ) -> Result<Option<Stop<P>>, Error> {
+        let Frame { position, cursor, best, .. } = top;
+        frontier.find_map(
+            game,
+            position,
+            cursor,
+            meter,
+            #[inline(always)]
+            |step, meter| {
+                let (next, step) = step.split();
+                let outcome = if let Some(outcome) = self.known(&next) {
+                    outcome
+                } else if let Some(outcome) = self.probe(game, &next, meter)? {
+                    self.record(game, next, outcome, meter)?;
+                    outcome
+                } else {
+                    return Ok(Some(Stop::Unsolved(next, step.is_again())));
+                };
+                *best = (*best).max(if step.is_again() { outcome } else { -outcome });
+                Ok((*best == Outcome::Win).then_some(Stop::Won))
+            },
+        )
     }
 }
 

@@ -7,7 +7,7 @@ use hashbrown::HashTable;
 
 use crate::limits::Claim;
 use crate::search::hash;
-use crate::{Error, Meter};
+use crate::{Buffer, Error, Meter};
 
 const SHARDS: usize = 64;
 /// A set splits into shards when it outgrows this many positions.
@@ -55,13 +55,19 @@ impl<P: Eq + Hash> PositionSet<P> {
         if self.shards.len() == 1 && self.shards[0].len() >= SPLIT_AT {
             self.split()?;
         }
-        let shard = self.shard(position_hash);
+        let (shard, is_small) = (
+            self.shard(position_hash),
+            self.shards.len() == 1 && self.shards[0].len() < SPLIT_AT / 2,
+        );
         let table = &mut self.shards[shard];
         if table.len() < table.capacity() {
             return Ok(());
         }
-        let (before, additional) = (table.allocation_size() as u64, table.len().max(14));
-        let expected = (2 * before).max(16 * (size_of::<P>() as u64 + 1));
+        // A small table grows faster, since rehashing it costs more than its memory does.
+        let factor = if is_small { 4 } else { 2 };
+        let (before, additional) =
+            (table.allocation_size() as u64, ((factor - 1) * table.len()).max(28));
+        let expected = (factor as u64 * before).max(32 * (size_of::<P>() as u64 + 1));
         self.claim.allocate(expected, || table.try_reserve(additional, hash))?;
         self.claim.release(before);
         Ok(())
@@ -81,5 +87,47 @@ impl<P: Eq + Hash> PositionSet<P> {
         }
         self.claim.release(before);
         Ok(())
+    }
+}
+
+/// A [`PositionSet`] for which most questions are answered "no", by one bit.
+pub(super) struct SievedSet<P> {
+    set: PositionSet<P>,
+    len: usize,
+    /// The bit at each member's hash is set, and at most one in 16 is.
+    sieve: Buffer<u32>,
+}
+
+impl<P: Eq + Hash> SievedSet<P> {
+    pub(super) fn new(meter: &Meter) -> Self {
+        Self { set: PositionSet::new(meter), len: 0, sieve: meter.buffer() }
+    }
+
+    #[inline(always)]
+    pub(super) fn contains(&self, hash: u64, position: &P) -> bool {
+        let word = self.sieve.get((hash >> 5) as usize & self.sieve.len().wrapping_sub(1));
+        word.is_some_and(|word| word >> (hash & 31) & 1 == 1) && self.set.contains(hash, position)
+    }
+
+    pub(super) fn insert(
+        &mut self,
+        position: P,
+        allocated: usize,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let mark = |sieve: &mut [u32], hash: u64| {
+            sieve[(hash >> 5) as usize & (sieve.len() - 1)] |= 1 << (hash & 31)
+        };
+        if self.len >= 2 * self.sieve.len() {
+            let mut sieve = meter.filled((4 * self.sieve.len()).max(64), 0)?;
+            for member in self.set.shards.iter().flatten() {
+                mark(&mut sieve, hash(member));
+                meter.tick(1)?;
+            }
+            self.sieve = sieve;
+        }
+        mark(&mut self.sieve, hash(&position));
+        self.len += 1;
+        self.set.insert(position, allocated)
     }
 }

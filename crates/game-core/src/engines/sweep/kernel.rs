@@ -5,20 +5,44 @@ use std::ops::ControlFlow;
 use crate::lane::{Encoded, Lane, LaneOf};
 use crate::{Layered, Outcome};
 
+/// Rules are full of tests like `take <= left` that fail only in the lowest layers, or near the
+/// ends of a layer. The fast loops stay this far from those, and tell the compiler so: it then
+/// removes the tests, and what is left has no branch.
+pub(super) const EDGE: usize = 4;
 /// Up to this many moves are all tried, since a branch that stops at a win prevents vectorising.
 const MOVES_BEFORE_STOPPING: usize = 8;
 /// A position with more moves than this is left to the careful path, which watches the clock.
 const MOST_MOVES: usize = 1 << 24;
 
-/// The value in a slot, or `None` if `look_up` finds no value for a slot that a move leads to.
+/// Shows, without a branch, that wrapping arithmetic was exact.
 ///
-/// The arithmetic wraps. It is exact as long as `strain` stays non-negative, which says that no
-/// gain and no value has left the middle half of the range.
+/// While all values lie in the middle half of the range and no gain lies above it, a move's value
+/// can only wrap from below the range to its top quarter. It then is the position's value, and
+/// lies outside the middle half.
+pub(super) struct Guard<L> {
+    strain: L,
+    highest_gain: L,
+}
+
+impl<L: Lane> Guard<L> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { strain: L::ZERO, highest_gain: L::ZERO }
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self) -> bool {
+        self.strain | self.highest_gain.strain() >= L::ZERO
+    }
+}
+
+/// The value in a slot, exact if `guard` still holds; or `None` if `look_up` finds no value for a
+/// slot that a move leads to.
 #[inline(always)]
 pub(super) fn value_at<G: Layered>(
     game: &G,
     (layer, index): (usize, usize),
-    strain: &mut LaneOf<G>,
+    guard: &mut Guard<LaneOf<G>>,
     look_up: impl Fn(usize, usize) -> Option<LaneOf<G>>,
 ) -> Option<LaneOf<G>> {
     let Some(position) = game.at(layer, index) else { return Some(Lane::ZERO) };
@@ -37,7 +61,7 @@ pub(super) fn value_at<G: Layered>(
             best = best.max(gain.wrapping_back_up(next, step.is_again()));
             moves += 1;
             if G::Value::SCORED {
-                *strain = *strain | gain.strain();
+                guard.highest_gain = guard.highest_gain.max(gain);
             } else if moves > MOVES_BEFORE_STOPPING && best == Outcome::Win.encode().into() {
                 return ControlFlow::Break(());
             }
@@ -49,7 +73,7 @@ pub(super) fn value_at<G: Layered>(
     }
     let value = if moves == 0 { game.end(&position).encode() } else { best };
     if G::Value::SCORED {
-        *strain = *strain | value.strain();
+        guard.strain = guard.strain | value.strain();
     }
     Some(value)
 }

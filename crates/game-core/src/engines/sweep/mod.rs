@@ -4,7 +4,11 @@ mod careful;
 mod kernel;
 mod narrow;
 mod shape;
+mod slots;
+mod stretch;
 mod table;
+mod tiles;
+mod trial;
 mod wide;
 
 pub(crate) use careful::{checked_slot, slot_below};

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::kernel::value_at;
+use super::kernel::{EDGE, Guard, value_at};
 use super::shape::Shape;
 use crate::lane::{Lane, LaneOf};
 use crate::{Buffer, Error, Layered, Meter};
@@ -80,12 +80,15 @@ fn fill_batch<G: Layered, const SINGLE: bool>(
     let (reach, mut slots) = (game.reach(), 0);
     let mut last = cells[layers.start.wrapping_sub(1) & mask];
     for layer in layers.clone() {
-        let (width, mut strain) = (game.width(layer), Lane::ZERO);
+        if layer < EDGE {
+            return (layer, slots);
+        }
+        let (width, mut guard) = (game.width(layer), Guard::new());
         for index in 0..width {
             let value = value_at(
                 game,
                 (layer, index),
-                &mut strain,
+                &mut guard,
                 #[inline(always)]
                 |below, index| {
                     let drop = layer.wrapping_sub(below);
@@ -99,7 +102,7 @@ fn fill_batch<G: Layered, const SINGLE: bool>(
                 },
             );
             match value {
-                Some(value) if strain >= Lane::ZERO => last = value,
+                Some(value) if guard.holds() => last = value,
                 _ => return (layer, slots),
             }
             cells[((layer << row_bits) + index) & mask] = last;

@@ -155,9 +155,9 @@ pub(super) fn run(name: &str, matches: &ArgMatches, job: &Job) -> Result<(), Fai
     job.bar.label("heaps");
     // Without an end, `u64::MAX` means "go on"; as an end, one heap less makes no difference.
     let searched = sequence.find_period(args.up_to.map_or(u64::MAX, |last| last.min(u64::MAX - 1)));
-    let last = match (&searched, args.up_to, sequence.computed().checked_sub(1)) {
-        (Ok(_), Some(last), _) | (_, _, Some(last)) => last,
-        _ => return searched.map(drop).map_err(Failure::from),
+    let Some(last) = args.up_to.filter(|_| searched.is_ok()).or(sequence.computed().checked_sub(1))
+    else {
+        return searched.map(drop).map_err(Failure::from);
     };
     let is_stopped = searched.is_err();
     job.set_winding_up(is_stopped);
