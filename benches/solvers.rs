@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use benches::random_coins;
+use benches::{Solve, random_coins};
 use coins::circle::{self, Circle};
 use coins::cooperative::{self, Cooperative};
 use coins::last_coin::{self, LastCoin};
@@ -10,8 +10,6 @@ use coins::take_ends::{self, TakeEnds};
 use coins::take_left::{self, TakeLeft};
 use criterion::{BenchmarkId, Criterion, SamplingMode};
 use game_core::{Error, Game, Layered, Limits, Minimax, Negamax, Solution, Sweep};
-
-type Solve<G> = for<'g> fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error>;
 
 fn sweep<'g, G: Layered + Sync>(game: &'g G, limits: &Limits) -> Result<Solution<'g, G>, Error> {
     Sweep::new(game).limits(limits).solve()
@@ -102,7 +100,7 @@ fn variants(criterion: &mut Criterion) {
 }
 
 fn races(criterion: &mut Criterion) {
-    for race in benches::races() {
+    for race in benches::races().into_iter().filter(|race| race.section != "growth") {
         let mut group = criterion.benchmark_group(format!("{} {}", race.section, race.name));
         group.sampling_mode(SamplingMode::Flat);
         for entrant in race.entrants.iter().filter(|entrant| !entrant.is_slow) {

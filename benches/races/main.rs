@@ -43,7 +43,9 @@ fn run() {
         for &(index, race) in section {
             ratios.extend(print_race(race, &measure::race(index, race)));
         }
-        print_means(ratios);
+        if matches!(section[0].1.section, "hashed" | "grundy") {
+            print_means(ratios);
+        }
     }
     if "commands".contains(filter) {
         commands::print_all();
@@ -79,7 +81,7 @@ fn print_race(race: &Race, results: &[Result<Measured, String>]) -> Vec<(&'stati
 fn print_means(mut ratios: Vec<(&str, f64)>) {
     ratios.sort_by_key(|&(solver, _)| solver);
     println!();
-    for own in ratios.chunk_by(|a, b| a.0 == b.0).filter(|own| own.len() > 3) {
+    for own in ratios.chunk_by(|a, b| a.0 == b.0) {
         let mean = (own.iter().map(|(_, ratio)| ratio.ln()).sum::<f64>() / own.len() as f64).exp();
         println!(
             "{}: {mean:.2} times the first's time, as a geometric mean over {} workloads.",

@@ -3,12 +3,10 @@
 use coins::circle::{self, Circle};
 use coins::line::{self, Bound, Ends, Line, Pay, Recall, Rules, Takes};
 use coins::piles::{self, Pile, Piles};
-use game_core::{Error, Game, Limits, Solution};
+use game_core::{Error, Game, Limits};
 
-use crate::race::Field;
+use crate::race::{Field, Solve};
 use crate::{Race, random_coins};
-
-type Solve<G> = for<'g> fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error>;
 
 fn race<G: Game<Value = i64> + 'static>(
     name: String,

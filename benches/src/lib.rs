@@ -2,6 +2,7 @@
 
 mod contests;
 mod dense;
+mod growth;
 mod hashed;
 mod memo;
 mod packed;
@@ -11,11 +12,11 @@ mod race;
 mod sequences;
 mod shapes;
 
-pub use race::{Entrant, Race, Runner, random_coins};
+pub use race::{Entrant, Race, Runner, Solve, random_coins};
 
 /// Every race, grouped by section.
 pub fn races() -> Vec<Race> {
-    [hashed::races(), dense::races(), sequences::races(), contests::races()]
+    [hashed::races(), dense::races(), sequences::races(), contests::races(), growth::races()]
         .into_iter()
         .flatten()
         .collect()

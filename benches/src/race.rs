@@ -9,6 +9,9 @@ use rand::{RngExt, SeedableRng};
 /// Solves once, and returns the answer, if it is one that the others must agree with.
 pub type Runner = Box<dyn Fn() -> Option<i64>>;
 
+/// An engine or a hand-written solver.
+pub type Solve<G> = for<'g> fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error>;
+
 /// One solver in a race.
 pub struct Entrant {
     /// What it is called.
@@ -82,11 +85,7 @@ impl<I: 'static> Field<I> {
 }
 
 impl<G: Game + 'static> Field<G> {
-    pub(crate) fn solver(
-        self,
-        name: &'static str,
-        solve: for<'g> fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error>,
-    ) -> Self {
+    pub(crate) fn solver(self, name: &'static str, solve: Solve<G>) -> Self {
         self.run(name, move |game| {
             number(solve(game, &Limits::new()).expect("there are no limits").value())
         })

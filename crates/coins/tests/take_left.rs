@@ -7,7 +7,7 @@ use coins::take_left::{self, TakeLeft};
 use common::{
     Solve, assert_margin, assert_match_negamax, assert_optimal, rows, seeded, with_engines,
 };
-use game_core::{Limits, Minimax, Negamax, Outcome, Sweep};
+use game_core::{Limits, Minimax, Negamax, Outcome, Retrograde, Sweep};
 use proptest::prelude::*;
 
 const FAST: [Solve<TakeLeft>; 3] =
@@ -89,4 +89,5 @@ fn no_engine_recurses() {
     assert_eq!(Minimax::new(&game).solve().unwrap().value(), Outcome::Win);
     assert_eq!(Negamax::new(&game).solve().unwrap().value(), Outcome::Win);
     assert_eq!(Sweep::new(&game).solve().unwrap().value(), Outcome::Win);
+    assert_eq!(Retrograde::new(&game).solve().unwrap().distance(), Ok(Some(6_666_667)));
 }

@@ -213,9 +213,9 @@ fn published_values() {
 fn values_widen_past_8_and_16_bits() {
     let set = Subtraction::ranges([1..=70_000]).unwrap();
     assert!(values(&set, 150_000).into_iter().eq((0..=150_000).map(|heap| heap % 70_001)));
-    let wide = values(&octal("0.007"), 8000);
+    let wide = values(&octal("0.007"), 16_000);
     assert!(wide.iter().any(|&value| value > 255));
-    assert_eq!(wide, plain_values(&octal("0.007"), 8000));
+    assert_eq!(wide, plain_values(&octal("0.007"), 16_000));
 }
 
 #[test]

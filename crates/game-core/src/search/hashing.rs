@@ -36,7 +36,7 @@ macro_rules! write_as_u64 {
     ($($method:ident: $int:ty),*) => {$(
         #[inline]
         fn $method(&mut self, number: $int) {
-            self.write_u64(number as u64);
+            self.write_u64(number.into());
         }
     )*};
 }
@@ -58,7 +58,12 @@ impl Hasher for Tiles {
         self.numbers += 1;
     }
 
-    write_as_u64!(write_u8: u8, write_u16: u16, write_u32: u32, write_usize: usize);
+    write_as_u64!(write_u8: u8, write_u16: u16, write_u32: u32);
+
+    #[inline]
+    fn write_usize(&mut self, number: usize) {
+        self.write_u64(number as u64);
+    }
 
     #[inline]
     fn finish(&self) -> u64 {

@@ -1,10 +1,10 @@
-//! The slow, checked way to fill a layer, taken when the fast way has any doubt.
+//! The slow, checked way to fill a layer, taken wherever the fast way has any doubt.
 
 use std::ops::ControlFlow;
 
 use crate::lane::{Encoded, Lane, LaneOf};
 use crate::search::{end_value, try_moves};
-use crate::{Buffer, Error, Layered, Meter};
+use crate::{Buffer, Error, Layered, Meter, Outcome};
 
 /// The values of `layer`, or an error that names the position and the move at fault.
 pub(super) fn fill<G: Layered>(
@@ -26,7 +26,8 @@ pub(super) fn fill<G: Layered>(
             let value =
                 step.points().encode().back_up(stored(next_layer, next_index), step.is_again());
             best = best.max(Some(value.ok_or_else(|| Error::overflow(&position))?));
-            Ok(ControlFlow::Continue(()))
+            let is_won = !G::Value::SCORED && best == Some(Outcome::Win.encode().into());
+            Ok(if is_won { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         *value = best.map_or_else(|| end_value(game, &position), Ok)?;
     }
