@@ -1,6 +1,7 @@
 //! Layers wide enough for vectors, tiles and threads, against a plain table.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use game_core::{Error, Game, Layered, Step, Sweep};
 use rayon::ThreadPoolBuilder;
@@ -41,7 +42,11 @@ impl Game for Board {
             noise as i32 - 100
         })
     }
-    fn end(&self, &(_, index): &(usize, usize)) -> i32 {
+    fn end(&self, &(layer, index): &(usize, usize)) -> i32 {
+        if (layer, index) == (0, 0) {
+            // Only a sweep that has run for a while calls in more threads.
+            std::thread::sleep(Duration::from_millis(30));
+        }
         index as i32 % 7
     }
 }

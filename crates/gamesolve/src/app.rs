@@ -5,6 +5,7 @@ use std::iter;
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use game_core::Game;
 
@@ -58,11 +59,41 @@ impl App {
         match parsed.and_then(|matches| Ok((CommonArgs::from_arg_matches(&matches)?, matches))) {
             Ok((common, matches)) => ExitCode::from(self.run_parsed(&common, matches)),
             Err(error) => {
+                let error = self.clarify(error);
                 // A closed pipe is no reason to change the exit code.
                 let _ = error.print();
                 ExitCode::from(error.exit_code() as u8)
             }
         }
+    }
+
+    /// Replaces the advice that clap gives in terms of subcommands and `--`.
+    fn clarify(&self, mut error: clap::Error) -> clap::Error {
+        let text = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
+        let (word, argument) =
+            (text(ContextKind::InvalidSubcommand), text(ContextKind::InvalidArg));
+        let is_game = self
+            .games
+            .iter()
+            .any(|game| game.info().name == word || game.info().aliases.contains(&word));
+        match error.kind() {
+            ErrorKind::InvalidSubcommand if is_game => {
+                let advice = format!(
+                    "the game '{word}' cannot stand here; give a command first, and see its --help for the games that it takes\n"
+                );
+                return clap::Error::raw(ErrorKind::InvalidSubcommand, advice);
+            }
+            ErrorKind::UnknownArgument
+                if argument.trim_start_matches('-').starts_with(char::is_numeric) =>
+            {
+                let advice =
+                    "put a list with negative numbers in brackets and quotes, as in \"[3, -2, 5]\"";
+                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![advice.into()]));
+            }
+            ErrorKind::UnknownArgument => drop(error.remove(ContextKind::Suggested)),
+            _ => {}
+        }
+        error
     }
 
     fn run_parsed(self, common: &CommonArgs, matches: ArgMatches) -> u8 {

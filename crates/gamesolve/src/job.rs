@@ -44,20 +44,25 @@ pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
         .map_err(|_| "write a number and a unit, such as 500ms, 30s or 5m".into())
 }
 
-/// Four fifths of what the machine, its container and `ulimit` leave.
-fn default_memory_limit() -> u64 {
-    let (machine, container) = sysinfo::System::new().map_or((None, None), |mut system| {
+/// The limit that was `given`, or four fifths of what the machine and its container have free;
+/// and in either case no more than `ulimit -v` allows.
+fn memory_limit(given: Option<u64>) -> u64 {
+    let free = || {
+        let mut system = sysinfo::System::new().ok()?;
         system.refresh_memory();
         let container =
             system.cgroup_limits().map(|limits| limits.total_memory.saturating_sub(limits.rss));
-        (Some(system.available_memory()), container)
-    });
+        let known = [Some(system.available_memory()), container].into_iter().flatten();
+        known.filter(|&bytes| bytes > 0).min().map(|bytes| bytes / 5 * 4)
+    };
     #[cfg(unix)]
     let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current;
     #[cfg(not(unix))]
-    let address_space = None;
-    let known = [machine, container, address_space];
-    known.into_iter().flatten().filter(|&bytes| bytes > 0).min().unwrap_or(u64::MAX) / 5 * 4
+    let address_space: Option<u64> = None;
+    // Stacks and the allocator's arenas take address space long before they take memory.
+    let usable =
+        address_space.map(|bytes| (bytes.saturating_sub(256 << 20) / 5 * 4).max(bytes / 16));
+    given.or_else(free).into_iter().chain(usable).min().unwrap_or(u64::MAX)
 }
 
 pub(crate) struct Job {
@@ -76,7 +81,7 @@ impl Job {
         let (cancel, bar) = (Cancel::new(), Arc::new(Bar::new()));
         let shown = Arc::clone(&bar);
         let mut limits = Limits::new()
-            .memory(args.memory_limit.unwrap_or_else(default_memory_limit))
+            .memory(memory_limit(args.memory_limit))
             .cancel(&cancel)
             .progress(move |progress| shown.show(progress));
         let deadline = args

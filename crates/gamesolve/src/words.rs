@@ -49,9 +49,12 @@ pub(crate) fn abridged(items: &[impl Display], most: usize, separator: &str) -> 
     [joined(head, separator), "...".into(), joined(tail, separator)].join(separator)
 }
 
+/// The first `most` characters of `text`, with dots if there are more.
+pub(crate) fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
+}
+
 /// A user's text in quotes, cut short and with control characters escaped.
 pub(crate) fn quoted(text: &str) -> String {
-    let shown: String = text.chars().take(24).collect();
-    let more = if shown.len() < text.len() { "..." } else { "" };
-    format!("{:?}", shown + more)
+    format!("{:?}", shortened(text, 24))
 }

@@ -83,12 +83,14 @@ impl Piles {
     /// The game on these piles.
     pub fn new(piles: impl IntoIterator<Item = Pile>) -> Result<Self, Error> {
         let mut game = Self { coins: Vec::new(), spans: Vec::new(), is_stack: Vec::new() };
+        let mut all = row::unlimited().buffer();
         for pile in piles {
             game.is_stack.push(matches!(pile, Pile::Stack(_)));
             let (Pile::Row(coins) | Pile::Stack(coins)) = pile;
-            game.spans.push(Span::new(game.coins.len(), coins.len()));
-            game.coins.extend(coins);
+            game.spans.push(Span::new(all.len(), coins.len()));
+            all.extend(coins.into_iter())?;
         }
+        game.coins = all.into_vec();
         row::validate(&game.coins).map(|()| game)
     }
 

@@ -57,13 +57,19 @@ pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &GraphArgs) -> Result
         value: node.value().margin().map_or_else(|| node.value().to_string(), signed),
         outcome: node.value().outcome(),
     });
+    // Labels take room, so a crowded picture names only the best moves.
+    let is_crowded = is_svg && graph.edge_count() > (3 * graph.node_count()).max(30);
     let arrows = graph.edge_references().map(|edge| {
         let (name, gain) =
             ((description.move_name)(game, edge.weight().mv()), edge.weight().gain().margin());
         MoveArrow {
             from: edge.source().index(),
             to: edge.target().index(),
-            label: gain.map_or_else(|| name.clone(), |gain| format!("{name} {}", signed(gain))),
+            label: match gain {
+                _ if is_crowded && !edge.weight().is_best() => String::new(),
+                Some(gain) => format!("{name} {}", signed(gain)),
+                None => name,
+            },
             is_best: edge.weight().is_best(),
             is_again: edge.weight().is_again(),
         }

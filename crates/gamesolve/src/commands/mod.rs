@@ -80,9 +80,10 @@ impl<G: Game> Request<'_, G> {
         let info = &self.description.info;
         let numbers = self.input.read(info.input, size, self.job)?;
         Ok(Instance {
-            heading: numbers.heading(&info.name),
+            heading: numbers.heading(&(info.name.clone() + &self.flags.typed)),
             size: numbers.size(info.input),
-            _input_bytes: Meter::new(&self.job.limits).hold(8 * numbers.len() as u64)?,
+            _input_bytes: Meter::new(&self.job.limits)
+                .hold(8 * info.input_copies * numbers.len() as u64)?,
             game: self.description.build(numbers, &self.flags)?,
         })
     }

@@ -142,6 +142,11 @@ pub(super) fn run<G: Game<Value: Verdict>>(
                     "this game has no {field} on this input; --json shows the fields that it has"
                 ))
             })?;
+            if field == "best_moves" && report.truncated {
+                job.note(format_args!(
+                    "note: these are the first {MOST_BEST_MOVES} best moves, and there are more"
+                ));
+            }
             job.print(|out| {
                 if job.json {
                     writeln!(out, "{{\"{field}\":{json}}}")

@@ -5,10 +5,11 @@ use std::fmt::Display;
 use std::str::FromStr;
 
 use clap::builder::PossibleValuesParser;
+use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches};
 
 use crate::BuildError;
-use crate::words::quoted;
+use crate::words::{quoted, shortened};
 
 /// A flag that changes a game's rules. Its name must differ from those of the commands' flags.
 ///
@@ -69,6 +70,8 @@ impl Flag {
 #[derive(Debug)]
 pub struct Flags {
     values: HashMap<String, Vec<String>>,
+    /// The flags as they were typed, each after a space, for headings.
+    pub(crate) typed: String,
 }
 
 impl Flags {
@@ -77,7 +80,17 @@ impl Flags {
             let given = matches.get_raw(flag.arg.get_id().as_str()).into_iter().flatten();
             (flag.name.clone(), given.map(|value| value.to_string_lossy().into_owned()).collect())
         });
-        Self { values: values.collect() }
+        let values: HashMap<String, Vec<String>> = values.collect();
+        let typed = flags.iter().filter(|flag| {
+            matches.value_source(flag.arg.get_id().as_str()) == Some(ValueSource::CommandLine)
+        });
+        let typed = typed.flat_map(|flag| {
+            values[&flag.name].iter().map(|value| match flag.arg.get_action() {
+                ArgAction::SetTrue => format!(" --{}", flag.name),
+                _ => format!(" --{} {}", flag.name, value.replace(char::is_control, " ")),
+            })
+        });
+        Self { typed: shortened(&typed.collect::<String>(), 70), values }
     }
 
     /// The value of a flag; a switch is a `bool`. It is an error if there is none, and no default.
@@ -94,7 +107,13 @@ impl Flags {
             .get(name)
             .ok_or_else(|| format!("the game's description has no flag --{name}"))?;
         let parse = |value: &String| {
-            value.parse().map_err(|error| format!("--{name} {}: {error}", quoted(value)).into())
+            // In `--set 1, 2, 5` the shell gives the flag only the first item.
+            let parsed = if value.trim_end().ends_with(',') {
+                Err("the list ends in a comma; write it without spaces, or put it in quotes".into())
+            } else {
+                value.parse().map_err(|error: T::Err| error.to_string())
+            };
+            parsed.map_err(|why| format!("--{name} {}: {why}", quoted(value)).into())
         };
         values.iter().map(parse).collect()
     }

@@ -31,6 +31,8 @@ pub(crate) struct Info {
     pub(crate) example: String,
     pub(crate) input: Kind,
     pub(crate) flags: Vec<Flag>,
+    /// How many times over the game holds its numbers while it is built.
+    pub(crate) input_copies: u64,
 }
 
 /// A further number that `solve` reports.
@@ -76,6 +78,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
                 example: I::KIND.example().into(),
                 input: I::KIND,
                 flags: Vec::new(),
+                input_copies: 1,
             },
             build: Box::new(move |numbers, flags| build(I::from_numbers(numbers)?, flags)),
             methods: Method::engines(),
@@ -173,6 +176,11 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     /// The totals then follow from the margin alone, and `check` can ask a program for them.
     pub fn total(mut self, total: impl Fn(&G) -> Option<i64> + Send + Sync + 'static) -> Self {
         self.total = Box::new(total);
+        self
+    }
+
+    pub(crate) fn input_copies(mut self, copies: u64) -> Self {
+        self.info.input_copies = copies;
         self
     }
 

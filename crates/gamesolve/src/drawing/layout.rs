@@ -54,8 +54,8 @@ impl Layout {
             .collect();
         for (index, arrow) in diagram.arrows.iter().enumerate() {
             // The library gets the arrow's index for a label, padded to the real label's width.
-            let stand_in =
-                format!("{index:0width$}", width = (arrow.label.chars().count() * 3).div_ceil(5));
+            let width = (arrow.label.chars().count() * 3).div_ceil(5);
+            let stand_in = if width > 0 { format!("{index:0width$}") } else { String::new() };
             graph.add_edge(
                 Arrow::simple_with_properties(&stand_in, index.to_string()),
                 handles[arrow.from],

@@ -96,7 +96,9 @@ pub(crate) fn plot_values(
     let first_heap = |column: usize| (column as u128 * heaps).div_ceil(columns as u128);
     for (column, next) in (0..columns).zip(1..) {
         values_in(first_heap(column) as u64, (first_heap(next) - 1) as u64, &mut |value| {
-            filled[(u64::from(value) * rows as u64 / levels) as usize][column] = true;
+            // Rounding up keeps the lowest row for the losing heaps.
+            filled[(u64::from(value) * (rows as u64 - 1)).div_ceil(max.max(1).into()) as usize]
+                [column] = true;
         });
     }
 
@@ -126,9 +128,9 @@ pub(crate) fn plot_values(
             .y_label_formatter(&whole)
             .draw()?;
         for (row, cells) in filled.iter().enumerate() {
-            let middle = (row as f64 + 0.5) * height / rows as f64 - 0.5;
+            let middle = row as f64 * f64::from(max) / (rows - 1).max(1) as f64;
             let half = (height / rows as f64 / 2.0).min(height / 90.0);
-            let colour = if row == 0 && levels == rows as u64 { COLOURS[1] } else { COLOURS[0] };
+            let colour = if row == 0 { COLOURS[1] } else { COLOURS[0] };
             let mut column = 0;
             for run in cells.chunk_by(|a, b| a == b && columns > 100) {
                 let edge = |column: usize, inset: f64| {

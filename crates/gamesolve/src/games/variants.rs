@@ -55,6 +55,7 @@ pub(super) fn line() -> Description<Line> {
             .choices(&["taken", "remaining", "removed"])
             .default("taken"),
     )
+    .input_copies(2)
     .solver("dp-window", line::dp_window)
     .solver("dp-doubling", line::dp_doubling)
     .solver("dp-any", line::dp_any)
@@ -78,6 +79,7 @@ pub(super) fn circle() -> Description<Circle> {
         "Take any coin of a ring first, then one from either end",
         |coins, _| Ok(Circle::new(coins)?),
     )
+    .input_copies(3)
     .solver("halving", circle::halving)
     .solver("dp", circle::dp)
     .total(|game| labels::total(game.coins()))
@@ -105,29 +107,22 @@ impl FromStr for CoinList {
     }
 }
 
-/// The numbers dealt into rows, then each `--row`, then each `--stack`.
+/// Each `--row` and then each `--stack`; or else the numbers, dealt into rows.
 fn all_piles(numbers: Option<Vec<i64>>, flags: &Flags) -> Result<Vec<Pile>, BuildError> {
-    let (numbers, rows): (_, usize) = (numbers.unwrap_or_default(), flags.get("deal")?);
-    if rows == 0 || (rows > 1 && rows > numbers.len()) {
-        return Err(format!(
-            "{} cannot be dealt into {rows} rows; change --deal",
-            words::count(numbers.len(), "coin")
-        )
-        .into());
-    }
-    let edge = |row: usize| (row as u128 * numbers.len() as u128 / rows as u128) as usize;
-    let dealt = (0..rows)
-        .map(|row| numbers[edge(row)..edge(row + 1)].to_vec())
-        .filter(|row| !row.is_empty());
-    let rows =
-        dealt.chain(flags.all("row")?.into_iter().map(|CoinList(coins)| coins)).map(Pile::Row);
+    let rows = flags.all("row")?.into_iter().map(|CoinList(coins)| Pile::Row(coins));
     let piles: Vec<_> = rows
         .chain(flags.all("stack")?.into_iter().map(|CoinList(coins)| Pile::Stack(coins)))
         .collect();
-    if piles.is_empty() {
-        return Err("no coins were given; add --row 1,2 or --stack 9,1".into());
+    match (numbers, flags.get::<usize>("deal")?) {
+        (None, _) if piles.is_empty() => Err("no coins were given; add --row 1,2 or --stack 9,1".into()),
+        (None, 1) => Ok(piles),
+        (Some(_), _) if !piles.is_empty() => Err("there are numbers outside --row and --stack; join a pile's coins by commas, as in --stack 9,1".into()),
+        (Some(numbers), rows) if (1..=numbers.len()).contains(&rows) => {
+            let edge = |row: usize| (row as u128 * numbers.len() as u128 / rows as u128) as usize;
+            Ok((0..rows).map(|row| Pile::Row(numbers[edge(row)..edge(row + 1)].to_vec())).collect())
+        }
+        (numbers, rows) => Err(format!("{} cannot be dealt into {rows} rows; change --deal", words::count(numbers.map_or(0, |numbers| numbers.len()), "number")).into()),
     }
-    Ok(piles)
 }
 
 pub(super) fn piles() -> Description<Piles> {
@@ -140,6 +135,7 @@ pub(super) fn piles() -> Description<Piles> {
         )
         .flag(Flag::value("stack", "A stack, top first, such as 9,1; repeat for more").repeatable())
         .flag(Flag::value("deal", "Cut the numbers of the input into this many rows").default("1"))
+        .input_copies(3)
         .solver("fusion", piles::fusion)
         .total(|game| labels::total(game.coins()))
         .move_name(|game, take| match take.end() {

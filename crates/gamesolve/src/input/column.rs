@@ -2,7 +2,7 @@
 
 use game_core::Buffer;
 
-use super::number::{Number, parse_integer};
+use super::number::{Number, Points, check_comment, parse_integer};
 use super::titles::{Header, MOST_TITLES, Titles, cells};
 use crate::failure::Failure;
 use crate::words::{count, quoted};
@@ -14,21 +14,32 @@ pub(super) struct Column<'a, T> {
     found: Option<(Header, usize)>,
     /// The first line with an empty cell since the last number.
     gap: Option<u64>,
+    points: Points,
     numbers: Buffer<T>,
 }
 
 impl<'a, T: Number> Column<'a, T> {
     pub(super) fn new(name: &'a str, numbers: Buffer<T>) -> Self {
-        Self { name: name.trim(), titles: Titles::default(), found: None, gap: None, numbers }
+        Self {
+            name: name.trim(),
+            titles: Titles::default(),
+            found: None,
+            gap: None,
+            points: Points::default(),
+            numbers,
+        }
     }
 
     pub(super) fn read_line(&mut self, line: u64, text: &str) -> Result<(), Failure> {
         let refuse = |line, why: String| Err(Failure::Usage(format!("line {line}: {why}")));
-        let is_blank = text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
+        let is_blank =
+            text.trim() != "\"\"" && text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
         let Some((header, index)) = &self.found else {
             return if is_blank { Ok(()) } else { self.look_for_header(line, text) };
         };
-        if is_blank || text.trim_start().starts_with('#') {
+        let is_comment = text.trim_start().starts_with('#')
+            && check_comment(text.trim_start().as_bytes()).is_ok();
+        if is_blank || is_comment {
             return Ok(());
         }
         let row = cells(text, header.delimiter);
@@ -55,16 +66,25 @@ impl<'a, T: Number> Column<'a, T> {
                 ),
             );
         }
+        if row.iter().any(|cell| {
+            ["total", "totals", "grand total", "sum"]
+                .contains(&cell.to_lowercase().trim_end_matches(':'))
+        }) {
+            return refuse(line, "this row looks like a total of the others; put # before it if it is, or else rename it".into());
+        }
         match (row.get(*index).filter(|cell| !cell.is_empty()), self.gap) {
-            (None, gap) => self.gap = gap.or(Some(line)).filter(|_| !self.numbers.is_empty()),
+            (None, gap) => self.gap = gap.or(Some(line)),
             (Some(_), Some(gap)) => {
                 return refuse(
                     gap,
-                    "an empty cell lies between numbers; fill it in or remove the row".into(),
+                    "an empty cell comes before a number; fill it in or remove the row".into(),
                 );
             }
             (Some(cell), None) => match parse_integer(cell) {
-                Ok(number) => self.numbers.push(number)?,
+                Ok(number) => {
+                    self.points.see(cell, number, &format!("line {line}: "));
+                    self.numbers.push(number)?;
+                }
                 Err(why) => return refuse(line, why),
             },
         }
@@ -116,7 +136,10 @@ impl<'a, T: Number> Column<'a, T> {
                 header.line,
                 quoted(self.name)
             ))),
-            Some(_) => Ok((self.numbers, self.titles.note().into_iter().collect())),
+            Some(_) => {
+                let point = self.points.verdict().map_err(Failure::Usage)?;
+                Ok((self.numbers, self.titles.note().into_iter().chain(point).collect()))
+            }
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Tells a separator between two numbers from one that may lie inside a single number.
 
+pub(super) const EMPTY_CELL: &str = "an empty cell lies between numbers; fill it in or remove it";
+
 /// What lies between two numbers on a line.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Gap {
@@ -20,8 +22,8 @@ pub(super) struct Commas {
     has_other: bool,
     has_loose: bool,
     quote: Option<Quote>,
-    /// The length and last digit of the number before, and whether it began with a zero.
-    previous: (usize, u8, bool),
+    /// The length and value of the number before, and whether it began with a zero.
+    previous: (usize, i128, bool),
 }
 
 /// The tight commas since a quote opened.
@@ -41,34 +43,35 @@ fn ambiguous_comma(place: &str) -> String {
 impl Commas {
     /// Takes the next number, and the gap before it unless it is the line's first.
     #[inline]
-    pub(super) fn number(&mut self, gap: Option<Gap>, word: &[u8]) -> Result<(), String> {
+    pub(super) fn number(
+        &mut self,
+        gap: Option<Gap>,
+        word: &[u8],
+        value: i128,
+    ) -> Result<(), String> {
         let is_padded = matches!(word, [b'0', b'0'..=b'9', ..]);
-        let previous =
-            std::mem::replace(&mut self.previous, (word.len(), word[word.len() - 1], is_padded));
-        match gap {
-            None => Ok(()),
-            Some(Gap { commas: 0, semicolons: 0, narrow_spaces: 0, quotes: 0, .. })
-                if !is_padded && self.tight.is_none() =>
-            {
-                self.has_other = true;
-                Ok(())
-            }
-            Some(gap) => self.judge(gap, previous, word),
-        }
+        let previous = std::mem::replace(&mut self.previous, (word.len(), value, is_padded));
+        gap.map_or(Ok(()), |gap| self.judge(gap, previous, word))
+    }
+
+    /// Like `number`, for one without padding on a line that has had only spaces between numbers.
+    #[inline]
+    pub(super) fn spaced_number(&mut self, follows_another: bool, len: usize, value: i128) {
+        self.has_other |= follows_another;
+        self.previous = (len, value, false);
     }
 
     fn judge(
         &mut self,
         gap: Gap,
-        (len, last, was_padded): (usize, u8, bool),
+        (len, before, was_padded): (usize, i128, bool),
         word: &[u8],
     ) -> Result<(), String> {
         if gap.commas + gap.semicolons > 1 {
-            return Err("an empty cell lies between numbers; fill it in or remove it".into());
+            return Err(EMPTY_CELL.into());
         }
         let digits = word.iter().take_while(|byte| byte.is_ascii_digit()).count();
-        let place =
-            |separator| format!("{}{separator}{}", char::from(last), String::from_utf8_lossy(word));
+        let place = |separator| format!("{before}{separator}{}", String::from_utf8_lossy(word));
         let is_padded = digits > 1 && word[0] == b'0';
         let marks = gap.commas + gap.semicolons + gap.spaces + gap.narrow_spaces;
         if marks == 0 {

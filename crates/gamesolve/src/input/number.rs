@@ -24,36 +24,76 @@ impl Number for u64 {
 /// The hyphen, and the typographic minus and en dash that word processors make of it.
 const MINUS_SIGNS: [char; 3] = ['-', '\u{2212}', '\u{2013}'];
 
-/// Reads `3`, `+3`, `-3` or `3.0`. The error names the cause and the remedy.
+/// Reads `3`, `+3`, `-3`, `3.0` or `1e6`. The error names the cause and the remedy.
 pub(crate) fn parse_integer<T: Number>(text: &str) -> Result<T, String> {
     let text = text.trim();
+    let refuse = |why: &str| format!("{} {why}", quoted(text));
+    let not_a_number = || refuse("is not a whole number; write it in plain digits, or remove it");
     let (sign, unsigned) = match text.strip_prefix(MINUS_SIGNS) {
         Some(unsigned) => (-1, unsigned),
         None => (1, text.strip_prefix('+').unwrap_or(text)),
     };
-    let (whole, fraction) = unsigned.split_once('.').unwrap_or((unsigned, ""));
-    let is_digits = |part: &str| part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_numeric = is_digits(whole) && is_digits(fraction);
-    if is_numeric && fraction.bytes().any(|digit| digit != b'0') {
-        return Err(format!(
-            "{} is a fraction; scale all numbers up to whole ones, or remove the point if it groups digits",
-            quoted(text)
+    let (mantissa, exponent) = unsigned.split_once(['e', 'E']).unwrap_or((unsigned, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let exponent = usize::from(exponent.parse::<u8>().map_err(|_| not_a_number())?);
+    if !whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit()) {
+        return Err(not_a_number());
+    }
+    let (shifted, rest) = fraction.split_at(exponent.min(fraction.len()));
+    if rest.bytes().any(|digit| digit != b'0') {
+        return Err(refuse(
+            "is a fraction; scale all numbers up to whole ones, or remove the point if it groups digits",
         ));
     }
-    if !is_numeric || whole.is_empty() {
-        return Err(format!(
-            "{} is not a whole number; write it in plain digits, or remove it",
-            quoted(text)
-        ));
+    if whole.is_empty() {
+        return Err(not_a_number());
     }
-    let value = whole.parse::<i128>().ok().and_then(|value| T::try_from(sign * value).ok());
+    if (1..exponent).contains(&fraction.len()) {
+        return Err(refuse("may have been rounded by a spreadsheet; write out all its digits"));
+    }
+    let digits = format!("{whole}{shifted:0<exponent$}");
+    let value = digits.parse::<i128>().ok().and_then(|value| T::try_from(sign * value).ok());
     value.ok_or_else(|| {
-        format!(
-            "{} is out of range; use a number from {} to {}",
-            quoted(text),
-            T::LOWEST,
-            T::HIGHEST
-        )
+        refuse(&format!("is out of range; use a number from {} to {}", T::LOWEST, T::HIGHEST))
+    })
+}
+
+/// Watches for `1.000`, which is one or a thousand according to the country.
+#[derive(Default)]
+pub(super) struct Points {
+    /// The first such number, with its place.
+    doubtful: Option<String>,
+    /// Whether any number has no point.
+    pub(super) has_plain: bool,
+}
+
+impl Points {
+    pub(super) fn see(&mut self, text: &str, number: impl Number, place: &str) {
+        if text.ends_with(".000") && (1..1000).contains(&number.into().abs()) {
+            self.doubtful.get_or_insert_with(|| format!("{place}{}", quoted(text)));
+        }
+        self.has_plain |= !text.contains('.');
+    }
+
+    /// Among numbers that all have decimals it is one, with a note. Among others it is an error.
+    pub(super) fn verdict(&self) -> Result<Option<String>, String> {
+        match &self.doubtful {
+            Some(number) if self.has_plain => Err(format!(
+                "{number} has a point that may group digits or mark decimals; write it without the point"
+            )),
+            doubtful => {
+                Ok(doubtful.as_ref().map(|number| format!("{number} is read with a decimal point")))
+            }
+        }
+    }
+}
+
+/// Refuses a comment, given from its `#` on, that is really a spreadsheet's error in a cell.
+pub(super) fn check_comment(comment: &[u8]) -> Result<(), String> {
+    let errors = ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!"];
+    let found = errors.into_iter().find(|error| comment.starts_with(error.as_bytes()));
+    found.map_or(Ok(()), |error| {
+        Err(format!("{error} is a spreadsheet's error, not a comment; correct the cell"))
     })
 }
 

@@ -6,7 +6,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use game_core::{Buffer, Limits, Meter};
 
 use super::column::Column;
-use super::number::Number;
+use super::number::{Number, check_comment};
 use super::row::Row;
 use super::titles::{MOST_TITLES, Titles, is_title};
 use super::unreadable;
@@ -56,6 +56,7 @@ pub(super) fn read_file<T: Number>(
         if is_title(&start) {
             titles.push(lines.number, &lines.whole()?);
         } else if lines.is_cut()
+            || check_comment(start.trim_start().as_bytes()).is_err()
             || start.split('#').next().is_some_and(|content| content.contains(char::is_numeric))
         {
             break;

@@ -4,8 +4,8 @@ use std::mem;
 
 use game_core::Buffer;
 
-use super::commas::{Commas, Gap};
-use super::number::{Number, parse_integer};
+use super::commas::{Commas, EMPTY_CELL, Gap};
+use super::number::{Number, Points, check_comment, parse_integer};
 use super::titles::Header;
 use crate::failure::Failure;
 use crate::words::{count, quoted};
@@ -27,9 +27,9 @@ pub(super) struct Row<T> {
     /// A title that names several columns, until the lines below show whether they are its rows.
     header: Option<Header>,
     table_rows: usize,
-    /// The first number like 1.000, and whether any number has no point.
-    thousand: Option<String>,
-    has_plain: bool,
+    points: Points,
+    /// The first line after a number that is nothing but `""`.
+    empty_cell: Option<u64>,
 }
 
 #[derive(Default)]
@@ -39,7 +39,8 @@ struct Line {
     tabs: usize,
     gap: Gap,
     commas: Commas,
-    in_comment: bool,
+    /// The first bytes of its comment, once that has begun.
+    comment: Vec<u8>,
 }
 
 /// The separator that `bytes` begin with, as an ASCII byte, and its length.
@@ -78,8 +79,8 @@ impl<T: Number> Row<T> {
             first_line: None,
             header,
             table_rows: 0,
-            thousand: None,
-            has_plain: false,
+            points: Points::default(),
+            empty_cell: None,
         }
     }
 
@@ -95,8 +96,13 @@ impl<T: Number> Row<T> {
             joined = [&mem::take(&mut self.word), chunk].concat();
             &joined
         };
-        while let Some(&byte) = rest.first() {
-            let len = if self.line.in_comment && byte != b'\n' && byte != b'\r' {
+        loop {
+            rest = self.read_plain(rest)?;
+            let Some(&byte) = rest.first() else { return Ok(()) };
+            let len = if !self.line.comment.is_empty() && byte != b'\n' && byte != b'\r' {
+                if self.line.comment.len() < 8 {
+                    self.line.comment.push(byte);
+                }
                 1
             } else if let Some((separator, len)) = separator(rest) {
                 self.separate(separator)?;
@@ -118,7 +124,34 @@ impl<T: Number> Row<T> {
             self.after_return = byte == b'\r';
             rest = &rest[len..];
         }
-        Ok(())
+    }
+
+    /// Reads on for as long as there are only plain numbers with a space or a line end after
+    /// each, which raise no question, and returns the rest. Large files are nothing else.
+    #[inline]
+    fn read_plain<'a>(&mut self, mut bytes: &'a [u8]) -> Result<&'a [u8], Failure> {
+        let Line { numbers, delimiters, gap, comment, .. } = &self.line;
+        if !comment.is_empty()
+            || delimiters + (gap.quotes + gap.narrow_spaces) as usize > 0
+            || (*numbers > 0 && gap.spaces == 0)
+        {
+            return Ok(bytes);
+        }
+        while let Some((value, len)) = plain(bytes)
+            && let Some(&end @ (b' ' | b'\n' | b'\r')) = bytes.get(len)
+            && let Ok(number) = T::try_from(value.into())
+        {
+            self.numbers.push(number)?;
+            self.line.commas.spaced_number(self.line.numbers > 0, len, value.into());
+            self.line.numbers += 1;
+            self.line.gap = Gap { spaces: 1, ..Gap::default() };
+            (self.points.has_plain, self.after_return, bytes) =
+                (true, end == b'\r', &bytes[len + 1..]);
+            if end != b' ' {
+                self.end_line()?;
+            }
+        }
+        Ok(bytes)
     }
 
     #[inline]
@@ -127,7 +160,7 @@ impl<T: Number> Row<T> {
         match separator {
             b'\n' if self.after_return => {}
             b'\n' | b'\r' => return self.end_line(),
-            b'#' => line.in_comment = true,
+            b'#' => line.comment.push(b'#'),
             b'[' | b'{' if self.lists > 0 => {
                 return Err(self.refuse("a second list opens here; give one list of numbers"));
             }
@@ -161,16 +194,19 @@ impl<T: Number> Row<T> {
 
     #[inline]
     fn number(&mut self, word: &[u8]) -> Result<(), Failure> {
-        let number = match plain(word).and_then(|value| T::try_from(value.into()).ok()) {
+        let number = match plain(word)
+            .filter(|&(_, len)| len == word.len())
+            .and_then(|(value, _)| T::try_from(value.into()).ok())
+        {
             Some(number) => {
-                self.has_plain = true;
+                self.points.has_plain = true;
                 number
             }
             None => self.unusual_number(word)?,
         };
         let gap = mem::take(&mut self.line.gap);
         let gap = (self.line.numbers > 0).then_some(gap);
-        if let Err(why) = self.line.commas.number(gap, word) {
+        if let Err(why) = self.line.commas.number(gap, word, number.into()) {
             return Err(self.refuse(&why));
         }
         self.line.numbers += 1;
@@ -181,24 +217,31 @@ impl<T: Number> Row<T> {
     fn unusual_number(&mut self, word: &[u8]) -> Result<T, Failure> {
         let text = String::from_utf8_lossy(word);
         let number: T = parse_integer(&text).map_err(|why| self.refuse(&why))?;
-        if text.ends_with(".000")
-            && (1..1000).contains(&number.into().abs())
-            && self.thousand.is_none()
-        {
-            self.thousand = Some(format!("{}{}", at(self.line_number), quoted(&text)));
-        }
-        self.has_plain |= !text.contains('.');
+        self.points.see(&text, number, &at(self.line_number));
         Ok(number)
     }
 
     fn end_line(&mut self) -> Result<(), Failure> {
         let line = mem::take(&mut self.line);
+        if !line.comment.is_empty() {
+            check_comment(&line.comment).map_err(|why| self.refuse(&why))?;
+        }
+        if line.numbers == 0
+            && line.gap.quotes == 2
+            && line.delimiters == 0
+            && !self.numbers.is_empty()
+        {
+            self.empty_cell = self.empty_cell.or(self.line_number);
+        }
         if line.numbers > 0 {
+            if self.empty_cell.is_some() {
+                return Err(Failure::Usage(at(self.empty_cell) + EMPTY_CELL));
+            }
             self.first_line.get_or_insert((self.line_number, line.numbers));
             if let Some(header) = &self.header {
                 let columns = header.names.len();
                 let is_row = match header.delimiter {
-                    Some(b'\t') => line.tabs + 1 == columns,
+                    Some(b'\t') => line.tabs + 1 == columns || line.numbers == columns,
                     Some(_) => line.delimiters + 1 == columns || line.numbers == columns,
                     None => line.numbers == columns,
                 };
@@ -263,15 +306,8 @@ impl<T: Number> Row<T> {
             }
             _ => {}
         }
-        match self.thousand {
-            Some(number) if self.has_plain => Err(Failure::Usage(format!(
-                "{number} has a point that may group digits or mark decimals; write it without the point"
-            ))),
-            thousand => Ok((
-                self.numbers,
-                thousand.map(|number| format!("{number} is read with a decimal point")),
-            )),
-        }
+        let note = self.points.verdict().map_err(Failure::Usage)?;
+        Ok((self.numbers, note))
     }
 }
 
@@ -279,15 +315,16 @@ fn at(line: Option<u64>) -> String {
     line.map(|line| format!("line {line}: ")).unwrap_or_default()
 }
 
-/// The value of up to 18 digits after an optional hyphen: nearly every number in a large file.
+/// The value and length of the up to 18 digits, without padding, that follow an optional hyphen.
 #[inline]
-fn plain(word: &[u8]) -> Option<i64> {
-    let (sign, digits) = word.strip_prefix(b"-").map_or((1, word), |digits| (-1, digits));
-    if !(1..=18).contains(&digits.len()) {
-        return None;
+fn plain(bytes: &[u8]) -> Option<(i64, usize)> {
+    let start = usize::from(*bytes.first()? == b'-');
+    let (mut value, mut len) = (0, start);
+    while let Some(digit @ b'0'..=b'9') = bytes.get(len)
+        && len < start + 18
+    {
+        (value, len) = (value * 10 + i64::from(digit - b'0'), len + 1);
     }
-    let add = |value: i64, digit: &u8| {
-        digit.is_ascii_digit().then(|| value * 10 + i64::from(digit - b'0'))
-    };
-    digits.iter().try_fold(0, add).map(|value| sign * value)
+    (len == start + 1 || (len > start && bytes[start] != b'0'))
+        .then_some((if start == 1 { -value } else { value }, len))
 }

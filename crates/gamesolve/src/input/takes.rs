@@ -28,7 +28,7 @@ impl FromStr for TakeSet {
         }
         let text = crate::words::joined(text.split("..").map(str::trim), "..");
         let mut ranges = Vec::new();
-        for cell in text.trim().trim_end_matches(',').split([',', ';']) {
+        for cell in text.split([',', ';']) {
             if cell.trim().is_empty() {
                 return Err(format!("a take is missing; {FORMS}"));
             }

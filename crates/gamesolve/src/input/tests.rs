@@ -51,12 +51,14 @@ fn accepted_forms() {
         "Coins, round 1\nvalue\n3\n-2\n2",
         "3.000 -2.000 2.000",
         "003 -2 02",
+        "3E+00 -2.000000000000000000e+00 0.2e1",
     ];
     for form in forms {
         assert_eq!(read(form), Ok(vec![3, -2, 2]), "{form:?}");
     }
     assert_eq!(read("1,200,0,5"), Ok(vec![1, 200, 0, 5]));
     assert_eq!(read("2 7 7"), Ok(vec![2, 7, 7]));
+    assert_eq!(read("1e6 1.25e2"), Ok(vec![1_000_000, 125]));
     assert_eq!(read("0"), Ok(vec![0]));
 }
 
@@ -71,7 +73,11 @@ fn ambiguous_forms_name_the_line_and_the_cause() {
         ("id\tvalue\n1\t5", "line 1", "--column"),
         ("name;value\nann;5\nbob;6", "line 1", "--column"),
         ("value,name\n5,ann", "line 2", "--column"),
-        ("4\n1,000", "line 2", "group digits"),
+        ("a\tb\n1\t2\t\n3\t4\t", "line 1", "--column"),
+        ("coin id  coin value\n1  20\n2  30", "line 1", "--column"),
+        ("#,value\n1,5\n2,7", "line 1", "--column"),
+        ("v\n5\n\"\"\n7", "line 3", "empty cell"),
+        ("4\n12345,000", "line 2", "\"12345,000\" may group digits"),
         ("1,200 3,400", "line 1", "group digits"),
         ("7 3,400", "line 1", "group digits"),
         ("1,200, 3,400", "line 1", "group digits"),
@@ -86,7 +92,10 @@ fn ambiguous_forms_name_the_line_and_the_cause() {
         ("1 2\n\ntotal 3", "line 3", "not a whole number"),
         ("(5)\n6\n7", "line 1", "not a whole number"),
         ("- 5\n- 6", "line 1", "not a whole number"),
-        ("1.2E+11", "line 1", "not a whole number"),
+        ("1.2E+11", "line 1", "rounded"),
+        ("1.25e1", "line 1", "fraction"),
+        ("1,#DIV/0!,2", "line 1", "not a comment"),
+        ("#N/A\n5\n6", "line 1", "not a comment"),
         ("1,,2", "line 1", "empty cell"),
         ("1;\"\";2", "line 1", "empty cell"),
         ("[[1,2],[3,4]]", "line 1", "second list"),
@@ -124,6 +133,10 @@ fn a_column_is_picked_by_name() {
     }
     let faults = [
         ("id,value\n1,5\n2,\n3,6", "line 3: an empty cell"),
+        ("id,value\n1,\n2,6", "line 2: an empty cell"),
+        ("id,value\n1,5\nTotal,5", "line 3: this row looks like a total"),
+        ("id;value\n1;1.000\n2;500", "line 2: \"1.000\" has a point"),
+        ("value\n5\n\"\"\n7", "line 3: an empty cell"),
         ("id,value\n1,1,200", "line 2: 3 cells"),
         ("id,worth\n1,5", "line 1 has \"id\", \"worth\""),
         ("value,value\n1,5", "several columns"),

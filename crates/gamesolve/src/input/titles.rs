@@ -7,6 +7,10 @@ pub(super) const MOST_TITLES: usize = 100;
 
 /// Whether a line is words rather than numbers, well or badly written.
 pub(super) fn is_title(line: &str) -> bool {
+    // A first column is often called #.
+    if line.strip_prefix('#').is_some_and(|rest| rest.starts_with([',', ';', '\t'])) {
+        return true;
+    }
     let content = line.split('#').next().unwrap_or(line);
     match content.chars().find(|c| c.is_alphanumeric() || *c == char::REPLACEMENT_CHARACTER) {
         Some(first) => !first.is_numeric(),
@@ -42,7 +46,16 @@ impl Header {
         let delimiter = [b'\t', b';', b',']
             .into_iter()
             .find(|&delimiter| cells(text, Some(delimiter)).len() > 1);
-        Self { line, delimiter, names: cells(text, delimiter) }
+        // In a table that is aligned by spaces, a name may have single spaces in it.
+        let aligned: Vec<String> = text
+            .split("  ")
+            .map(str::trim)
+            .filter(|name| !name.is_empty())
+            .map(Into::into)
+            .collect();
+        let names =
+            if delimiter.is_none() && aligned.len() > 1 { aligned } else { cells(text, delimiter) };
+        Self { line, delimiter, names }
     }
 
     /// Whether it names several columns. A spreadsheet pads a mere title with empty cells.

@@ -24,8 +24,8 @@ const WIDEST_TILE: usize = 16_384;
 const SMALLEST_SHARE: usize = 32_768;
 /// A band cannot be interrupted, so slower layers are shared one at a time.
 const SLOWEST_IN_BAND: Duration = Duration::from_millis(1);
-/// Starting rayon's threads pays only for a sweep of at least this many slots.
-const SLOTS_FOR_THREADS: u64 = 1 << 23;
+/// Waking threads does not pay for a sweep that one thread finishes about this soon.
+const ALONE_FOR: Duration = Duration::from_millis(25);
 
 pub(super) struct Ring<L> {
     /// Layer `n` is at `n` modulo the length, a power of two. At most `keep` hold memory.
@@ -33,6 +33,7 @@ pub(super) struct Ring<L> {
     keep: usize,
     shape: Shape,
     trial: Trial,
+    started: Instant,
     claim: Claim,
 }
 
@@ -48,6 +49,7 @@ impl<L: Lane> Ring<L> {
             keep,
             shape: *shape,
             trial: Trial::new(),
+            started: Instant::now(),
             claim: meter.claim(),
         })
     }
@@ -111,14 +113,16 @@ impl<L: Lane> Ring<L> {
     where
         G: Layered<Value: Encoded<Lane = L>> + Sync,
     {
-        let shares = self.shape.widest >= 2 * NARROWEST_TILE
-            && self.shape.slots_in(layers.len()) >= SLOTS_FOR_THREADS;
-        let threads = if shares { rayon::current_num_threads() } else { 1 };
-        if threads > 1 {
-            // From inside the pool, a fork finds the other threads still awake from the last one.
-            return rayon::scope(|_| self.fill_shared(game, layers, threads, meter));
-        }
         for layer in layers.clone() {
+            if game.width(layer) >= 2 * NARROWEST_TILE
+                && self.started.elapsed() >= ALONE_FOR
+                && rayon::current_num_threads() > 1
+            {
+                // From inside the pool, a fork finds the other threads still awake from the last.
+                return rayon::scope(|_| {
+                    self.fill_shared(game, layer..layers.end, rayon::current_num_threads(), meter)
+                });
+            }
             if !self.fill_layer(game, layer, meter, |below, first, out| {
                 slots::fill(game, below, first, out)
             })? {

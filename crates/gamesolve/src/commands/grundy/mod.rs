@@ -127,10 +127,7 @@ pub(super) fn run(name: &str, matches: &ArgMatches, job: &Job) -> Result<(), Fai
     let given = Flags::new(&flags, matches);
     let mut sequence =
         (game.start)(&given, &job.limits).map_err(|error| Failure::Usage(error.to_string()))?;
-    let rule = flags.iter().filter_map(|flag| {
-        Some(format!(" --{} {}", flag.name, given.get::<String>(&flag.name).ok()?))
-    });
-    let title = name.to_owned() + &rule.collect::<String>().replace(char::is_control, " ");
+    let title = name.to_owned() + &given.typed;
 
     let csv = args.csv.as_deref().map(Destination::new).transpose()?;
     let b_file = args.b_file.as_deref().map(Destination::new).transpose()?;
