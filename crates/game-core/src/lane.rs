@@ -2,7 +2,7 @@
 //!
 //! The traits are `pub` in a private module: that is what seals `Value`.
 
-use std::ops::BitOr;
+use std::ops::Range;
 
 use crate::Outcome;
 
@@ -25,20 +25,22 @@ pub trait Encoded: Sized {
 }
 
 /// A signed integer whose minimum is no value, so that every value can be negated.
-pub trait Lane: Copy + Ord + From<i8> + BitOr<Output = Self> + Send + Sync + 'static {
+pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
     /// No gain, or a draw.
     const ZERO: Self;
     /// Below every value.
     const NONE: Self;
+    /// The largest value.
+    const MAX: Self;
+    /// The middle half of the range.
+    const MIDDLE: Range<Self>;
 
     /// The same number in 64 bits.
     fn widen(self) -> i64;
     /// The value of a move that gains `self` and leads to `next`; `None` on overflow.
     fn back_up(self, next: Self, again: bool) -> Option<Self>;
-    /// Like `back_up`, and exact if neither number is strained.
+    /// Like `back_up`, and exact if `next` and the result both lie in `MIDDLE`.
     fn wrapping_back_up(self, next: Self, again: bool) -> Self;
-    /// Negative exactly when `self` lies outside the middle half of the range.
-    fn strain(self) -> Self;
 }
 
 macro_rules! lanes {
@@ -46,6 +48,8 @@ macro_rules! lanes {
         impl Lane for $int {
             const ZERO: Self = 0;
             const NONE: Self = <$int>::MIN;
+            const MAX: Self = <$int>::MAX;
+            const MIDDLE: Range<Self> = <$int>::MIN / 2 + 1..<$int>::MAX / 2;
 
             #[inline]
             fn widen(self) -> i64 {
@@ -61,11 +65,6 @@ macro_rules! lanes {
             #[inline]
             fn wrapping_back_up(self, next: Self, again: bool) -> Self {
                 if again { self.wrapping_add(next) } else { self.wrapping_sub(next) }
-            }
-
-            #[inline]
-            fn strain(self) -> Self {
-                self.wrapping_add(1 << (Self::BITS - 2))
             }
         }
     )*};

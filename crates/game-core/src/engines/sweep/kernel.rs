@@ -16,23 +16,22 @@ const MOST_MOVES: usize = 1 << 24;
 
 /// Shows, without a branch, that wrapping arithmetic was exact.
 ///
-/// While all values lie in the middle half of the range and no gain lies above it, a move's value
-/// can only wrap from below the range to its top quarter. It then is the position's value, and
-/// lies outside the middle half.
+/// While the values that are read lie in the middle half of the range, a move's value that wraps
+/// lands outside it, whatever the gain. So it is enough to watch the worst move and the best.
 pub(super) struct Guard<L> {
-    strain: L,
-    highest_gain: L,
+    lowest: L,
+    highest: L,
 }
 
 impl<L: Lane> Guard<L> {
     #[inline(always)]
     pub(super) fn new() -> Self {
-        Self { strain: L::ZERO, highest_gain: L::ZERO }
+        Self { lowest: L::ZERO, highest: L::ZERO }
     }
 
     #[inline(always)]
     pub(super) fn holds(&self) -> bool {
-        self.strain | self.highest_gain.strain() >= L::ZERO
+        self.lowest >= L::MIDDLE.start && self.highest < L::MIDDLE.end
     }
 }
 
@@ -46,7 +45,8 @@ pub(super) fn value_at<G: Layered>(
     look_up: impl Fn(usize, usize) -> Option<LaneOf<G>>,
 ) -> Option<LaneOf<G>> {
     let Some(position) = game.at(layer, index) else { return Some(Lane::ZERO) };
-    let (mut best, mut moves, mut failed) = (LaneOf::<G>::NONE, 0, false);
+    let (mut best, mut worst, mut moves, mut failed) =
+        (LaneOf::<G>::NONE, LaneOf::<G>::MAX, 0, false);
     let _ = game.moves(
         &position,
         #[inline(always)]
@@ -57,12 +57,12 @@ pub(super) fn value_at<G: Layered>(
                 failed = true;
                 return ControlFlow::Break(());
             };
-            let gain = step.points().encode();
-            best = best.max(gain.wrapping_back_up(next, step.is_again()));
-            moves += 1;
-            if G::Value::SCORED {
-                guard.highest_gain = guard.highest_gain.max(gain);
-            } else if moves > MOVES_BEFORE_STOPPING && best == Outcome::Win.encode().into() {
+            let value = step.points().encode().wrapping_back_up(next, step.is_again());
+            (best, worst, moves) = (best.max(value), worst.min(value), moves + 1);
+            if !G::Value::SCORED
+                && moves > MOVES_BEFORE_STOPPING
+                && best == Outcome::Win.encode().into()
+            {
                 return ControlFlow::Break(());
             }
             ControlFlow::Continue(())
@@ -71,9 +71,13 @@ pub(super) fn value_at<G: Layered>(
     if failed {
         return None;
     }
-    let value = if moves == 0 { game.end(&position).encode() } else { best };
-    if G::Value::SCORED {
-        guard.strain = guard.strain | value.strain();
+    if moves == 0 {
+        best = game.end(&position).encode();
+        worst = best;
     }
-    Some(value)
+    if G::Value::SCORED {
+        guard.lowest = guard.lowest.min(worst);
+        guard.highest = guard.highest.max(best);
+    }
+    Some(best)
 }

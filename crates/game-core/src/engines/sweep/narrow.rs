@@ -92,7 +92,9 @@ fn fill_batch<G: Layered, const SINGLE: bool>(
                 #[inline(always)]
                 |below, index| {
                     let drop = layer.wrapping_sub(below);
-                    if below >= layer || drop > reach || index >= game.width(below) {
+                    // Written so that it vanishes when the compiler knows the drop.
+                    let is_below = drop.wrapping_sub(1) < reach && (drop <= EDGE || drop <= layer);
+                    if !is_below || index >= game.width(below) {
                         None
                     } else if SINGLE && drop == 1 {
                         Some(last)

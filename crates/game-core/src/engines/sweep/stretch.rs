@@ -8,7 +8,7 @@ use crate::lane::Lane;
 /// A vector that straddles two cache lines takes twice as long to read or write.
 const ALIGNMENT: usize = 64;
 
-/// Values that begin at the start of a cache line.
+/// Values placed so that the vector loop begins at the start of a cache line.
 #[derive(Clone)]
 pub(super) struct Stretch<L> {
     cells: Vec<L>,
@@ -36,8 +36,15 @@ impl<L: Lane> Stretch<L> {
     pub(super) fn reallocate(&mut self, slots: usize) -> Result<(), TryReserveError> {
         *self = Self::EMPTY;
         self.cells.try_reserve_exact(slots.saturating_add(Self::MOST_PADDING))?;
-        self.padding = self.cells.as_ptr().align_offset(ALIGNMENT).min(Self::MOST_PADDING);
+        self.align(0);
         Ok(())
+    }
+
+    /// Makes the value at `offset` begin a cache line, from the next `cover` on.
+    #[inline]
+    pub(super) fn align(&mut self, offset: usize) {
+        let cell = self.cells.as_ptr().wrapping_add(offset);
+        self.padding = cell.align_offset(ALIGNMENT).min(Self::MOST_PADDING);
     }
 
     /// Makes it stand for `slots`, which must fit, and returns their values to be overwritten.

@@ -186,7 +186,7 @@ impl<L: Lane> Table<L> {
                 )?;
                 ring.store(next, &values)?;
                 next += 1;
-                if values.iter().any(|value| value.strain() < L::ZERO) {
+                if values.iter().any(|value| !L::MIDDLE.contains(value)) {
                     self.careful_until = next + self.shape.reach;
                 }
             }

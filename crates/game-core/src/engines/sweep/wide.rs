@@ -178,6 +178,7 @@ impl<L: Lane> Ring<L> {
         let own = self.prepare(layer, width)?;
         // After an error the whole ring is dropped, so the array need not be put back then.
         let mut stretch = mem::replace(&mut self.layers[own], Stretch::EMPTY);
+        stretch.align(if self.trial.peels() { EDGE } else { 0 });
         let (out, mut first, mut is_certain) = (stretch.cover(0..width), 0, true);
         meter.tick(1)?;
         while is_certain && first < width {
