@@ -54,22 +54,24 @@ pub(crate) fn fuse(coins: &[i64], meter: &mut Meter) -> Result<Buffer<i64>, Erro
 /// peak, and a whole run of them becomes its alternating sum.
 #[multiversion(targets("x86_64+avx2"))]
 fn thin(coins: &[i64], out: &mut [i64; BLOCK]) -> usize {
-    // All ones at each peak, one place late.
-    let mut peaks = [0_i8; BLOCK + 1];
-    for (peak, three) in peaks[2..].iter_mut().zip(coins.windows(3)) {
-        *peak = -i8::from(three[0] < three[1]) & -i8::from(three[1] >= three[2]);
+    let mut peaks = [0; BLOCK + 1];
+    for (peak, three) in peaks[1..].iter_mut().zip(coins.windows(3)) {
+        *peak = u8::from(three[0] < three[1]) & u8::from(three[1] >= three[2]);
     }
-    let mut joins = [0_i8; BLOCK];
-    for (join, two) in joins.iter_mut().zip(peaks.windows(2)).take(coins.len()) {
-        *join = two[0] | two[1];
+    // 1 at each coin that ends a run: no peak, and not just before one.
+    let ends: [u8; BLOCK] = std::array::from_fn(|place| 1 - (peaks[place] | peaks[place + 1]));
+    let (mut len, mut sum) = (0, 0);
+    for (&coin, &ends) in coins.iter().zip(&ends) {
+        sum = coin - sum;
+        out[len % BLOCK] = sum;
+        len += usize::from(ends);
     }
-    let (mut last, mut sum) = (usize::MAX, 0);
-    for (&coin, &join) in coins.iter().zip(&joins) {
-        sum = coin - (sum & i64::from(join));
-        last = last.wrapping_add((1 + join) as usize);
-        out[last % BLOCK] = sum;
+    // Each is the alternating sum of all coins so far. Runs are odd, so earlier ones cancel thus.
+    let mut earlier = 0;
+    for sum in &mut out[..len] {
+        (*sum, earlier) = (*sum + earlier, *sum);
     }
-    last.wrapping_add(1)
+    len
 }
 
 /// The end to take from a fused row, or `None` if it is empty. Ties go right.
