@@ -16,6 +16,7 @@ fn the_code_is_the_same() {
     assert_eq!([rules, layers, dp, tests].join("\n"), include_str!("lib.rs"));
     assert_eq!(solve, include_str!("solve.rs"));
     assert_eq!(main, include_str!("main.rs"));
+    assert!(include_str!("../../README.md").contains(rules));
 }
 
 #[test]
