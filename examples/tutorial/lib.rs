@@ -11,9 +11,11 @@ impl Game for OneOrThree {
     fn start(&self) -> usize {
         self.0.len()
     }
+    #[inline]
     fn moves(&self, &left: &usize, visit: impl FnMut(usize) -> ControlFlow<()>) -> ControlFlow<()> {
         [1, 3].into_iter().filter(|&take| take <= left).try_for_each(visit)
     }
+    #[inline]
     fn play(&self, &left: &usize, &take: &usize) -> Step<usize, i64> {
         Step::to(left - take).gain(self.0[left - take..left].iter().sum())
     }

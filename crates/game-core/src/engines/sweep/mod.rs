@@ -39,9 +39,11 @@ use crate::{Error, Game, Layered, Limits, Meter, Solution, Solver};
 ///     fn start(&self) -> usize {
 ///         self.0.len()
 ///     }
+///     #[inline]
 ///     fn moves(&self, left: &usize, visit: impl FnMut(usize) -> ControlFlow<()>) -> ControlFlow<()> {
 ///         (1..=2).filter(|take| take <= left).try_for_each(visit)
 ///     }
+///     #[inline]
 ///     fn play(&self, &left: &usize, take: &usize) -> Step<usize, i32> {
 ///         Step::to(left - take).gain(self.0[left - take..left].iter().sum())
 ///     }
