@@ -3,7 +3,7 @@
 use game_core::{Error, Limits, Meter, Solution};
 
 use super::{Ends, Line, Pay, State, Takes};
-use crate::row;
+
 use crate::triangle::Triangle;
 
 /// Any number of coins from either end, scoring the coins taken. O(n²) time and memory.
@@ -21,7 +21,7 @@ pub fn dp_any<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>,
         ));
     }
     Solution::new(game, limits, |meter| {
-        let (n, sums) = (game.coins.len(), row::prefix_sums(&game.coins, meter)?);
+        let (n, sums) = (game.coins.len(), &game.sums[..]);
         let (mut by_start, mut by_end) = (meter.filled(n, 0)?, meter.filled(n, 0)?);
         let totals = Triangle::fill(&game.coins, meter, |len, shorter, _, out| {
             for (i, total) in out.iter_mut().enumerate() {
@@ -32,7 +32,7 @@ pub fn dp_any<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>,
             }
         })?;
         Ok(move |_: &Line, state: &State, _: &mut Meter| {
-            Ok(totals.margin_from_total(state.span, &sums))
+            Ok(totals.margin_from_total(state.span, sums))
         })
     })
 }

@@ -5,7 +5,6 @@ use game_core::{Buffer, Error, Limits, Meter, Solution};
 use super::rules::Kind;
 use super::window::Window;
 use super::{Bound, Ends, Line, Pay, Recall, State};
-use crate::row;
 
 /// Takes of `1..2m` from the left, scoring the coins taken. O(n²) time and memory.
 ///
@@ -24,11 +23,10 @@ pub fn dp_doubling<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, L
         ));
     }
     Solution::new(game, limits, |meter| {
-        let sums = row::prefix_sums(&game.coins, meter)?;
         let mut table = Table::new(game.coins.len(), meter)?;
         match rules.recall {
-            Recall::Last => table.fill_for_last(&sums, meter)?,
-            Recall::Largest => table.fill_for_largest(&sums, meter)?,
+            Recall::Last => table.fill_for_last(&game.sums, meter)?,
+            Recall::Largest => table.fill_for_largest(&game.sums, meter)?,
         }
         Ok(move |_: &Line, state: &State, _: &mut Meter| {
             Ok(table.get(state.span.start, state.m as usize))

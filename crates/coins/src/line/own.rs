@@ -4,7 +4,6 @@ use game_core::{Buffer, Error, Limits, Meter, Player, Solution};
 
 use super::rules::Kind;
 use super::{Bound, Ends, Line, Pay, State};
-use crate::row;
 
 /// Takes of `m..m+1` from one's own end, scoring the coins taken. O(n²) time and memory.
 ///
@@ -22,7 +21,7 @@ pub fn dp_own<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>,
         ));
     }
     Solution::new(game, limits, |meter| {
-        let table = Table::fill(&game.coins, meter)?;
+        let table = Table::fill(game, meter)?;
         Ok(move |game: &Line, state: &State, _: &mut Meter| {
             let (left, right, m) =
                 (state.span.start, game.coins.len() - state.span.range().end, state.m as usize);
@@ -35,9 +34,9 @@ pub fn dp_own<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>,
     })
 }
 
-struct Table {
+struct Table<'g> {
     coins: usize,
-    sums: Buffer<i64>,
+    sums: &'g [i64],
     /// The cells for one `l`: a triangle of m and `d`.
     stride: usize,
     margins: Buffer<i64>,
@@ -48,12 +47,12 @@ fn largest_m(gone: usize) -> usize {
     ((8 * gone + 9).isqrt() - 1) / 2
 }
 
-impl Table {
-    fn fill(coins: &[i64], meter: &mut Meter) -> Result<Self, Error> {
+impl<'g> Table<'g> {
+    fn fill(Line { coins, sums, .. }: &'g Line, meter: &mut Meter) -> Result<Self, Error> {
         let (n, most) = (coins.len(), largest_m(coins.len()));
         let stride = most * (most + 1) / 2;
         let margins = meter.filled(stride.saturating_mul(n / 2 + 1), 0)?;
-        let mut table = Self { coins: n, sums: row::prefix_sums(coins, meter)?, stride, margins };
+        let mut table = Self { coins: n, sums, stride, margins };
         meter.expect(table.margins.len() as u64);
         for left in (0..=n / 2).rev() {
             for m in 1..=largest_m(n.min(2 * left + most)) {

@@ -4,7 +4,6 @@ use game_core::{Buffer, Error, Limits, Meter, Solution};
 
 use super::rules::Kind;
 use super::{Ends, Line, Pay, State};
-use crate::row;
 
 /// Any one range of takes from the left, however long, under any pay. O(n) time and memory.
 ///
@@ -16,7 +15,7 @@ pub fn dp_window<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Lin
         _ => return Err(Error::not_applicable("it needs one range of takes, from the left")),
     };
     Solution::new(game, limits, |meter| {
-        let (n, sums) = (game.coins.len(), row::prefix_sums(&game.coins, meter)?);
+        let (n, sums) = (game.coins.len(), &game.sums[..]);
         let (mut margins, mut window) =
             (meter.filled(n + 1, 0_i64)?, Window::new(n.min(high - low) + 1, meter)?);
         meter.expect(n as u64);
