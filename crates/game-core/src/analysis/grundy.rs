@@ -86,22 +86,19 @@ impl<G: Impartial> GrundyValues<'_, G> {
         parts: &[G::Position],
     ) -> Result<Option<(usize, G::Move)>, Error> {
         let (game, sum, mut found) = (self.game, self.value_of_sum(parts)?, None);
+        if sum == 0 {
+            return Ok(None);
+        }
         self.meter.timed(&mut self.stats, |meter| {
             for (index, part) in parts.iter().enumerate() {
                 let target = sum ^ grundy(&mut self.walk, game, part, meter)?;
                 try_moves(game, part, |mv| {
                     meter.tick(1)?;
-                    if sum != 0
-                        && grundy(&mut self.walk, game, game.play(part, &mv).next(), meter)?
-                            == target
-                    {
-                        found = Some((index, mv));
+                    if grundy(&mut self.walk, game, game.play(part, &mv).next(), meter)? != target {
+                        return Ok(ControlFlow::Continue(()));
                     }
-                    Ok(if sum == 0 || found.is_some() {
-                        ControlFlow::Break(())
-                    } else {
-                        ControlFlow::Continue(())
-                    })
+                    found = Some((index, mv));
+                    Ok(ControlFlow::Break(()))
                 })?;
                 if found.is_some() {
                     break;

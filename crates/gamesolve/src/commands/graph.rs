@@ -8,6 +8,8 @@ use game_core::{Error, Game, Value, position_graph};
 use serde_json::json;
 
 use super::Request;
+use crate::Verdict;
+use crate::description::Engines;
 use crate::drawing::{Diagram, MoveArrow, PositionBox, write_dot, write_svg};
 use crate::failure::Failure;
 use crate::output::{OutputFile, has_extension};
@@ -27,7 +29,10 @@ pub(super) struct GraphArgs {
     max_nodes: usize,
 }
 
-pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &GraphArgs) -> Result<(), Failure> {
+pub(super) fn run<G: Game<Value: Verdict>>(
+    request: &Request<'_, G>,
+    args: &GraphArgs,
+) -> Result<(), Failure> {
     let Request { description, job, .. } = *request;
     let (path, is_svg) = (args.output.display(), has_extension(&args.output, "svg"));
     if !(is_svg || has_extension(&args.output, "dot") || has_extension(&args.output, "gv")) {
@@ -74,7 +79,6 @@ pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &GraphArgs) -> Result
             is_again: edge.weight().is_again(),
         }
     });
-    let is_scored = graph.node_weights().any(|node| node.value().margin().is_some());
     let notes = [
         "Under a position: the mover's margin",
         "from there on, with best play.",
@@ -82,7 +86,7 @@ pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &GraphArgs) -> Result
     ];
     let diagram = Diagram {
         title: instance.heading.clone(),
-        notes: if is_scored { notes.into() } else { Vec::new() },
+        notes: if G::Value::HAS_POINTS { notes.into() } else { Vec::new() },
         boxes: boxes.collect(),
         arrows: arrows.collect(),
     };

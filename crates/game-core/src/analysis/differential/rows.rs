@@ -9,7 +9,7 @@ use rand::{RngExt, SeedableRng};
 use super::inputs::{Inputs, halvings};
 use crate::Error;
 
-/// No longer row counts as small, even if there is only one value to fill it with.
+/// A row longer than this is not small, even if there is only one value to fill it with.
 const LONGEST_SMALL: usize = 64;
 
 /// Rows of coins within stated lengths and values.

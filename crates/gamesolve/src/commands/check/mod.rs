@@ -107,9 +107,9 @@ pub(super) fn run<G: Game<Value: Verdict>>(
         Differential::new(rows.clone()).cases(args.cases as usize).seed(args.seed),
         AtomicU64::new(0),
     );
-    let (flags, limits) = (&request.flags, job.limits.clone().progress(|_| {}));
+    let limits = job.limits.clone().progress(|_| {});
     let findings = tester.search(|row| {
-        let game = description.build(Numbers::Coins(row.clone()), flags)?;
+        let game = build(row)?;
         let value = description.solution(&game, &limits)?.value();
         let expected = args
             .answer
