@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Error, Game, Impartial, Layered, Limits, Meter, Outcome, Solution, Step};
+use game_core::{Error, Game, Impartial, Layered, Limits, Meter, Outcome, Solution, Solver, Step};
 
 /// The rules. A position is the number of coins left, and a move the number taken.
 #[derive(Clone, Copy, Debug)]
@@ -85,7 +85,17 @@ impl Layered for LastCoin {
 /// # Ok::<(), game_core::Error>(())
 /// ```
 pub fn formula<'g>(game: &'g LastCoin, limits: &Limits) -> Result<Solution<'g, LastCoin>, Error> {
-    let outcome =
-        |_: &LastCoin, left: &u64, _: &mut Meter| Ok(Outcome::win_if(!left.is_multiple_of(3)));
-    Solution::new(game, limits, |_| Ok(outcome))
+    Solution::new(game, limits, |_| Ok(Thirds))
+}
+
+struct Thirds;
+
+impl Solver<LastCoin> for Thirds {
+    fn value_of(&mut self, _: &LastCoin, left: &u64, _: &mut Meter) -> Result<Outcome, Error> {
+        Ok(Outcome::win_if(!left.is_multiple_of(3)))
+    }
+
+    fn grundy_of(&mut self, _: &LastCoin, left: &u64, _: &mut Meter) -> Result<Option<u64>, Error> {
+        Ok(Some(left % 3))
+    }
 }

@@ -56,8 +56,8 @@ pub trait Game {
 
     /// Roughly how many positions play can reach from the start; `u64::MAX` for more than that.
     ///
-    /// With it, the hashing engines size their tables once and refuse at once a job that cannot
-    /// fit. Without it, they stop when they reach the limit.
+    /// With it, the engines that visit every position size their tables once, and refuse at once
+    /// a job that cannot fit. A search that prunes may need far fewer, and ignores it.
     fn estimated_positions(&self) -> Option<u64> {
         None
     }
@@ -74,7 +74,8 @@ pub trait Game {
 pub trait Impartial: Game<Value = Outcome> {
     /// Two smaller positions that, played side by side, are `position`, if there are such.
     ///
-    /// Its Grundy value is then the xor of theirs.
+    /// Its Grundy value is then the xor of theirs, which
+    /// [`check_impartial_rules`](crate::check_impartial_rules) verifies.
     #[inline]
     fn split(&self, position: &Self::Position) -> Option<[Self::Position; 2]> {
         let _ = position;
@@ -94,6 +95,9 @@ pub trait Layered: Game {
     fn width(&self, layer: usize) -> usize;
 
     /// The position in a slot, or `None` if the slot is unused.
+    ///
+    /// No move may lead to an unused slot. [`check_layered_rules`](crate::check_layered_rules)
+    /// finds one that does, and so does the sweep in a debug build.
     fn at(&self, layer: usize, index: usize) -> Option<Self::Position>;
 
     /// The layer and index of `position`: the inverse of [`at`](Self::at).

@@ -64,7 +64,8 @@ mod value;
 
 pub use analysis::{
     Counterexample, Differential, Edge, Fault, Findings, Grundy, GrundyValues, Inputs, Node,
-    PositionGraph, Rows, Sum, SumMove, check_layered_rules, check_rules, position_graph,
+    PositionGraph, Rows, Sum, SumMove, check_impartial_rules, check_layered_rules, check_rules,
+    position_graph,
 };
 pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep};
 pub use error::Error;

@@ -67,6 +67,11 @@ impl<'g, G: Game> Solution<'g, G> {
         self.ask(|solver, game, meter| solver.distance_of(game, position, meter))
     }
 
+    /// The Grundy value of a position of an impartial game, if the solver works with those.
+    pub fn grundy_of(&mut self, position: &G::Position) -> Result<Option<u64>, Error> {
+        self.ask(|solver, game, meter| solver.grundy_of(game, position, meter))
+    }
+
     /// Every opening move, with its value for the first player.
     pub fn move_values(&mut self) -> Result<MoveValues<G>, Error> {
         self.move_values_of(&self.game.start())

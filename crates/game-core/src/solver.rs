@@ -31,6 +31,17 @@ pub trait Solver<G: Game> {
         Ok(None)
     }
 
+    /// The Grundy value of `position`, if this solver knows it.
+    fn grundy_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        let _ = (game, position, meter);
+        Ok(None)
+    }
+
     /// The first `most` moves that keep the value of `position`, in the order of
     /// [`Game::moves`]; none if its value is [`Outcome::Loss`].
     ///

@@ -84,21 +84,32 @@ fn memory_runs_out() {
 #[test]
 fn a_job_that_cannot_fit_is_refused_with_its_size() {
     let game = Countdown { estimate: Some(1 << 24), ..countdown(1 << 24, Outcome::Loss) };
-    for error in errors(&game, &Limits::new().memory(1000)) {
+    let [minimax, _, _, sweep] = errors(&game, &Limits::new().memory(1000));
+    for error in [minimax, sweep] {
         assert!(matches!(error, Error::MemoryLimit { needed, .. } if needed >= 1 << 24), "{error}");
     }
     let game = Countdown { estimate: Some(u64::MAX), ..countdown(1 << 60, 0_i32) };
-    assert!(errors(&game, &Limits::new()).iter().all(Error::is_limit));
+    assert!(Minimax::new(&game).solve().unwrap_err().is_limit());
+    assert!(Negamax::new(&game).solve().unwrap_err().is_limit());
+    assert!(Sweep::new(&game).solve().unwrap_err().is_limit());
+}
+
+#[test]
+fn an_estimate_does_not_refuse_a_search_that_prunes() {
+    let limits = Limits::new().memory(100_000);
+    let game = Countdown { estimate: Some(u64::MAX), ..countdown(1, Outcome::Loss) };
+    assert_eq!(Negamax::new(&game).limits(&limits).solve().unwrap().value(), Outcome::Win);
+    let game = Countdown { estimate: Some(u64::MAX), ..countdown(1, 5_i32) };
+    assert_eq!(Negamax::new(&game).alpha_beta(true).limits(&limits).solve().unwrap().value(), -5);
 }
 
 #[test]
 fn time_runs_out_even_within_one_position() {
     let endless = Countdown { copies: u64::MAX, ..countdown(2, 0_i32) };
-    for limits in
-        [Limits::new().time(Duration::from_millis(20)), Limits::new().deadline(Instant::now())]
-    {
-        assert_eq!(errors(&endless, &limits), [const { Error::TimeLimit }; 4]);
-    }
+    let soon = Duration::from_millis(20);
+    assert_eq!(errors(&endless, &Limits::new().time(soon)), [const { Error::TimeLimit }; 4]);
+    let limits = Limits::new().deadline(Instant::now() + soon);
+    assert_eq!(errors(&endless, &limits), [const { Error::TimeLimit }; 4]);
 }
 
 #[test]

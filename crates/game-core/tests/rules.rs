@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use common::{outcome_graphs, scored_graphs, seeded};
-use game_core::{Error, Game, Layered, Step, check_layered_rules, check_rules};
+use game_core::{Error, Game, Layered, Outcome, Step, check_layered_rules, check_rules};
 use proptest::prelude::*;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -201,5 +201,99 @@ proptest! {
     fn sound_games_pass(scored in scored_graphs(-4..=4_i64), plain in outcome_graphs()) {
         check_layered_rules(&scored)?;
         check_layered_rules(&plain)?;
+    }
+}
+
+/// Kayles on a row of pins, as bits. `split` cuts at the lowest gap or, if `hasty`, after one pin.
+struct Kayles {
+    hasty: bool,
+}
+
+impl Game for Kayles {
+    type Position = u8;
+    type Move = u8;
+    type Value = Outcome;
+
+    fn start(&self) -> u8 {
+        0b11_1111
+    }
+    fn moves(&self, &pins: &u8, visit: impl FnMut(u8) -> ControlFlow<()>) -> ControlFlow<()> {
+        (0..6)
+            .flat_map(|pin| [1 << pin, 3 << pin])
+            .filter(|hit| pins & hit == *hit)
+            .try_for_each(visit)
+    }
+    fn play(&self, pins: &u8, hit: &u8) -> Step<u8, Outcome> {
+        Step::to(pins ^ hit)
+    }
+    fn end(&self, _: &u8) -> Outcome {
+        Outcome::Loss
+    }
+}
+
+impl game_core::Impartial for Kayles {
+    fn split(&self, &pins: &u8) -> Option<[u8; 2]> {
+        let lowest = pins & pins.wrapping_neg();
+        let part = if self.hasty { lowest } else { pins & !(pins + lowest) };
+        (part != pins).then_some([part, pins ^ part])
+    }
+}
+
+#[test]
+fn a_split_between_touching_pins_is_named() {
+    game_core::check_impartial_rules(&Kayles { hasty: false }).unwrap();
+    let error = game_core::check_impartial_rules(&Kayles { hasty: true }).unwrap_err();
+    assert!(error.to_string().contains("`split` gives"), "{error}");
+}
+
+/// One layer down from any slot to slot 1, which `at` calls unused.
+struct Holed {
+    width: usize,
+}
+
+impl Game for Holed {
+    type Position = (usize, usize);
+    type Move = ();
+    type Value = i32;
+
+    fn start(&self) -> (usize, usize) {
+        (9, 0)
+    }
+    fn moves(
+        &self,
+        &(layer, _): &(usize, usize),
+        visit: impl FnMut(()) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        (layer > 0).then_some(()).into_iter().try_for_each(visit)
+    }
+    fn play(&self, &(layer, _): &(usize, usize), (): &()) -> Step<(usize, usize), i32> {
+        Step::to((layer - 1, 1)).gain(1)
+    }
+    fn end(&self, _: &(usize, usize)) -> i32 {
+        0
+    }
+}
+
+impl Layered for Holed {
+    fn layers(&self) -> usize {
+        10
+    }
+    fn width(&self, _: usize) -> usize {
+        self.width
+    }
+    fn at(&self, layer: usize, index: usize) -> Option<(usize, usize)> {
+        Some((layer, index)).filter(|&slot| slot != (7, 1))
+    }
+    fn slot(&self, &slot: &(usize, usize)) -> (usize, usize) {
+        slot
+    }
+}
+
+#[test]
+#[cfg(debug_assertions)]
+fn a_sweep_refuses_a_move_to_an_unused_slot() {
+    for width in [2, 200] {
+        let error = game_core::Sweep::new(&Holed { width }).solve().unwrap_err();
+        assert!(error.to_string().contains("`at` gives None"), "{error}");
     }
 }

@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::Rule;
-use crate::heaps::Options;
-use crate::sequence::{Recipe, Splitting};
+use crate::recipe::{Recipe, Splitting};
+use crate::rule::{Options, Rule};
 
 /// The rule. Whether its sequence has a period is an open problem.
 #[derive(Clone, Copy, Debug, Default)]

@@ -5,28 +5,7 @@ use std::ops::ControlFlow;
 
 use game_core::{Game, Impartial, Outcome, Step};
 
-pub(crate) use sealed::Options;
-
-/// What one move may do to one heap. Sealed.
-pub trait Rule: Options {}
-
-mod sealed {
-    use std::ops::ControlFlow;
-
-    use crate::sequence::Recipe;
-
-    pub trait Options {
-        /// Visits what each move leaves of `heap`: two parts, the smaller second, 0 for none.
-        fn options(
-            &self,
-            heap: u64,
-            visit: impl FnMut([u64; 2]) -> ControlFlow<()>,
-        ) -> ControlFlow<()>;
-
-        /// The same rule in the form that sequences are computed from.
-        fn recipe(&self) -> Recipe;
-    }
-}
+use crate::rule::Rule;
 
 /// The game on several heaps. A position is their sizes.
 ///

@@ -27,10 +27,15 @@ pub mod octal;
 pub mod subtraction;
 pub mod wythoff;
 
+// Each of these imports only from those before it: takes, recipe, rule, heaps and sequence, sums.
 mod heaps;
+mod recipe;
+mod rule;
 mod sequence;
 mod sums;
+mod takes;
 
-pub use heaps::{HeapMove, Heaps, Rule};
+pub use heaps::{HeapMove, Heaps};
+pub use rule::Rule;
 pub use sequence::{Period, Sequence};
 pub use sums::grundy;

@@ -4,11 +4,11 @@ use std::ops::ControlFlow;
 
 use game_core::{Error, Limits, Meter, Outcome, Solution, Solver};
 
-use crate::heaps::Options;
-use crate::sequence::Recipe;
-use crate::subtraction::Subtraction;
+use crate::heaps::{HeapMove, Heaps};
+use crate::recipe::Recipe;
+use crate::rule::{Options, Rule};
 use crate::sums::play_by_best_moves;
-use crate::{HeapMove, Heaps, Rule};
+use crate::takes::Takes;
 
 /// The rule. Larger takes come first.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,7 +26,7 @@ impl Options for Nim {
     }
 
     fn recipe(&self) -> Recipe {
-        Recipe::Subtraction(Subtraction::any())
+        Recipe::Subtraction(Takes::any())
     }
 }
 
@@ -63,6 +63,15 @@ impl Solver<Heaps<Nim>> for Xor {
         meter.tick(heaps.len())?;
         let (sum, large) = summary(heaps);
         Ok(Outcome::win_if((sum != 0) != (game.is_misere && large == 0)))
+    }
+
+    fn grundy_of(
+        &mut self,
+        game: &Heaps<Nim>,
+        heaps: &Vec<u64>,
+        _: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        Ok((!game.is_misere).then(|| summary(heaps).0))
     }
 
     fn best_moves(

@@ -6,9 +6,8 @@ use std::str::FromStr;
 
 use game_core::Error;
 
-use crate::Rule;
-use crate::heaps::Options;
-use crate::sequence::{Recipe, Splitting};
+use crate::recipe::{Recipe, Splitting};
+use crate::rule::{Options, Rule};
 
 /// The most digits after the point.
 const LONGEST_CODE: usize = 255;

@@ -4,15 +4,14 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use game_core::Error;
 
-use crate::Rule;
-use crate::heaps::Options;
-use crate::sequence::Recipe;
+use crate::recipe::Recipe;
+use crate::rule::{Options, Rule};
+use crate::takes::Takes;
 
 /// The rule. Smaller takes come first.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Subtraction {
-    /// The lowest and highest take of each range, rising, with gaps between; `None` for squares.
-    pub(crate) ranges: Option<Vec<(u64, u64)>>,
+    takes: Takes,
 }
 
 impl Rule for Subtraction {}
@@ -23,17 +22,11 @@ impl Options for Subtraction {
         heap: u64,
         mut visit: impl FnMut([u64; 2]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let mut take = |take: u64| visit([heap - take, 0]);
-        match &self.ranges {
-            Some(ranges) => ranges
-                .iter()
-                .try_for_each(|&(low, high)| (low..=high.min(heap)).try_for_each(&mut take)),
-            None => (1..=heap.isqrt()).try_for_each(|root| take(root * root)),
-        }
+        self.takes.each(heap, |take| visit([heap - take, 0]))
     }
 
     fn recipe(&self) -> Recipe {
-        Recipe::Subtraction(self.clone())
+        Recipe::Subtraction(self.takes.clone())
     }
 }
 
@@ -66,24 +59,16 @@ impl Subtraction {
         if ranges.is_empty() {
             return Err(Error::invalid_input("the set is empty; allow at least one take"));
         }
-        Ok(Self { ranges: Some(ranges) })
+        Ok(Self { takes: Takes::Ranges(ranges) })
     }
 
     /// 1, 4, 9 and so on.
     pub fn squares() -> Self {
-        Self { ranges: None }
+        Self { takes: Takes::Squares }
     }
 
-    pub(crate) fn any() -> Self {
-        Self { ranges: Some(vec![(1, u64::MAX)]) }
-    }
-
-    pub(crate) fn smallest(&self) -> u64 {
-        self.ranges.as_ref().map_or(1, |ranges| ranges[0].0)
-    }
-
-    /// `None` if there is no largest take.
-    pub(crate) fn largest(&self) -> Option<u64> {
-        Some(self.ranges.as_ref()?.last()?.1).filter(|&take| take < u64::MAX)
+    /// 2, 3, 5 and so on.
+    pub fn primes() -> Self {
+        Self { takes: Takes::Primes }
     }
 }

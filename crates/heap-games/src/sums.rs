@@ -4,8 +4,10 @@ use std::ops::ControlFlow;
 
 use game_core::{Buffer, Error, Game, Limits, Meter, Outcome, Playout, Solution, Solver};
 
-use crate::sequence::{Recipe, State};
-use crate::{HeapMove, Heaps, Rule};
+use crate::heaps::{HeapMove, Heaps};
+use crate::recipe::{Recipe, Splitting};
+use crate::rule::Rule;
+use crate::sequence::{Period, State};
 
 /// Sprague and Grundy's rule: the mover loses exactly when the heaps' Grundy values xor to 0.
 ///
@@ -52,12 +54,41 @@ impl Sums {
         };
         let _ = match (&self.0.recipe, self.0.period) {
             (Recipe::Splitting(splitting), Some(period)) => {
-                splitting.periodic_options(heap, period, consider)
+                periodic_options(splitting, heap, period, consider)
             }
             _ => rule.options(heap, |parts| consider(parts).map_continue(drop)),
         };
         result.map(|()| found)
     }
+}
+
+/// The options of `heap` in the rules' order, for a `visit` that says which are hits.
+///
+/// Once both parts are in the period their values repeat, so after a whole period without a
+/// hit there is none to come, and the rest of that take's splits are skipped.
+fn periodic_options(
+    rule: &Splitting,
+    heap: u64,
+    period: Period,
+    mut visit: impl FnMut([u64; 2]) -> ControlFlow<(), bool>,
+) -> ControlFlow<()> {
+    for take in 0..=heap.min(rule.largest_take() as u64) as usize {
+        let left = heap - take as u64;
+        if (if left == 0 { &rule.clearing } else { &rule.shrinking }).contains(&take) {
+            visit([left, 0])?;
+        }
+        let (mut part, mut quiet_since) = (1, period.start());
+        while rule.dividing.contains(&take)
+            && part <= left / 2
+            && part <= quiet_since + period.length()
+        {
+            if visit([left - part, part])? {
+                quiet_since = quiet_since.max(part);
+            }
+            part += 1;
+        }
+    }
+    ControlFlow::Continue(())
 }
 
 impl<R: Rule> Solver<Heaps<R>> for Sums {
@@ -68,6 +99,15 @@ impl<R: Rule> Solver<Heaps<R>> for Sums {
         meter: &mut Meter,
     ) -> Result<Outcome, Error> {
         Ok(Outcome::win_if(self.xor(heaps, meter)? != 0))
+    }
+
+    fn grundy_of(
+        &mut self,
+        _: &Heaps<R>,
+        heaps: &Vec<u64>,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        Ok(Some(self.xor(heaps, meter)?.into()))
     }
 
     fn best_moves(

@@ -246,3 +246,24 @@ fn a_sequence_keeps_what_it_has_at_a_limit() {
     assert!(sequence.computed() > 1000 && sequence.peak_bytes() <= 20_000);
     assert!(sequence.iter().eq(values(&GrundysGame, sequence.computed() - 1)));
 }
+
+#[test]
+fn primes_match_a_mex_over_a_sieve() {
+    let mut values: Vec<u32> = Vec::new();
+    let mut primes: Vec<usize> = Vec::new();
+    for heap in 0..=34_000_usize {
+        if heap > 1 && primes.iter().take_while(|&p| p * p <= heap).all(|p| heap % p != 0) {
+            primes.push(heap);
+        }
+        let seen = primes.iter().fold(0_u64, |seen, prime| seen | 1 << values[heap - prime]);
+        values.push(seen.trailing_ones());
+    }
+    let mut sequence = Sequence::new(&Subtraction::primes(), &Limits::new());
+    for heap in [0, 1, 63, 64, 200, 34_000] {
+        sequence.compute(heap).unwrap();
+    }
+    assert_eq!(sequence.iter().collect::<Vec<_>>(), values);
+    let mut plain = Sequence::plain(&Subtraction::primes(), &Limits::new());
+    plain.compute(300).unwrap();
+    assert_eq!(plain.iter().collect::<Vec<_>>(), values[..=300]);
+}

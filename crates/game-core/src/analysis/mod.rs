@@ -9,5 +9,5 @@ mod sum;
 pub use differential::{Counterexample, Differential, Fault, Findings, Inputs, Rows};
 pub use graph::{Edge, Node, PositionGraph, position_graph};
 pub use grundy::{Grundy, GrundyValues};
-pub use rules::{check_layered_rules, check_rules};
+pub use rules::{check_impartial_rules, check_layered_rules, check_rules};
 pub use sum::{Sum, SumMove};

@@ -1,12 +1,16 @@
 //! Checks that a game keeps the contracts of its traits.
 
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use crate::engines::{checked_slot, retrograde, slot_below};
 use crate::lane::Encoded;
 use crate::search::{Memo, hash, try_moves};
 use crate::step::StepOf;
-use crate::{Error, Game, Layered, Limits, Meter, Minimax, Negamax, Solution, Sweep};
+use crate::{
+    Error, Game, Grundy, Impartial, Layered, Limits, Meter, Minimax, Negamax, Outcome, Solution,
+    Sweep,
+};
 
 const MOST_POSITIONS: u32 = 100_000;
 const MOST_MOVES: usize = 10_000;
@@ -20,6 +24,8 @@ const COMPARED_IN_PAIRS: u32 = 6_000;
 /// - equal positions that hash differently or play differently;
 /// - a [`canonical`](Game::canonical) whose result plays differently from its argument;
 /// - a cycle in a scored game, an overflow, and engines that disagree.
+///
+/// A game with further traits has [`check_layered_rules`] and [`check_impartial_rules`].
 ///
 /// Give it a small game: past 100,000 positions, or 10,000 moves in one, the result is
 /// [`Error::TooMany`].
@@ -64,6 +70,81 @@ pub fn check_layered_rules<G: Layered + Sync>(game: &G) -> Result<(), Error> {
     }
     compare_engines(game, &reached, Some(Sweep::new(game).solve()?))
 }
+
+/// Everything in [`check_rules`], and the contract of [`Impartial`].
+///
+/// It also finds a [`split`](Impartial::split) whose parts do not add up to the position, a move
+/// that keeps the turn, and an end that is not a loss.
+pub fn check_impartial_rules<G: Impartial>(game: &G) -> Result<(), Error> {
+    let reached = explore(game)?;
+    compare_engines(game, &reached, None)?;
+    let unsplit = Unsplit(game);
+    let mut values = Grundy::new(&unsplit).solve()?;
+    // The parts may split in turn, in ways that no position of the game does.
+    let mut pending: Vec<_> = (0..reached.len()).map(|id| reached.key(id).clone()).collect();
+    let mut seen = HashSet::new();
+    while let Some(position) = pending.pop() {
+        if !seen.insert(position.clone()) {
+            continue;
+        }
+        if seen.len() > 10 * MOST_POSITIONS as usize {
+            return Err(Error::too_many("parts to check", (10 * MOST_POSITIONS).into()));
+        }
+        let Some(parts) = game.split(&position) else {
+            try_moves(game, &position, |mv| {
+                pending.push(game.play(&position, &mv).into_next());
+                Ok(ControlFlow::Continue(()))
+            })?;
+            continue;
+        };
+        let whole = values.value_of(&position)?;
+        let sum = values.value_of_sum(&parts)?;
+        if whole != sum {
+            let [left, right] = parts;
+            let fault = format!(
+                "its Grundy value is {whole}, but `split` gives {left:?} and {right:?}, whose values xor to {sum}; split only where no move touches both parts"
+            );
+            return Err(Error::broken(&position, fault));
+        }
+        pending.extend(parts);
+    }
+    Ok(())
+}
+
+/// An impartial game without its `split`.
+struct Unsplit<'g, G>(&'g G);
+
+impl<G: Impartial> Game for Unsplit<'_, G> {
+    type Position = G::Position;
+    type Move = G::Move;
+    type Value = Outcome;
+
+    fn start(&self) -> G::Position {
+        self.0.start()
+    }
+
+    fn moves(
+        &self,
+        position: &G::Position,
+        visit: impl FnMut(G::Move) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        self.0.moves(position, visit)
+    }
+
+    fn play(&self, position: &G::Position, mv: &G::Move) -> StepOf<G> {
+        self.0.play(position, mv)
+    }
+
+    fn end(&self, position: &G::Position) -> Outcome {
+        self.0.end(position)
+    }
+
+    fn canonical(&self, position: G::Position) -> G::Position {
+        self.0.canonical(position)
+    }
+}
+
+impl<G: Impartial> Impartial for Unsplit<'_, G> {}
 
 /// All that the rules say about one position.
 struct Behaviour<G: Game> {

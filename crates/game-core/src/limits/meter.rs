@@ -162,7 +162,8 @@ impl Meter {
         self.stride as usize
     }
 
-    pub(crate) fn available(&self) -> u64 {
+    /// How many more bytes the memory limit allows.
+    pub fn available(&self) -> u64 {
         self.account.available()
     }
 

@@ -2,8 +2,8 @@
 
 use game_core::{Error, Meter};
 
-use super::recipe::Splitting;
 use super::values::Cell;
+use crate::recipe::Splitting;
 
 /// With more rare heaps than one in this many, searching all splits by vectors is as fast.
 const HEAPS_PER_RARE: usize = 20;

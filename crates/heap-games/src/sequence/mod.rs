@@ -1,28 +1,32 @@
 //! The Grundy values of single heaps.
+//!
+//! Read `state` first: it holds the `values`, looks for their `period`, and picks a method to
+//! extend them. The methods are `plain`, the reference; `sliding`, for long ranges of takes;
+//! `spreading`, for primes; and `sparse`, with its `mask` and `marks`, for splits.
 
 mod marks;
 mod mask;
 mod period;
 mod plain;
-mod recipe;
 mod sliding;
 mod sparse;
+mod spreading;
 mod state;
 mod values;
 
 use game_core::{Error, Limits, Meter};
 pub use period::Period;
-pub(crate) use recipe::{Recipe, Splitting};
 pub(crate) use state::State;
 
-use crate::Rule;
+use crate::rule::Rule;
 
 /// The Grundy values of heaps 0, 1, 2 and so on under one rule, and their period once proved.
 ///
 /// Values take one byte each, or two or four once they need it, and nothing else grows faster
 /// than half of that. If a limit stops it, it keeps what it has and can go on.
 ///
-/// A subtraction game takes O(1) time a heap for each range of takes. A game that splits heaps
+/// A subtraction game takes O(1) time a heap for each range of takes; with squares a step
+/// for each take, and with primes a step for each 64 heaps. A game that splits heaps
 /// takes O(n) a heap at worst; the sparse-space method makes that about O(1) when nearly all
 /// values have odd parity under some bit mask, as in most such games.
 ///

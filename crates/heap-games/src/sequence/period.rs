@@ -6,8 +6,8 @@
 
 use game_core::{Error, Meter};
 
-use super::recipe::Recipe;
 use super::values::Cell;
+use crate::recipe::Recipe;
 
 /// A proved period: from heap `start` on, every heap is like the one `length` larger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -4,9 +4,8 @@ use std::ops::ControlFlow;
 
 use game_core::{Buffer, Error, Meter};
 
-use super::recipe::Recipe;
 use super::values::{Cell, Record};
-use crate::heaps::Options;
+use crate::recipe::Recipe;
 
 pub(super) fn extend<C: Cell>(
     recipe: &Recipe,
@@ -28,8 +27,8 @@ pub(super) fn extend<C: Cell>(
         };
         match recipe {
             Recipe::Subtraction(set) => {
-                let _ = set.options(heap as u64, |[left, _]| {
-                    see(cells[left as usize]);
+                let _ = set.each(heap as u64, |take| {
+                    see(cells[heap - take as usize]);
                     ControlFlow::Continue(())
                 });
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use game_core::{Buffer, Error, Meter};
 
 use super::values::{Cell, Record};
-use crate::subtraction::Subtraction;
+use crate::takes::Takes;
 
 pub(super) struct Windows {
     ranges: Vec<(u64, u64)>,
@@ -18,8 +18,8 @@ pub(super) struct Windows {
 
 impl Windows {
     /// `None` if the ranges are so short that trying every take is faster.
-    pub(super) fn if_faster(set: &Subtraction, meter: &Meter) -> Option<Self> {
-        let ranges = set.ranges.clone()?;
+    pub(super) fn if_faster(set: &Takes, meter: &Meter) -> Option<Self> {
+        let Takes::Ranges(ranges) = set.clone() else { return None };
         let takes =
             ranges.iter().fold(0_u64, |takes, (low, high)| takes.saturating_add(high - low));
         (takes > 16 * ranges.len() as u64).then(|| Self {

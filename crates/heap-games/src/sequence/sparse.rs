@@ -11,8 +11,8 @@ use multiversion::multiversion;
 
 use super::marks::{Marks, PAGE, bit};
 use super::mask::Mask;
-use super::recipe::Splitting;
 use super::values::{Cell, Record};
+use crate::recipe::Splitting;
 
 /// Splits are searched this many at a time.
 const BLOCK: usize = 128;

@@ -3,9 +3,10 @@
 use game_core::{Error, Meter};
 
 use super::period::{self, Period};
-use super::recipe::Recipe;
 use super::values::{Values, with_cells};
-use super::{plain, sliding, sparse};
+use super::{plain, sliding, sparse, spreading};
+use crate::recipe::Recipe;
+use crate::takes::Takes;
 
 /// Values are numbered in 32 bits.
 const MOST_HEAPS: u64 = u32::MAX as u64;
@@ -22,12 +23,16 @@ pub(crate) struct State {
 enum Method {
     Plain,
     Sliding(sliding::Windows),
+    Spreading(spreading::Spread),
     Sparse(Box<sparse::Space>),
 }
 
 impl State {
     pub(crate) fn new(recipe: Recipe, meter: &Meter) -> Self {
         let method = match &recipe {
+            Recipe::Subtraction(set @ Takes::Primes) => {
+                Method::Spreading(spreading::Spread::new(set, meter))
+            }
             Recipe::Subtraction(set) => {
                 sliding::Windows::if_faster(set, meter).map_or(Method::Plain, Method::Sliding)
             }
@@ -137,6 +142,7 @@ impl State {
             with_cells!(&mut self.values.cells, |cells| match &mut self.method {
                 Method::Plain => plain::extend(&self.recipe, cells, record, len, meter)?,
                 Method::Sliding(windows) => windows.extend(cells, record, len, meter)?,
+                Method::Spreading(spread) => spread.extend(cells, record, len, meter)?,
                 Method::Sparse(space) => space.extend(cells, record, len, meter)?,
             });
             if self.values.len() < len {

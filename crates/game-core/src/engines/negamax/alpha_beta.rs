@@ -76,14 +76,8 @@ impl<L: Lane> Bounds<L> {
 }
 
 impl<G: Game> Search<G> {
-    pub(super) fn new(game: &G, meter: &Meter) -> Result<Self, Error> {
-        let (positions, allocated) =
-            (game.estimated_positions(), game.allocated_bytes(&game.start()));
-        meter.require(Memo::<G::Position, Bounds<LaneOf<G>>>::bytes_for(
-            positions.unwrap_or(0),
-            allocated,
-        ))?;
-        Ok(Self { memo: Memo::new(meter) })
+    pub(super) fn new(meter: &Meter) -> Self {
+        Self { memo: Memo::new(meter) }
     }
 
     fn search(

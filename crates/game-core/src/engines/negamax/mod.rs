@@ -46,9 +46,9 @@ impl<'g, G: Game> Negamax<'g, G> {
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
         let Self { game, limits, alpha_beta } = self;
         if !G::Value::SCORED {
-            Solution::new(game, &limits, |meter| outcomes::Search::new(game, meter))
+            Solution::new(game, &limits, |meter| Ok(outcomes::Search::new(meter)))
         } else if alpha_beta {
-            Solution::new(game, &limits, |meter| alpha_beta::Search::new(game, meter))
+            Solution::new(game, &limits, |meter| Ok(alpha_beta::Search::new(meter)))
         } else {
             Solution::new(game, &limits, |meter| {
                 Walk::<G, margins::Margins>::new(game, game.estimated_positions(), meter)

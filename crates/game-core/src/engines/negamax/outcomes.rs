@@ -36,14 +36,12 @@ enum Stop<P> {
 }
 
 impl<P: crate::Position> Search<P> {
-    pub(super) fn new(game: &impl Game<Position = P>, meter: &Meter) -> Result<Self, Error> {
-        let each = (size_of::<P>() + 1 + game.allocated_bytes(&game.start())) as u64;
-        meter.require(game.estimated_positions().unwrap_or(0).saturating_mul(each))?;
-        Ok(Self {
+    pub(super) fn new(meter: &Meter) -> Self {
+        Self {
             lost: SievedSet::new(meter),
             drawn: SievedSet::new(meter),
             won: PositionSet::new(meter),
-        })
+        }
     }
 
     #[inline(always)]

@@ -53,7 +53,11 @@ pub(super) fn value_at<G: Layered>(
         |mv| {
             let step = game.play(&position, &mv);
             let (next_layer, next_index) = game.slot(step.next());
-            let (Some(next), true) = (look_up(next_layer, next_index), moves < MOST_MOVES) else {
+            // A release build trusts `at`, since asking it again can keep the loop from vectorising.
+            let is_used =
+                |_: &_| !cfg!(debug_assertions) || game.at(next_layer, next_index).is_some();
+            let next = look_up(next_layer, next_index).filter(is_used);
+            let Some(next) = next.filter(|_| moves < MOST_MOVES) else {
                 failed = true;
                 return ControlFlow::Break(());
             };

@@ -1,14 +1,10 @@
 //! A rule in the form that sequences are computed from.
 
-use std::ops::ControlFlow;
-
-use super::Period;
-use super::values::Cell;
-use crate::subtraction::Subtraction;
+use crate::takes::Takes;
 
 #[derive(Clone)]
 pub enum Recipe {
-    Subtraction(Subtraction),
+    Subtraction(Takes),
     Splitting(Splitting),
 }
 
@@ -23,7 +19,7 @@ pub struct Splitting {
 }
 
 impl Recipe {
-    pub(super) fn has_theorem(&self) -> bool {
+    pub(crate) fn has_theorem(&self) -> bool {
         match self {
             Self::Subtraction(set) => set.largest().is_some(),
             Self::Splitting(rule) => !rule.is_unequal,
@@ -49,7 +45,7 @@ impl Recipe {
 }
 
 impl Splitting {
-    pub(super) fn largest_take(&self) -> usize {
+    pub(crate) fn largest_take(&self) -> usize {
         [&self.clearing, &self.shrinking, &self.dividing]
             .into_iter()
             .flatten()
@@ -60,13 +56,13 @@ impl Splitting {
 
     /// The largest size of the smaller part, when `total` counters are split.
     #[inline]
-    pub(super) fn last_part(&self, total: usize) -> usize {
+    pub(crate) fn last_part(&self, total: usize) -> usize {
         total.saturating_sub(self.is_unequal.into()) / 2
     }
 
     /// The values that moves without a split lead to, from the heap that follows `cells`.
     #[inline]
-    pub(super) fn whole_options<C: Cell>(&self, cells: &[C]) -> impl Iterator<Item = C> {
+    pub(crate) fn whole_options<C: Copy + Default>(&self, cells: &[C]) -> impl Iterator<Item = C> {
         let heap = cells.len();
         let shrunk = self
             .shrinking
@@ -74,34 +70,5 @@ impl Splitting {
             .filter(move |&&take| take < heap)
             .map(move |take| cells[heap - take]);
         shrunk.chain(self.clearing.contains(&heap).then(C::default))
-    }
-
-    /// The options of `heap` in the rules' order, for a `visit` that says which are hits.
-    ///
-    /// Once both parts are in the period their values repeat, so after a whole period without a
-    /// hit there is none to come, and the rest of that take's splits are skipped.
-    pub(crate) fn periodic_options(
-        &self,
-        heap: u64,
-        period: Period,
-        mut visit: impl FnMut([u64; 2]) -> ControlFlow<(), bool>,
-    ) -> ControlFlow<()> {
-        for take in 0..=heap.min(self.largest_take() as u64) as usize {
-            let left = heap - take as u64;
-            if (if left == 0 { &self.clearing } else { &self.shrinking }).contains(&take) {
-                visit([left, 0])?;
-            }
-            let (mut part, mut quiet_since) = (1, period.start());
-            while self.dividing.contains(&take)
-                && part <= left / 2
-                && part <= quiet_since + period.length()
-            {
-                if visit([left - part, part])? {
-                    quiet_since = quiet_since.max(part);
-                }
-                part += 1;
-            }
-        }
-        ControlFlow::Continue(())
     }
 }
