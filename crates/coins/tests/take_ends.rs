@@ -2,8 +2,6 @@
 
 mod common;
 
-use std::time::Duration;
-
 use coins::Span;
 use coins::cooperative::{self, Cooperative};
 use coins::take_ends::{self, Parity, TakeEnds};
@@ -153,16 +151,12 @@ fn margins_at_the_edge_of_each_lane_are_exact() {
 }
 
 #[test]
-fn every_solver_obeys_its_limits() {
+fn every_solver_obeys_its_memory_limit() {
     let game = game(&(0..3000).collect::<Vec<_>>());
     for solve in with_engines(&FAST) {
         assert!(matches!(
             solve(&game, &Limits::new().memory(4000)),
             Err(Error::MemoryLimit { .. })
         ));
-        assert_eq!(
-            solve(&game, &Limits::new().time(Duration::ZERO)).unwrap_err(),
-            Error::TimeLimit
-        );
     }
 }

@@ -144,13 +144,24 @@ fn the_least_integer_is_an_overflow() {
 
 #[test]
 fn positions_with_many_moves_are_searched_in_full() {
-    for best in [0, 31, 32, 95, 96, 1023, 1024, 2999] {
+    // Moves are stored in batches that double, so both sides of every power of two are tried.
+    let edges = (0..12).flat_map(|power| [(1 << power) - 1, 1 << power]);
+    for best in edges.chain([2999]) {
         let mut steps = vec![vec![]; 3000];
         steps.push((0..3000).map(Step::to).collect());
         let ends = (0..=3000).map(|node| Outcome::win_if(node != best)).collect();
         let graph = Graph { steps, ends, width: 3000, reach: 1 };
         for solution in by_every_engine(&graph) {
             assert_eq!(solution.unwrap().best_moves().unwrap(), [best]);
+        }
+        let ends = (0..=3000).map(|node| -i32::from(node == best)).collect();
+        let steps = graph
+            .steps
+            .iter()
+            .map(|steps| steps.iter().map(|step| Step::to(*step.next())).collect())
+            .collect();
+        for solution in by_every_engine(&Graph { steps, ends, width: 3000, reach: 1 }) {
+            assert_eq!(solution.unwrap().value(), 1);
         }
     }
 }

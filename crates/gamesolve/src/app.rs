@@ -5,15 +5,14 @@ use std::iter;
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::error::{ContextKind, ContextValue, ErrorKind};
+use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, Args, Command, FromArgMatches};
+use game_catalog::{Catalog, Description, Entry, Verdict};
 use game_core::Game;
 
-use crate::commands::{self, Entry};
+use crate::commands;
 use crate::failure::Failure;
-use crate::job::{CommonArgs, Job};
-use crate::supervisor::supervise;
-use crate::{Description, Verdict, games};
+use crate::run::{CommonArgs, Job, supervise, thread_pool};
 
 /// A command-line program that solves the games it is given.
 ///
@@ -21,26 +20,24 @@ use crate::{Description, Verdict, games};
 #[must_use]
 pub struct App {
     pub(crate) name: String,
-    pub(crate) games: Vec<Box<dyn Entry>>,
+    pub(crate) games: Catalog,
     pub(crate) is_builtin: bool,
 }
 
 impl App {
     /// A program with no games yet. `name` is what its help calls it.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), games: Vec::new(), is_builtin: false }
+        Self { name: name.into(), games: Catalog::new(), is_builtin: false }
     }
 
     /// `gamesolve` itself, with all its games and commands.
     pub fn builtin() -> Self {
-        games::add_all(Self { is_builtin: true, ..Self::new("gamesolve") })
+        Self { name: "gamesolve".into(), games: Catalog::builtin(), is_builtin: true }
     }
 
     /// Adds a game, in place of any that has the same name.
-    pub fn game<G: Game<Value: Verdict> + 'static>(mut self, description: Description<G>) -> Self {
-        self.games.retain(|game| game.info().name != description.info.name);
-        self.games.push(Box::new(description));
-        self
+    pub fn game<G: Game<Value: Verdict> + 'static>(self, description: Description<G>) -> Self {
+        Self { games: self.games.game(description), ..self }
     }
 
     /// Does what the process's arguments say. Return the result from `main` at once: a command
@@ -53,9 +50,15 @@ impl App {
     /// Like [`run`](Self::run), on these arguments, which do not include the program's name.
     #[must_use]
     pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        let arguments =
-            iter::once(self.name.clone().into()).chain(arguments.into_iter().map(Into::into));
-        let parsed = self.command().try_get_matches_from(arguments);
+        let arguments: Vec<OsString> = iter::once(self.name.clone().into())
+            .chain(arguments.into_iter().map(Into::into))
+            .collect();
+        let parsed = self.command().try_get_matches_from(&arguments).or_else(|error| {
+            if error.kind() != ErrorKind::UnknownArgument {
+                return Err(error);
+            }
+            self.command().try_get_matches_from(shield_negative_numbers(self.command(), arguments))
+        });
         match parsed.and_then(|matches| Ok((CommonArgs::from_arg_matches(&matches)?, matches))) {
             Ok((common, matches)) => ExitCode::from(self.run_parsed(&common, matches)),
             Err(error) => {
@@ -69,26 +72,14 @@ impl App {
 
     /// Replaces the advice that clap gives in terms of subcommands and `--`.
     fn clarify(&self, mut error: clap::Error) -> clap::Error {
-        let text = |kind| error.get(kind).map(ToString::to_string).unwrap_or_default();
-        let (word, argument) =
-            (text(ContextKind::InvalidSubcommand), text(ContextKind::InvalidArg));
-        let is_game = self
-            .games
-            .iter()
-            .any(|game| game.info().name == word || game.info().aliases.contains(&word));
+        let word =
+            error.get(ContextKind::InvalidSubcommand).map(ToString::to_string).unwrap_or_default();
         match error.kind() {
-            ErrorKind::InvalidSubcommand if is_game => {
+            ErrorKind::InvalidSubcommand if self.games.get(&word).is_some() => {
                 let advice = format!(
                     "the game '{word}' cannot stand here; give a command first, and see its --help for the games that it takes\n"
                 );
                 return clap::Error::raw(ErrorKind::InvalidSubcommand, advice);
-            }
-            ErrorKind::UnknownArgument
-                if argument.trim_start_matches('-').starts_with(char::is_numeric) =>
-            {
-                let advice =
-                    "put a list with negative numbers in brackets and quotes, as in \"[3, -2, 5]\"";
-                error.insert(ContextKind::Suggested, ContextValue::StyledStrs(vec![advice.into()]));
             }
             ErrorKind::UnknownArgument => drop(error.remove(ContextKind::Suggested)),
             _ => {}
@@ -98,16 +89,20 @@ impl App {
 
     fn run_parsed(self, common: &CommonArgs, matches: ArgMatches) -> u8 {
         let job = Arc::new(Job::new(common, matches.subcommand_name() == Some("play")));
-        let threads = common.threads;
-        let result = supervise(&job, move |job| {
-            if let Some(threads) = threads {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads.into());
-                pool.build_global().map_err(|error| {
-                    Failure::Limit(format!("cannot start {threads} threads: {error}"))
-                })?;
-            }
-            commands::run(&self, &matches, job)
+        let pool = thread_pool(common.threads.map(Into::into)).or_else(|failure| {
+            // A survey is sized for all the cores, but the other commands can do with one.
+            let can_do_with_one =
+                common.threads.is_none() && matches.subcommand_name() != Some("survey");
+            if can_do_with_one { thread_pool(Some(1)) } else { Err(failure) }
         });
+        let result = pool.and_then(|pool| {
+            supervise(&job, &pool, move |job| commands::run(&self, &matches, job))
+        });
+        let result = match result {
+            Ok(()) | Err(Failure::ClosedPipe) => job.drafts.publish(),
+            failure => failure,
+        };
+        job.drafts.discard();
         job.bar.clear();
         match &result {
             Ok(()) | Err(Failure::Found | Failure::ClosedPipe) => {}
@@ -128,9 +123,33 @@ impl App {
     }
 }
 
+/// Puts a space before each argument such as `-1e+6` or `-1,2`, which clap would take for a flag,
+/// unless it is a flag's value.
+fn shield_negative_numbers(mut command: Command, mut arguments: Vec<OsString>) -> Vec<OsString> {
+    command.build();
+    let mut command = &command;
+    let mut is_value = false;
+    for argument in arguments.iter_mut().skip(1).take_while(|argument| *argument != "--") {
+        let text = argument.to_string_lossy().into_owned();
+        if std::mem::take(&mut is_value) {
+            continue;
+        }
+        command = command.find_subcommand(&text).unwrap_or(command);
+        let flag = command
+            .get_arguments()
+            .find(|arg| arg.get_long().is_some() && arg.get_long() == text.strip_prefix("--"));
+        is_value = flag
+            .is_some_and(|flag| flag.get_action().takes_values() && !flag.is_require_equals_set());
+        if text.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_numeric)) {
+            *argument = format!(" {text}").into();
+        }
+    }
+    arguments
+}
+
 impl std::fmt::Debug for App {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let games: Vec<_> = self.games.iter().map(|game| &game.info().name).collect();
+        let games: Vec<_> = self.games.entries().iter().map(Entry::name).collect();
         f.debug_struct("App")
             .field("name", &self.name)
             .field("games", &games)

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use game_catalog::FlagError;
 use game_core::Error;
 
 #[derive(Debug, thiserror::Error)]
@@ -63,9 +64,44 @@ impl From<Error> for Failure {
     }
 }
 
+/// Adds the remedy, in terms of flags.
+impl From<game_catalog::Error> for Failure {
+    fn from(error: game_catalog::Error) -> Self {
+        use game_catalog::Error::{Disagreement, Flag, Line, Moves, Solver};
+
+        let cause = error.cause().cloned().map(Self::from);
+        match (&error, cause) {
+            (Flag(error), _) => error.into(),
+            (Disagreement { .. }, _) => Self::Disagreement(format!("{error}; `compare` shows every solver's answer")),
+            (_, None) => Self::Usage(error.to_string()),
+            (Solver { alternative: Some(other), .. }, Some(cause)) => {
+                cause.reword(|_| format!("{error}; --solver {other} would do"))
+            }
+            (Solver { solver, .. }, Some(cause)) => cause.reword(|why| format!("{solver}: {why}")),
+            (Line(_), Some(cause)) => cause.reword(|why| {
+                format!("the line of play takes a search of every position: {why}, or leave out --line")
+            }),
+            (Moves { solver, .. }, Some(cause)) => cause.reword(|why| {
+                format!("{solver} gives only the value, and the engine for the moves failed: {why}, or use --print winner")
+            }),
+            (_, Some(cause)) => cause,
+        }
+    }
+}
+
+impl From<&FlagError> for Failure {
+    fn from(error: &FlagError) -> Self {
+        Self::Usage(error.spelled(|name, value| format!("--{name} {value}").trim_end().into()))
+    }
+}
+
 /// An error in writing to standard output.
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
+        let error = match error.downcast::<Error>() {
+            Ok(stop) => return stop.into(),
+            Err(error) => error,
+        };
         match error.kind() {
             io::ErrorKind::BrokenPipe => Self::ClosedPipe,
             _ => Self::Usage(format!("cannot write the output: {error}")),

@@ -18,17 +18,11 @@
 
 mod app;
 mod commands;
-mod description;
 mod drawing;
 mod failure;
-mod games;
 mod input;
-mod job;
-mod output;
-mod supervisor;
-mod words;
+mod run;
 
 pub use app::App;
-pub use description::{BuildError, Description, Flag, Flags, Verdict};
-pub use game_core;
-pub use input::Input;
+pub use game_catalog::{BuildError, Description, Flag, Flags, Input, Verdict};
+pub use {game_catalog, game_core};

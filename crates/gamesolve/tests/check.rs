@@ -128,3 +128,52 @@ fn bad_usage_is_not_a_verdict() {
         .exits(2)
         .says("use --answer margin");
 }
+
+#[test]
+fn every_game_of_numbers_is_checked() {
+    let check = |arguments: &str, script: &str| {
+        finish(command(&format!("check {arguments} --cases 40 --")).args(["sh", "-c", script]), "")
+    };
+    let xor = "read n; read row; x=0; for h in $row; do x=$((x ^ h)); done";
+    let nim = format!("{xor}; [ $x = 0 ] && echo second || echo first");
+    check("nim", &nim).exits(0).says("1..40 heaps");
+    check("nim --answer grundy", &format!("{xor}; echo $x")).exits(0);
+    check("nim --misere", &nim).exits(1).says("\n1\n1\n");
+    check("last-coin", "read n; [ $((n % 3)) = 0 ] && echo no || echo yes").exits(0);
+    check("chomp", "read a b; [ $((a * b)) = 1 ] && echo second || echo first")
+        .exits(0)
+        .says("1..8");
+    check("wythoff", "echo first").exits(1).says("\n1 2\n");
+    check("piles --length 1", "read n; read coin; echo $coin").exits(0);
+    check("nim --values -1..1", "").exits(2).says("cannot be negative");
+    check("wythoff --length 3", "").exits(2).says("leave out --length");
+}
+
+#[test]
+fn it_works_when_sigchld_is_inherited_as_ignored() {
+    let mut shell = std::process::Command::new("bash");
+    shell.args(["-c", "trap '' CHLD; exec \"$@\"", "bash", env!("CARGO_BIN_EXE_gamesolve")]);
+    let output = shell
+        .args("check take-ends --length 1 --cases 5 -- tail -n 1".split(' '))
+        .output()
+        .unwrap();
+    assert_eq!(output.status.code(), Some(0), "{output:?}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn sigterm_stops_the_program_too() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let folder = tempfile::tempdir().unwrap();
+    let mut check = command("check nim --timeout 60s --threads 1 -- sh -c");
+    let child =
+        check.arg("echo $$ > new; mv new pid; exec sleep 60").current_dir(&folder).spawn().unwrap();
+    let pid = (0..2000).find_map(|_| {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+        std::fs::read_to_string(folder.path().join("pid")).ok()
+    });
+    kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+    assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
+    assert!(!std::path::Path::new(&format!("/proc/{}", pid.unwrap().trim())).exists());
+}

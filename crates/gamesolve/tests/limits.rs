@@ -13,7 +13,9 @@ fn a_job_that_cannot_fit_is_refused_with_its_size() {
             "3.6 TiB of memory or more, and the limit is 256.0 MiB; --solver linear would do",
         ),
         ("take-ends --random 100000 --solver negamax", "--solver linear would do"),
-        ("nim 1000000000000000000 --solver negamax", "--solver xor would do"),
+        ("nim 1000000000000000000 --solver minimax", "--solver xor would do"),
+        ("nim --random 16000000", "366.2 MiB"),
+        ("piles --random 5000000 --deal 5000000", "1.6 GiB"),
         ("nim 1000000000000000000 --solver retrograde", "--solver xor would do"),
         ("nim 1000000000000000000 --line", "leave out --line"),
         ("last-coin 1000000000000000000 --solver sweep", "--solver formula would do"),
@@ -31,21 +33,17 @@ fn a_job_that_cannot_fit_is_refused_with_its_size() {
 
 #[test]
 fn a_search_that_runs_out_of_time_reports_no_value() {
-    for arguments in [
-        "take-ends --random 3000000 --solver sweep",
-        "take-ends --random 3000000 --solver dp-row",
-        "cooperative --random 3000000",
-        "circle --random 3000000 --solver dp",
-        "octal --code 0.6 1000000000000",
-        "octal --code 0.77 --misere 500",
+    for (arguments, solver) in [
+        ("take-ends --random 1000000 --solver sweep", "sweep"),
+        ("take-ends --random 1000000 --solver dp-row", "dp-row"),
+        ("cooperative --random 1000000", "dp"),
+        ("circle --random 1000000 --solver dp", "dp"),
+        ("octal --code 0.6 1000000000000", "grundy"),
+        ("line --take 1..100000 --ends either --random 3000", "sweep"),
     ] {
-        assert_eq!(
-            run(&format!("solve {arguments} --time-limit 300ms --json"))
-                .exits(3)
-                .says("time limit")
-                .out,
-            ""
-        );
+        // The supervisor, which stops a solver that never looks at its clock, names no solver.
+        let ran = run(&format!("solve {arguments} --time-limit 1s --json")).exits(3);
+        assert_eq!(ran.says(&format!("{solver}: the time limit was reached")).out, "");
     }
 }
 
@@ -105,4 +103,74 @@ fn ctrl_c_stops_a_sequence_which_says_how_far_it_got() {
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(130));
     assert!(report["stopped"] == true && report["period"].is_null() && report["losing"][3] == 4);
+}
+
+#[test]
+fn a_search_that_prunes_is_not_refused_for_its_estimate() {
+    run("solve chomp 10 10 --memory-limit 10MiB --print winner").exits(0).says("first");
+}
+
+#[test]
+fn a_search_is_not_recommended_on_an_estimate() {
+    let ran = run("solve octal --code 0.77 --misere 5000 --solver retrograde --memory-limit 50MiB");
+    assert!(!ran.exits(3).err.contains("would do"));
+}
+
+#[test]
+fn a_line_holds_no_positions() {
+    let line =
+        common::json("solve piles --random 20000 --deal 100 --line --memory-limit 4MiB")["line"]
+            .take();
+    assert_eq!(line.as_array().unwrap().len(), 20_000);
+}
+
+#[test]
+fn a_graph_counts_its_names_and_refuses_a_tangle() {
+    let folder = tempfile::tempdir().unwrap();
+    let graph = |arguments| run_in(folder.path(), &format!("graph {arguments}"));
+    graph("take-ends --random 200 --max-nodes 100000 -o x.dot --memory-limit 8MiB")
+        .exits(3)
+        .says("of memory");
+    graph("nim 30 -o x.svg").exits(3).says("too tangled");
+}
+
+#[test]
+fn check_counts_its_rows() {
+    run("check take-ends --length 1000000 --memory-limit 20MiB -- true").exits(3).says("of memory");
+}
+
+#[test]
+fn a_stopped_sequence_lists_whole_lines() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), "grundy nim --csv new.csv --time-limit 1s")
+        .exits(3)
+        .says("time to list only");
+    let csv = std::fs::read_to_string(folder.path().join("new.csv")).unwrap();
+    let heap = csv.lines().count() - 2;
+    assert!(csv.ends_with(&format!("\n{heap},{heap}\n")));
+}
+
+#[test]
+fn the_longest_time_limits_are_read_or_refused() {
+    let solve = |limit| common::finish(command("solve nim 1 --time-limit").arg(limit), "");
+    solve("18446744073709551615s 1000000000ns").exits(2).says("a number and a unit");
+    solve("18446744073709551615s").exits(0);
+    solve("1h 30 min").exits(0);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn threads_that_cannot_start_are_a_limit() {
+    let run = |arguments: &str| {
+        let mut shell = std::process::Command::new("sh");
+        shell.args(["-c", "ulimit -v 300000; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_gamesolve")]);
+        shell
+            .args(arguments.split(' '))
+            .env("RAYON_NUM_THREADS", "200")
+            .output()
+            .unwrap()
+            .status
+            .code()
+    };
+    assert_eq!(run("survey octal --length 1"), Some(3));
 }

@@ -55,3 +55,11 @@ fn a_graph_has_each_position_once_and_marks_the_best_moves() {
     run_in(folder.path(), "graph nim 0 -o g.svg").exits(0).says("1 position and 0 moves");
     run_in(folder.path(), "graph take-ends 1 5 -o g.png").exits(2).says(".svg or .dot");
 }
+
+#[test]
+fn a_graph_with_astronomically_many_paths_is_drawn() {
+    let folder = tempfile::tempdir().unwrap();
+    run_in(folder.path(), "graph last-coin 150 -o g.svg --time-limit 60s")
+        .exits(0)
+        .says("151 positions");
+}

@@ -54,3 +54,75 @@ fn a_game_with_cycles_finds_its_engine() {
     assert_eq!(run("solve ring --solver negamax"), ExitCode::from(2));
     assert_eq!(run("solve ring --size x"), ExitCode::from(2));
 }
+
+#[test]
+fn a_program_can_run_twice_on_threads_of_its_choice() {
+    for threads in [1, 3, 2] {
+        let size = move |(), _: &_| match rayon::current_num_threads() {
+            actual if actual == threads => Ok(Ring(3)),
+            actual => Err(format!("there are {actual} threads").into()),
+        };
+        let app = App::new("mine").game(Description::new("ring", "", size));
+        assert_eq!(
+            app.run_with(["solve", "ring", "--threads", &threads.to_string()]),
+            ExitCode::SUCCESS
+        );
+    }
+}
+
+#[test]
+fn a_games_own_flag_wins_over_a_commands() {
+    let ring = Description::new("ring", "", |_: u64, flags| {
+        Ok(Ring(flags.get::<u8>("batch")? + flags.get::<u8>("encoding")?))
+    });
+    let app = App::new("mine")
+        .game(ring.flag(Flag::value("batch", "")).flag(Flag::value("encoding", "")));
+    assert_eq!(app.run_with("solve ring 1 --batch 2 --encoding 1".split(' ')), ExitCode::SUCCESS);
+}
+
+#[test]
+fn a_game_may_take_text() {
+    let run = |arguments: &[&str], expected: &'static str| {
+        let board = move |text: String, _: &_| {
+            if text == expected { Ok(Ring(3)) } else { Err(text.into()) }
+        };
+        App::new("mine")
+            .game(Description::new("board", "", board))
+            .run_with([&["solve", "board"], arguments].concat())
+    };
+    assert_eq!(run(&["x.o", "#.."], "x.o #.."), ExitCode::SUCCESS);
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("board");
+    std::fs::write(&path, "\u{feff} x.o\r\n#..\r\n").unwrap();
+    assert_eq!(run(&["--file", path.to_str().unwrap()], " x.o\n#.."), ExitCode::SUCCESS);
+    assert_eq!(run(&["--random", "3"], ""), ExitCode::from(2));
+}
+
+/// Two moves, each of which gains nearly all that an `i32` holds and keeps the turn.
+struct Greedy;
+
+impl Game for Greedy {
+    type Position = u8;
+    type Move = ();
+    type Value = i32;
+
+    fn start(&self) -> u8 {
+        2
+    }
+    fn moves(&self, &left: &u8, visit: impl FnMut(()) -> ControlFlow<()>) -> ControlFlow<()> {
+        (left > 0).then_some(()).into_iter().try_for_each(visit)
+    }
+    fn play(&self, left: &u8, (): &()) -> Step<u8, i32> {
+        Step::to(left - 1).gain(i32::MAX).again()
+    }
+    fn end(&self, _: &u8) -> i32 {
+        0
+    }
+}
+
+#[test]
+fn a_dp_that_wraps_where_the_engines_overflow_does_not_agree() {
+    let game =
+        Description::new("greedy", "", |(), _| Ok(Greedy)).dp("dp", |_| i32::MAX.wrapping_mul(2));
+    assert_eq!(App::new("mine").game(game).run_with(["compare", "greedy"]), ExitCode::from(2));
+}

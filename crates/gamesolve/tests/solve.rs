@@ -26,6 +26,13 @@ fn each_game_prints_its_answer() {
     let cases = [
         ("take-ends -1 --print margin", "-1"),
         ("take-ends [1, 20, 4] --print winner", "second"),
+        ("take-ends [3, -2, 5] --print margin", "0"),
+        ("take-ends --print margin -1e+6", "-1000000"),
+        ("piles --row -1,2 --print margin --stack -9", "-6"),
+        ("nim 3 4 5 --print grundy", "2"),
+        ("last-coin 11 --print grundy", "2"),
+        ("grundys-game 5 13 --print grundy", "1"),
+        ("subtraction --set primes 9 --print grundy", "0"),
         ("take-left 1 -5 --print margin", "6"),
         ("last-coin 18446744073709551615 --print winner", "second"),
         ("cooperative 1 2 6 7 8 3 4 5 --print first", "24"),
@@ -150,8 +157,7 @@ fn bad_usage_names_the_cause_and_the_remedy() {
         ("solve line --take 1,3 1 --solver dp-window", "--solver sweep would do"),
         ("solve subtraction --set 1, 2, 5 7", "ends in a comma"),
         ("solve piles --stack 9 1 5", "by commas"),
-        ("solve take-ends [3, -2, 5]", "brackets and quotes"),
-        ("check nim -- true", "the games that it takes"),
+        ("grundy chomp", "the games that it takes"),
         ("solve piles", "--row 1,2"),
         ("solve subtraction 5", "--set is missing"),
         ("solve subtraction --set 1,000 5", "begins with a zero"),
@@ -206,4 +212,32 @@ fn compare_plots_a_line_for_each_solver() {
 #[test]
 fn completions_know_the_games() {
     run("completions bash").exits(0).says("take-ends").says("--memory-limit");
+}
+
+#[test]
+fn a_game_offers_only_its_own_fields() {
+    let help = |game: &str| run(&format!("solve {game} -h")).exits(0).out;
+    assert!(help("nim").contains("grundy") && !help("nim").contains("margin"));
+    assert!(help("take-ends").contains("parity_guarantee") && !help("circle").contains("parity"));
+    assert!(json("solve nim 1 2 --misere").get("grundy").is_none());
+}
+
+#[test]
+fn a_quoted_list_may_begin_with_a_minus() {
+    let ran = finish(command("solve take-ends --print margin --line").args(["-1 2"]), "");
+    assert_eq!(ran.exits(0).out, "3\n");
+}
+
+#[test]
+fn a_file_is_read_in_the_encoding_that_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("f"), b"\x965 1 2\n3 7 9").unwrap();
+    let solve =
+        |flags| run_in(folder.path(), &format!("solve take-ends --file f --print margin {flags}"));
+    solve("").exits(2).says("--encoding windows-1252");
+    solve("--encoding klingon").exits(2).says("no such encoding");
+    assert_eq!(
+        solve("--encoding windows-1252").exits(0).out,
+        run("solve take-ends --print margin -5 1 2 3 7 9").out
+    );
 }

@@ -11,7 +11,6 @@ use crate::Error;
 /// Reading the clock costs more than a position, so the meter aims to read it about this often.
 const POLL_EVERY: Duration = Duration::from_millis(2);
 const REPORT_EVERY: Duration = Duration::from_millis(50);
-const LONGEST_STRIDE: u64 = 1 << 18;
 
 /// Holds a running solver to its [`Limits`], and counts its work.
 ///
@@ -45,6 +44,8 @@ pub struct Meter {
 }
 
 impl Meter {
+    pub(crate) const LONGEST_STRIDE: usize = 1 << 18;
+
     /// Starts the clock.
     pub fn new(limits: &Limits) -> Self {
         let now = Instant::now();
@@ -89,7 +90,7 @@ impl Meter {
     pub fn check(&mut self) -> Result<(), Error> {
         let now = Instant::now();
         self.stride = if now - self.polled < POLL_EVERY {
-            (self.stride * 4).min(LONGEST_STRIDE)
+            (self.stride * 4).min(Self::LONGEST_STRIDE as u64)
         } else {
             (self.stride / 4).max(1)
         };

@@ -2,30 +2,22 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use clap::Args;
 use comfy_table::{CellAlignment, Table, presets};
-use game_core::{Cancel, Error, Game, Value};
+use game_catalog::text::{self, parse_integer};
+use game_catalog::{InputKind, Skip, Timing, Winner};
+use game_core::Error;
 use serde::Serialize;
 
-use super::{Request, winner};
-use crate::description::Method;
+use super::{Built, Request};
 use crate::drawing::plot_times;
 use crate::failure::Failure;
-use crate::input::{Kind, parse_integer};
-use crate::job::Job;
-use crate::output::OutputFile;
-use crate::words;
+use crate::run::OutputFile;
 
 /// The time for one solver, unless it was asked for by name or there is a time limit to share.
 const ALLOWANCE: Duration = Duration::from_secs(10);
-/// A solver's progress says little about its finish before it has run this long.
-const BEFORE_PROJECTING: Duration = Duration::from_millis(250);
-/// A quick solver is repeated for this long, up to `MOST_SAMPLES` times.
-const SAMPLING: Duration = Duration::from_millis(300);
-const MOST_SAMPLES: usize = 201;
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
@@ -56,13 +48,16 @@ struct Report<'a> {
     agree: bool,
     runs: Vec<Run<'a>>,
     skipped: Vec<Skipped<'a>>,
+    /// The sizes at which a solver overflowed and no engine finished, with the overflow.
+    #[serde(skip)]
+    unchecked: Vec<(u64, Error)>,
 }
 
 #[derive(Serialize)]
 struct Run<'a> {
     solver: &'a str,
     size: u64,
-    winner: &'static str,
+    winner: Winner,
     margin: Option<i64>,
     seconds: f64,
 }
@@ -74,21 +69,24 @@ struct Skipped<'a> {
     reason: String,
 }
 
-pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &CompareArgs) -> Result<(), Failure> {
-    let Request { description, job, .. } = *request;
-    let is_chosen =
-        |method: &&Method<G>| args.solvers.is_empty() || args.solvers.contains(&method.name);
-    let methods: Vec<_> = description.methods.iter().filter(is_chosen).collect();
+pub(super) fn run(request: &Request<'_>, args: &CompareArgs) -> Result<(), Failure> {
+    let Request { entry, job, .. } = *request;
+    let mut solvers = entry.solvers();
+    solvers
+        .retain(|name| args.solvers.is_empty() || args.solvers.iter().any(|chosen| chosen == name));
     let sizes = sizes(request, args)?;
     let plot = args.plot.as_deref().map(OutputFile::svg).transpose()?;
 
-    let mut report = Report { agree: true, runs: Vec::new(), skipped: Vec::new() };
-    let (mut headings, mut runs_left, mut refusal) =
-        (Vec::new(), sizes.len() * methods.len(), None);
+    let mut report =
+        Report { agree: true, runs: Vec::new(), skipped: Vec::new(), unchecked: Vec::new() };
+    let mut headings = Vec::new();
+    let mut runs_left = sizes.len() * solvers.len();
+    let mut refusal: Option<Skip> = None;
     for size in sizes {
-        let instance = request.instance(size)?;
-        let (size, mut agreed) = (instance.size, None);
-        for method in &methods {
+        let Built { instance, heading, size } = request.read(size)?;
+        let mut agreed = None;
+        let mut overflow = None;
+        for &solver in &solvers {
             let allowance = match job.deadline {
                 Some(deadline) => Some(
                     deadline.saturating_duration_since(Instant::now()) / (runs_left as u32 + 1),
@@ -96,37 +94,42 @@ pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &CompareArgs) -> Resu
                 None => args.solvers.is_empty().then_some(ALLOWANCE),
             };
             runs_left -= 1;
-            let solver = method.name.as_str();
-            match measure(method, &instance.game, allowance, job) {
-                Ok((value, seconds)) => {
+            let bar = job.bar.clone();
+            match instance.time(solver, allowance, move |progress| bar.show(progress)) {
+                Ok(Timing { value, seconds, .. }) => {
                     report.agree &= *agreed.get_or_insert(value) == value;
-                    report.runs.push(Run {
-                        solver,
-                        size,
-                        winner: winner(value.outcome()),
-                        margin: value.margin(),
-                        seconds,
-                    });
+                    let winner = Winner::of(value.outcome());
+                    report.runs.push(Run { solver, size, winner, margin: value.margin(), seconds });
                 }
-                Err((Error::Cancelled, _)) => return Err(Failure::Interrupted),
-                Err((error @ Error::BrokenRules { .. }, _)) => {
-                    return Err(Failure::Usage(format!("{solver}: {error}")));
-                }
-                Err((error, reason)) => {
-                    report.skipped.push(Skipped { solver, size, reason });
-                    if refusal.as_ref().is_none_or(super::choice::is_unsuited) {
-                        refusal = Some(error);
+                Err(skip) => {
+                    match &skip.cause {
+                        Error::Cancelled => return Err(Failure::Interrupted),
+                        error @ Error::BrokenRules { .. } => {
+                            return Err(Failure::Usage(format!("{solver}: {error}")));
+                        }
+                        error @ Error::Overflow { .. } => overflow = Some(error.clone()),
+                        _ => {}
+                    }
+                    report.skipped.push(Skipped { solver, size, reason: skip.reason.clone() });
+                    if refusal.as_ref().is_none_or(Skip::is_unsuited) {
+                        refusal = Some(skip);
                     }
                 }
             }
         }
-        headings.push((size, instance.heading));
+        // Where the engines overflow, a DP that finishes has most likely wrapped.
+        let is_checked =
+            report.runs.iter().any(|run| run.size == size && entry.is_engine(run.solver));
+        report.unchecked.extend(
+            overflow.filter(|_| !is_checked && agreed.is_some()).map(|error| (size, error)),
+        );
+        headings.push((size, heading));
     }
 
-    report.agree &= !report.runs.is_empty();
+    let disagree = !report.agree;
+    report.agree &= !report.runs.is_empty() && report.unchecked.is_empty();
     if let Some(file) = plot.filter(|_| report.agree) {
-        let svg = report
-            .plot(&description.info.name, methods.iter().map(|method| method.name.as_str()))?;
+        let svg = report.plot(entry.name(), solvers.iter().copied())?;
         file.write(job, |out| out.write_all(svg.as_bytes()))?;
     }
     job.report(&report, |out| {
@@ -135,24 +138,24 @@ pub(super) fn run<G: Game>(request: &Request<'_, G>, args: &CompareArgs) -> Resu
             report.write_size(*size, out)
         })
     })?;
-    match refusal {
-        Some(error) if report.runs.is_empty() => {
-            Err(Failure::from(error).reword(|why| format!("no solver finished: {why}")))
+    match (refusal, report.unchecked.pop()) {
+        _ if disagree => Err(Failure::Found),
+        (Some(skip), _) if report.runs.is_empty() => {
+            Err(Failure::from(skip.cause).reword(|why| format!("no solver finished: {why}")))
         }
-        _ if report.agree => Ok(()),
-        _ => Err(Failure::Found),
+        (_, Some((_, overflow))) => {
+            Err(Failure::from(overflow).reword(|why| format!("no engine finished: {why}")))
+        }
+        _ => Ok(()),
     }
 }
 
 /// The sizes of the random inputs, in order; or one `None`, for the input that was given.
-fn sizes<G: Game>(
-    request: &Request<'_, G>,
-    args: &CompareArgs,
-) -> Result<Vec<Option<u64>>, Failure> {
+fn sizes(request: &Request<'_>, args: &CompareArgs) -> Result<Vec<Option<u64>>, Failure> {
     if args.sizes.is_empty() {
         return Ok(vec![None]);
     }
-    if request.input.is_given() || request.description.info.input == Kind::Nothing {
+    if request.input.is_given() || request.entry.input() == InputKind::Nothing {
         return Err(Failure::usage(
             "--sizes makes random inputs, and this game has its input already; leave one of them out",
         ));
@@ -161,62 +164,6 @@ fn sizes<G: Game>(
     sizes.sort_unstable();
     sizes.dedup();
     Ok(sizes)
-}
-
-/// The value and the median time to find it, or the error and the reason to show for it.
-///
-/// A solver whose own progress shows that it will overrun its `allowance` is stopped early.
-fn measure<G: Game>(
-    method: &Method<G>,
-    game: &G,
-    allowance: Option<Duration>,
-    job: &Job,
-) -> Result<(G::Value, f64), (Error, String)> {
-    job.bar.label(&method.name);
-    let (too_slow, projection) = (Cancel::new(), Arc::new(OnceLock::new()));
-    let mut limits = job.limits.clone();
-    if let Some(allowance) = allowance {
-        let (bar, projection) = (Arc::clone(&job.bar), Arc::clone(&projection));
-        limits = limits.time(allowance).cancel(&too_slow).progress(move |progress| {
-            bar.show(progress);
-            let (Some(total), done @ 1..) = (progress.total(), progress.done()) else { return };
-            let seconds = progress.elapsed().as_secs_f64() * total as f64 / done as f64;
-            // Early progress is the slowest, so only a clear overrun counts.
-            if progress.elapsed() >= BEFORE_PROJECTING && seconds > 3.0 * allowance.as_secs_f64() {
-                projection.get_or_init(|| seconds);
-                too_slow.cancel();
-            }
-        });
-    }
-    let explain = |error: Error| {
-        let allowed = words::seconds(allowance.unwrap_or_default().as_secs_f64());
-        match (projection.get(), error) {
-            (Some(&seconds), _) if !job.cancel.is_cancelled() => (
-                Error::TimeLimit,
-                format!("would take about {}, and has {allowed}", words::seconds(seconds)),
-            ),
-            (_, Error::TimeLimit) => (Error::TimeLimit, format!("did not finish in {allowed}")),
-            (_, error) => (error.clone(), error.to_string()),
-        }
-    };
-    let sample = || {
-        let started = Instant::now();
-        method.solve(game, &limits).map(|answer| (answer.value, started.elapsed().as_secs_f64()))
-    };
-
-    let (started, sampling) =
-        (Instant::now(), allowance.map_or(SAMPLING, |allowance| SAMPLING.min(allowance / 2)));
-    let (value, first) = sample().map_err(explain)?;
-    let mut samples = vec![first];
-    while started.elapsed() < sampling && samples.len() < MOST_SAMPLES {
-        match sample() {
-            Ok((_, seconds)) => samples.push(seconds),
-            Err(_) if job.cancel.is_cancelled() => return Err(explain(Error::Cancelled)),
-            Err(_) => break,
-        }
-    }
-    samples.sort_by(f64::total_cmp);
-    Ok((value, samples[(samples.len() - 1) / 2]))
 }
 
 impl Report<'_> {
@@ -238,9 +185,9 @@ impl Report<'_> {
             for run in &runs {
                 table.add_row([
                     run.solver.into(),
-                    run.margin.map_or(run.winner.into(), |margin| margin.to_string()),
-                    words::seconds(run.seconds),
-                    words::significant(run.seconds / fastest.seconds.max(1e-9)),
+                    run.margin.map_or(run.winner.to_string(), |margin| margin.to_string()),
+                    text::seconds(run.seconds),
+                    text::significant(run.seconds / fastest.seconds.max(1e-9)),
                 ]);
             }
             table
@@ -254,6 +201,9 @@ impl Report<'_> {
         }
         match runs[..] {
             [] => Ok(()),
+            _ if self.unchecked.iter().any(|&(unchecked, _)| unchecked == size) => {
+                writeln!(out, "The engines overflow, so the answers above may have wrapped.")
+            }
             [only] => writeln!(out, "Only {} ran, so nothing was compared.", only.solver),
             [first, ..]
                 if runs

@@ -3,20 +3,14 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use game_core::petgraph::visit::EdgeRef;
-use game_core::{Error, Game, Value, position_graph};
+use game_catalog::text::count;
+use game_core::Error;
 use serde_json::json;
 
-use super::Request;
-use crate::Verdict;
-use crate::description::Engines;
-use crate::drawing::{Diagram, MoveArrow, PositionBox, write_dot, write_svg};
+use super::{Built, Request};
+use crate::drawing::{Picture, write_dot, write_svg};
 use crate::failure::Failure;
-use crate::output::{OutputFile, has_extension};
-use crate::words::count;
-
-/// Laying out more arrows than this takes long, and nobody could read the result.
-const MOST_SVG_ARROWS: usize = 1500;
+use crate::run::{OutputFile, has_extension};
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
@@ -29,76 +23,35 @@ pub(super) struct GraphArgs {
     max_nodes: usize,
 }
 
-pub(super) fn run<G: Game<Value: Verdict>>(
-    request: &Request<'_, G>,
-    args: &GraphArgs,
-) -> Result<(), Failure> {
-    let Request { description, job, .. } = *request;
-    let (path, is_svg) = (args.output.display(), has_extension(&args.output, "svg"));
+pub(super) fn run(request: &Request<'_>, args: &GraphArgs) -> Result<(), Failure> {
+    let job = request.job;
+    let path = args.output.display();
+    let is_svg = has_extension(&args.output, "svg");
     if !(is_svg || has_extension(&args.output, "dot") || has_extension(&args.output, "gv")) {
         return Err(Failure::Usage(format!(
             "{path}: the format comes from the name; end it in .svg or .dot"
         )));
     }
-    let (file, instance) = (OutputFile::new(&args.output)?, request.instance(None)?);
-    let game = &instance.game;
-    job.bar.label("graph");
-    let graph = position_graph(game, args.max_nodes, &job.limits).map_err(|error| match error {
-        Error::TooMany { .. } => {
+    let file = OutputFile::new(&args.output)?;
+    let Built { instance, heading, .. } = request.read(None)?;
+    let diagram = instance.graph(args.max_nodes).map_err(|error| match error.cause() {
+        Some(Error::TooMany { .. }) => {
             Failure::Limit(format!("{error}; use a smaller input, or raise --max-nodes"))
         }
         _ => error.into(),
     })?;
-    let (positions, moves) =
-        (count(graph.node_count(), "position"), count(graph.edge_count(), "move"));
-    if is_svg && graph.edge_count() > MOST_SVG_ARROWS {
-        return Err(Failure::Limit(format!(
-            "{moves} are too many to draw, the most being {MOST_SVG_ARROWS}; use a smaller input, or write a .dot file"
-        )));
+    let picture = Picture { title: &heading, boxes: &diagram.boxes, arrows: &diagram.arrows };
+    if is_svg && let Err(why) = picture.check_size() {
+        return Err(Failure::Limit(format!("{why}; use a smaller input, or write a .dot file")));
     }
+    file.write(
+        job,
+        |out| if is_svg { write_svg(&picture, out) } else { write_dot(&picture, out) },
+    )?;
 
-    let boxes = graph.node_weights().map(|node| PositionBox {
-        position: (description.position_name)(game, node.position()),
-        value: node.value().margin().map_or_else(|| node.value().to_string(), signed),
-        outcome: node.value().outcome(),
-    });
-    // Labels take room, so a crowded picture names only the best moves.
-    let is_crowded = is_svg && graph.edge_count() > (3 * graph.node_count()).max(30);
-    let arrows = graph.edge_references().map(|edge| {
-        let (name, gain) =
-            ((description.move_name)(game, edge.weight().mv()), edge.weight().gain().margin());
-        MoveArrow {
-            from: edge.source().index(),
-            to: edge.target().index(),
-            label: match gain {
-                _ if is_crowded && !edge.weight().is_best() => String::new(),
-                Some(gain) => format!("{name} {}", signed(gain)),
-                None => name,
-            },
-            is_best: edge.weight().is_best(),
-            is_again: edge.weight().is_again(),
-        }
-    });
-    let notes = [
-        "Under a position: the mover's margin",
-        "from there on, with best play.",
-        "On a move: what the mover gains.",
-    ];
-    let diagram = Diagram {
-        title: instance.heading.clone(),
-        notes: if G::Value::HAS_POINTS { notes.into() } else { Vec::new() },
-        boxes: boxes.collect(),
-        arrows: arrows.collect(),
-    };
-    // Drawn in memory first, so that a run stopped during layout leaves no draft behind.
-    let mut drawing = Vec::new();
-    if is_svg { write_svg(&diagram, &mut drawing) } else { write_dot(&diagram, &mut drawing) }?;
-    file.write(job, |out| out.write_all(&drawing))?;
-
-    let report = json!({ "file": path.to_string(), "nodes": graph.node_count(), "edges": graph.edge_count() });
-    job.report(&report, |out| writeln!(out, "Wrote {path}: {positions} and {moves}."))
-}
-
-fn signed(number: i64) -> String {
-    if number == 0 { "0".into() } else { format!("{number:+}") }
+    let (nodes, edges) = (diagram.boxes.len(), diagram.arrows.len());
+    let report = json!({ "file": path.to_string(), "nodes": nodes, "edges": edges });
+    job.report(&report, |out| {
+        writeln!(out, "Wrote {path}: {} and {}.", count(nodes, "position"), count(edges, "move"))
+    })
 }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::App;
 use crate::failure::Failure;
-use crate::job::Job;
+use crate::run::Job;
 
 #[derive(Serialize)]
 struct Listing<'a> {
@@ -18,7 +18,7 @@ struct Listed<'a> {
     rules: &'a str,
     input: &'a str,
     flags: Vec<ListedFlag<'a>>,
-    solvers: Vec<String>,
+    solvers: Vec<&'a str>,
 }
 
 #[derive(Serialize)]
@@ -28,20 +28,17 @@ struct ListedFlag<'a> {
 }
 
 pub(super) fn run(app: &App, job: &Job) -> Result<(), Failure> {
-    let games = app.games.iter().map(|game| {
-        let info = game.info();
-        Listed {
-            name: &info.name,
-            aliases: &info.aliases,
-            rules: &info.about,
-            input: info.input.describe(),
-            flags: info
-                .flags
-                .iter()
-                .map(|flag| ListedFlag { name: &flag.name, help: &flag.help })
-                .collect(),
-            solvers: game.solver_names(),
-        }
+    let games = app.games.entries().iter().map(|game| Listed {
+        name: game.name(),
+        aliases: game.aliases(),
+        rules: game.about(),
+        input: game.input().describe(),
+        flags: game
+            .flags()
+            .iter()
+            .map(|flag| ListedFlag { name: flag.name(), help: flag.help() })
+            .collect(),
+        solvers: game.solvers(),
     });
     let listing = Listing { games: games.collect() };
     job.report(&listing, |out| {

@@ -1,101 +1,32 @@
-//! The commands, and the door through which each reaches any game.
+//! The commands, a module each. `request` turns their arguments into a game, and `transcript`
+//! prints a line of play.
 
 mod check;
-mod choice;
 mod compare;
 mod graph;
 mod grundy;
 mod list;
 mod play;
+mod request;
 mod solve;
 mod survey;
 mod transcript;
 mod typed_move;
 
-use clap::builder::PossibleValuesParser;
+use clap::builder::{PossibleValue, PossibleValuesParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use clap_complete::Shell;
-use game_core::{Claim, Game, Meter, Outcome};
+use game_catalog::text::joined;
+use game_catalog::{Entry, InputKind};
+use request::{Built, Request, flag_arg};
 
-use crate::description::Info;
+use crate::App;
 use crate::failure::Failure;
-use crate::input::{InputArgs, Kind};
-use crate::job::Job;
-use crate::{App, Description, Flags, Verdict};
-
-/// A [`Description`] without its types.
-pub(crate) trait Entry: Send + Sync {
-    fn info(&self) -> &Info;
-    fn solver_names(&self) -> Vec<String>;
-    fn run(&self, command: &str, matches: &ArgMatches, job: &Job) -> Result<(), Failure>;
-}
-
-impl<G: Game<Value: Verdict>> Entry for Description<G> {
-    fn info(&self) -> &Info {
-        &self.info
-    }
-
-    fn solver_names(&self) -> Vec<String> {
-        self.methods.iter().map(|method| method.name.clone()).collect()
-    }
-
-    fn run(&self, command: &str, matches: &ArgMatches, job: &Job) -> Result<(), Failure> {
-        let has_input = self.info.input != Kind::Nothing && command != "check";
-        let input = if has_input { parsed(matches)? } else { InputArgs::default() };
-        let request =
-            Request { description: self, flags: Flags::new(&self.info.flags, matches), input, job };
-        match command {
-            "solve" => solve::run(&request, &parsed(matches)?),
-            "check" => check::run(&request, &parsed(matches)?),
-            "graph" => graph::run(&request, &parsed(matches)?),
-            "play" => play::run(&request, &parsed(matches)?),
-            _ => compare::run(&request, &parsed(matches)?),
-        }
-    }
-}
+use crate::input::{FOR_NUMBERS, InputArgs};
+use crate::run::Job;
 
 fn parsed<A: FromArgMatches>(matches: &ArgMatches) -> Result<A, Failure> {
     A::from_arg_matches(matches).map_err(|error| Failure::Usage(error.to_string()))
-}
-
-/// A command's game, before its input is read.
-struct Request<'a, G: Game> {
-    description: &'a Description<G>,
-    flags: Flags,
-    input: InputArgs,
-    job: &'a Job,
-}
-
-/// A game built from its input.
-struct Instance<G> {
-    game: G,
-    heading: String,
-    size: u64,
-    _input_bytes: Claim,
-}
-
-impl<G: Game> Request<'_, G> {
-    /// The game on the given input or, if there is a `size`, on a random one.
-    fn instance(&self, size: Option<u64>) -> Result<Instance<G>, Failure> {
-        let info = &self.description.info;
-        let numbers = self.input.read(info.input, size, self.job)?;
-        Ok(Instance {
-            heading: numbers.heading(&(info.name.clone() + &self.flags.typed)),
-            size: numbers.size(info.input),
-            _input_bytes: Meter::new(&self.job.limits)
-                .hold(8 * info.input_copies * numbers.len() as u64)?,
-            game: self.description.build(numbers, &self.flags)?,
-        })
-    }
-}
-
-/// The JSON name of whoever wins when the first player has this outcome.
-fn winner(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Win => "first",
-        Outcome::Loss => "second",
-        Outcome::Draw => "tie",
-    }
 }
 
 /// A command that takes a game.
@@ -141,52 +72,92 @@ const GAME_COMMANDS: [GameCommand; 5] = [
 ];
 
 impl GameCommand {
-    fn example(&self, app: &App, game: &Info) -> String {
-        let input = if self.name == "check" { "" } else { &game.example };
-        let words = [&app.name, self.name, &game.name, input, self.example];
-        format!(
-            "Example:\n  {}",
-            crate::words::joined(words.iter().filter(|word| !word.is_empty()), " ")
-        )
+    fn example(&self, app: &App, game: &Entry) -> String {
+        let input = if self.name == "check" { example_flags(game) } else { game.example().into() };
+        let words = [&app.name, self.name, game.name(), &input, self.example];
+        format!("Example:\n  {}", joined(words.iter().filter(|word| !word.is_empty()), " "))
     }
 
-    fn for_game(&self, app: &App, game: &dyn Entry) -> Command {
-        let info = game.info();
-        let mut command =
-            Command::new(info.name.clone()).args(info.flags.iter().map(crate::Flag::arg));
-        command = (self.add_args)(command);
-        if info.input != Kind::Nothing && self.name != "check" {
+    fn for_game(&self, app: &App, game: &Entry) -> Command {
+        let mut command = (self.add_args)(Command::new(game.name().to_owned()));
+        if takes_input(self.name, game) {
             command = InputArgs::augment_args(command);
         }
-        let name_solvers = |arg: Arg| match arg.get_id().as_str() {
-            "solver" | "solvers" => {
-                arg.value_parser(PossibleValuesParser::new(game.solver_names()))
-            }
-            _ => arg,
-        };
-        command
-            .mut_args(name_solvers)
-            .about(info.about.clone())
-            .visible_aliases(info.aliases.clone())
-            .after_help(self.example(app, info))
+        with_rules(command.mut_args(|arg| fit_to(game, arg)), game, game.flags())
+            .about(game.about().to_owned())
+            .after_help(self.example(app, game))
     }
 
     /// `None` if no game has this command.
     fn build(&self, app: &App) -> Option<Command> {
-        let games = app
-            .games
-            .iter()
-            .filter(|game| self.name != "check" || game.info().input == Kind::Coins);
-        let first = games.clone().next()?.info();
+        let has_numbers =
+            |game: &&Entry| !matches!(game.input(), InputKind::Nothing | InputKind::Text);
+        let games =
+            app.games.entries().iter().filter(|game| self.name != "check" || has_numbers(game));
         let help = format!(
             "{}\n\n`{} {} GAME --help` lists the flags.",
-            self.example(app, first),
+            self.example(app, games.clone().next()?),
             app.name,
             self.name
         );
         let command = with_games(Command::new(self.name).about(self.about).after_help(help));
-        Some(command.subcommands(games.map(|game| self.for_game(app, &**game))))
+        Some(command.subcommands(games.map(|game| self.for_game(app, game))))
     }
+}
+
+/// The flags that begin a game's example, for a command that needs no input.
+fn example_flags(game: &Entry) -> String {
+    let words: Vec<_> = game.example().split(' ').collect();
+    let is_rule =
+        |pair: &&[&str]| pair[0].starts_with("--") && game.input() != InputKind::OptionalCoins;
+    joined(words.chunks(2).take_while(is_rule).flatten(), " ")
+}
+
+fn takes_input(command: &str, game: &Entry) -> bool {
+    game.input() != InputKind::Nothing && command != "check"
+}
+
+/// Makes a command's argument offer only what `game` has.
+fn fit_to(game: &Entry, arg: Arg) -> Arg {
+    let is_text = game.input() == InputKind::Text;
+    match arg.get_id().as_str() {
+        "solver" | "solvers" => arg
+            .value_parser(PossibleValuesParser::new(game.solvers().into_iter().map(str::to_owned))),
+        "print" => {
+            // Another game's field is still understood, to say that this game has none.
+            let own = game.fields();
+            let others = solve::OTHER_FIELDS.into_iter().filter(|field| !own.contains(field));
+            let offered = own.iter().map(|&field| PossibleValue::new(field.to_owned()));
+            arg.value_parser(PossibleValuesParser::new(
+                offered.chain(others.map(|field| PossibleValue::new(field).hide(true))),
+            ))
+        }
+        "numbers" if is_text => arg.value_name("TEXT").help("The text, unless --file gives it"),
+        "file" if is_text => arg.help("Read the text from a file; - is standard input"),
+        "batch" => arg.hide(is_text || game.input() == InputKind::Nothing),
+        id if is_text && FOR_NUMBERS.contains(&id) => arg.hide(true),
+        _ => arg,
+    }
+}
+
+/// Adds `game`'s aliases and `flags`. A flag of the command's gives way to one of the same name.
+fn with_rules<'a>(
+    command: Command,
+    game: &Entry,
+    flags: impl IntoIterator<Item = &'a game_catalog::Flag>,
+) -> Command {
+    let flags: Vec<_> = flags.into_iter().map(flag_arg).collect();
+    let give_way = |arg: Arg| match arg
+        .get_long()
+        .filter(|&long| flags.iter().any(|flag| flag.get_long() == Some(long)))
+    {
+        Some(long) => {
+            let renamed = format!("gamesolve-{long}");
+            arg.long(renamed)
+        }
+        None => arg,
+    };
+    command.mut_args(give_way).args(&flags).visible_aliases(game.aliases().to_vec())
 }
 
 /// Makes `command` expect a game, which clap knows as a subcommand.
@@ -207,9 +178,8 @@ pub(crate) fn all(app: &App) -> Vec<Command> {
             .after_help(format!("Example:\n  {name} list")),
     ];
     commands.extend(GAME_COMMANDS.iter().filter_map(|command| command.build(app)));
-    if app.is_builtin {
-        commands.extend([grundy::command(name), survey::command(name)]);
-    }
+    commands.extend(grundy::command(app));
+    commands.extend(app.is_builtin.then(|| survey::command(name)));
     commands.push(
         Command::new("completions")
             .about("Print a script that completes this program's arguments in a shell")
@@ -228,7 +198,7 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
     let missing = || Failure::usage("the command is incomplete; see --help");
     match matches.subcommand().ok_or_else(missing)? {
         ("list", _) => list::run(app, job),
-        ("survey", matches) => survey::run(matches, job),
+        ("survey", matches) => survey::run(&app.games, matches, job),
         ("completions", matches) => {
             // clap_complete panics if it cannot write, so it writes to memory.
             let (shell, mut script) =
@@ -238,21 +208,19 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
         }
         (command, matches) => {
             let (name, matches) = matches.subcommand().ok_or_else(missing)?;
-            if command == "grundy" {
-                return grundy::run(name, matches, job);
+            let game = app.games.get(name).ok_or_else(missing)?;
+            let has_input = command != "grundy" && takes_input(command, game);
+            let input = if has_input { parsed(matches)? } else { InputArgs::default() };
+            let request = &Request::new(game, matches, input, job)?;
+            match command {
+                "solve" => solve::run(request, &parsed(matches)?),
+                "compare" => compare::run(request, &parsed(matches)?),
+                "check" => check::run(request, &parsed(matches)?),
+                "graph" => graph::run(request, &parsed(matches)?),
+                "play" => play::run(request, &parsed(matches)?),
+                "grundy" => grundy::run(request, &parsed(matches)?),
+                _ => Err(missing()),
             }
-            let game =
-                app.games.iter().find(|game| game.info().name == name).ok_or_else(missing)?;
-            game.run(command, matches, job)
         }
     }
-}
-
-fn has_moves<G: Game>(game: &G, position: &G::Position) -> bool {
-    let mut has_moves = false;
-    let _ = game.moves(position, |_| {
-        has_moves = true;
-        std::ops::ControlFlow::Break(())
-    });
-    has_moves
 }

@@ -5,20 +5,17 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 use std::ops::ControlFlow;
 
 use clap::Args;
-use game_core::{Game, Outcome, Player, Solution, Value};
+use game_catalog::text::{self, quoted};
+use game_catalog::{AnyMove, AnyPosition, Instance, Totals, Winner, Worth};
+use game_core::{Outcome, Player};
 use serde_json::json;
 
-use super::transcript::Totals;
-use super::{Request, typed_move, winner};
-use crate::description::Engines;
+use super::{Built, Request, typed_move};
 use crate::failure::Failure;
-use crate::job::{Job, write_json};
-use crate::{Description, Verdict, words};
+use crate::run::{Job, write_json};
 
 const MOST_MOVES: usize = 200_000;
 const MOVES_SHOWN: usize = 9;
-/// A win/lose game that fits in this is played by distance: wins are quick, and losses long.
-const DISTANCE_BYTES: u64 = 16 << 20;
 const HELP: &str =
     "Type a move, or enough of it to tell it apart; or hint, undo, moves, help or quit.";
 
@@ -38,49 +35,34 @@ pub(super) struct PlayArgs {
 
 /// All that `undo` takes back.
 #[derive(Clone)]
-struct State<P> {
-    position: P,
+struct State {
+    position: AnyPosition,
     mover: Player,
     totals: Totals,
     mistakes: Vec<String>,
 }
 
-struct Table<'a, G: Game> {
-    description: &'a Description<G>,
-    game: &'a G,
+struct Table<'a> {
+    game: Instance,
     job: &'a Job,
-    solution: Solution<'a, G>,
     human: Player,
-    state: State<G::Position>,
+    state: State,
     /// The state before each of the human's moves.
-    history: Vec<State<G::Position>>,
+    history: Vec<State>,
 }
 
-pub(super) fn run<G: Game<Value: Verdict>>(
-    request: &Request<'_, G>,
-    args: &PlayArgs,
-) -> Result<(), Failure> {
-    let Request { description, job, .. } = *request;
+pub(super) fn run(request: &Request<'_>, args: &PlayArgs) -> Result<(), Failure> {
+    let job = request.job;
     if request.input.uses_standard_input() {
         return Err(Failure::usage(
             "play reads your moves from standard input; give the numbers as arguments or in a file",
         ));
     }
-    if args.second && description.taker.is_some() {
+    let Built { instance: mut game, heading, .. } = request.read(None)?;
+    if args.second && game.taker(&game.start())?.is_some() {
         return Err(Failure::usage("in this game you choose for both players; leave out --second"));
     }
-    let instance = request.instance(None)?;
-    let game = &instance.game;
-    let by_distance = args
-        .solver
-        .is_none()
-        .then(|| G::Value::with_distance(game, &job.limits.clone().memory(DISTANCE_BYTES)));
-    let solution = match by_distance {
-        Some(Ok(solution)) => solution,
-        _ => description.with_solver(game, args.solver.as_deref(), job, |method| {
-            method.solution(game, &job.limits)
-        })?,
-    };
+    game.prepare_to_play(args.solver.as_deref())?;
     let state = State {
         position: game.start(),
         mover: Player::First,
@@ -88,30 +70,27 @@ pub(super) fn run<G: Game<Value: Verdict>>(
         mistakes: Vec::new(),
     };
     let human = if args.second { Player::Second } else { Player::First };
-    let mut table = Table { description, game, job, solution, human, state, history: Vec::new() };
+    let mut table = Table { game, job, human, state, history: Vec::new() };
 
-    table.say(&format!(
-        "{}\n{}.\nYou move {human}. {HELP}\n",
-        instance.heading, description.info.about
-    ))?;
+    table.say(&format!("{heading}\n{}.\nYou move {human}. {HELP}\n", request.entry.about()))?;
     let result = table.play()?;
     match table.state.mistakes.len() {
         0 if table.history.is_empty() => {}
         0 => table.say("You made no mistake.\n")?,
         count => table.say(&format!(
             "You made {}:\n  {}\n",
-            words::count(count, "mistake"),
+            text::count(count, "mistake"),
             table.state.mistakes.join("\n  ")
         ))?,
     }
     if !job.json {
         return Ok(());
     }
-    let report = json!({ "finished": result.is_some(), "winner": result.map(winner), "mistakes": table.state.mistakes.len() });
+    let report = json!({ "finished": result.is_some(), "winner": result.map(Winner::of), "mistakes": table.state.mistakes.len() });
     job.print(|out| write_json(out, &report))
 }
 
-impl<G: Game<Value: Verdict>> Table<'_, G> {
+impl Table<'_> {
     /// With `--json`, standard output is kept for the one object.
     fn say(&self, text: &str) -> Result<(), Failure> {
         if self.job.json {
@@ -123,7 +102,10 @@ impl<G: Game<Value: Verdict>> Table<'_, G> {
     /// The first player's outcome, or `None` if the human leaves early.
     fn play(&mut self) -> Result<Option<Outcome>, Failure> {
         let mut own_run = HashSet::new();
-        while super::has_moves(self.game, &self.state.position) {
+        loop {
+            if let Some(end) = self.game.end(&self.state.position)? {
+                return self.finish(end).map(Some);
+            }
             if self.state.mover == self.human {
                 own_run.clear();
                 if self.human_turn()?.is_break() {
@@ -133,83 +115,86 @@ impl<G: Game<Value: Verdict>> Table<'_, G> {
             } else if !own_run.insert(self.state.position.clone()) {
                 self.say("The computer can keep the turn for ever. It is a draw.\n")?;
                 return Ok(Some(Outcome::Draw));
-            } else if let Some(mv) = self.solution.optimal_move(&self.state.position)? {
-                self.say(&format!("The computer plays {}.\n", self.text(&mv)))?;
-                self.make(&mv);
+            } else if let Some(mv) = self.game.optimal_move(&self.state.position)? {
+                self.say(&format!("The computer plays {}.\n", self.text(&mv)?))?;
+                self.make(&mv)?;
             }
         }
-        self.finish().map(Some)
     }
 
-    fn finish(&mut self) -> Result<Outcome, Failure> {
-        let State { position, mover, totals, .. } = &mut self.state;
-        let end = self.game.end(position);
-        totals.add(self.description.credit(self.game, position, *mover, end));
+    fn finish(&mut self, end: Worth) -> Result<Outcome, Failure> {
+        self.credit(end)?;
+        let State { mover, totals, .. } = &self.state;
         let first = match end.margin() {
-            Some(_) => ((totals.first - totals.second).signum() as i32).outcome(),
+            Some(_) => Worth::of((totals.first - totals.second).signum() as i32).outcome(),
             None if *mover == Player::First => end.outcome(),
             None => -end.outcome(),
         };
         let verdict = match if self.human == Player::First { first } else { -first } {
             Outcome::Win => "You win",
             Outcome::Loss => "You lose",
-            Outcome::Draw if G::Value::HAS_POINTS => "It is a tie",
+            Outcome::Draw if self.game.has_points() => "It is a tie",
             Outcome::Draw => "It is a draw",
         };
-        self.say(&format!("\n{}{verdict}.\n", self.board()))?;
+        self.say(&format!("\n{}{verdict}.\n", self.board()?))?;
         Ok(first)
     }
 
-    fn text(&self, mv: &G::Move) -> String {
-        self.description.move_text(self.game, &self.state.position, mv)
+    fn text(&self, mv: &AnyMove) -> Result<String, Failure> {
+        Ok(self.game.describe(&self.state.position, mv)?.to_string())
     }
 
-    fn list(&self, moves: &[G::Move]) -> String {
+    fn texts(&self, moves: &[AnyMove], separator: &str) -> Result<String, Failure> {
+        let texts: Result<Vec<_>, _> = moves.iter().map(|mv| self.text(mv)).collect();
+        Ok(texts?.join(separator))
+    }
+
+    fn list(&self, moves: &[AnyMove]) -> Result<String, Failure> {
         let more = moves.len().saturating_sub(MOVES_SHOWN);
-        let shown = words::joined(moves.iter().take(MOVES_SHOWN).map(|mv| self.text(mv)), "; ");
-        if more > 0 { format!("{shown}; and {} more", words::grouped(more as u64)) } else { shown }
+        let shown = self.texts(&moves[..moves.len() - more], "; ")?;
+        Ok(if more > 0 {
+            format!("{shown}; and {} more", text::grouped(more as u64))
+        } else {
+            shown
+        })
     }
 
     /// The human's total and the other's.
     fn score(&self) -> (i128, i128) {
-        let Totals { first, second } = self.state.totals;
+        let Totals { first, second, .. } = self.state.totals;
         if self.human == Player::First { (first, second) } else { (second, first) }
     }
 
-    fn board(&self) -> String {
-        let position = (self.description.position_name)(self.game, &self.state.position);
+    fn board(&self) -> Result<String, Failure> {
+        let position = self.game.position_name(&self.state.position)?;
         let (own, other) = self.score();
-        let score = if G::Value::HAS_POINTS {
+        let score = if self.game.has_points() {
             format!("You have {own}, and your opponent {other}.\n")
         } else {
             String::new()
         };
-        format!("    {}\n{score}", position.trim_end().replace('\n', "\n    "))
+        Ok(format!("    {}\n{score}", position.trim_end().replace('\n', "\n    ")))
     }
 
-    fn make(&mut self, mv: &G::Move) {
+    /// Adds the mover's `gain` to the total of whoever is shown as moving.
+    fn credit(&mut self, gain: Worth) -> Result<(), Failure> {
+        let State { position, mover, totals, .. } = &mut self.state;
+        let taker = self.game.taker(position)?.unwrap_or(*mover);
+        totals.credit(taker, if taker == *mover { gain } else { -gain }.margin());
+        Ok(())
+    }
+
+    fn make(&mut self, mv: &AnyMove) -> Result<(), Failure> {
+        let played = self.game.play(&self.state.position, mv)?;
+        self.credit(played.gain)?;
         let state = &mut self.state;
-        let step = self.game.play(&state.position, mv);
-        state.totals.add(self.description.credit(
-            self.game,
-            &state.position,
-            state.mover,
-            step.points(),
-        ));
-        state.mover = if step.is_again() { state.mover } else { !state.mover };
-        state.position = step.into_next();
+        state.mover = if played.is_again { state.mover } else { !state.mover };
+        state.position = played.next;
+        Ok(())
     }
 
-    fn moves(&self) -> Result<Vec<G::Move>, Failure> {
-        let mut moves = Vec::new();
-        let _ = self.game.moves(&self.state.position, |mv| {
-            moves.push(mv);
-            if moves.len() > MOST_MOVES {
-                ControlFlow::Break(())
-            } else {
-                ControlFlow::Continue(())
-            }
-        });
+    fn moves(&self) -> Result<Vec<AnyMove>, Failure> {
+        let moves = self.game.moves(&self.state.position, MOST_MOVES + 1)?;
         if moves.len() > MOST_MOVES {
             return Err(Failure::Limit(format!(
                 "there are more than {MOST_MOVES} moves to choose from; use a smaller input"
@@ -221,24 +206,23 @@ impl<G: Game<Value: Verdict>> Table<'_, G> {
     /// Asks until the human moves, takes a move back, or leaves.
     fn human_turn(&mut self) -> Result<ControlFlow<()>, Failure> {
         let moves = self.moves()?;
-        let names: Vec<_> =
-            moves.iter().map(|mv| (self.description.move_name)(self.game, mv)).collect();
-        let taker =
-            self.description.taker.as_ref().map(|taker| taker(self.game, &self.state.position));
+        let names: Vec<_> = moves.iter().map(AnyMove::name).collect();
+        let taker = self.game.taker(&self.state.position)?;
         let whose = if taker.is_some_and(|taker| taker != self.human) {
             "Your opponent's moves"
         } else {
             "Your moves"
         };
-        self.say(&format!("\n{}{whose}: {}\n", self.board(), self.list(&moves)))?;
+        self.say(&format!("\n{}{whose}: {}\n", self.board()?, self.list(&moves)?))?;
         loop {
             let Some(typed) = self.ask()? else { return Ok(ControlFlow::Break(())) };
-            let command = if names.contains(&typed) { String::new() } else { typed.to_lowercase() };
+            let command =
+                if names.contains(&typed.as_str()) { String::new() } else { typed.to_lowercase() };
             let reply = match command.as_str() {
                 "quit" | "q" | "exit" => return Ok(ControlFlow::Break(())),
                 "help" => HELP.into(),
                 "hint" | "?" => self.hint()?,
-                "moves" => words::joined(moves.iter().map(|mv| self.text(mv)), "\n"),
+                "moves" => self.texts(&moves, "\n")?,
                 "undo" | "u" => match self.history.pop() {
                     Some(state) => {
                         self.state = state;
@@ -254,11 +238,11 @@ impl<G: Game<Value: Verdict>> Table<'_, G> {
                     }
                     Err(0) => format!(
                         "{} is not a move here. Try {}, or moves, or help.",
-                        words::quoted(&typed),
-                        words::quoted(&names[0])
+                        quoted(&typed),
+                        quoted(names[0])
                     ),
                     Err(fitting) => {
-                        format!("{} fits {fitting} moves; type more of it.", words::quoted(&typed))
+                        format!("{} fits {fitting} moves; type more of it.", quoted(&typed))
                     }
                 },
             };
@@ -286,8 +270,8 @@ impl<G: Game<Value: Verdict>> Table<'_, G> {
 
     fn hint(&mut self) -> Result<String, Failure> {
         let position = &self.state.position;
-        let (value, best) =
-            (self.solution.value_of(position)?, self.solution.best_moves_of(position, MOST_MOVES)?);
+        let value = self.game.value_of(position)?;
+        let best = self.game.best_moves(position, MOST_MOVES)?;
         let (own, other) = self.score();
         let prospect = match (
             value.margin().map(|margin| own - other + i128::from(margin)),
@@ -300,29 +284,29 @@ impl<G: Game<Value: Verdict>> Table<'_, G> {
             (None, Outcome::Draw) => "you draw".into(),
             (None, Outcome::Loss) => return Ok("Every move loses against best play.".into()),
         };
-        Ok(format!("With best play {prospect}. Best: {}.", self.list(&best)))
+        Ok(format!("With best play {prospect}. Best: {}.", self.list(&best)?))
     }
 
-    fn judge_and_make(&mut self, mv: &G::Move) -> Result<(), Failure> {
+    fn judge_and_make(&mut self, mv: &AnyMove) -> Result<(), Failure> {
         self.history.push(self.state.clone());
         let position = &self.state.position;
-        let (best, step) = (self.solution.value_of(position)?, self.game.play(position, mv));
-        let next = self.solution.value_of(step.next())?;
-        let next = if step.is_again() { next } else { -next };
-        let cost = match (best.margin(), step.points().margin(), next.margin()) {
+        let best = self.game.value_of(position)?;
+        let step = self.game.play(position, mv)?;
+        let next = self.game.value_of(&step.next)?;
+        let next = if step.is_again { next } else { -next };
+        let cost = match (best.margin(), step.gain.margin(), next.margin()) {
             (Some(best), Some(gain), Some(next)) => {
                 let cost = i128::from(best) - i128::from(gain) - i128::from(next);
                 (cost > 0).then(|| format!("costs {cost} of the margin"))
             }
             _ => (next < best).then(|| format!("turns a {best} into a {next}")),
         };
-        let played = self.text(mv);
+        let played = self.text(mv)?;
         self.say(&format!("You play {played}.\n"))?;
-        if let (Some(cost), Some(better)) = (&cost, self.solution.optimal_move(position)?) {
-            self.say(&format!("That {cost}; {} was better.\n", self.text(&better)))?;
+        if let (Some(cost), Some(better)) = (&cost, self.game.optimal_move(position)?) {
+            self.say(&format!("That {cost}; {} was better.\n", self.text(&better)?))?;
             self.state.mistakes.push(format!("move {}, {played}, {cost}", self.history.len()));
         }
-        self.make(mv);
-        Ok(())
+        self.make(mv)
     }
 }

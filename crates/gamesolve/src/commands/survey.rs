@@ -5,17 +5,15 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 
 use clap::{ArgMatches, Args, Command, Subcommand};
-use game_core::{Error, Limits};
-use heap_games::octal::Octal;
-use heap_games::subtraction::Subtraction;
-use heap_games::{Period, Rule, Sequence};
+use game_catalog::text::{joined, parse_integer};
+use game_catalog::{Catalog, Entry};
+use game_core::Limits;
+use heap_games::Period;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::input::parse_integer;
-use crate::job::Job;
-use crate::words;
+use crate::run::Job;
 
 #[derive(Subcommand)]
 enum Family {
@@ -76,7 +74,9 @@ pub(super) fn command(program: &str) -> Command {
         .mut_subcommand("octal", |command| command.after_help(codes))
 }
 
-pub(super) fn run(matches: &ArgMatches, job: &Job) -> Result<(), Failure> {
+pub(super) fn run(catalog: &Catalog, matches: &ArgMatches, job: &Job) -> Result<(), Failure> {
+    let entry = matches.subcommand_name().and_then(|name| catalog.get(name));
+    let entry = entry.ok_or_else(|| Failure::usage("no such family; see --help"))?;
     match super::parsed(matches)? {
         Family::Subtraction { size, max_take, .. } if size > max_take => {
             Err(Failure::Usage(format!(
@@ -87,24 +87,15 @@ pub(super) fn run(matches: &ArgMatches, job: &Job) -> Result<(), Failure> {
             let count =
                 (1..=size).map(|k| (max_take + 1 - k) as f64 / k as f64).product::<f64>().round()
                     as u64;
-            survey(
-                sets(size, max_take).map(|set| (words::joined(&set, " "), Subtraction::new(set))),
-                count,
-                bound,
-                job,
-            )
+            let sets = sets(size, max_take).map(|set| joined(&set, " "));
+            survey(entry, "set", sets, count, bound, job)
         }
         Family::Octal { length, four, bound } => {
             let (digits, width) = (u64::from(!four)..8_u64.pow(length), length as usize);
             let codes = digits
                 .clone()
                 .map(|digits| format!("{}.{digits:0width$o}", if four { 4 } else { 0 }));
-            survey(
-                codes.map(|code| (code.clone(), code.parse::<Octal>())),
-                digits.end - digits.start,
-                bound,
-                job,
-            )
+            survey(entry, "code", codes, digits.end - digits.start, bound, job)
         }
     }
 }
@@ -119,8 +110,16 @@ fn sets(size: u64, largest: u64) -> impl Iterator<Item = Vec<u64>> {
 }
 
 impl Row {
-    fn of(game: String, rule: &impl Rule, bound: Bound, limits: &Limits) -> Result<Self, Error> {
-        let mut sequence = Sequence::new(rule, limits);
+    fn of(
+        entry: &Entry,
+        flag: &str,
+        game: String,
+        bound: Bound,
+        limits: &Limits,
+    ) -> Result<Self, game_catalog::Error> {
+        let mut flags = entry.default_flags();
+        flags.set(flag, &game)?;
+        let mut sequence = entry.sequence(&flags, limits)?;
         let period = sequence.find_period(bound.up_to)?;
         let (outcomes, (max, max_at)) =
             (sequence.outcome_period(), sequence.record().unwrap_or_default());
@@ -158,8 +157,11 @@ struct Queue {
     written: u64,
 }
 
-fn survey<R: Rule + Send>(
-    games: impl Iterator<Item = (String, Result<R, Error>)> + Send,
+/// Surveys `entry` with each of `games` as the value of its `flag`.
+fn survey(
+    entry: &Entry,
+    flag: &str,
+    games: impl Iterator<Item = String> + Send,
     count: u64,
     bound: Bound,
     job: &Job,
@@ -173,8 +175,8 @@ fn survey<R: Rule + Send>(
     let limits = job.limits.clone().progress(move |_| {
         drop(shown.lock().map(|queue| bar.show_count(queue.written, Some(count))))
     });
-    let result = (0..).zip(games).par_bridge().try_for_each(|(index, (name, rule))| {
-        let row = Row::of(name.clone(), &rule?, bound, &limits).map_err(|error| {
+    let result = (0..).zip(games).par_bridge().try_for_each(|(index, name)| {
+        let row = Row::of(entry, flag, name.clone(), bound, &limits).map_err(|error| {
             Failure::from(error).reword(|why| format!("stopped at {name}: {why}"))
         })?;
         // Another thread has panicked, and rayon is about to pass that on.

@@ -2,14 +2,14 @@
 
 /// The index of the one name that `typed` fits: exactly, or else by its numbers and the starts of
 /// its words, so that `l 2` is "left 2" and `1 3` is "heap 1 take 3". The error is how many fit.
-pub(super) fn find(typed: &str, names: &[String]) -> Result<usize, usize> {
-    if let Some(index) = names.iter().position(|name| name == typed) {
+pub(super) fn find(typed: &str, names: &[&str]) -> Result<usize, usize> {
+    if let Some(index) = names.iter().position(|&name| name == typed) {
         return Ok(index);
     }
     let typed = tokens(typed);
     let fitting = |fits: fn(&[String], &[String]) -> bool| -> Vec<usize> {
         (0..names.len())
-            .filter(|&index| !typed.is_empty() && fits(&typed, &tokens(&names[index])))
+            .filter(|&index| !typed.is_empty() && fits(&typed, &tokens(names[index])))
             .collect()
     };
     let exact = fitting(|typed, name| typed == name);
@@ -54,7 +54,7 @@ fn abbreviates(typed: &[String], name: &[String]) -> bool {
 
 #[test]
 fn moves_may_be_shortened_but_not_guessed() {
-    let names = ["left 1", "left 2", "right 2", "heap 1 take 12", "(3, -4)"].map(String::from);
+    let names = ["left 1", "left 2", "right 2", "heap 1 take 12", "(3, -4)"];
     for (typed, index) in [("left 2", 1), ("L2", 1), ("r", 2), ("1", 0), ("1, 12", 3), ("3 -4", 4)]
     {
         assert_eq!(find(typed, &names), Ok(index), "{typed}");

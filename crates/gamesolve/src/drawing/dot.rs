@@ -2,22 +2,26 @@
 
 use std::io::{self, Write};
 
-use super::{BEST_COLOUR, Diagram, OTHER_COLOUR, fill};
+use super::{BEST_COLOUR, OTHER_COLOUR, Picture, fill, value};
 
-pub(crate) fn write_dot(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()> {
+pub(crate) fn write_dot(picture: &Picture<'_>, out: &mut dyn Write) -> io::Result<()> {
     let key = "Blue boxes are won by the mover and orange ones lost. Thick arrows are best moves.";
-    let caption = [&[diagram.title.as_str(), key], &diagram.notes[..]].concat().join("\n");
+    let caption = [&[picture.title, key], picture.notes()].concat().join("\n");
     writeln!(out, "digraph positions {{")?;
     writeln!(out, "  graph [label={}, labelloc=t, fontname=Helvetica];", string(&caption))?;
     writeln!(out, "  node [shape=box, style=\"rounded,filled\", fontname=Courier];")?;
     writeln!(out, "  edge [fontname=Helvetica, color=\"{OTHER_COLOUR}\"];")?;
-    for (index, node) in diagram.boxes.iter().enumerate() {
-        let label = string(&format!("{}\n{}", node.position, node.value));
+    for (index, node) in picture.boxes.iter().enumerate() {
+        let label = string(&format!("{}\n{}", node.position, value(node)));
         let start = if index == 0 { ", penwidth=3" } else { "" };
-        writeln!(out, "  {index} [label={label}, fillcolor=\"{}\"{start}];", fill(node.outcome))?;
+        writeln!(
+            out,
+            "  {index} [label={label}, fillcolor=\"{}\"{start}];",
+            fill(node.value.outcome())
+        )?;
     }
-    for arrow in &diagram.arrows {
-        write!(out, "  {} -> {} [label={}", arrow.from, arrow.to, string(&arrow.label))?;
+    for arrow in picture.arrows {
+        write!(out, "  {} -> {} [label={}", arrow.from, arrow.to, string(&super::label(arrow)))?;
         if arrow.is_best {
             write!(out, ", color=\"{BEST_COLOUR}\", penwidth=3")?;
         }

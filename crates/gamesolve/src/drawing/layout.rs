@@ -1,5 +1,8 @@
-//! Where a diagram's boxes, arrows and labels go. layout-rs places them; `svg` draws them.
+//! Where a picture's boxes, arrows and labels go. layout-rs places them; `svg` draws them.
 
+use game_catalog::text::count;
+use game_core::petgraph::graph::{DiGraph, NodeIndex};
+use game_core::petgraph::visit::DfsPostOrder;
 use layout::core::base::Orientation;
 use layout::core::format::{ClipHandle, RenderBackend};
 pub(super) use layout::core::geometry::Point;
@@ -8,10 +11,15 @@ use layout::core::style::StyleAttr;
 use layout::std_shapes::shapes::{Arrow, Element, ShapeKind};
 use layout::topo::layout::VisualGraph;
 
-use super::Diagram;
+use super::Picture;
 
 pub(super) const LINE_HEIGHT: f64 = 22.0;
 const CHARACTER_WIDTH: f64 = 11.0;
+const MOST_ARROWS: usize = 1500;
+/// The library bends an arrow in each row that it crosses. Its time grows steeply with those bends,
+/// and more so if it also untangles them.
+const MOST_CROSSED_ROWS: usize = 2700;
+const MOST_TO_UNTANGLE: usize = 600;
 
 #[derive(Default)]
 pub(super) struct Layout {
@@ -23,14 +31,58 @@ pub(super) struct Layout {
     pub(super) labels: Vec<(usize, Point)>,
 }
 
+impl Picture<'_> {
+    /// Refuses a graph that would take long to lay out, and that nobody could read.
+    pub(crate) fn check_size(&self) -> Result<(), String> {
+        let moves = count(self.arrows.len(), "move");
+        if self.arrows.len() > MOST_ARROWS {
+            return Err(format!("{moves} are too many to draw, the most being {MOST_ARROWS}"));
+        }
+        match self.crossed_rows(&self.rows()) {
+            ..=MOST_CROSSED_ROWS => Ok(()),
+            rows => Err(format!(
+                "{moves} that cross {} are too tangled to draw, the most being {MOST_CROSSED_ROWS} rows",
+                count(rows, "row")
+            )),
+        }
+    }
+
+    fn crossed_rows(&self, rows: &[usize]) -> usize {
+        self.arrows.iter().map(|arrow| rows[arrow.from].abs_diff(rows[arrow.to])).sum()
+    }
+
+    /// The row of each box, when it lies below all that lead to it.
+    fn rows(&self) -> Vec<usize> {
+        let mut graph = DiGraph::<(), ()>::new();
+        let start = graph.add_node(());
+        graph.extend_with_edges(
+            self.arrows.iter().map(|arrow| (arrow.from as u32, arrow.to as u32)),
+        );
+        let mut search = DfsPostOrder::new(&graph, start);
+        let order: Vec<_> = std::iter::from_fn(|| search.next(&graph)).collect();
+        // An arrow that closes a cycle leads to a box that has its row already.
+        let mut rows = vec![0_usize; self.boxes.len()];
+        let mut is_placed = vec![false; self.boxes.len()];
+        for &node in order.iter().rev() {
+            let from = node.index();
+            is_placed[from] = true;
+            for to in graph.neighbors(node).map(NodeIndex::index).filter(|&to| !is_placed[to]) {
+                rows[to] = rows[to].max(rows[from] + 1);
+            }
+        }
+        rows
+    }
+}
+
 impl Layout {
-    pub(super) fn of(diagram: &Diagram) -> Self {
+    pub(super) fn of(picture: &Picture<'_>) -> Self {
         let mut graph = VisualGraph::new(Orientation::TopToBottom);
-        let sizes: Vec<_> = diagram
+        let sizes: Vec<_> = picture
             .boxes
             .iter()
             .map(|node| {
-                let lines = || node.position.lines().chain([node.value.as_str()]);
+                let value = super::value(node);
+                let lines = || node.position.lines().chain([value.as_str()]);
                 let columns = lines().map(|line| line.chars().count()).max().unwrap_or(0);
                 Point::new(
                     columns as f64 * CHARACTER_WIDTH + 28.0,
@@ -52,18 +104,31 @@ impl Layout {
                 graph.add_node(element)
             })
             .collect();
-        for (index, arrow) in diagram.arrows.iter().enumerate() {
+        // The library looks for cycles along every path, which takes exponential time. So it gets
+        // arrows that all point down, from the top row on, and has no path to follow.
+        graph.dag.set_validate(false);
+        let rows = picture.rows();
+        let points_up =
+            |index: usize| rows[picture.arrows[index].from] > rows[picture.arrows[index].to];
+        let mut arrows: Vec<_> = picture.arrows.iter().enumerate().collect();
+        arrows.sort_by_key(|(_, arrow)| rows[arrow.from].min(rows[arrow.to]));
+        for (index, arrow) in arrows {
+            let (upper, lower) =
+                if points_up(index) { (arrow.to, arrow.from) } else { (arrow.from, arrow.to) };
             // The library gets the arrow's index for a label, padded to the real label's width.
-            let width = (arrow.label.chars().count() * 3).div_ceil(5);
+            let width = (picture.svg_label(arrow).chars().count() * 3).div_ceil(5);
             let stand_in = if width > 0 { format!("{index:0width$}") } else { String::new() };
             graph.add_edge(
                 Arrow::simple_with_properties(&stand_in, index.to_string()),
-                handles[arrow.from],
-                handles[arrow.to],
+                handles[upper],
+                handles[lower],
             );
         }
         let mut layout = Self::default();
-        graph.do_it(false, false, false, &mut layout);
+        graph.do_it(false, picture.crossed_rows(&rows) > MOST_TO_UNTANGLE, false, &mut layout);
+        for (_, curve) in layout.curves.iter_mut().filter(|(index, _)| points_up(*index)) {
+            curve.reverse();
+        }
         layout.boxes = handles
             .iter()
             .zip(sizes)
@@ -82,17 +147,14 @@ impl RenderBackend for Layout {
         &mut self,
         path: &[(Point, Point)],
         _: bool,
-        (is_reversed, _): (bool, bool),
+        _: (bool, bool),
         _: &StyleAttr,
         index: Option<String>,
         _: &str,
     ) {
         // The first pair is (point, control) and the others (control, point).
-        let mut curve: Vec<_> =
+        let curve: Vec<_> =
             path.iter().enumerate().map(|(i, pair)| if i == 0 { pair.0 } else { pair.1 }).collect();
-        if is_reversed {
-            curve.reverse();
-        }
         self.curves.extend(index.and_then(|index| index.parse().ok()).map(|arrow| (arrow, curve)));
     }
 

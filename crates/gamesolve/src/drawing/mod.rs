@@ -6,31 +6,48 @@ mod plots;
 mod svg;
 
 pub(crate) use dot::write_dot;
+use game_catalog::{MoveArrow, PositionBox};
 use game_core::Outcome;
 pub(crate) use plots::{plot_times, plot_values};
 pub(crate) use svg::write_svg;
 
-/// A position graph with all its text worked out. Box 0 is the start.
-pub(crate) struct Diagram {
-    pub(crate) title: String,
+/// A position graph to draw. Box 0 is the start.
+pub(crate) struct Picture<'a> {
+    pub(crate) title: &'a str,
+    pub(crate) boxes: &'a [PositionBox],
+    pub(crate) arrows: &'a [MoveArrow],
+}
+
+impl Picture<'_> {
     /// Lines that say how to read the numbers.
-    pub(crate) notes: Vec<&'static str>,
-    pub(crate) boxes: Vec<PositionBox>,
-    pub(crate) arrows: Vec<MoveArrow>,
+    fn notes(&self) -> &'static [&'static str] {
+        if self.boxes.iter().all(|node| node.value.margin().is_none()) {
+            return &[];
+        }
+        &[
+            "Under a position: the mover's margin",
+            "from there on, with best play.",
+            "On a move: what the mover gains.",
+        ]
+    }
+
+    /// Labels take room, so a crowded SVG names only the best moves.
+    fn svg_label(&self, arrow: &MoveArrow) -> String {
+        let is_crowded = self.arrows.len() > (3 * self.boxes.len()).max(30);
+        if is_crowded && !arrow.is_best { String::new() } else { label(arrow) }
+    }
 }
 
-pub(crate) struct PositionBox {
-    pub(crate) position: String,
-    pub(crate) value: String,
-    pub(crate) outcome: Outcome,
+fn label(arrow: &MoveArrow) -> String {
+    arrow.gain.map_or_else(|| arrow.name.clone(), |gain| format!("{} {}", arrow.name, signed(gain)))
 }
 
-pub(crate) struct MoveArrow {
-    pub(crate) from: usize,
-    pub(crate) to: usize,
-    pub(crate) label: String,
-    pub(crate) is_best: bool,
-    pub(crate) is_again: bool,
+fn value(node: &PositionBox) -> String {
+    node.value.margin().map_or_else(|| node.value.to_string(), signed)
+}
+
+fn signed(number: i64) -> String {
+    if number == 0 { "0".into() } else { format!("{number:+}") }
 }
 
 const BEST_COLOUR: &str = "#0b5cad";

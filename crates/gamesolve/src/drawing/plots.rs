@@ -4,7 +4,7 @@ use std::io;
 
 use plotters::prelude::*;
 
-use crate::words;
+use game_catalog::text;
 
 const SIZE: (u32, u32) = (960, 560);
 const FONT: &str = "sans-serif";
@@ -62,9 +62,9 @@ pub(crate) fn plot_times(title: &str, solvers: &[Timings<'_>]) -> io::Result<Str
             .label_style((FONT, 18))
             .x_desc("size")
             .y_desc("time to find the value")
-            .x_label_formatter(&|size| words::grouped(size.round() as u64))
+            .x_label_formatter(&|size| text::grouped(size.round() as u64))
             .y_label_formatter(&|&seconds| {
-                words::seconds(seconds * 1.0001).replace(".00 ", " ").replace(".0 ", " ")
+                text::seconds(seconds * 1.0001).replace(".00 ", " ").replace(".0 ", " ")
             })
             .draw()?;
         for ((name, points), (row, colour)) in solvers.iter().zip((0..).zip(COLOURS.iter().cycle()))
@@ -113,7 +113,7 @@ pub(crate) fn plot_values(
             .build_cartesian_2d(-0.5..width - 0.5, -0.5 - height / 100.0..height * 1.02 - 0.5)?;
         let whole = |&number: &f64| match number {
             1e12.. => format!("{number:.1e}"),
-            _ if number >= 0.0 && number.fract() == 0.0 => words::grouped(number as u64),
+            _ if number >= 0.0 && number.fract() == 0.0 => text::grouped(number as u64),
             _ => String::new(),
         };
         chart

@@ -7,21 +7,24 @@ use std::io::{self, Write};
 use game_core::Outcome;
 
 use super::layout::{LINE_HEIGHT, Layout, Point};
-use super::{BEST_COLOUR, Diagram, OTHER_COLOUR, escape, fill};
+use super::{BEST_COLOUR, OTHER_COLOUR, Picture, escape, fill, value};
 
 const MARGIN: f64 = 24.0;
 const TITLE_HEIGHT: f64 = 56.0;
 const LEGEND_WIDTH: f64 = 330.0;
 const LEGEND_ROW: f64 = 30.0;
 
-pub(crate) fn write_svg(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()> {
-    let layout = Layout::of(diagram);
+pub(crate) fn write_svg(picture: &Picture<'_>, out: &mut dyn Write) -> io::Result<()> {
+    let layout = Layout::of(picture);
     let corners = layout
         .boxes
         .iter()
         .flat_map(|&(centre, size)| [centre.sub(size.scale(0.5)), centre.add(size.scale(0.5))]);
     let label_ends = layout.labels.iter().flat_map(|&(arrow, centre)| {
-        let half = Point::new(diagram.arrows[arrow].label.chars().count() as f64 * 5.0, 10.0);
+        let half = Point::new(
+            picture.svg_label(&picture.arrows[arrow]).chars().count() as f64 * 5.0,
+            10.0,
+        );
         [centre.sub(half), centre.add(half)]
     });
     let bends = layout.curves.iter().flat_map(|(_, curve)| curve.iter().copied());
@@ -35,10 +38,10 @@ pub(crate) fn write_svg(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()
         },
     );
     let size = high.sub(low);
-    let width = (size.x + LEGEND_WIDTH + MARGIN).max(diagram.title.chars().count() as f64 * 14.0)
+    let width = (size.x + LEGEND_WIDTH + MARGIN).max(picture.title.chars().count() as f64 * 14.0)
         + 2.0 * MARGIN;
     let height =
-        size.y.max((7 + diagram.notes.len()) as f64 * LEGEND_ROW) + TITLE_HEIGHT + 2.0 * MARGIN;
+        size.y.max((7 + picture.notes().len()) as f64 * LEGEND_ROW) + TITLE_HEIGHT + 2.0 * MARGIN;
 
     writeln!(
         out,
@@ -56,7 +59,7 @@ pub(crate) fn write_svg(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()
         out,
         r#"<text x="{MARGIN}" y="{}" font-size="24" font-weight="bold">{}</text>"#,
         MARGIN + 20.0,
-        escape(&diagram.title)
+        escape(picture.title)
     )?;
     writeln!(
         out,
@@ -64,31 +67,31 @@ pub(crate) fn write_svg(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()
         MARGIN - low.x,
         MARGIN + TITLE_HEIGHT - low.y
     )?;
-    write_graph(diagram, &layout, out)?;
+    write_graph(picture, &layout, out)?;
     writeln!(
         out,
         "</g>\n<g transform=\"translate({:.0} {})\">",
         size.x + 2.0 * MARGIN,
         MARGIN + TITLE_HEIGHT
     )?;
-    write_legend(diagram, out)?;
+    write_legend(picture, out)?;
     writeln!(out, "</g>\n</svg>")
 }
 
-fn write_graph(diagram: &Diagram, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
+fn write_graph(picture: &Picture<'_>, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let mut curves: Vec<_> =
-        layout.curves.iter().map(|(arrow, curve)| (&diagram.arrows[*arrow], curve)).collect();
+        layout.curves.iter().map(|(arrow, curve)| (&picture.arrows[*arrow], curve)).collect();
     curves.sort_by_key(|(arrow, _)| arrow.is_best);
     for (arrow, curve) in curves {
         write_arrow(&smooth_path(curve), arrow.is_best, arrow.is_again, out)?;
     }
     for &(arrow, centre) in &layout.labels {
-        let arrow = &diagram.arrows[arrow];
+        let arrow = &picture.arrows[arrow];
         let (colour, weight) =
             if arrow.is_best { (BEST_COLOUR, "bold") } else { ("#555a62", "normal") };
         let (place, label) = (
             format!(r#"x="{:.0}" y="{:.0}" font-weight="{weight}""#, centre.x, centre.y + 5.0),
-            escape(&arrow.label),
+            escape(&picture.svg_label(arrow)),
         );
         // A white outline keeps the label readable where arrows cross it.
         writeln!(
@@ -97,9 +100,9 @@ fn write_graph(diagram: &Diagram, layout: &Layout, out: &mut dyn Write) -> io::R
         )?;
         writeln!(out, r#"<text {place} fill="{colour}">{label}</text>"#)?;
     }
-    for (index, (node, &(centre, size))) in diagram.boxes.iter().zip(&layout.boxes).enumerate() {
+    for (index, (node, &(centre, size))) in picture.boxes.iter().zip(&layout.boxes).enumerate() {
         let corner = centre.sub(size.scale(0.5));
-        write_box(corner, size, fill(node.outcome), index == 0, out)?;
+        write_box(corner, size, fill(node.value.outcome()), index == 0, out)?;
         let mut y = corner.y;
         for line in node.position.lines() {
             y += LINE_HEIGHT;
@@ -116,7 +119,7 @@ fn write_graph(diagram: &Diagram, layout: &Layout, out: &mut dyn Write) -> io::R
             r#"<text x="{:.0}" y="{:.0}" font-size="16">{}</text>"#,
             centre.x,
             y + LINE_HEIGHT,
-            escape(&node.value)
+            escape(&value(node))
         )?;
     }
     Ok(())
@@ -138,7 +141,7 @@ fn smooth_path(points: &[Point]) -> String {
     points.first().map(|&start| format!("M{}", xy(start))).into_iter().chain(segments).collect()
 }
 
-fn write_legend(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()> {
+fn write_legend(picture: &Picture<'_>, out: &mut dyn Write) -> io::Result<()> {
     let mut y = 0.0;
     let mut row = |text: &str, x: u32, out: &mut dyn Write| {
         y += LEGEND_ROW;
@@ -154,19 +157,19 @@ fn write_legend(diagram: &Diagram, out: &mut dyn Write) -> io::Result<()> {
         (Outcome::Draw, "neither wins"),
         (Outcome::Loss, "the mover loses"),
     ] {
-        if diagram.boxes.iter().any(|node| node.outcome == outcome) {
+        if picture.boxes.iter().any(|node| node.value.outcome() == outcome) {
             let (corner, size) = swatch(row(text, 56, out)?);
             write_box(corner, size, fill(outcome), false, out)?;
         }
     }
     let mut arrows = vec![(true, false, "a best move"), (false, false, "another move")];
-    if diagram.arrows.iter().any(|arrow| arrow.is_again) {
+    if picture.arrows.iter().any(|arrow| arrow.is_again) {
         arrows.push((false, true, "the same player chooses again"));
     }
     for (is_best, is_again, text) in arrows {
         write_arrow(&format!("M0 {} h42", row(text, 56, out)? + 11.0), is_best, is_again, out)?;
     }
-    diagram.notes.iter().try_for_each(|note| row(note, 0, out).map(drop))
+    picture.notes().iter().try_for_each(|note| row(note, 0, out).map(drop))
 }
 
 fn write_box(
@@ -196,27 +199,19 @@ fn write_arrow(path: &str, is_best: bool, is_again: bool, out: &mut dyn Write) -
 
 #[test]
 fn labels_stay_text() {
-    use super::{MoveArrow, PositionBox};
+    use coins::take_left::TakeLeft;
+    use game_catalog::{Description, Entry, InputData};
 
     let hostile = "</text><script>&\u{1}";
-    let diagram = Diagram {
-        title: hostile.into(),
-        notes: Vec::new(),
-        boxes: vec![PositionBox {
-            position: hostile.into(),
-            value: hostile.into(),
-            outcome: Outcome::Draw,
-        }],
-        arrows: vec![MoveArrow {
-            from: 0,
-            to: 0,
-            label: hostile.into(),
-            is_best: true,
-            is_again: true,
-        }],
-    };
+    let game = Description::new("row", "", |coins, _| Ok(TakeLeft::new(coins)?));
+    let game =
+        Entry::from(game.move_name(|_, _| hostile.into()).position_name(|_, _| hostile.into()));
+    let instance =
+        game.build(InputData::Coins(vec![1]), &game.default_flags(), &game_core::Limits::new());
+    let diagram = instance.unwrap().graph(2).unwrap();
+    let picture = Picture { title: hostile, boxes: &diagram.boxes, arrows: &diagram.arrows };
     let mut svg = Vec::new();
-    write_svg(&diagram, &mut svg).unwrap();
+    write_svg(&picture, &mut svg).unwrap();
     let svg = String::from_utf8(svg).unwrap();
     assert!(!svg.contains("<script") && !svg.contains('\u{1}'));
     assert_eq!(svg.matches("&lt;/text&gt;&lt;script&gt;&amp;").count(), 5);

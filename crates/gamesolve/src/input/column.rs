@@ -1,149 +1,203 @@
-//! One named column of a table.
+//! One column of a table, picked by its name or else by its number.
 
-use game_core::Buffer;
+use std::io::{BufRead, Cursor, Read};
 
-use super::number::{Number, Points, check_comment, parse_integer};
-use super::titles::{Header, MOST_TITLES, Titles, cells};
+use game_catalog::text::{Number, count, quoted};
+use game_core::{Buffer, Meter};
+
+use super::cells::{is_missing, is_number};
+use super::reader::Noted;
+use super::records::{Place, read_cells};
+use super::text::{LONGEST_LINE, encoding_advice, next_line, too_long};
+use super::titles::{Header, MOST_TITLES, Titles, cells, is_title};
 use crate::failure::Failure;
-use crate::words::{count, quoted};
 
-pub(super) struct Column<'a, T> {
-    name: &'a str,
-    titles: Titles,
-    /// The header, and the index of the column in it.
-    found: Option<(Header, usize)>,
-    /// The first line with an empty cell since the last number.
-    gap: Option<u64>,
-    points: Points,
-    numbers: Buffer<T>,
+/// One of the first lines that are not blank.
+struct Line {
+    /// Where it begins in the text that was read ahead.
+    offset: usize,
+    text: String,
+    header: Header,
 }
 
-impl<'a, T: Number> Column<'a, T> {
-    pub(super) fn new(name: &'a str, numbers: Buffer<T>) -> Self {
-        Self {
-            name: name.trim(),
-            titles: Titles::default(),
-            found: None,
-            gap: None,
-            points: Points::default(),
-            numbers,
+pub(super) fn read_column<T: Number>(
+    mut source: impl BufRead,
+    name: &str,
+    meter: &mut Meter,
+) -> Result<Noted<Buffer<T>>, Failure> {
+    let name = name.trim();
+    let mut ahead = meter.buffer();
+    let mut lines = Vec::new();
+    for number in 1.. {
+        let bytes = next_line(&mut source, meter)?;
+        if bytes.len() == LONGEST_LINE {
+            return Err(too_long(number));
+        }
+        let text = String::from_utf8_lossy(&bytes).trim_end_matches('\n').to_owned();
+        if !text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
+            && !text.trim_start().starts_with("# ")
+        {
+            lines.push(Line { offset: ahead.len(), header: Header::new(number, &text), text });
+        }
+        ahead.extend(bytes.iter().copied())?;
+        if bytes.is_empty() || lines.len() > MOST_TITLES + 1 {
+            break;
         }
     }
+    let place = match name.parse() {
+        Ok(number) => by_number(&lines, name, number),
+        Err(_) => by_name(&lines, name, |_| true)
+            .and_then(|place| place.ok_or_else(|| missing(&lines, name))),
+    };
+    let place = place.map_err(Failure::Usage)?;
+    let top = &lines[place.top];
+    let table = Cursor::new(&ahead[top.offset..]).chain(source);
+    let (numbers, assumed) = read_cells(table, top.header.line, &place, meter)?;
+    if numbers.is_empty() {
+        let line = top.header.line;
+        return Err(Failure::Usage(format!(
+            "line {line}: there are no numbers under {}; pick another column",
+            quoted(name)
+        )));
+    }
+    let as_names = (place.has_names && !is_title(&top.text))
+        .then(|| format!("line {} is read as the names of columns", top.header.line));
+    Ok((
+        numbers,
+        titles(&lines[..place.top]).note().into_iter().chain(as_names).chain(assumed).collect(),
+    ))
+}
 
-    pub(super) fn read_line(&mut self, line: u64, text: &str) -> Result<(), Failure> {
-        let refuse = |line, why: String| Err(Failure::Usage(format!("line {line}: {why}")));
-        let is_blank =
-            text.trim() != "\"\"" && text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c));
-        let Some((header, index)) = &self.found else {
-            return if is_blank { Ok(()) } else { self.look_for_header(line, text) };
-        };
-        let is_comment = text.trim_start().starts_with('#')
-            && check_comment(text.trim_start().as_bytes()).is_ok();
-        if is_blank || is_comment {
-            return Ok(());
-        }
-        let row = cells(text, header.delimiter);
-        let is_number = |cell: &String| parse_integer::<T>(cell).is_ok();
-        if self.numbers.is_empty()
+fn titles(lines: &[Line]) -> Titles {
+    let mut titles = Titles::default();
+    for line in lines {
+        titles.push(line.header.line, &line.text);
+    }
+    titles
+}
+
+/// The column called `name` in the first line that has one and `may_name` columns.
+fn by_name(
+    lines: &[Line],
+    name: &str,
+    may_name: impl Fn(usize) -> bool,
+) -> Result<Option<Place>, String> {
+    for (top, Line { text, header, .. }) in
+        lines.iter().enumerate().filter(|&(top, _)| may_name(top))
+    {
+        let below = lines.get(top + 1).map(|line| line.text.as_str()).unwrap_or_default();
+        let labels = usize::from(has_labels(header, below));
+        if labels == 0
             && header.delimiter.is_none()
-            && !row.get(*index).is_some_and(is_number)
-            && mentions(text, self.name)
+            && text.trim().trim_matches('"').eq_ignore_ascii_case(name)
         {
-            // What looked like the header was a title that happens to contain the name.
-            self.found = None;
-            return self.look_for_header(line, text);
-        }
-        let is_ragged = match header.delimiter {
-            Some(_) => row.iter().skip(header.names.len()).any(|cell| !cell.is_empty()),
-            None => row.len() != header.names.len(),
-        };
-        if is_ragged {
-            let (cells, columns) = (count(row.len(), "cell"), count(header.names.len(), "column"));
-            return refuse(
-                line,
-                format!(
-                    "{cells} under {columns}; give each column one cell, and quote any that has a separator in it"
-                ),
-            );
-        }
-        if row.iter().any(|cell| {
-            ["total", "totals", "grand total", "sum"]
-                .contains(&cell.to_lowercase().trim_end_matches(':'))
-        }) {
-            return refuse(line, "this row looks like a total of the others; put # before it if it is, or else rename it".into());
-        }
-        match (row.get(*index).filter(|cell| !cell.is_empty()), self.gap) {
-            (None, gap) => self.gap = gap.or(Some(line)),
-            (Some(_), Some(gap)) => {
-                return refuse(
-                    gap,
-                    "an empty cell comes before a number; fill it in or remove the row".into(),
-                );
-            }
-            (Some(cell), None) => match parse_integer(cell) {
-                Ok(number) => {
-                    self.points.see(cell, number, &format!("line {line}: "));
-                    self.numbers.push(number)?;
-                }
-                Err(why) => return refuse(line, why),
-            },
-        }
-        Ok(())
-    }
-
-    fn look_for_header(&mut self, line: u64, text: &str) -> Result<(), Failure> {
-        let mut header = Header::new(line, text);
-        if header.delimiter.is_none()
-            && text.trim().trim_matches('"').eq_ignore_ascii_case(self.name)
-        {
-            (header.delimiter, header.names) = (Some(b','), vec![self.name.into()]);
+            return Ok(Some(Place {
+                top,
+                has_names: true,
+                delimiter: Some(b','),
+                columns: 1,
+                index: 0,
+            }));
         }
         let matching = |is_match: fn(&str, &str) -> bool| -> Vec<usize> {
-            (0..header.names.len())
-                .filter(|&index| is_match(&header.names[index], self.name))
-                .collect()
+            (0..header.names.len()).filter(|&index| is_match(&header.names[index], name)).collect()
         };
         let exact = matching(|name, wanted| name == wanted);
-        let indices = if exact.is_empty() { matching(str::eq_ignore_ascii_case) } else { exact };
-        match indices[..] {
-            _ if text.trim_start().starts_with("# ") => {}
-            [index] => self.found = Some((header, index)),
-            [] if self.titles.len() < MOST_TITLES => self.titles.push(line, text),
-            [] => return Err(self.missing()),
+        let index = match (if exact.is_empty() {
+            matching(str::eq_ignore_ascii_case)
+        } else {
+            exact
+        })[..]
+        {
+            [] => continue,
+            [index] => index + labels,
             _ => {
-                return Err(Failure::Usage(format!(
-                    "line {line}: several columns are called {}; rename all but one",
-                    quoted(self.name)
-                )));
+                return Err(format!(
+                    "line {}: several columns are called {}; rename all but one",
+                    header.line,
+                    quoted(name)
+                ));
             }
-        }
-        Ok(())
-    }
-
-    fn missing(&self) -> Failure {
-        let remedy = match self.titles.header() {
-            Some((header, _)) => format!("line {} has {}", header.line, header.listed()),
-            None => "check the spelling, or leave out --column".into(),
         };
-        Failure::Usage(format!("no column is called {}; {remedy}", quoted(self.name)))
-    }
-
-    pub(super) fn finish(self) -> Result<(Buffer<T>, Vec<String>), Failure> {
-        match &self.found {
-            None => Err(self.missing()),
-            Some((header, _)) if self.numbers.is_empty() => Err(Failure::Usage(format!(
-                "line {}: there are no numbers under {}; pick another column",
-                header.line,
-                quoted(self.name)
-            ))),
-            Some(_) => {
-                let point = self.points.verdict().map_err(Failure::Usage)?;
-                Ok((self.numbers, self.titles.note().into_iter().chain(point).collect()))
-            }
+        // A title may happen to contain the name of a column below it.
+        let is_title = header.delimiter.is_none()
+            && !cells(below, None).get(index).is_some_and(|cell| is_number(cell))
+            && below.to_lowercase().contains(&name.to_lowercase());
+        if !is_title {
+            let columns = header.names.len() + labels;
+            return Ok(Some(Place {
+                top,
+                has_names: true,
+                delimiter: header.delimiter,
+                columns,
+                index,
+            }));
         }
     }
+    Ok(None)
 }
 
-fn mentions(text: &str, name: &str) -> bool {
-    text.to_lowercase().contains(&name.to_lowercase())
+/// Whether the row `below` a header that is aligned by spaces begins with a label of its own.
+fn has_labels(header: &Header, below: &str) -> bool {
+    header.delimiter.is_none()
+        && header.is_indented
+        && cells(below, None).len() == header.names.len() + 1
+}
+
+/// The column whose name is this number or else, counting from 1, the one in that place.
+fn by_number(lines: &[Line], name: &str, number: usize) -> Result<Place, String> {
+    let data = lines.iter().position(|line| !is_title(&line.text));
+    let data = data.or(lines.len().checked_sub(1)).ok_or_else(|| missing(lines, name))?;
+    let delimiter = lines[data].header.delimiter;
+    // A row has numbers too, so only the table's first line can be its header.
+    let is_top = |index: usize| {
+        let header = &lines[index].header;
+        let is_like = |above: &Line| {
+            above.header.delimiter == delimiter
+                && (has_labels(&above.header, &lines[index].text)
+                    || (above.header.names.len() == header.names.len()
+                        && above.header.is_wide() == header.is_wide()))
+        };
+        index <= data && header.delimiter == delimiter && !lines[..index].iter().any(is_like)
+    };
+    if let Some(place) = by_name(lines, name, is_top)? {
+        return Ok(place);
+    }
+
+    let index = number.checked_sub(1).ok_or_else(|| missing(lines, name))?;
+    let is_cell = |cell: &String| is_number(cell) || is_missing(cell);
+    let is_row = |line: &Line| cells(&line.text, delimiter).get(index).is_some_and(is_cell);
+    let top = lines[..data].iter().position(is_row).unwrap_or(data);
+    let header = &lines[top].header;
+    let below = lines.get(top + 1).map(|line| line.text.as_str()).unwrap_or_default();
+    let is_labelled = has_labels(header, below)
+        || (delimiter.is_some()
+            && cells(below, delimiter).first().is_some_and(|cell| !cell.is_empty()));
+    let has_names = is_top(top) && header.is_numbered() && is_labelled;
+    if is_top(top) && !has_names && header.counts_from_zero() {
+        return Err(format!(
+            "line {}: these numbers may name the columns; pick one by that name if they do, or else put a line of names above them",
+            header.line
+        ));
+    }
+    let columns = cells(if has_names { below } else { &lines[top].text }, delimiter).len();
+    if index >= columns {
+        return Err(format!(
+            "no column is called {name}, and line {} has only {}; pick another",
+            header.line,
+            count(columns, "column")
+        ));
+    }
+    Ok(Place { top, has_names, delimiter, columns, index })
+}
+
+fn missing(lines: &[Line], name: &str) -> String {
+    let worded = lines.iter().take_while(|line| is_title(&line.text)).count();
+    let garbled = lines.iter().find_map(|line| encoding_advice(&line.text));
+    let remedy = match (garbled, titles(&lines[..worded]).header()) {
+        (Some(advice), _) => advice.into(),
+        (None, Some((header, _))) => format!("line {} has {}", header.line, header.listed()),
+        (None, None) => "check the spelling, or give the column's number, from 1".into(),
+    };
+    format!("no column is called {}; {remedy}", quoted(name))
 }

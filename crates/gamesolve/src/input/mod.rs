@@ -1,34 +1,47 @@
-//! A game's numbers: from arguments, a file or a seed.
+//! A game's input: from arguments, a file or a seed.
+//!
+//! One rule holds throughout: every number in a file is input, or is accounted for by a stated
+//! form. Where a file can be read in two ways, the message names the flag for each.
+//!
+//! `text` decodes a file. `reader` passes over its `titles` and hands the rest to `row`, which asks
+//! `grouping` about commas and points, `list` about brackets and `cells` about comments. `cases`
+//! then accounts for counts. With `--column`, `column` finds the column and `records` reads it.
 
+mod cases;
+mod cells;
 mod column;
-mod commas;
-mod kind;
-mod number;
+mod grouping;
+mod list;
 mod reader;
+mod records;
 mod row;
-mod takes;
 #[cfg(test)]
 mod tests;
+mod text;
 mod titles;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+pub(crate) use cases::Batch;
 use clap::Args;
+use encoding_rs::Encoding;
+use game_catalog::text::{Number, parse_integer, parse_range};
+use game_catalog::{InputData, InputKind};
 use game_core::{Buffer, Meter};
-pub use kind::Input;
-pub(crate) use kind::{Kind, Numbers};
-pub(crate) use number::{Number, parse_integer, parse_range};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
-pub(crate) use reader::read_list;
-use reader::{FileOptions, read_file};
-pub(crate) use takes::{LineTakes, TakeSet};
+pub(crate) use reader::{Cases, read_list};
+use reader::{FileOptions, Noted, read_cases, read_file};
+use text::{decoded, parse_encoding, read_text, unreadable};
 
 use crate::failure::Failure;
-use crate::job::Job;
+use crate::run::Job;
+
+/// The flags of [`InputArgs`] that say nothing about text.
+pub(crate) const FOR_NUMBERS: [&str; 5] = ["counted", "column", "random", "seed", "values"];
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Input", about = None, long_about = None)]
@@ -42,7 +55,10 @@ pub(crate) struct InputArgs {
     /// Read the file's first number as the count of the rest, or with =false as one of them
     #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
     counted: Option<bool>,
-    /// Read only this column of a table
+    /// The file's encoding, such as windows-1252 [default: UTF-8, or as its byte-order mark says]
+    #[arg(long, value_name = "NAME", requires = "file", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+    /// Read only this column of a table: its name, or else its number from 1
     #[arg(long, value_name = "NAME", conflicts_with = "counted")]
     column: Option<String>,
     /// Use N random numbers; a game of one or two numbers gets N itself
@@ -65,14 +81,43 @@ impl InputArgs {
         self.file.as_deref() == Some(Path::new("-"))
     }
 
-    /// The numbers that the arguments give or, if there is a `size`, that many random ones.
+    /// The input that the arguments give or, if there is a `size`, a random one of that size.
     pub(crate) fn read(
         &self,
-        kind: Kind,
+        kind: InputKind,
         size: Option<u64>,
         job: &Job,
-    ) -> Result<Numbers, Failure> {
+    ) -> Result<InputData, Failure> {
         let size = size.or(self.random);
+        self.refuse_idle_flags(size)?;
+        Ok(match (kind, size, kind.fixed_len()) {
+            (InputKind::Nothing, ..) => InputData::Nothing,
+            (InputKind::OptionalCoins, None, _) if !self.is_given() => InputData::Nothing,
+            (InputKind::Text, ..) => InputData::Text(self.text(size, job)?),
+            (_, Some(size), Some(len)) => InputData::Heaps(vec![size; len]),
+            _ if kind.is_unsigned() => InputData::Heaps(self.list(size, job)?),
+            _ => InputData::Coins(self.list(size, job)?),
+        })
+    }
+
+    /// The cases of the file.
+    pub(crate) fn read_cases<T: Number>(
+        &self,
+        batch: Batch,
+        job: &Job,
+    ) -> Result<Cases<T>, Failure> {
+        self.refuse_idle_flags(None)?;
+        match &self.file {
+            Some(path) if self.column.is_none() => self.with_file(path, job, |source, meter| {
+                read_cases(source, batch, self.counted, meter)
+            }),
+            _ => Err(Failure::usage(
+                "--batch reads the lines of a file; add --file, and leave out --column",
+            )),
+        }
+    }
+
+    fn refuse_idle_flags(&self, size: Option<u64>) -> Result<(), Failure> {
         if self.file.is_none() && (self.counted.is_some() || self.column.is_some()) {
             return Err(Failure::usage(
                 "--counted and --column say how to read a file; add --file or leave them out",
@@ -83,35 +128,33 @@ impl InputArgs {
                 "--seed and --values say how to draw random numbers; add --random or leave them out",
             ));
         }
-        Ok(match (kind, size) {
-            (Kind::Nothing, _) => Numbers::Nothing,
-            (Kind::OptionalCoins, None) if !self.is_given() => Numbers::Nothing,
-            (Kind::Coins | Kind::OptionalCoins, _) => Numbers::Coins(self.list(size, job)?),
-            (Kind::One, Some(size)) => Numbers::Heaps(vec![size]),
-            (Kind::Two, Some(size)) => Numbers::Heaps(vec![size; 2]),
-            (Kind::Heaps | Kind::One | Kind::Two, _) => Numbers::Heaps(self.list(size, job)?),
-        })
+        Ok(())
+    }
+
+    fn text(&self, size: Option<u64>, job: &Job) -> Result<String, Failure> {
+        if size.is_some() || self.counted.is_some() || self.column.is_some() {
+            return Err(Failure::usage(
+                "this game's input is text, not numbers; give it as arguments, or by --file alone",
+            ));
+        }
+        match &self.file {
+            Some(path) => self
+                .with_file(path, job, |source, meter| Ok((read_text(source, meter)?, Vec::new()))),
+            None if self.numbers.is_empty() => {
+                Err(Failure::usage("no text was given; add it as arguments, or use --file FILE"))
+            }
+            None => Ok(self.numbers.join(" ")),
+        }
     }
 
     fn list<T: Number>(&self, size: Option<u64>, job: &Job) -> Result<Vec<T>, Failure> {
-        job.bar.label("reading");
-        let meter = &mut Meter::new(&job.limits);
         let numbers = if let Some(size) = size {
-            self.draw(size, meter)
+            job.bar.label("reading");
+            self.draw(size, &mut Meter::new(&job.limits))
                 .map_err(|failure| failure.reword(|why| format!("{size} random numbers: {why}")))?
         } else if let Some(path) = &self.file {
-            let name = if self.uses_standard_input() {
-                "standard input".into()
-            } else {
-                path.display().to_string()
-            };
-            let (numbers, notes) = self
-                .read_path(path, meter)
-                .map_err(|failure| failure.reword(|why| format!("{name}: {why}")))?;
-            for note in notes {
-                job.note(format_args!("note: {name}: {note}"));
-            }
-            numbers
+            let options = FileOptions { counted: self.counted, column: self.column.as_deref() };
+            self.with_file(path, job, |source, meter| read_file(source, options, meter))?
         } else if self.numbers.is_empty() {
             return Err(Failure::usage(
                 "no numbers were given; add them as arguments, or use --file FILE or --random N",
@@ -124,21 +167,30 @@ impl InputArgs {
         Ok(numbers)
     }
 
-    fn read_path<T: Number>(
+    /// Does `read` on the file's text, and puts the file's name before each note and message.
+    fn with_file<T>(
         &self,
         path: &Path,
-        meter: &mut Meter,
-    ) -> Result<(Buffer<T>, Vec<String>), Failure> {
-        let source: Box<dyn Read> = if self.uses_standard_input() {
-            Box::new(io::stdin().lock())
+        job: &Job,
+        read: impl FnOnce(&mut dyn BufRead, &mut Meter) -> Result<Noted<T>, Failure>,
+    ) -> Result<T, Failure> {
+        job.bar.label("reading");
+        let meter = &mut Meter::new(&job.limits);
+        let (name, result) = if self.uses_standard_input() {
+            ("standard input".into(), read(&mut decoded(io::stdin().lock(), self.encoding), meter))
         } else {
-            Box::new(File::open(path).map_err(|error| unreadable(&error))?)
+            let file = File::open(path).map_err(|error| unreadable(&error));
+            (
+                path.display().to_string(),
+                file.and_then(|file| read(&mut decoded(file, self.encoding), meter)),
+            )
         };
-        read_file(
-            source,
-            FileOptions { counted: self.counted, column: self.column.as_deref() },
-            meter,
-        )
+        let (content, notes) =
+            result.map_err(|failure| failure.reword(|why| format!("{name}: {why}")))?;
+        for note in notes {
+            job.note(format_args!("note: {name}: {note}"));
+        }
+        Ok(content)
     }
 
     fn draw<T: Number>(&self, count: u64, meter: &mut Meter) -> Result<Buffer<T>, Failure> {
@@ -160,8 +212,4 @@ impl InputArgs {
         }
         Ok(numbers)
     }
-}
-
-fn unreadable(error: &io::Error) -> Failure {
-    Failure::Usage(format!("cannot be read: {error}; check the path after --file"))
 }

@@ -1,19 +1,17 @@
 //! The one reader of numbers. It streams, so a file may be a single line of any length.
 
-use std::io::{BufRead, BufReader, Read};
+use std::io::BufRead;
+use std::ops::Range;
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
+use game_catalog::text::Number;
 use game_core::{Buffer, Limits, Meter};
 
-use super::column::Column;
-use super::number::{Number, check_comment};
+use super::cases::{Batch, Form, Sheet};
+use super::column::read_column;
 use super::row::Row;
-use super::titles::{MOST_TITLES, Titles, is_title};
-use super::unreadable;
+use super::text::{LONGEST_LINE, next_line, too_long, unreadable};
+use super::titles::{Header, MOST_TITLES, Titles, is_title};
 use crate::failure::Failure;
-
-/// The longest title, or row of a table.
-const LONGEST_LINE: usize = 1 << 16;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct FileOptions<'a> {
@@ -21,100 +19,165 @@ pub(super) struct FileOptions<'a> {
     pub(super) column: Option<&'a str>,
 }
 
+/// What was read, and notes on what was skipped or assumed.
+pub(super) type Noted<T> = (T, Vec<String>);
+
+/// The cases of a file.
+pub(crate) struct Cases<T> {
+    pub(crate) numbers: Buffer<T>,
+    /// The line that each begins on, and its numbers.
+    pub(crate) cases: Buffer<(u64, Range<usize>)>,
+}
+
 /// The numbers in an argument, where there are no titles and no count.
 pub(crate) fn read_list<T: Number>(text: &str) -> Result<Vec<T>, Failure> {
-    let mut row = Row::new(Meter::new(&Limits::new()).buffer(), None, None);
+    let mut row = Row::new(Sheet::new(false, &Meter::new(&Limits::new())), None, None);
     row.read(text.as_bytes())?;
-    let (numbers, _) = row.finish(Some(false))?;
-    Ok(numbers.into_vec())
+    row.finish()?;
+    row.finish_list(false).map_err(Failure::Usage)?;
+    Ok(row.sheet.numbers.into_vec())
 }
 
-/// The numbers in a file, and notes on what was skipped or assumed.
+/// The one row of a file.
 pub(super) fn read_file<T: Number>(
-    source: impl Read,
+    source: impl BufRead,
     options: FileOptions<'_>,
     meter: &mut Meter,
-) -> Result<(Buffer<T>, Vec<String>), Failure> {
-    let decoded = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(source);
-    let mut lines =
-        Lines { source: BufReader::with_capacity(1 << 16, decoded), text: Vec::new(), number: 0 };
-
+) -> Result<Noted<Buffer<T>>, Failure> {
     if let Some(name) = options.column {
-        let mut column = Column::new(name, meter.buffer());
-        while lines.advance(meter)? {
-            column.read_line(lines.number, lines.whole()?.trim_end_matches(['\r', '\n']))?;
-        }
-        return column.finish();
+        return read_column(source, name, meter);
     }
+    let is_counted = options.counted == Some(true);
+    let mut row = Row::new(Sheet::new(false, meter), Some(1), None);
+    let notes = scan(source, &mut row, options.counted, meter)?;
+    let settled = row.sheet.settle_counts(options.counted, false).and(row.finish_list(is_counted));
+    settled.map_err(|why| Failure::Usage(format!("line {}: {why}", row.sheet.line_of(0))))?;
+    let mut numbers = row.sheet.numbers;
+    if is_counted {
+        numbers.rotate_left(1);
+        numbers.pop();
+    }
+    Ok((numbers, notes))
+}
 
+/// The cases of a file.
+pub(super) fn read_cases<T: Number>(
+    source: impl BufRead,
+    batch: Batch,
+    counted: Option<bool>,
+    meter: &mut Meter,
+) -> Result<Noted<Cases<T>>, Failure> {
+    let form = Form { batch, is_counted: counted == Some(true) };
+    let mut row = Row::new(Sheet::new(true, meter), Some(1), Some(form.is_counted));
+    let notes = match scan(source, &mut row, counted, meter) {
+        Ok(notes) => notes,
+        Err(Failure::Usage(why)) if why.starts_with("line ") => {
+            let mut case = 1;
+            // The cases before the fault fit, whatever becomes of the rest.
+            let _ = row.whole_lines().cases(form, |_| case += 1);
+            return Err(Failure::Usage(format!("case {case}, {why}")));
+        }
+        Err(failure) => return Err(failure),
+    };
+    let sheet = row.sheet;
+    let settled = sheet.settle_counts(counted, true);
+    settled.map_err(|why| Failure::Usage(format!("line {}: {why}", sheet.line_of(0))))?;
+
+    let mut cases = meter.buffer();
+    let mut stored = Ok(());
+    let fit = sheet.cases(form, |case| {
+        if stored.is_ok() {
+            stored = cases.push((sheet.line_of(case.first), case.numbers));
+        }
+    });
+    stored?;
+    fit.map_err(|misfit| {
+        Failure::Usage(format!(
+            "case {}, line {}: {}",
+            cases.len() + 1,
+            sheet.line_of(misfit.index),
+            misfit.why
+        ))
+    })?;
+    Ok((Cases { numbers: sheet.numbers, cases }, notes))
+}
+
+/// Reads the titles, and then all the rest into `row`.
+fn scan<T: Number>(
+    mut source: impl BufRead,
+    row: &mut Row<T>,
+    counted: Option<bool>,
+    meter: &mut Meter,
+) -> Result<Vec<String>, Failure> {
     let mut titles = Titles::default();
-    loop {
-        if !lines.advance(meter)? || titles.len() > MOST_TITLES {
+    let mut number = 0;
+    let first_line = loop {
+        let line = next_line(&mut source, meter)?;
+        number += 1;
+        if line.is_empty() || titles.len() > MOST_TITLES {
             return Err(Failure::Usage(titles.explain_no_numbers()));
         }
-        let start = String::from_utf8_lossy(&lines.text);
-        if is_title(&start) {
-            titles.push(lines.number, &lines.whole()?);
-        } else if lines.is_cut()
-            || check_comment(start.trim_start().as_bytes()).is_err()
-            || start.split('#').next().is_some_and(|content| content.contains(char::is_numeric))
-        {
+        let text = String::from_utf8_lossy(&line);
+        if !is_title(&text) {
+            row.read(&line)?;
+            if !line.ends_with(b"\n") || !row.sheet.numbers.is_empty() {
+                break Header::new(number, &text);
+            }
+        } else if line.len() < LONGEST_LINE {
+            titles.push(number, &text);
+            row.skip_title(titles.header().map(|(header, _)| header));
+        } else {
+            return Err(too_long(number));
+        }
+    };
+    loop {
+        let chunk = source.fill_buf().map_err(|error| unreadable(&error))?;
+        let (len, before) = (chunk.len(), row.sheet.numbers.len());
+        if len == 0 {
             break;
         }
-    }
-    let mut row =
-        Row::new(meter.buffer(), Some(lines.number), titles.header().map(|(header, _)| header));
-    row.read(&lines.text)?;
-    loop {
-        let chunk = lines.source.fill_buf().map_err(|error| unreadable(&error))?;
-        let (len, before) = (chunk.len(), row.len());
-        if len == 0 {
-            let (numbers, note) = row.finish(options.counted)?;
-            return Ok((numbers, titles.note().into_iter().chain(note).collect()));
-        }
         row.read(chunk)?;
-        lines.source.consume(len);
-        meter.advance(row.len() - before)?;
+        source.consume(len);
+        meter.advance(row.sheet.numbers.len() - before)?;
         meter.check()?;
     }
+    let assumed = row.finish()?;
+
+    if let Some(title) = titles.last().filter(|title| has_row_labels(title, row.sheet.lines())) {
+        return Err(Failure::Usage(title.ambiguity()));
+    }
+    if counted.is_none()
+        && first_line.is_numbered()
+        && has_row_labels(&first_line, row.sheet.lines().skip(1))
+    {
+        return Err(Failure::Usage(format!(
+            "line {}: this may be a data frame, whose first column labels its rows; pick a column with --column NAME or --column N, or pass --counted=false if every number is input",
+            first_line.line
+        )));
+    }
+    Ok(titles.note().into_iter().chain(assumed).collect())
 }
 
-/// Lines that end in LF, CRLF or CR, each cut off at [`LONGEST_LINE`].
-struct Lines<R> {
-    source: R,
-    /// The current line, with its end.
-    text: Vec<u8>,
-    number: u64,
-}
-
-impl<R: BufRead> Lines<R> {
-    fn advance(&mut self, meter: &mut Meter) -> Result<bool, Failure> {
-        meter.advance(1)?;
-        self.text.clear();
-        self.number += 1;
-        loop {
-            let next = self.source.fill_buf().map_err(|error| unreadable(&error))?.first().copied();
-            match (self.text.last(), next) {
-                (Some(b'\r'), Some(b'\n')) => self.text.push(b'\n'),
-                (_, None) | (Some(b'\r' | b'\n'), _) => return Ok(!self.text.is_empty()),
-                _ if self.is_cut() => return Ok(true),
-                (_, Some(byte)) => self.text.push(byte),
-            }
-            self.source.consume(1);
+/// Whether each of `rows` has one number more than `header` has names, which labels it.
+fn has_row_labels<'a, T: Number + 'a>(
+    header: &Header,
+    rows: impl Iterator<Item = &'a [T]>,
+) -> bool {
+    let names = header.names.iter().filter(|name| !name.is_empty()).count();
+    let has_corner = header.delimiter.is_some() && header.names[0].is_empty();
+    let (mut count, mut last) = (0, None);
+    for row in rows {
+        let label: i128 = row[0].into();
+        let follows = match last {
+            _ if has_corner => true,
+            None => header.is_indented || label == 0 || label == 1,
+            Some(last) => label == last + 1 || (header.is_indented && label > last),
+        };
+        if row.len() != names + 1 || !follows {
+            return false;
         }
+        count += 1;
+        last = Some(label);
     }
-
-    fn is_cut(&self) -> bool {
-        self.text.len() >= LONGEST_LINE
-    }
-
-    fn whole(&self) -> Result<std::borrow::Cow<'_, str>, Failure> {
-        if self.is_cut() {
-            return Err(Failure::Usage(format!(
-                "line {}: a title or a row of a table may have at most {LONGEST_LINE} bytes; check that this is the right file",
-                self.number
-            )));
-        }
-        Ok(String::from_utf8_lossy(&self.text))
-    }
+    count > usize::from(!has_corner && last != Some(0))
 }

@@ -2,34 +2,40 @@
 
 use std::mem;
 
-use game_core::Buffer;
+use game_catalog::text::{Number, parse_integer, quoted};
 
-use super::commas::{Commas, EMPTY_CELL, Gap};
-use super::number::{Number, Points, check_comment, parse_integer};
+use super::cases::Sheet;
+use super::cells::{error_cell, is_rule, not_a_comment};
+use super::grouping::{Commas, EMPTY_CELL, Gap, Points};
+use super::list::List;
+use super::text::encoding_advice;
 use super::titles::Header;
 use crate::failure::Failure;
-use crate::words::{count, quoted};
 
 /// No number is longer, so a file that is one endless word is refused at once.
 const LONGEST_WORD: usize = 100;
+/// This much of a comment tells it from a cell.
+const COMMENT_KEPT: usize = 40;
 
 pub(super) struct Row<T> {
-    numbers: Buffer<T>,
+    pub(super) sheet: Sheet<T>,
     /// `None` in an argument.
     line_number: Option<u64>,
     line: Line,
     /// A word that the end of a chunk cut short.
     word: Vec<u8>,
-    after_return: bool,
-    lists: u32,
-    /// The number of the first line that had numbers, and how many it had.
-    first_line: Option<(Option<u64>, usize)>,
+    list: List,
+    /// If each line may have a list of its own, whether a count may come before that.
+    lists_by_line: Option<bool>,
     /// A title that names several columns, until the lines below show whether they are its rows.
     header: Option<Header>,
     table_rows: usize,
     points: Points,
-    /// The first line after a number that is nothing but `""`.
+    /// The first line that is nothing but `""`.
     empty_cell: Option<u64>,
+    /// The first line of nothing but `#` with no comment next to it, and the last with a comment.
+    lone_rule: Option<u64>,
+    last_comment: Option<u64>,
 }
 
 #[derive(Default)]
@@ -37,6 +43,7 @@ struct Line {
     numbers: usize,
     delimiters: usize,
     tabs: usize,
+    has_bracket: bool,
     gap: Gap,
     commas: Commas,
     /// The first bytes of its comment, once that has begun.
@@ -49,7 +56,7 @@ fn separator(bytes: &[u8]) -> Option<(u8, usize)> {
     match *bytes {
         [
             byte @ (b' ' | b'\t' | b'\n' | b'\r' | b',' | b';' | b'"' | b'\'' | b'#' | b'[' | b']'
-            | b'{' | b'}'),
+            | b'{' | b'}' | b'(' | b')'),
             ..,
         ] => Some((byte, 1)),
         // The no-break, figure, thin and narrow no-break spaces.
@@ -65,27 +72,43 @@ const NARROW_SPACE: u8 = b'_';
 
 impl<T: Number> Row<T> {
     pub(super) fn new(
-        numbers: Buffer<T>,
+        sheet: Sheet<T>,
         line_number: Option<u64>,
-        header: Option<Header>,
+        lists_by_line: Option<bool>,
     ) -> Self {
         Self {
-            numbers,
+            sheet,
             line_number,
             line: Line::default(),
             word: Vec::new(),
-            after_return: false,
-            lists: 0,
-            first_line: None,
-            header,
+            list: List::default(),
+            lists_by_line,
+            header: None,
             table_rows: 0,
             points: Points::default(),
             empty_cell: None,
+            lone_rule: None,
+            last_comment: None,
         }
     }
 
-    pub(super) fn len(&self) -> usize {
-        self.numbers.len()
+    /// Passes over a line that is a title, which may be the `header` of what follows.
+    pub(super) fn skip_title(&mut self, header: Option<Header>) {
+        self.header = header;
+        self.empty_cell = None;
+        self.lone_rule = None;
+        self.line_number = self.line_number.map(|number| number + 1);
+    }
+
+    /// How many numbers the list can have seen.
+    fn in_scope(&self) -> usize {
+        if self.lists_by_line.is_some() { self.line.numbers } else { self.sheet.numbers.len() }
+    }
+
+    /// After an error, what was read before its line.
+    pub(super) fn whole_lines(mut self) -> Sheet<T> {
+        self.sheet.numbers.truncate(self.sheet.numbers.len() - self.line.numbers);
+        self.sheet
     }
 
     pub(super) fn read(&mut self, chunk: &[u8]) -> Result<(), Failure> {
@@ -99,8 +122,8 @@ impl<T: Number> Row<T> {
         loop {
             rest = self.read_plain(rest)?;
             let Some(&byte) = rest.first() else { return Ok(()) };
-            let len = if !self.line.comment.is_empty() && byte != b'\n' && byte != b'\r' {
-                if self.line.comment.len() < 8 {
+            let len = if !self.line.comment.is_empty() && byte != b'\n' {
+                if self.line.comment.len() < COMMENT_KEPT {
                     self.line.comment.push(byte);
                 }
                 1
@@ -113,15 +136,16 @@ impl<T: Number> Row<T> {
                 self.number(&rest[..len])?;
                 len
             } else if rest.len() > LONGEST_WORD {
-                let word = quoted(&String::from_utf8_lossy(&rest[..LONGEST_WORD]));
-                return Err(self.refuse(&format!(
-                    "{word} is too long to be a number; separate numbers by spaces or commas"
-                )));
+                let word = String::from_utf8_lossy(&rest[..LONGEST_WORD]);
+                let remedy =
+                    encoding_advice(&word).unwrap_or("separate numbers by spaces or commas");
+                return Err(
+                    self.refuse(&format!("{} is too long to be a number; {remedy}", quoted(&word)))
+                );
             } else {
                 self.word = rest.into();
                 rest.len()
             };
-            self.after_return = byte == b'\r';
             rest = &rest[len..];
         }
     }
@@ -132,21 +156,22 @@ impl<T: Number> Row<T> {
     fn read_plain<'a>(&mut self, mut bytes: &'a [u8]) -> Result<&'a [u8], Failure> {
         let Line { numbers, delimiters, gap, comment, .. } = &self.line;
         if !comment.is_empty()
+            || !self.list.admits_number()
             || delimiters + (gap.quotes + gap.narrow_spaces) as usize > 0
             || (*numbers > 0 && gap.spaces == 0)
         {
             return Ok(bytes);
         }
         while let Some((value, len)) = plain(bytes)
-            && let Some(&end @ (b' ' | b'\n' | b'\r')) = bytes.get(len)
+            && let Some(&end @ (b' ' | b'\n')) = bytes.get(len)
             && let Ok(number) = T::try_from(value.into())
         {
-            self.numbers.push(number)?;
+            self.sheet.numbers.push(number)?;
             self.line.commas.spaced_number(self.line.numbers > 0, len, value.into());
             self.line.numbers += 1;
             self.line.gap = Gap { spaces: 1, ..Gap::default() };
-            (self.points.has_plain, self.after_return, bytes) =
-                (true, end == b'\r', &bytes[len + 1..]);
+            self.points.has_plain = true;
+            bytes = &bytes[len + 1..];
             if end != b' ' {
                 self.end_line()?;
             }
@@ -156,19 +181,22 @@ impl<T: Number> Row<T> {
 
     #[inline]
     fn separate(&mut self, separator: u8) -> Result<(), Failure> {
+        let numbers = self.in_scope();
         let line = &mut self.line;
         match separator {
-            b'\n' if self.after_return => {}
             b'\n' | b'\r' => return self.end_line(),
             b'#' => line.comment.push(b'#'),
-            b'[' | b'{' if self.lists > 0 => {
-                return Err(self.refuse("a second list opens here; give one list of numbers"));
-            }
-            b'[' | b'{' => {
-                self.lists += 1;
+            b'[' | b'{' | b'(' => {
+                line.has_bracket = true;
                 line.commas.open_list();
+                return self.list.open(separator, numbers).map_err(|why| self.refuse(&why));
             }
-            b']' | b'}' => {}
+            b']' | b'}' | b')' => {
+                return self
+                    .list
+                    .close(numbers, line.gap.commas > 0)
+                    .map_err(|why| self.refuse(&why));
+            }
             b'"' | b'\'' => {
                 if let Err(why) = line.commas.quote() {
                     return Err(self.refuse(&why));
@@ -202,42 +230,79 @@ impl<T: Number> Row<T> {
                 self.points.has_plain = true;
                 number
             }
-            None => self.unusual_number(word)?,
+            None => match self.unusual_word(word)? {
+                Some(number) => number,
+                None => return Ok(()),
+            },
         };
+        if !self.list.admits_number() {
+            let why = self.list.refusal();
+            return Err(self.refuse(&why));
+        }
         let gap = mem::take(&mut self.line.gap);
         let gap = (self.line.numbers > 0).then_some(gap);
         if let Err(why) = self.line.commas.number(gap, word, number.into()) {
             return Err(self.refuse(&why));
         }
         self.line.numbers += 1;
-        Ok(self.numbers.push(number)?)
+        Ok(self.sheet.numbers.push(number)?)
+    }
+
+    /// A number in another spelling, or `None` for a word that may name a list.
+    #[cold]
+    fn unusual_word(&mut self, word: &[u8]) -> Result<Option<T>, Failure> {
+        let text = String::from_utf8_lossy(word);
+        let why = match (parse_integer::<T>(&text), encoding_advice(&text)) {
+            (Ok(number), _) => {
+                self.points.see(&text, number, &at(self.line_number));
+                return Ok(Some(number));
+            }
+            (Err(_), Some(advice)) => format!("{} is no number; {advice}", quoted(&text)),
+            (Err(why), None) if self.line_number.is_some() && self.sheet.widest == 0 => {
+                format!("{why}, or put # before the line if it is a title")
+            }
+            (Err(why), None) => why,
+        };
+        let numbers = self.in_scope();
+        self.list.word(&text, why, numbers).map(|()| None).map_err(|why| self.refuse(&why))
     }
 
     #[cold]
-    fn unusual_number(&mut self, word: &[u8]) -> Result<T, Failure> {
-        let text = String::from_utf8_lossy(word);
-        let number: T = parse_integer(&text).map_err(|why| self.refuse(&why))?;
-        self.points.see(&text, number, &at(self.line_number));
-        Ok(number)
+    fn end_comment(&mut self) -> Result<(), Failure> {
+        let comment = String::from_utf8_lossy(&self.line.comment);
+        let above = self.line_number.map(|number| number - 1);
+        match error_cell(&comment) {
+            Some(word) if is_rule(word) && word == comment.trim_end() && self.line.numbers == 0 => {
+                if self.last_comment != above {
+                    self.lone_rule = self.lone_rule.or(self.line_number);
+                }
+            }
+            Some(word) => return Err(self.refuse(&not_a_comment(word))),
+            None => {
+                self.lone_rule.take_if(|&mut rule| Some(rule) == above);
+                self.last_comment = self.line_number;
+            }
+        }
+        Ok(())
     }
 
     fn end_line(&mut self) -> Result<(), Failure> {
-        let line = mem::take(&mut self.line);
-        if !line.comment.is_empty() {
-            check_comment(&line.comment).map_err(|why| self.refuse(&why))?;
+        if !self.line.comment.is_empty() {
+            self.end_comment()?;
         }
-        if line.numbers == 0
-            && line.gap.quotes == 2
-            && line.delimiters == 0
-            && !self.numbers.is_empty()
-        {
+        self.list.end_line().map_err(|why| self.refuse(&why))?;
+        if let Some(is_counted) = self.lists_by_line {
+            mem::take(&mut self.list).finish(is_counted).map_err(|why| self.refuse(&why))?;
+        }
+        let line = mem::take(&mut self.line);
+        if line.numbers == 0 && line.gap.quotes == 2 && line.delimiters == 0 && !line.has_bracket {
             self.empty_cell = self.empty_cell.or(self.line_number);
         }
         if line.numbers > 0 {
             if self.empty_cell.is_some() {
                 return Err(Failure::Usage(at(self.empty_cell) + EMPTY_CELL));
             }
-            self.first_line.get_or_insert((self.line_number, line.numbers));
+            self.sheet.end_line(self.line_number.unwrap_or(1), line.numbers)?;
             if let Some(header) = &self.header {
                 let columns = header.names.len();
                 let is_row = match header.delimiter {
@@ -272,42 +337,22 @@ impl<T: Number> Row<T> {
         Failure::Usage(format!("{}{why}{}", at(self.line_number), hint.unwrap_or_default()))
     }
 
-    /// The numbers, and a note if something was assumed.
-    pub(super) fn finish(
-        mut self,
-        counted: Option<bool>,
-    ) -> Result<(Buffer<T>, Option<String>), Failure> {
+    /// Ends the last line, and returns a note if something was assumed.
+    pub(super) fn finish(&mut self) -> Result<Option<String>, Failure> {
         self.read(b"\n")?;
-        let (Some((line, on_first_line)), Some((&first, rest))) =
-            (self.first_line, self.numbers.split_first())
-        else {
+        if self.sheet.numbers.is_empty() {
             return Err(Failure::usage("there are no numbers; give at least one"));
-        };
-        let refuse = |why: String| Err(Failure::Usage(format!("{}{why}", at(line))));
-        let (is_count, following) =
-            (first.into() == rest.len() as i128, count(rest.len(), "number"));
-        match counted {
-            Some(true) if !is_count => {
-                return refuse(format!(
-                    "the count is {first}, with {following} after it; correct it, or leave out --counted"
-                ));
-            }
-            Some(true) if rest.is_empty() => {
-                return refuse("there are no numbers after the count; give at least one".into());
-            }
-            Some(true) => {
-                self.numbers.rotate_left(1);
-                self.numbers.pop();
-            }
-            None if is_count && on_first_line == 1 && !rest.is_empty() => {
-                return refuse(format!(
-                    "{first} may be the count of the {following} after it; pass --counted if it is, or --counted=false if it is one of them"
-                ));
-            }
-            _ => {}
         }
-        let note = self.points.verdict().map_err(Failure::Usage)?;
-        Ok((self.numbers, note))
+        // Only in a column can a line by itself be a cell.
+        if self.lone_rule.is_some() && self.sheet.widest == 1 {
+            return Err(Failure::Usage(at(self.lone_rule) + &not_a_comment("#####")));
+        }
+        self.points.verdict().map_err(Failure::Usage)
+    }
+
+    /// Refuses numbers before the list, other than its count.
+    pub(super) fn finish_list(&self, is_counted: bool) -> Result<(), String> {
+        self.list.finish(is_counted)
     }
 }
 

@@ -1,13 +1,14 @@
 use std::io::{self, Read};
 
-use coins::line::{Bound, Takes};
+use game_catalog::text::{parse_integer, parse_range};
 use game_core::{Limits, Meter};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::reader::{FileOptions, read_file};
-use super::{LineTakes, TakeSet, parse_integer, parse_range};
+use super::Batch;
+use super::reader::{FileOptions, read_cases, read_file};
+use super::text::decoded;
 
 /// Hands out a few bytes at a time, as a pipe may, so that chunks end inside words.
 struct Trickle<'a>(&'a [u8], usize);
@@ -20,7 +21,7 @@ impl Read for Trickle<'_> {
 }
 
 fn read_with(source: impl Read, options: FileOptions<'_>) -> Result<Vec<i64>, String> {
-    let read = read_file(source, options, &mut Meter::new(&Limits::new()));
+    let read = read_file(decoded(source, None), options, &mut Meter::new(&Limits::new()));
     read.map(|(numbers, _)| numbers.into_vec()).map_err(|failure| failure.to_string())
 }
 
@@ -51,6 +52,19 @@ fn accepted_forms() {
         "Coins, round 1\nvalue\n3\n-2\n2",
         "3.000 -2.000 2.000",
         "003 -2 02",
+        "(3, -2, 2)",
+        "array([ 3, -2,  2], dtype=int32)",
+        "c(3, -2, 2)",
+        "piles = [3,-2,2]",
+        "coins = [3, -2,\n 2]",
+        "coins = (\n3,\n-2, 2)",
+        "int coins[] = {3, -2, 2};",
+        "{\"coins\": [3, -2, 2]}",
+        "{\n  \"coins\": [\n    3,\n    -2,\n    2\n  ]\n}",
+        "Round (1)\nMade on March 5, 2024 at 10:30\nn = 3\n3 -2 2",
+        "########\n3 -2 2 #first",
+        "#####\n# coins\n#####\n3\n#7\n-2\n### more\n2",
+        ",3\n,-2\n,2",
         "3E+00 -2.000000000000000000e+00 0.2e1",
     ];
     for form in forms {
@@ -90,7 +104,32 @@ fn ambiguous_forms_name_the_line_and_the_cause() {
         ("1 2\r3.5", "line 2", "fraction"),
         (".5 1", "line 1", "fraction"),
         ("1 2\n\ntotal 3", "line 3", "not a whole number"),
-        ("(5)\n6\n7", "line 1", "not a whole number"),
+        ("(5)\n6\n7", "line 1", "may be negative"),
+        ("1) 5\n2) 6", "line 1", "outside"),
+        ("[1] 3 2 12", "line 1", "outside"),
+        ("7 [3, 2]", "line 1", "outside"),
+        ("[NaN, 3]", "line 1", "not a whole number"),
+        ("{\"n\": 2, \"coins\": [3, 2]}", "line 1", "not a whole number"),
+        ("coins: 3 2\n12 3", "line 1", "if it is a title"),
+        ("1\n2\n5 5", "line 1", "--batch numbered --counted"),
+        ("2\n4\n1 2 3 4\n3\n5 6 7", "line 1", "--batch numbered --counted"),
+        ("2\n1 2\n3\n5 6 7\n0", "line 1", "--batch until-zero --counted"),
+        ("2\n1 2\n3\n5 6 7", "line 1", "--batch until-end --counted"),
+        ("2\n1 2\n5 6 7", "line 1", "--batch numbered,"),
+        ("3\n6\n7\n8", "line 1", "--batch numbered"),
+        (",0\n0,3\n1,2\n2,12", "line 1", "--column"),
+        ("    0\n0   3\n1   2\n2  12", "line 1", "--column"),
+        ("   value\n0      3\n4      2", "line 1", "--column"),
+        ("\"x\"\n\"1\" 3\n\"2\" 2", "line 1", "--column"),
+        ("3,#ERROR!,5,4", "line 1", "not a comment"),
+        ("3 #SPILL! 5", "line 1", "not a comment"),
+        ("3;#NV;5", "line 1", "not a comment"),
+        ("3\t#####\t5", "line 1", "not a comment"),
+        ("3\n#####\n5", "line 2", "not a comment"),
+        ("value\n#ЗНАЧ!\n5", "line 2", "not a comment"),
+        ("value\nNaN\n3\n2", "line 2", "not a whole number"),
+        ("value\nNA\n3\n2", "line 2", "not a whole number"),
+        ("value\n\"\"\n3\n2", "line 2", "empty cell"),
         ("- 5\n- 6", "line 1", "not a whole number"),
         ("1.2E+11", "line 1", "rounded"),
         ("1.25e1", "line 1", "fraction"),
@@ -100,7 +139,7 @@ fn ambiguous_forms_name_the_line_and_the_cause() {
         ("1;\"\";2", "line 1", "empty cell"),
         ("[[1,2],[3,4]]", "line 1", "second list"),
         ("9223372036854775808", "line 1", "out of range"),
-        ("nums = [1, 2]", "line 1", "no numbers"),
+        ("nums", "line 1", "no numbers"),
         ("# nothing\n", "there are no numbers", "at least one"),
     ];
     for (text, place, cause) in cases {
@@ -120,12 +159,103 @@ fn a_count_is_checked_or_kept() {
 }
 
 #[test]
+fn lines_without_exact_counts_are_one_row() {
+    for text in ["1\n2 3\n4 5 6", "2 1 2\n3 5 6 7", "0,3\n1,2", "1\n5\n1\n6", "2\n1 2\n3\n5 6"] {
+        let all: Vec<i64> =
+            text.split([' ', ',', '\n']).map(|word| word.parse().unwrap()).collect();
+        assert_eq!(read(text), Ok(all), "{text:?}");
+    }
+    let counted = |text: &str, counted| {
+        read_with(text.as_bytes(), FileOptions { counted: Some(counted), column: None })
+    };
+    assert_eq!(counted("1\n2\n5 5", false), Ok(vec![1, 2, 5, 5]));
+    assert_eq!(counted("2\n[5, 6]", true), Ok(vec![5, 6]));
+    assert!(counted("1\n2\n5 5", true).unwrap_err().ends_with("--batch numbered --counted"));
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_is_a_title_or_a_message() {
+    let read = |bytes: &[u8]| read_with(bytes, FileOptions::default());
+    for bytes in [&b"\x965 1 2\n3 7 9"[..], b"\x965\n3\n7", b"3\0 \x002\0\n\0"] {
+        assert!(read(bytes).unwrap_err().contains("--encoding"), "{bytes:?}");
+    }
+    for bytes in [&b"M\xfcnzen\n3 2"[..], b"\xd0\xff\xe4 1\n3 2", b"\xc9cus\n3 2"] {
+        assert_eq!(read(bytes), Ok(vec![3, 2]), "{bytes:?}");
+    }
+}
+
+fn cases(text: &str, batch: Batch, counted: Option<bool>) -> Result<Vec<Vec<i64>>, String> {
+    let meter = &mut Meter::new(&Limits::new());
+    let (all, _) = read_cases(decoded(text.as_bytes(), None), batch, counted, meter)
+        .map_err(|failure| failure.to_string())?;
+    Ok(all.cases.iter().map(|(_, numbers)| all.numbers[numbers.clone()].to_vec()).collect())
+}
+
+#[test]
+fn cases_end_as_the_flags_say() {
+    use Batch::{Numbered, UntilEnd, UntilZero};
+
+    let files = [
+        ("1 2\n\n0 6 7\n", UntilEnd, None),
+        ("a = [1, 2]\r\nb = [0, 6, 7]", UntilEnd, None),
+        ("2\n1 2\n0 6 7", Numbered, None),
+        ("1 2\n0 6 7\n0 0\n", UntilZero, None),
+        ("2 1 2 3 0\n6 7", UntilEnd, Some(true)),
+        ("2\n2\n1 2\n3\n0 6 7", Numbered, Some(true)),
+        ("2\n1 2\n3\n0 6 7\n0", UntilZero, Some(true)),
+    ];
+    for (text, batch, counted) in files {
+        assert_eq!(cases(text, batch, counted), Ok(vec![vec![1, 2], vec![0, 6, 7]]), "{text:?}");
+    }
+    let faults = [
+        ("1 2\n\n3 x", UntilEnd, None, "case 2, line 3: \"x\""),
+        ("2\n1\n5\n2\n3 x", Numbered, Some(true), "case 2, line 5: \"x\""),
+        ("2\n1\n5\n3\n3 4", Numbered, Some(true), "case 2, line 4: the count is 3"),
+        ("3\n1 2\n3 4", Numbered, None, "case 3, line 3: the file ends"),
+        ("1\n1 2\n3 4", Numbered, None, "case 2, line 3: the first line announces only"),
+        ("1 2\n3 4", UntilZero, None, "case 3, line 2: the file ends before a zero"),
+        ("1 2\n0\n3 4", UntilZero, None, "case 2, line 3: it comes after the zero"),
+        ("2\n1 2\n0", UntilEnd, Some(true), "case 2, line 3: the count is 0"),
+        ("2\n1 2\n0", UntilZero, None, "line 1: the numbers that stand alone may be counts"),
+    ];
+    for (text, batch, counted, start) in faults {
+        let message = cases(text, batch, counted).expect_err(text);
+        assert!(message.starts_with(start), "{text:?}: {message}");
+    }
+}
+
+#[test]
+fn a_column_is_picked_by_number_if_none_has_that_name() {
+    let tables = [
+        (",0\n0,5\n1,-6", "0"),
+        (",0\n0,5\n1,-6", "2"),
+        (",0,1\n0,9,5\n1,9,-6", "1"),
+        ("   0\n0  5\n1 -6", "0"),
+        ("   0\n0  5\n1 -6", "2"),
+        ("   value\n0  5\n1 -6", "2"),
+        ("id,value\n2,5\n1,-6", "2"),
+        ("Round 1\nvalue,id\n5,1\n-6,2", "1"),
+        ("name,2024\nann,5\nbob,-6", "2024"),
+        ("ann,5\nbob,-6", "2"),
+        ("7;5\n8;-6", "2"),
+        ("value\n5\n-6", "1"),
+    ];
+    for (table, name) in tables {
+        assert_eq!(column(table, name), Ok(vec![5, -6]), "{table:?} {name}");
+    }
+    assert!(column("0,1\n3,5", "2").unwrap_err().contains("may name the columns"));
+    assert!(column("a,b\n3,5", "4").unwrap_err().contains("only 2 columns"));
+}
+
+#[test]
 fn a_column_is_picked_by_name() {
     let tables = [
         "id,value\n1,5\n2,-6\n3,\n",
         "Report\n\nname;Value;note\n\"a; b\";5.0;1,5\n;;\nc;\"-6\"\n",
         "id value\r1 5\r2 -6",
         "Every value below\nvalue\n5\n-6",
+        "value,note\n5,\"Main St\n12, flat 3\"\n-6,x",
+        "   value\n0      5\n1     -6",
         "value\n5\n# gone\n-6",
     ];
     for table in tables {
@@ -139,6 +269,9 @@ fn a_column_is_picked_by_name() {
         ("value\n5\n\"\"\n7", "line 3: an empty cell"),
         ("id,value\n1,1,200", "line 2: 3 cells"),
         ("id,worth\n1,5", "line 1 has \"id\", \"worth\""),
+        ("id,value\n#1,3\n#2,5\n3,4", "line 2: this may be a comment or a row"),
+        ("value,note\n\n5,\"a\nb\"\n\n6,\"Main\n3,x", "line 6: a quote opens"),
+        ("value,note\n5,\"a\nb\"\n\n#NV,x", "line 5: \"#NV\""),
         ("value,value\n1,5", "several columns"),
         ("id,value\n", "no numbers"),
     ];
@@ -220,32 +353,5 @@ proptest! {
         prop_assert_eq!(parse_integer(&spell(low, style)), Ok(low));
         let range = parse_range::<i64>(&format!("{}{dots}{}", spell(low, style), spell(high, style)));
         prop_assert_eq!(range.ok(), (low <= high).then_some(low..=high));
-    }
-}
-
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn a_set_of_takes_reads_back(
-        ranges in prop::collection::vec((1..2000_u64, prop_oneof![Just(0), 0..9_u64]), 1..5),
-        separator in select(&[",", ", ", " ", ";"][..]),
-        (open, close) in select(&[("", ""), ("{", "}"), (" [", "] ")][..]),
-    ) {
-        let items = ranges.iter().map(|&(low, more)| if more == 0 { low.to_string() } else { format!("{low} .. {}", low + more) });
-        let text = format!("{open}{}{close}", crate::words::joined(items, separator));
-        prop_assert_eq!(text.parse(), Ok(TakeSet::Ranges(ranges.iter().map(|&(low, more)| low..=low + more).collect())));
-    }
-
-    #[test]
-    fn a_range_in_m_reads_back(bounds in [(1..4_u32, -2..3_i64), (1..4_u32, -2..3_i64)], times in select(&["m", "M", " * m"][..])) {
-        let [low, high] = bounds.map(|(factor, offset)| format!("{factor}{times}{offset:+}"));
-        let [first, second] = bounds.map(|(factor, offset)| Bound::new(factor, offset));
-        prop_assert_eq!(format!("{low}..{high}").parse::<LineTakes>().ok().map(|takes| takes.0), Takes::recalled(first, second).ok());
-    }
-
-    #[test]
-    fn any_text_is_a_rule_or_a_message(text in "([0-9m.,+ é=-]|\\.\\.|any|99999999999999999999){0,7}") {
-        prop_assert!(text.parse::<LineTakes>().err().is_none_or(|message| message.contains([';', ','])|| message.contains("write")));
     }
 }

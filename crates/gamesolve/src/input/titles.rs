@@ -1,22 +1,60 @@
 //! The lines above the numbers: titles, and the header of a table.
 
-use crate::words::{abridged, quoted};
+use game_catalog::text::{abridged, quoted};
+
+use super::cells::{is_missing, is_number};
+use super::text::encoding_advice;
 
 /// More lines than this without a number are not a title.
 pub(super) const MOST_TITLES: usize = 100;
 
-/// Whether a line is words rather than numbers, well or badly written.
+/// Whether a line is words: it begins with one, and holds no list or run of numbers.
 pub(super) fn is_title(line: &str) -> bool {
     // A first column is often called #.
     if line.strip_prefix('#').is_some_and(|rest| rest.starts_with([',', ';', '\t'])) {
         return true;
     }
     let content = line.split('#').next().unwrap_or(line);
-    match content.chars().find(|c| c.is_alphanumeric() || *c == char::REPLACEMENT_CHARACTER) {
-        Some(first) => !first.is_numeric(),
-        // A rule under a title, such as "-----", as opposed to a blank row such as ",,,".
-        None => content.contains(['-', '=', '*', '_', '~']),
+    let words = content.split(|c: char| c.is_whitespace() || ",;\"'".contains(c));
+    // A label may touch its first number, as in `coins=3`.
+    let words = words.filter_map(|word| word.rsplit('=').next());
+    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
+    let is_cell = |word: &&str| is_number(word) || is_missing(word);
+    if words.iter().all(is_cell) && !content.contains('=') {
+        return false;
     }
+    // One undecoded byte before a number may be its sign, but several are a word.
+    let text = content.replace("\u{fffd}\u{fffd}", "a");
+    match text.chars().find(|c| c.is_alphanumeric()) {
+        Some(first) => !first.is_numeric() && !has_run(&words) && !has_list(content),
+        // A rule under a title, such as "-----", as opposed to a blank row such as ",,,".
+        None => text.contains(['-', '=', '*', '_', '~', char::REPLACEMENT_CHARACTER]),
+    }
+}
+
+/// Whether three numbers follow each other, or two end the line. A year ends a date, and no run.
+fn has_run(words: &[&str]) -> bool {
+    let is_year =
+        |word: &str| word.len() == 4 && (word.starts_with("19") || word.starts_with("20"));
+    let is_plain = |word: &&str| is_number(word) && !is_year(word);
+    words.windows(3).any(|run| run.iter().all(is_plain))
+        || words.last_chunk::<2>().is_some_and(|run| run.iter().all(is_plain))
+}
+
+/// Whether a bracket opens before a number or the line's end, except as an aside: `Round (1)`.
+fn has_list(line: &str) -> bool {
+    line.match_indices(['[', '{', '(']).any(|(index, _)| {
+        let (before, inside) = (&line[..index], &line[index + 1..]);
+        let item = inside.split([']', '}', ')']).next().unwrap_or(inside);
+        let follows_word =
+            before.strip_suffix(' ').is_some_and(|before| before.ends_with(char::is_alphanumeric));
+        let is_aside = follows_word && item.len() < inside.len() && !item.contains([',', ' ']);
+        let mut items =
+            item.split([',', ';', ' ', '\t', '\n', '"', '\'']).filter(|item| !item.is_empty());
+        !is_aside
+            && (inside.trim().is_empty()
+                || (item.contains(char::is_numeric) && items.all(is_number)))
+    })
 }
 
 /// The cells of a line, split at `delimiter` or else at spaces.
@@ -39,6 +77,8 @@ pub(super) struct Header {
     pub(super) line: u64,
     pub(super) delimiter: Option<u8>,
     pub(super) names: Vec<String>,
+    /// Whether it leaves room for a column of row labels, as a printed data frame does.
+    pub(super) is_indented: bool,
 }
 
 impl Header {
@@ -55,12 +95,23 @@ impl Header {
             .collect();
         let names =
             if delimiter.is_none() && aligned.len() > 1 { aligned } else { cells(text, delimiter) };
-        Self { line, delimiter, names }
+        Self { line, delimiter, names, is_indented: text.starts_with([' ', '"']) }
     }
 
     /// Whether it names several columns. A spreadsheet pads a mere title with empty cells.
     pub(super) fn is_wide(&self) -> bool {
         self.names.iter().skip(1).any(|name| !name.is_empty())
+    }
+
+    /// Whether a line of numbers may be the names of a data frame's columns: it has an empty
+    /// corner, or is indented and counts from 0.
+    pub(super) fn is_numbered(&self) -> bool {
+        self.names.first().is_some_and(String::is_empty)
+            || (self.is_indented && self.counts_from_zero())
+    }
+
+    pub(super) fn counts_from_zero(&self) -> bool {
+        self.names.iter().enumerate().all(|(index, name)| *name == index.to_string())
     }
 
     pub(super) fn listed(&self) -> String {
@@ -105,8 +156,18 @@ impl Titles {
         Some(run.fold((last, 0), |(_, rows), header| (header, rows + 1)))
     }
 
+    /// The title just above the numbers.
+    pub(super) fn last(&self) -> Option<Header> {
+        self.lines.last().map(|(line, text)| Header::new(*line, text))
+    }
+
     /// Why a file has nothing but titles.
     pub(super) fn explain_no_numbers(&self) -> String {
+        // Text in UTF-16 has a zero byte beside each digit.
+        let mut garbled = self.lines.iter().filter(|(_, text)| text.contains('\0'));
+        if let Some(advice) = garbled.find_map(|(_, text)| encoding_advice(text)) {
+            return format!("line 1: {advice}");
+        }
         match (self.header(), self.lines.first()) {
             (Some((header, 1..)), _) => header.ambiguity(),
             (_, Some((line, text))) => format!(

@@ -45,8 +45,10 @@ pub(super) fn value_at<G: Layered>(
     look_up: impl Fn(usize, usize) -> Option<LaneOf<G>>,
 ) -> Option<LaneOf<G>> {
     let Some(position) = game.at(layer, index) else { return Some(Lane::ZERO) };
-    let (mut best, mut worst, mut moves, mut failed) =
-        (LaneOf::<G>::NONE, LaneOf::<G>::MAX, 0, false);
+    let mut best = LaneOf::<G>::NONE;
+    let mut worst = LaneOf::<G>::MAX;
+    let mut moves = 0;
+    let mut failed = false;
     let _ = game.moves(
         &position,
         #[inline(always)]
@@ -62,7 +64,9 @@ pub(super) fn value_at<G: Layered>(
                 return ControlFlow::Break(());
             };
             let value = step.points().encode().wrapping_back_up(next, step.is_again());
-            (best, worst, moves) = (best.max(value), worst.min(value), moves + 1);
+            best = best.max(value);
+            worst = worst.min(value);
+            moves += 1;
             if !G::Value::SCORED
                 && moves > MOVES_BEFORE_STOPPING
                 && best == Outcome::Win.encode().into()

@@ -1,15 +1,27 @@
-//! The dense engine.
+//! The engine for layers. Read its parts in this order:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `kernel` | the value of one slot, behind a guard against overflow |
+//! | `careful` | the same for a whole layer, with every check, for wherever the guard has doubts |
+//! | `shape`, `table` | the sizes of the layers; the window of them that is held, and checkpoints |
+//! | `narrow` | layers of a few slots, in one flat ring |
+//! | `wide`, `stretch`, `slots` | wide layers, an array each; that array; the vector loop over it |
+//! | `tiles` | threads that climb many layers without meeting |
+//! | `pace` | the choices that are made by the clock |
 
 mod careful;
 mod kernel;
 mod narrow;
+mod pace;
 mod shape;
 mod slots;
 mod stretch;
 mod table;
 mod tiles;
-mod trial;
 mod wide;
+#[cfg(test)]
+mod wide_sweeps;
 
 pub(crate) use careful::{checked_slot, slot_below};
 use table::Table;

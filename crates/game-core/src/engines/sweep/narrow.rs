@@ -10,13 +10,13 @@ use crate::{Buffer, Error, Layered, Meter};
 /// Layers up to this wide are too short for a vector loop to pay for its set-up.
 pub(super) const WIDEST: usize = 8;
 
-pub(super) struct Ring<L> {
+pub(super) struct FlatRing<L> {
     /// A power of two of rows, each a power of two long.
     cells: Buffer<L>,
     row_bits: u32,
 }
 
-impl<L: Lane> Ring<L> {
+impl<L: Lane> FlatRing<L> {
     pub(super) fn new(shape: &Shape, keep: usize, meter: &mut Meter) -> Result<Self, Error> {
         let row_bits = shape.widest.next_power_of_two().ilog2();
         Ok(Self { cells: meter.filled(keep.next_power_of_two() << row_bits, L::ZERO)?, row_bits })
@@ -77,13 +77,15 @@ fn fill_batch<G: Layered, const SINGLE: bool>(
 ) -> (usize, usize) {
     let row_bits = if SINGLE { 0 } else { row_bits };
     let Some(mask) = cells.len().checked_sub(1) else { return (layers.start, 0) };
-    let (reach, mut slots) = (game.reach(), 0);
+    let reach = game.reach();
+    let mut slots = 0;
     let mut last = cells[layers.start.wrapping_sub(1) & mask];
     for layer in layers.clone() {
         if layer < EDGE {
             return (layer, slots);
         }
-        let (width, mut guard) = (game.width(layer), Guard::new());
+        let width = game.width(layer);
+        let mut guard = Guard::new();
         for index in 0..width {
             let value = value_at(
                 game,

@@ -64,7 +64,8 @@ fn fill_one_by_one<G: Layered>(
     first: usize,
     out: &mut [LaneOf<G>],
 ) -> bool {
-    let (layer, mut guard) = (below.layer, Guard::new());
+    let layer = below.layer;
+    let mut guard = Guard::new();
     for (index, slot) in (first..).zip(out) {
         let look_up = |next: usize, index: usize| below.by(layer.wrapping_sub(next)).get(index);
         let Some(value) = value_at(game, (layer, index), &mut guard, look_up) else { return false };
@@ -84,8 +85,10 @@ fn fill_by_vectors<G: Layered, const MARGIN: usize>(
     first: usize,
     out: &mut [LaneOf<G>],
 ) -> bool {
-    let (below, layer, width, mut guard) =
-        (*below, below.layer, game.width(below.layer), Guard::new());
+    let below = *below;
+    let layer = below.layer;
+    let width = game.width(layer);
+    let mut guard = Guard::new();
     if layer < EDGE
         || width < MARGIN
         || width > isize::MAX as usize

@@ -3,8 +3,10 @@
 use std::ops::Range;
 
 use super::careful::{self, checked_slot};
+use super::narrow::{self, FlatRing};
+use super::pace::Forced;
 use super::shape::Shape;
-use super::{narrow, wide};
+use super::wide::WideRing;
 use crate::lane::{Encoded, Lane};
 use crate::{Buffer, Error, Layered, Meter};
 
@@ -16,13 +18,16 @@ const MOST_CHECKPOINTS: u64 = 32;
 pub(super) struct Table<L> {
     shape: Shape,
     /// `None` until the first question, and after a failed one.
-    ring: Option<Ring<L>>,
-    /// How many layers the ring holds at most.
+    window: Option<Window<L>>,
+    /// How many layers the window holds at most.
     keep: usize,
     held: Range<usize>,
     /// Layers below this may read a value too large for the fast path.
     careful_until: usize,
     checkpoints: Vec<Checkpoint<L>>,
+    /// Whether a question has led up again after one led back, as no line of play does.
+    wanders: bool,
+    pub(super) forced: Forced,
 }
 
 /// The `reach` layers below `next`, end to end: all that it takes to sweep on from there.
@@ -32,17 +37,18 @@ struct Checkpoint<L> {
     values: Buffer<L>,
 }
 
-enum Ring<L> {
-    Narrow(narrow::Ring<L>),
-    Wide(wide::Ring<L>),
+/// The layers that are held, in whichever ring suits their width.
+enum Window<L> {
+    Narrow(FlatRing<L>),
+    Wide(WideRing<L>),
 }
 
-impl<L: Lane> Ring<L> {
-    fn new(shape: &Shape, keep: usize, meter: &mut Meter) -> Result<Self, Error> {
+impl<L: Lane> Window<L> {
+    fn new(shape: &Shape, keep: usize, forced: Forced, meter: &mut Meter) -> Result<Self, Error> {
         if shape.widest <= narrow::WIDEST {
-            narrow::Ring::new(shape, keep, meter).map(Self::Narrow)
+            FlatRing::new(shape, keep, meter).map(Self::Narrow)
         } else {
-            wide::Ring::new(shape, keep, meter).map(Self::Wide)
+            WideRing::new(shape, keep, forced, meter).map(Self::Wide)
         }
     }
 
@@ -66,7 +72,24 @@ impl<L: Lane> Table<L> {
     pub(super) fn new(game: &impl Layered, meter: &mut Meter) -> Result<Self, Error> {
         let shape = Shape::of(game, meter)?;
         let keep = (shape.reach + 1).min(shape.layers);
-        Ok(Self { shape, ring: None, keep, held: 0..0, careful_until: 0, checkpoints: Vec::new() })
+        Ok(Self {
+            shape,
+            window: None,
+            keep,
+            held: 0..0,
+            careful_until: 0,
+            checkpoints: Vec::new(),
+            wanders: false,
+            forced: Forced::default(),
+        })
+    }
+
+    #[cfg(test)]
+    pub(super) fn taken(&self) -> super::pace::Taken {
+        match &self.window {
+            Some(Window::Wide(ring)) => ring.pace.taken,
+            _ => super::pace::Taken::default(),
+        }
     }
 
     pub(super) fn look_up<G>(
@@ -80,70 +103,80 @@ impl<L: Lane> Table<L> {
     {
         let (layer, index) =
             checked_slot(game, position).map_err(|fault| Error::broken(position, fault))?;
-        if let Some(ring) = &self.ring
+        if let Some(window) = &self.window
             && self.held.contains(&layer)
         {
-            return Ok(ring.layer(game, layer)[index]);
+            return Ok(window.layer(game, layer)[index]);
         }
-        let ring = match self.ring.take() {
-            Some(mut ring) if layer >= self.held.end => {
-                self.advance(game, &mut ring, layer + 1, meter)?;
-                ring
+        let window = match self.window.take() {
+            Some(mut window) if layer >= self.held.end => {
+                self.wanders |= self.keep > self.shape.reach + 1;
+                self.advance(game, &mut window, layer + 1, meter)?;
+                window
             }
-            Some(ring) => {
-                drop(ring);
+            Some(window) => {
+                drop(window);
                 self.go_back(game, layer, meter)?
             }
             None => {
-                let mut ring = self.resume(game, layer + 1, meter)?;
+                let mut window = self.resume(game, layer + 1, meter)?;
                 meter.expect(self.shape.slots_in(layer + 1 - self.held.end));
-                self.advance(game, &mut ring, layer + 1, meter)?;
-                ring
+                self.advance(game, &mut window, layer + 1, meter)?;
+                window
             }
         };
-        Ok(self.ring.insert(ring).layer(game, layer)[index])
+        Ok(self.window.insert(window).layer(game, layer)[index])
     }
 
     /// Recomputes a dropped layer, leaving checkpoints for the lower ones that a line asks next.
-    fn go_back<G>(&mut self, game: &G, layer: usize, meter: &mut Meter) -> Result<Ring<L>, Error>
+    fn go_back<G>(&mut self, game: &G, layer: usize, meter: &mut Meter) -> Result<Window<L>, Error>
     where
         G: Layered<Value: Encoded<Lane = L>> + Sync,
     {
         let Shape { layers, reach, widest, .. } = self.shape;
         let layer_bytes = (widest.max(1) * size_of::<L>()) as u64;
-        let roomy = (WINDOW_BYTES.min(meter.available() / 8) / layer_bytes) as usize;
+        // Questions that wander get as much of the table as fits, with what a ring adds to a layer.
+        let roomy = if self.wanders {
+            meter.available() / 4 / (layer_bytes + 128)
+        } else {
+            WINDOW_BYTES.min(meter.available() / 8) / layer_bytes
+        };
+        let roomy = roomy.min(layers as u64) as usize;
         self.keep = roomy.max(3 * reach).min(layers);
+        if self.keep == layers {
+            self.checkpoints.clear();
+        }
         // The other moves from the same position lead no higher than this.
         let goal = (layer + reach).min(layers);
-        let mut ring = self.resume(game, goal, meter)?;
+        let mut window = self.resume(game, goal, meter)?;
 
         let affordable = meter.available() / 4 / layer_bytes.saturating_mul(reach as u64);
         let count = affordable.clamp(2, MOST_CHECKPOINTS) as usize;
         let gap = (goal - self.held.end).div_ceil(count).max(self.keep - reach).max(1);
         while goal - self.held.end > gap {
-            self.advance(game, &mut ring, self.held.end + gap, meter)?;
+            self.advance(game, &mut window, self.held.end + gap, meter)?;
             let next = self.held.end;
             let saved = next.saturating_sub(reach)..next;
             let mut values =
                 meter.with_capacity(saved.clone().map(|layer| game.width(layer)).sum())?;
             for layer in saved {
-                values.extend(ring.layer(game, layer).iter().copied())?;
+                values.extend(window.layer(game, layer).iter().copied())?;
             }
             self.checkpoints.push(Checkpoint { next, careful_until: self.careful_until, values });
         }
-        self.advance(game, &mut ring, goal, meter)?;
-        Ok(ring)
+        self.advance(game, &mut window, goal, meter)?;
+        Ok(window)
     }
 
-    /// A ring that holds the last checkpoint below `goal`, or nothing if there is none.
+    /// A window that holds the last checkpoint below `goal`, or nothing if there is none.
     fn resume(
         &mut self,
         game: &impl Layered,
         goal: usize,
         meter: &mut Meter,
-    ) -> Result<Ring<L>, Error> {
+    ) -> Result<Window<L>, Error> {
         self.checkpoints.retain(|checkpoint| checkpoint.next < goal);
-        let mut ring = Ring::new(&self.shape, self.keep, meter)?;
+        let mut window = Window::new(&self.shape, self.keep, self.forced, meter)?;
         (self.held, self.careful_until) = (0..0, 0);
         if let Some(checkpoint) = self.checkpoints.last() {
             self.held = checkpoint.next.saturating_sub(self.shape.reach)..checkpoint.next;
@@ -152,17 +185,17 @@ impl<L: Lane> Table<L> {
             for layer in self.held.clone() {
                 let values;
                 (values, rest) = rest.split_at(game.width(layer));
-                ring.store(layer, values)?;
+                window.store(layer, values)?;
             }
         }
-        Ok(ring)
+        Ok(window)
     }
 
     /// Fills every layer below `goal`.
     fn advance<G>(
         &mut self,
         game: &G,
-        ring: &mut Ring<L>,
+        window: &mut Window<L>,
         goal: usize,
         meter: &mut Meter,
     ) -> Result<(), Error>
@@ -172,19 +205,19 @@ impl<L: Lane> Table<L> {
         let mut next = self.held.end;
         while next < goal {
             if next >= self.careful_until {
-                next = match ring {
-                    Ring::Narrow(ring) => ring.fill(game, next..goal, meter)?,
-                    Ring::Wide(ring) => ring.fill(game, next..goal, meter)?,
+                next = match window {
+                    Window::Narrow(ring) => ring.fill(game, next..goal, meter)?,
+                    Window::Wide(ring) => ring.fill(game, next..goal, meter)?,
                 };
             }
             if next < goal {
                 let values = careful::fill(
                     game,
                     next,
-                    |layer, index| ring.layer(game, layer)[index],
+                    |layer, index| window.layer(game, layer)[index],
                     meter,
                 )?;
-                ring.store(next, &values)?;
+                window.store(next, &values)?;
                 next += 1;
                 if values.iter().any(|value| !L::MIDDLE.contains(value)) {
                     self.careful_until = next + self.shape.reach;

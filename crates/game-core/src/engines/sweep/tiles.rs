@@ -26,7 +26,8 @@ pub(super) fn climb<G: Layered>(
     foot: Below<'_, LaneOf<G>>,
     own: Range<usize>,
 ) -> Option<[Stretch<LaneOf<G>>; RING]> {
-    let (reach, top) = (foot.reach, foot.layer + HEIGHT - 1);
+    let reach = foot.reach;
+    let top = foot.layer + HEIGHT - 1;
     let slots_of = |layer: usize| {
         let border = (top - layer) * EDGE;
         within(own.start.saturating_sub(border)..own.end + border, game.width(layer))
@@ -38,7 +39,8 @@ pub(super) fn climb<G: Layered>(
         if stretch.capacity() == 0 {
             stretch.reallocate(own.len() + 2 * BORDER).ok()?;
         }
-        let (slots, below) = (slots_of(layer), Below { layers: &ring, layer, ..foot });
+        let slots = slots_of(layer);
+        let below = Below { layers: &ring, layer, ..foot };
         let out = stretch.cover(slots.clone());
         if layer < foot.layer {
             out.copy_from_slice(foot.by(foot.layer - layer).of(slots));

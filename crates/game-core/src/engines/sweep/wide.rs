@@ -2,16 +2,16 @@
 
 use std::mem;
 use std::ops::Range;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
 use super::kernel::EDGE;
+use super::pace::{Forced, Pace};
 use super::shape::Shape;
 use super::slots::{self, Below};
 use super::stretch::Stretch;
 use super::tiles::{self, BORDER, HEIGHT, RING, within};
-use super::trial::Trial;
 use crate::lane::{Encoded, Lane};
 use crate::limits::Claim;
 use crate::{Buffer, Error, Layered, Meter};
@@ -20,25 +20,23 @@ use crate::{Buffer, Error, Layered, Meter};
 const NARROWEST_TILE: usize = 6144;
 /// A tile no wider than this stays in the second-level cache.
 const WIDEST_TILE: usize = 16_384;
-/// A thread's share of a single layer is no smaller than this: a fork costs microseconds.
-const SMALLEST_SHARE: usize = 32_768;
-/// A band cannot be interrupted, so slower layers are shared one at a time.
-const SLOWEST_IN_BAND: Duration = Duration::from_millis(1);
-/// Waking threads does not pay for a sweep that one thread finishes about this soon.
-const ALONE_FOR: Duration = Duration::from_millis(25);
 
-pub(super) struct Ring<L> {
+pub(super) struct WideRing<L> {
     /// Layer `n` is at `n` modulo the length, a power of two. At most `keep` hold memory.
     layers: Buffer<Stretch<L>>,
     keep: usize,
     shape: Shape,
-    trial: Trial,
-    started: Instant,
+    pub(super) pace: Pace,
     claim: Claim,
 }
 
-impl<L: Lane> Ring<L> {
-    pub(super) fn new(shape: &Shape, keep: usize, meter: &mut Meter) -> Result<Self, Error> {
+impl<L: Lane> WideRing<L> {
+    pub(super) fn new(
+        shape: &Shape,
+        keep: usize,
+        forced: Forced,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
         let slots = shape.slots.min((keep as u64).saturating_mul(shape.widest as u64));
         let places = keep.next_power_of_two();
         let headers =
@@ -48,8 +46,7 @@ impl<L: Lane> Ring<L> {
             layers: meter.filled(places, Stretch::EMPTY)?,
             keep,
             shape: *shape,
-            trial: Trial::new(),
-            started: Instant::now(),
+            pace: Pace::new(forced),
             claim: meter.claim(),
         })
     }
@@ -63,7 +60,7 @@ impl<L: Lane> Ring<L> {
             layers: &self.layers,
             layer,
             reach: self.shape.reach.min(layer),
-            peels: self.trial.peels(),
+            peels: self.pace.peels(),
         }
     }
 
@@ -113,19 +110,16 @@ impl<L: Lane> Ring<L> {
     where
         G: Layered<Value: Encoded<Lane = L>> + Sync,
     {
+        let threads = rayon::current_num_threads();
         for layer in layers.clone() {
-            if game.width(layer) >= 2 * NARROWEST_TILE
-                && self.started.elapsed() >= ALONE_FOR
-                && rayon::current_num_threads() > 1
+            if threads > 1
+                && game.width(layer) >= 2 * NARROWEST_TILE.min(self.pace.share(threads, meter))
+                && self.pace.shares()
             {
                 // From inside the pool, a fork finds the other threads still awake from the last.
-                return rayon::scope(|_| {
-                    self.fill_shared(game, layer..layers.end, rayon::current_num_threads(), meter)
-                });
+                return rayon::scope(|_| self.fill_shared(game, layer..layers.end, threads, meter));
             }
-            if !self.fill_layer(game, layer, meter, |below, first, out| {
-                slots::fill(game, below, first, out)
-            })? {
+            if !self.fill_layer(game, layer, 1, meter)? {
                 return Ok(layer);
             }
         }
@@ -142,12 +136,11 @@ impl<L: Lane> Ring<L> {
     where
         G: Layered<Value: Encoded<Lane = L>> + Sync,
     {
-        let (mut layer, mut is_local) = (layers.start, self.shape.reach <= EDGE);
+        let mut layer = layers.start;
+        let mut is_local = self.shape.reach <= EDGE;
         while layer < layers.end {
             let started = Instant::now();
-            if !self.fill_layer(game, layer, meter, |below, first, out| {
-                fork(game, below, first, out, threads)
-            })? {
+            if !self.fill_layer(game, layer, threads, meter)? {
                 break;
             }
             layer += 1;
@@ -156,10 +149,15 @@ impl<L: Lane> Ring<L> {
                 && layer >= EDGE
                 && layer + HEIGHT + self.keep <= layers.end
                 && game.width(layer) >= 2 * NARROWEST_TILE
-                && started.elapsed() <= SLOWEST_IN_BAND
+                && self.pace.climbs(started)
             {
                 is_local = self.fill_band(game, layer, threads, meter)?;
-                layer += if is_local { HEIGHT } else { 0 };
+                if is_local {
+                    layer += HEIGHT;
+                    self.pace.taken.climbed_bands += 1;
+                } else {
+                    self.pace.taken.failed_bands += 1;
+                }
             }
         }
         Ok(layer)
@@ -167,29 +165,43 @@ impl<L: Lane> Ring<L> {
 
     /// Fills a layer in runs short enough to watch the clock, and says whether it is certain.
     #[inline(always)]
-    fn fill_layer(
+    fn fill_layer<G>(
         &mut self,
-        game: &impl Layered,
+        game: &G,
         layer: usize,
+        threads: usize,
         meter: &mut Meter,
-        fill: impl Fn(Below<'_, L>, usize, &mut [L]) -> bool,
-    ) -> Result<bool, Error> {
-        let (width, started) = (game.width(layer), self.trial.start(layer, game.width(layer)));
+    ) -> Result<bool, Error>
+    where
+        G: Layered<Value: Encoded<Lane = L>> + Sync,
+    {
+        let width = game.width(layer);
+        let trial = self.pace.start_trial(layer, width);
         let own = self.prepare(layer, width)?;
         // After an error the whole ring is dropped, so the array need not be put back then.
         let mut stretch = mem::replace(&mut self.layers[own], Stretch::EMPTY);
-        stretch.align(if self.trial.peels() { EDGE } else { 0 });
-        let (out, mut first, mut is_certain) = (stretch.cover(0..width), 0, true);
+        stretch.align(if self.pace.peels() { EDGE } else { 0 });
+        self.pace.taken.peeled_layers += usize::from(self.pace.peels());
+        let mut rest = stretch.cover(0..width);
+        let mut is_certain = true;
         meter.tick(1)?;
-        while is_certain && first < width {
-            let len = (width - first).min(meter.stride());
-            is_certain = fill(self.below(layer), first, &mut out[first..first + len]);
+        while is_certain && !rest.is_empty() {
+            let first = width - rest.len();
+            let share = if threads > 1 { self.pace.share(threads, meter) } else { 1 };
+            let len = rest.len().min(self.pace.stride(meter).max(threads * share));
+            let run;
+            (run, rest) = rest.split_at_mut(len);
+            is_certain = if threads > 1 && len >= 2 * share {
+                self.pace.taken.forked_layers += usize::from(first == 0);
+                fork(game, self.below(layer), first, run, threads.min(len / share))
+            } else {
+                slots::fill(game, self.below(layer), first, run)
+            };
             meter.advance(if is_certain { len } else { 0 })?;
-            first += len;
         }
         self.layers[own] = stretch;
-        if let Some(started) = started {
-            self.trial.record(started, width);
+        if let Some(started) = trial {
+            self.pace.end_trial(started, width);
         }
         Ok(is_certain)
     }
@@ -205,7 +217,8 @@ impl<L: Lane> Ring<L> {
     where
         G: Layered<Value: Encoded<Lane = L>> + Sync,
     {
-        let (band, reach) = (foot..foot + HEIGHT, self.shape.reach);
+        let band = foot..foot + HEIGHT;
+        let reach = self.shape.reach;
         let widest = band.clone().map(|layer| game.width(layer)).max().unwrap_or(0);
         let count =
             widest.div_ceil(WIDEST_TILE).next_multiple_of(threads).min(widest / NARROWEST_TILE);
@@ -234,22 +247,18 @@ impl<L: Lane> Ring<L> {
     }
 }
 
-/// Shares a run of slots among threads.
+/// Fills a run of slots in so many `shares` at once.
 fn fork<G: Layered + Sync, L>(
     game: &G,
     below: Below<'_, L>,
     first: usize,
     out: &mut [L],
-    threads: usize,
+    shares: usize,
 ) -> bool
 where
     G::Value: Encoded<Lane = L>,
     L: Lane,
 {
-    let shares = threads.min(out.len() / SMALLEST_SHARE);
-    if shares < 2 {
-        return slots::fill(game, below, first, out);
-    }
     let share = out.len().div_ceil(shares);
     out.par_chunks_mut(share)
         .enumerate()

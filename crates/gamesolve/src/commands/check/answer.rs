@@ -3,12 +3,10 @@
 use std::fmt;
 
 use clap::ValueEnum;
-use game_core::{Outcome, Value};
+use game_catalog::text::{parse_integer, quoted};
+use game_catalog::{Report, Winner};
+use game_core::Outcome;
 use serde::Serialize;
-
-use crate::commands::transcript::Totals;
-use crate::commands::winner;
-use crate::input::parse_integer;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Asked {
@@ -16,6 +14,7 @@ pub(super) enum Asked {
     First,
     Second,
     Winner,
+    Grundy,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -34,18 +33,13 @@ pub(super) enum Answer {
 
 impl Asked {
     /// The right answer, or `None` if this game has no such thing.
-    pub(super) fn expected(
-        self,
-        value: impl Value,
-        total: Option<i64>,
-        tie: TieGoesTo,
-    ) -> Option<Answer> {
-        let totals = || Some(Totals::sharing(total?, value.margin()?));
+    pub(super) fn expected(self, report: &Report, tie: TieGoesTo) -> Option<Answer> {
         Some(match self {
-            Self::Margin => Answer::Number(value.margin()?.into()),
-            Self::First => Answer::Number(totals()?.first),
-            Self::Second => Answer::Number(totals()?.second),
-            Self::Winner => Answer::winner(match (value.outcome(), tie) {
+            Self::Margin => Answer::Number(report.margin?.into()),
+            Self::First => Answer::Number(report.totals?.first),
+            Self::Second => Answer::Number(report.totals?.second),
+            Self::Grundy => Answer::Number(report.grundy?.into()),
+            Self::Winner => Answer::winner(match (report.winner.outcome(), tie) {
                 (Outcome::Draw, TieGoesTo::First) => Outcome::Win,
                 (Outcome::Draw, TieGoesTo::Second) => Outcome::Loss,
                 (outcome, _) => outcome,
@@ -71,7 +65,7 @@ impl Asked {
 
 impl Answer {
     pub(super) fn winner(outcome: Outcome) -> Self {
-        Self::Text(winner(outcome).into())
+        Self::Text(Winner::of(outcome).to_string())
     }
 }
 
@@ -83,7 +77,7 @@ impl fmt::Display for Answer {
             Self::Text(text) if text.len() < 20 && text.chars().all(char::is_alphanumeric) => {
                 f.write_str(text)
             }
-            Self::Text(text) => f.write_str(&crate::words::quoted(text)),
+            Self::Text(text) => f.write_str(&quoted(text)),
         }
     }
 }

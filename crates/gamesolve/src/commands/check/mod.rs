@@ -1,10 +1,11 @@
 //! `check`: an outside program against the exact answers.
 
 mod answer;
+mod inputs;
 mod program;
+mod report;
 
 use std::ffi::OsString;
-use std::io::{self, Write};
 use std::mem::discriminant;
 use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -12,35 +13,33 @@ use std::time::Duration;
 
 use answer::{Answer, Asked, TieGoesTo};
 use clap::Args;
-use game_core::{Counterexample, Differential, Fault, Findings, Game, Outcome, Rows};
-use program::{MOST_OUTPUT, Run};
-use serde::Serialize;
+use game_catalog::text::{parse_integer, parse_range};
+use game_catalog::{Instance, LineKind, Question};
+use game_core::{Differential, Fault, Meter};
+use inputs::Inputs;
+use program::Run;
+use report::{FailureReport, Report};
 
 use super::Request;
-use super::transcript::Transcript;
-use crate::description::Engines;
+use super::transcript::write_line;
 use crate::failure::Failure;
-use crate::input::{Numbers, parse_integer, parse_range};
-use crate::job::parse_time;
-use crate::{Verdict, words};
-
-const LONGEST_ROW: u64 = 1_000_000;
+use crate::run::{parse_time, thread_pool};
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 pub(super) struct CheckArgs {
-    /// What the program prints: the margin, a player's total, or who wins
-    #[arg(long, value_name = "KIND", default_value = "margin")]
-    answer: Asked,
+    /// What the program prints [default: margin, or winner in a game without points]
+    #[arg(long, value_name = "KIND")]
+    answer: Option<Asked>,
     /// Who wins a tie, with --answer winner
     #[arg(long, value_name = "WHO", default_value = "nobody")]
     tie: TieGoesTo,
-    /// How many coins a row has
-    #[arg(long, value_name = "LO..HI", default_value = "1..40", value_parser = parse_range::<u64>)]
-    length: RangeInclusive<u64>,
-    /// What a coin is worth
-    #[arg(long, value_name = "LO..HI", default_value = "1..100", allow_hyphen_values = true, value_parser = parse_range::<i64>)]
-    values: RangeInclusive<i64>,
+    /// How many numbers a row has [default: 1..40; 1..3 for heaps that are searched]
+    #[arg(long, value_name = "LO..HI", value_parser = parse_range::<u64>)]
+    length: Option<RangeInclusive<u64>>,
+    /// The range of the numbers [default: 1..100; 1..8 for heaps that are searched]
+    #[arg(long, value_name = "LO..HI", allow_hyphen_values = true, value_parser = parse_range::<i64>)]
+    values: Option<RangeInclusive<i64>>,
     /// Use only rows of even length
     #[arg(long)]
     even: bool,
@@ -53,7 +52,7 @@ pub(super) struct CheckArgs {
     /// How long the program may take on one row
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = parse_time)]
     timeout: Duration,
-    /// The program and its arguments. It reads the count, a line end and the coins
+    /// The program and its arguments. It reads the count, unless the game fixes it, and then the numbers
     #[arg(last = true, required = true)]
     program: Vec<OsString>,
 }
@@ -73,69 +72,70 @@ impl Fault for Failed {
     }
 }
 
-#[derive(Serialize)]
-struct Report<'a> {
-    verdict: &'static str,
-    cases: usize,
-    #[serde(flatten)]
-    failure: Option<FailureReport<'a>>,
-}
+pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure> {
+    let Request { entry, flags, job, .. } = request;
+    let limits = job.limits.clone().progress(|_| {});
+    let build = |inputs: &Inputs, row: &[i64]| entry.build(inputs.data(row), flags, &limits);
 
-#[derive(Serialize)]
-struct FailureReport<'a> {
-    input: &'a [i64],
-    expected: &'a Answer,
-    got: Option<Answer>,
-    smallest: bool,
-}
-
-pub(super) fn run<G: Game<Value: Verdict>>(
-    request: &Request<'_, G>,
-    args: &CheckArgs,
-) -> Result<(), Failure> {
-    let Request { description, job, .. } = *request;
-    let build = |row: &[i64]| description.build(Numbers::Coins(row.to_vec()), &request.flags);
-    let rows = args.rows()?;
+    let mut inputs = Inputs::new(args, entry.input(), false)?;
+    let smallest = vec![*inputs.values.start(); *inputs.length.start() as usize];
+    if entry.input().is_unsigned()
+        && entry.is_engine(&build(&inputs, &smallest)?.solve(&Question::value())?.solver)
+    {
+        inputs = Inputs::new(args, entry.input(), true)?;
+    }
+    drop(smallest);
     // The heaviest row shows at once whether the game takes these rules and constraints.
-    let heaviest =
-        std::cmp::max_by_key(*args.values.start(), *args.values.end(), |coin| coin.unsigned_abs());
-    let longest = *args.length.end() as usize;
-    build(&vec![heaviest; if args.even { longest / 2 * 2 } else { longest }])?;
+    let has_points = build(&inputs, &inputs.heaviest(args.even))?.has_points();
+    let asked = args.answer.unwrap_or(if has_points { Asked::Margin } else { Asked::Winner });
+    if args.tie != TieGoesTo::Nobody && asked != Asked::Winner {
+        return Err(Failure::usage(
+            "--tie says who wins a tie; add --answer winner or leave it out",
+        ));
+    }
 
     job.bar.label("check");
-    let (tester, done) = (
-        Differential::new(rows.clone()).cases(args.cases as usize).seed(args.seed),
-        AtomicU64::new(0),
-    );
-    let limits = job.limits.clone().progress(|_| {});
-    let findings = tester.search(|row| {
-        let game = build(row)?;
-        let value = description.solution(&game, &limits)?.value();
-        let expected = args
-            .answer
-            .expected(value, (description.total)(&game), args.tie)
-            .ok_or_else(no_such_answer::<G>)?;
-        let input = format!("{}\n{}\n", row.len(), words::joined(row, " "));
-        let run = program::run(&args.program, input, args.timeout, &limits)?;
-        job.bar.show_count(done.fetch_add(1, Ordering::Relaxed) + 1, Some(args.cases.into()));
-        let is_right =
-            matches!(&run, Run::Printed(printed) if args.answer.understand(printed) == expected);
-        Ok::<_, Failure>((!is_right).then_some(Failed { expected, run }))
-    })?;
+    let tester = Differential::new(inputs.rows.clone()).cases(args.cases as usize).seed(args.seed);
+    let meter = Meter::new(&limits);
+    let _small_rows = meter.hold(inputs.bytes_of_small(tester.small_budget()))?;
+    // Each thread holds a row and its game, so long rows get fewer threads.
+    let each = inputs.bytes_a_case() + 2 * entry.footprint(*inputs.length.end(), flags);
+    let threads = (meter.available() / each).clamp(1, rayon::current_num_threads() as u64);
+    let _rows = meter.hold(threads * inputs.bytes_a_case())?;
+    let done = AtomicU64::new(0);
+    let search = || {
+        tester.search(|row| {
+            let expected = expected(build(&inputs, row)?, asked, args.tie)?;
+            let run = program::run(&args.program, inputs.text(row), args.timeout, &limits)?;
+            job.bar.show_count(done.fetch_add(1, Ordering::Relaxed) + 1, Some(args.cases.into()));
+            let is_right =
+                matches!(&run, Run::Printed(printed) if asked.understand(printed) == expected);
+            Ok::<_, Failure>((!is_right).then_some(Failed { expected, run }))
+        })
+    };
+    let findings = match threads as usize {
+        threads if threads < rayon::current_num_threads() => {
+            thread_pool(Some(threads))?.install(search)?
+        }
+        _ => search()?,
+    };
 
     let cases = findings.small_cases() + findings.random_cases();
     let Some(found) = findings.counterexample() else {
-        let covered = rows.exhaustive(tester.small_budget());
         return job.report(&Report { verdict: "passed", cases, failure: None }, |out| {
-            args.write_pass(&findings, &covered, out)
+            args.write_pass(&inputs, &findings, tester.small_budget(), out)
         });
     };
-    let game = build(found.input())?;
-    let mut solution = G::Value::with_distance(&game, &limits)
-        .or_else(|_| description.solution(&game, &limits))?;
-    let play = Transcript::new(description, &game, &mut solution, found.input().len() <= 100)?;
+    // The fastest win takes a search of every position, which only a small game gets.
+    let line = if has_points && found.input().len() <= 100 {
+        LineKind::Whole
+    } else {
+        LineKind::Shortened
+    };
+    let play = build(&inputs, found.input())?
+        .solve(&Question::new().needs_moves().best_moves(!has_points).line(line))?;
     let (verdict, got) = match &found.fault().run {
-        Run::Printed(printed) => ("wrong-answer", Some(args.answer.understand(printed))),
+        Run::Printed(printed) => ("wrong-answer", Some(asked.understand(printed))),
         Run::Flooded => ("wrong-answer", None),
         Run::Crashed(..) => ("crashed", None),
         Run::TimedOut => ("timed-out", None),
@@ -147,9 +147,14 @@ pub(super) fn run<G: Game<Value: Verdict>>(
         smallest: found.is_smallest(),
     };
     match job.report(&Report { verdict, cases, failure: Some(failure) }, |out| {
-        args.write_failure(found, cases, out)?;
-        writeln!(out, "\nOptimal play:")?;
-        play.write(out)
+        args.write_failure(&inputs, found, cases, out)?;
+        match (&play.line, play.best_moves.first()) {
+            (Some(line), _) => {
+                writeln!(out, "\nOptimal play:").and_then(|()| write_line(line, play.totals, out))
+            }
+            (None, Some(mv)) => writeln!(out, "\nA best first move: {mv}."),
+            (None, None) => Ok(()),
+        }
     }) {
         // A script that reads only the first line must still learn that the program failed.
         Ok(()) | Err(Failure::ClosedPipe) => Err(Failure::Found),
@@ -157,114 +162,14 @@ pub(super) fn run<G: Game<Value: Verdict>>(
     }
 }
 
-fn no_such_answer<G: Game<Value: Verdict>>() -> Failure {
-    Failure::usage(if G::Value::HAS_POINTS {
-        "under these rules not every coin is scored exactly once, so optimal lines can differ in their totals; use --answer margin or winner"
-    } else {
-        "this game has no points; use --answer winner"
+/// The right answer, from a solver that can also show its play.
+fn expected(mut game: Instance, asked: Asked, tie: TieGoesTo) -> Result<Answer, Failure> {
+    let report = game.solve(&Question::value().needs_moves().totals(game.has_fixed_total()))?;
+    asked.expected(&report, tie).ok_or_else(|| {
+        Failure::usage(match asked {
+            Asked::Grundy => "the Grundy value is not known under these rules; use --answer winner",
+            _ if game.has_points() => "under these rules not every coin is scored exactly once, so optimal lines can differ in their totals; use --answer margin or winner",
+            _ => "this game has no points; use --answer winner",
+        })
     })
-}
-
-impl CheckArgs {
-    fn rows(&self) -> Result<Rows, Failure> {
-        if *self.length.start() == 0 || *self.length.end() > LONGEST_ROW {
-            return Err(Failure::Usage(format!(
-                "a row has 1 to {LONGEST_ROW} coins; keep --length within that"
-            )));
-        }
-        if self.tie != TieGoesTo::Nobody && self.answer != Asked::Winner {
-            return Err(Failure::usage(
-                "--tie says who wins a tie; add --answer winner or leave it out",
-            ));
-        }
-        let rows = Rows::new(
-            *self.length.start() as usize..=*self.length.end() as usize,
-            self.values.clone(),
-        )?;
-        Ok(if self.even { rows.even()? } else { rows })
-    }
-
-    fn write_pass(
-        &self,
-        findings: &Findings<Vec<i64>, Failed>,
-        covered: &[(usize, RangeInclusive<i64>)],
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        writeln!(
-            out,
-            "Passed {}:",
-            words::count(findings.small_cases() + findings.random_cases(), "case")
-        )?;
-        for (len, values) in covered {
-            writeln!(
-                out,
-                "  every row of {} worth {}..{}",
-                words::count(*len, "coin"),
-                values.start(),
-                values.end()
-            )?;
-        }
-        if findings.random_cases() == 0 {
-            return writeln!(out, "That is every row within the constraints.");
-        }
-        writeln!(
-            out,
-            "  {} of {}{}..{} coins worth {}..{}, with ties, extremes and sorted rows (seed {})",
-            words::count(findings.random_cases(), "random row"),
-            if self.even { "an even " } else { "" },
-            self.length.start(),
-            self.length.end(),
-            self.values.start(),
-            self.values.end(),
-            self.seed
-        )
-    }
-
-    fn write_failure(
-        &self,
-        found: &Counterexample<Vec<i64>, Failed>,
-        case: usize,
-        out: &mut dyn Write,
-    ) -> io::Result<()> {
-        let Failed { expected, run } = found.fault();
-        let (verdict, got) = match run {
-            Run::Printed(printed) => {
-                ("Wrong answer", Answer::Text(printed.clone()).to_string().replace('"', ""))
-            }
-            Run::Flooded => (
-                "Wrong answer",
-                format!("over {} KiB of output, and was stopped", MOST_OUTPUT >> 10),
-            ),
-            Run::Crashed(status, _) => ("Crashed", status.to_string()),
-            Run::TimedOut => (
-                "Timed out",
-                format!("no answer within {}", humantime::format_duration(self.timeout)),
-            ),
-        };
-        let size = if found.is_smallest() {
-            "This is the smallest failing input"
-        } else {
-            "Shrunk to this; a smaller input may fail too"
-        };
-        writeln!(
-            out,
-            "{verdict} on case {case}. {size}:\n\n{}\n{}\n",
-            found.input().len(),
-            words::joined(found.input(), " ")
-        )?;
-        writeln!(out, "Expected: {expected}\nGot:      {got}")?;
-        match run {
-            Run::Crashed(_, errors) if !errors.is_empty() => {
-                let printable = errors.replace(|c: char| c.is_control() && c != '\n', " ");
-                writeln!(out, "\nIts standard error ends:\n{printable}")
-            }
-            Run::Printed(_) if *expected == Answer::winner(Outcome::Draw) => {
-                writeln!(
-                    out,
-                    "If the problem gives a tie to one player, say so with --tie first or --tie second."
-                )
-            }
-            _ => Ok(()),
-        }
-    }
 }

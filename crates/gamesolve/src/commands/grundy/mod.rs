@@ -3,31 +3,30 @@
 mod report;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
-use clap::{ArgMatches, Args, Command};
-use game_core::Limits;
+use clap::{Args, Command};
+use game_catalog::Entry;
+use game_catalog::text::{grouped, parse_integer};
+use game_core::Error;
 use heap_games::Sequence;
-use heap_games::grundys_game::GrundysGame;
-use heap_games::nim::Nim;
-use heap_games::octal::Octal;
-use heap_games::subtraction::Subtraction;
-use report::Report;
+use report::{Report, Values};
 
+use super::{Request, with_games, with_rules};
+use crate::App;
 use crate::drawing::plot_values;
 use crate::failure::Failure;
-use crate::games::{code_flag, set, set_flag};
-use crate::input::parse_integer;
-use crate::job::Job;
-use crate::output::OutputFile;
-use crate::{BuildError, Flag, Flags};
+use crate::run::{OutputFile, require_distinct};
 
+/// After a time limit or Ctrl-C, all lists and the plot together get this long.
+const WINDING_UP: Duration = Duration::from_millis(500);
 /// A list of values may run this far, which is some gigabytes of text.
 const MOST_LISTED: u64 = 1_000_000_000;
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
-struct GrundyArgs {
+pub(super) struct GrundyArgs {
     /// The last heap [default: go on until a period is proved or a limit is reached]
     #[arg(long, value_name = "N", value_parser = parse_integer::<u64>)]
     up_to: Option<u64>,
@@ -48,96 +47,37 @@ struct GrundyArgs {
     plot: Option<PathBuf>,
 }
 
-/// A game whose single heaps have a sequence of values.
-struct SequenceGame {
-    name: &'static str,
-    about: &'static str,
-    flag: Option<fn() -> Flag>,
-    example: &'static str,
-    start: fn(&Flags, &Limits) -> Result<Sequence, BuildError>,
-}
-
-const GAMES: [SequenceGame; 5] = [
-    SequenceGame {
-        name: "subtraction",
-        about: "Take a number in a set",
-        flag: Some(set_flag),
-        example: "--set 1,3,4",
-        start: |flags, limits| Ok(Sequence::new(&set(flags)?, limits)),
-    },
-    SequenceGame {
-        name: "octal",
-        about: "Take and split as an octal code allows",
-        flag: Some(code_flag),
-        example: "--code 0.77",
-        start: |flags, limits| Ok(Sequence::new(&flags.get::<Octal>("code")?, limits)),
-    },
-    SequenceGame {
-        name: "grundys-game",
-        about: "Split a heap into two unequal ones",
-        flag: None,
-        example: "--up-to 100000",
-        start: |_, limits| Ok(Sequence::new(&GrundysGame, limits)),
-    },
-    SequenceGame {
-        name: "last-coin",
-        about: "Take one or two",
-        flag: None,
-        example: "--up-to 20",
-        start: |_, limits| Ok(Sequence::new(&Subtraction::new([1, 2])?, limits)),
-    },
-    SequenceGame {
-        name: "nim",
-        about: "Take any number",
-        flag: None,
-        example: "--up-to 20",
-        start: |_, limits| Ok(Sequence::new(&Nim, limits)),
-    },
-];
-
-pub(super) fn command(program: &str) -> Command {
-    let example = |game: &SequenceGame| {
-        format!("Example:\n  {program} grundy {} {}", game.name, game.example)
+/// `None` if no game has a sequence.
+pub(super) fn command(app: &App) -> Option<Command> {
+    let example = |game: &Entry| {
+        let flags = super::example_flags(game);
+        let arguments = if flags.is_empty() { "--up-to 20" } else { &flags };
+        format!("Example:\n  {} grundy {} {arguments}", app.name, game.name())
     };
-    let games = GAMES.iter().map(|game| {
-        let command = Command::new(game.name).args(game.flag.map(|flag| flag().arg()));
-        GrundyArgs::augment_args(command).about(game.about).after_help(example(game))
-    });
+    let games = app.games.entries().iter().filter(|game| game.has_sequence());
     let command =
         Command::new("grundy").about("Find a heap game's Grundy values, losing heaps and period");
-    super::with_games(command).after_help(example(&GAMES[1])).subcommands(games)
+    let command = with_games(command).after_help(example(games.clone().next()?));
+    Some(command.subcommands(games.map(|game| {
+        let flags = game.flags().iter().filter(|flag| flag.name() != "misere");
+        let command = GrundyArgs::augment_args(Command::new(game.name().to_owned()));
+        with_rules(command, game, flags).about(game.about().to_owned()).after_help(example(game))
+    })))
 }
 
-/// Where a list of values goes: a file, or standard output.
-struct Destination(Option<OutputFile>);
-
-impl Destination {
-    fn new(path: &Path) -> Result<Self, Failure> {
-        (path != Path::new("-")).then(|| OutputFile::new(path)).transpose().map(Self)
-    }
-}
-
-pub(super) fn run(name: &str, matches: &ArgMatches, job: &Job) -> Result<(), Failure> {
-    let game = GAMES
-        .iter()
-        .find(|game| game.name == name)
-        .ok_or_else(|| Failure::usage("no such game; see --help"))?;
-    let (args, flags): (GrundyArgs, Vec<_>) =
-        (super::parsed(matches)?, game.flag.iter().map(|flag| flag()).collect());
-    let given = Flags::new(&flags, matches);
-    let mut sequence =
-        (game.start)(&given, &job.limits).map_err(|error| Failure::Usage(error.to_string()))?;
-    let title = name.to_owned() + &given.typed;
-
-    let csv = args.csv.as_deref().map(Destination::new).transpose()?;
-    let b_file = args.b_file.as_deref().map(Destination::new).transpose()?;
+pub(super) fn run(request: &Request<'_>, args: &GrundyArgs) -> Result<(), Failure> {
+    let Request { entry, flags, title, job, .. } = request;
+    let mut sequence = entry.sequence(flags, &job.limits)?;
+    let csv = args.csv.as_deref().map(OutputFile::list).transpose()?;
+    let b_file = args.b_file.as_deref().map(OutputFile::list).transpose()?;
     let plot = args.plot.as_deref().map(OutputFile::svg).transpose()?;
-    let on_standard_output = csv.iter().chain(&b_file).filter(|list| list.0.is_none()).count();
-    if on_standard_output + usize::from(job.json) > 1 {
-        return Err(Failure::usage(
-            "only one of --json, --csv and --b-file can have standard output; name a file for the others",
-        ));
-    }
+    let json = job.json.then_some(&OutputFile::Standard);
+    require_distinct([
+        ("--json", json),
+        ("--csv", csv.as_ref()),
+        ("--b-file", b_file.as_ref()),
+        ("--plot", plot.as_ref()),
+    ])?;
     if (args.sequence || csv.is_some() || b_file.is_some())
         && args.up_to.is_some_and(|last| last > MOST_LISTED)
     {
@@ -165,39 +105,72 @@ pub(super) fn run(name: &str, matches: &ArgMatches, job: &Job) -> Result<(), Fai
         )));
     }
 
-    let report = Report::new(&sequence, last, args.sequence, is_stopped);
-    let write = |file: &OutputFile, content: &dyn Fn(&mut dyn Write) -> io::Result<()>| {
-        if is_stopped && file.exists() {
-            job.note(format_args!("note: the run is incomplete, so {file} is left as it was"));
-            return Ok(());
+    let outputs = [csv.is_some(), b_file.is_some(), plot.is_some(), args.sequence];
+    let is_hurried = matches!(searched, Err(Error::TimeLimit | Error::Cancelled));
+    let allowance = is_hurried
+        .then(|| WINDING_UP / outputs.iter().map(|&asked| u32::from(asked)).sum::<u32>().max(1));
+    let values = Values::new(&sequence, last, allowance);
+    let report = Report::new(&values, args.sequence, is_stopped);
+    let is_kept = |file: &&OutputFile| match file.existing().filter(|_| is_stopped) {
+        Some(path) => {
+            job.note(format_args!(
+                "note: the run is incomplete, so {} is left as it was",
+                path.display()
+            ));
+            false
         }
-        file.write(job, content)
+        None => true,
     };
-    let lists = [(csv, "heap,value\n", 0, ','), (b_file, "", args.offset, ' ')];
-    for (destination, header, first, separator) in lists {
-        let content = |out: &mut dyn Write| {
+    for (file, header, first, separator) in
+        [(&csv, "heap,value\n", 0, ','), (&b_file, "", args.offset, ' ')]
+    {
+        let Some(file) = file.as_ref().filter(is_kept) else { continue };
+        file.write(job, |out| {
             out.write_all(header.as_bytes())?;
-            let mut values = (first..=last).filter_map(|heap| Some((heap, sequence.get(heap)?)));
-            values.try_for_each(|(heap, value)| writeln!(out, "{heap}{separator}{value}"))
-        };
-        match destination {
-            Some(Destination(Some(file))) => write(&file, &content)?,
-            Some(Destination(None)) => job.print(content)?,
-            None => {}
+            values
+                .from(first)
+                .try_for_each(|(heap, value)| writeln!(out, "{heap}{separator}{value}"))
+        })?;
+    }
+    if let Some(file) = plot.as_ref().filter(is_kept) {
+        match draw(title, &sequence, last, report.max, allowance)? {
+            Some(svg) => file.write(job, |out: &mut dyn Write| out.write_all(svg.as_bytes()))?,
+            None => job.note("note: the run was stopped, and there was no time to plot it"),
         }
     }
-    if let Some(file) = plot {
-        let svg = plot_values(&title, last, report.max, |low, high, visit| {
-            values_in(&sequence, low, high).for_each(visit)
-        })?;
-        write(&file, &|out| out.write_all(svg.as_bytes()))?;
+    if ![&csv, &b_file].contains(&&Some(OutputFile::Standard)) {
+        job.report(&report, |out| report.write_text(title, out))?;
     }
-    if on_standard_output == 0 {
-        job.report(&report, |out| report.write_text(&title, out))?;
+    if let Some(heap) = values.cut_at() {
+        job.note(format_args!(
+            "note: the run was stopped, and there was time to list only the heaps below {}",
+            grouped(heap)
+        ));
+    }
+    if is_stopped {
+        job.drafts.publish()?;
     }
     searched.map(drop).map_err(|error| {
         Failure::from(error).reword(|why| format!("stopped at heap {last}: {why}"))
     })
+}
+
+/// The plot, or `None` if it would take longer than its `allowance`.
+fn draw(
+    title: &str,
+    sequence: &Sequence,
+    last: u64,
+    max: u32,
+    allowance: Option<Duration>,
+) -> io::Result<Option<String>> {
+    let started = Instant::now();
+    let is_late = || allowance.is_some_and(|allowance| started.elapsed() > allowance);
+    let svg = plot_values(title, last, max, |low, high, visit| {
+        if !is_late() {
+            values_in(sequence, low, high).for_each(visit);
+        }
+    })?;
+    Ok((!is_late()).then_some(svg))
 }
 
 /// Every value that the heaps from `low` to `high` have; no more than a period's worth of repeats.

@@ -1,11 +1,12 @@
 //! What is known of a sequence.
 
+use std::cell::Cell;
 use std::io::{self, Write};
+use std::time::{Duration, Instant};
 
+use game_catalog::text::{grouped, joined};
 use heap_games::{Period, Sequence};
 use serde::{Serialize, Serializer};
-
-use crate::words::{self, grouped};
 
 const MOST_LOSING: usize = 5_000_000;
 const VALUES_IN_TEXT: u64 = 40;
@@ -33,54 +34,83 @@ pub(super) struct Report<'a> {
     stopped: bool,
     pub(super) max: u32,
     max_at: u64,
-    losing: Vec<u64>,
+    losing: Losing<'a>,
     truncated: bool,
     period: Option<PeriodReport>,
     outcome_period: Option<PeriodReport>,
-    #[serde(skip_serializing_if = "Values::is_unasked")]
-    values: Values<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    values: Option<&'a Values<'a>>,
 }
 
-struct Values<'a> {
+/// The values up to the last heap, for as long as each list of them has time.
+pub(super) struct Values<'a> {
     sequence: &'a Sequence,
     last: u64,
-    is_asked: bool,
+    allowance: Option<Duration>,
+    cut_at: Cell<Option<u64>>,
 }
 
-impl Values<'_> {
-    fn is_unasked(&self) -> bool {
-        !self.is_asked
+impl<'a> Values<'a> {
+    pub(super) fn new(sequence: &'a Sequence, last: u64, allowance: Option<Duration>) -> Self {
+        Self { sequence, last, allowance, cut_at: Cell::new(None) }
     }
 
-    fn up_to(&self, last: u64) -> impl Iterator<Item = u32> {
-        (0..=last.min(self.last)).zip(self.sequence.iter()).map(|(_, value)| value)
+    /// Each heap from `first` on, with its value.
+    pub(super) fn from(&self, first: u64) -> impl Iterator<Item = (u64, u32)> {
+        let started = Instant::now();
+        (first..=self.last).map_while(move |heap| {
+            if heap % 4096 == 0
+                && self.allowance.is_some_and(|allowance| started.elapsed() > allowance)
+            {
+                self.cut_at.set(Some(self.cut_at().map_or(heap, |earlier| earlier.min(heap))));
+                return None;
+            }
+            Some((heap, self.sequence.get(heap)?))
+        })
+    }
+
+    /// The first heap that some list had no time for.
+    pub(super) fn cut_at(&self) -> Option<u64> {
+        self.cut_at.get()
     }
 }
 
 impl Serialize for Values<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.up_to(u64::MAX))
+        serializer.collect_seq(self.from(0).map(|(_, value)| value))
+    }
+}
+
+/// The first `count` losing heaps, which are not stored.
+struct Losing<'a> {
+    sequence: &'a Sequence,
+    count: usize,
+    last: u64,
+}
+
+impl Serialize for Losing<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.sequence.losing().take(self.count))
     }
 }
 
 impl<'a> Report<'a> {
-    pub(super) fn new(sequence: &'a Sequence, last: u64, with_values: bool, stopped: bool) -> Self {
+    pub(super) fn new(values: &'a Values<'a>, with_values: bool, stopped: bool) -> Self {
+        let Values { sequence, last, .. } = *values;
         let (max, max_at) = sequence.record().unwrap_or_default();
-        let mut losing: Vec<_> =
-            sequence.losing().take_while(|&heap| heap <= last).take(MOST_LOSING + 1).collect();
-        let truncated = losing.len() > MOST_LOSING;
-        losing.truncate(MOST_LOSING);
+        let heaps = sequence.losing().take_while(|&heap| heap <= last).take(MOST_LOSING + 1);
+        let (count, last_losing) = heaps.fold((0, 0), |(count, _), heap| (count + 1, heap));
         Self {
             up_to: last,
             checked_up_to: sequence.checked().saturating_sub(1),
             stopped,
             max,
             max_at,
-            losing,
-            truncated,
+            losing: Losing { sequence, count: count.min(MOST_LOSING), last: last_losing },
+            truncated: count > MOST_LOSING,
             period: sequence.period().map(Into::into),
             outcome_period: sequence.outcome_period().map(Into::into),
-            values: Values { sequence, last, is_asked: with_values },
+            values: with_values.then_some(values),
         }
     }
 
@@ -91,20 +121,31 @@ impl<'a> Report<'a> {
             grouped(self.up_to),
             if self.stopped { " (stopped early)" } else { "" }
         )?;
-        let shown = if self.values.is_asked { u64::MAX } else { VALUES_IN_TEXT - 1 };
+        let Losing { sequence, count, last } = self.losing;
         write!(out, "Values:       ")?;
-        self.values.up_to(shown).try_for_each(|value| write!(out, " {value}"))?;
-        writeln!(out, "{}", if shown < self.up_to { " ..." } else { "" })?;
+        if let Some(values) = self.values {
+            values.from(0).try_for_each(|(_, value)| write!(out, " {value}"))?;
+            writeln!(out)?;
+        } else {
+            let shown =
+                sequence.iter().take(VALUES_IN_TEXT.min(self.up_to.saturating_add(1)) as usize);
+            writeln!(
+                out,
+                " {}{}",
+                joined(shown, " "),
+                if self.up_to >= VALUES_IN_TEXT { " ..." } else { "" }
+            )?;
+        }
         writeln!(out, "Largest value: {}, first at heap {}", self.max, grouped(self.max_at))?;
 
-        let first = words::joined(self.losing.iter().take(LOSING_IN_TEXT), " ");
-        let all = grouped(self.losing.len() as u64);
-        match self.losing[..] {
-            _ if self.truncated => writeln!(out, "Losing heaps:  {first} ... (over {all})")?,
-            [.., last] if self.losing.len() > LOSING_IN_TEXT => {
-                writeln!(out, "Losing heaps:  {first} ... {last} ({all} in all)")?
-            }
-            _ => writeln!(out, "Losing heaps:  {first}")?,
+        let first = joined(sequence.losing().take(count.min(LOSING_IN_TEXT)), " ");
+        let all = grouped(count as u64);
+        if self.truncated {
+            writeln!(out, "Losing heaps:  {first} ... (over {all})")?;
+        } else if count > LOSING_IN_TEXT {
+            writeln!(out, "Losing heaps:  {first} ... {last} ({all} in all)")?;
+        } else {
+            writeln!(out, "Losing heaps:  {first}")?;
         }
 
         let checked = grouped(self.checked_up_to);
@@ -114,7 +155,7 @@ impl<'a> Report<'a> {
                 grouped(period.length),
                 grouped(period.start)
             ),
-            None if self.values.sequence.can_prove_period() => {
+            None if sequence.can_prove_period() => {
                 format!("not proved up to {checked}")
             }
             None => {

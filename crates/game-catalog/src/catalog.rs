@@ -1,0 +1,205 @@
+//! Games by name.
+
+use std::fmt;
+use std::sync::Arc;
+
+use game_core::{Game, Limits, Meter};
+use heap_games::Sequence;
+
+use crate::description::{Engines, Info, Origin};
+use crate::{Description, Error, Flag, Flags, InputData, InputKind, Instance, Verdict, games};
+
+/// Games by name, in the order in which they were added.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Catalog {
+    entries: Vec<Entry>,
+}
+
+impl Catalog {
+    /// A catalogue with no games yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// All the built-in games.
+    pub fn builtin() -> Self {
+        games::add_all(Self::new())
+    }
+
+    /// Adds a game's [`Description`], in place of any that has the same name.
+    pub fn game(mut self, game: impl Into<Entry>) -> Self {
+        let entry = game.into();
+        self.entries.retain(|old| old.name() != entry.name());
+        self.entries.push(entry);
+        self
+    }
+
+    /// The game with this name or, failing that, this alias.
+    pub fn get(&self, name: &str) -> Option<&Entry> {
+        let has_alias = |entry: &&Entry| entry.aliases().iter().any(|alias| alias == name);
+        let named = self.entries.iter().find(|entry| entry.name() == name);
+        named.or_else(|| self.entries.iter().find(has_alias))
+    }
+
+    /// Every game.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+}
+
+/// A [`Description`] without its types. Clones share it.
+#[derive(Clone)]
+pub struct Entry(Arc<dyn Described>);
+
+trait Described: Send + Sync {
+    fn info(&self) -> &Info;
+    fn solvers(&self) -> Vec<(&str, Origin)>;
+    fn has_points(&self) -> bool;
+    fn figures(&self) -> Vec<&str>;
+    fn build(
+        self: Arc<Self>,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+    ) -> Result<Instance, Error>;
+}
+
+impl<G: Game<Value: Verdict> + 'static> Described for Description<G> {
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn solvers(&self) -> Vec<(&str, Origin)> {
+        self.methods.iter().map(|method| (method.name.as_str(), method.origin)).collect()
+    }
+
+    fn has_points(&self) -> bool {
+        G::Value::HAS_POINTS
+    }
+
+    fn figures(&self) -> Vec<&str> {
+        self.figures.iter().map(|figure| figure.field.as_str()).collect()
+    }
+
+    fn build(
+        self: Arc<Self>,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+    ) -> Result<Instance, Error> {
+        let bytes = (self.info.footprint)(input.len() as u64, flags);
+        let claim = Meter::new(limits).hold(bytes)?;
+        let game = Description::build(&self, input, flags)?;
+        Ok(Instance::new(self, game, claim, limits))
+    }
+}
+
+impl<G: Game<Value: Verdict> + 'static> From<Description<G>> for Entry {
+    fn from(description: Description<G>) -> Self {
+        Self(Arc::new(description))
+    }
+}
+
+impl Entry {
+    /// The game's name.
+    pub fn name(&self) -> &str {
+        &self.0.info().name
+    }
+
+    /// Its other names.
+    pub fn aliases(&self) -> &[String] {
+        &self.0.info().aliases
+    }
+
+    /// Its rules, in a line.
+    pub fn about(&self) -> &str {
+        &self.0.info().about
+    }
+
+    /// Flags and input that a command line can show as an example.
+    pub fn example(&self) -> &str {
+        &self.0.info().example
+    }
+
+    /// What it is built from.
+    pub fn input(&self) -> InputKind {
+        self.0.info().input
+    }
+
+    /// The flags that change its rules.
+    pub fn flags(&self) -> &[Flag] {
+        &self.0.info().flags
+    }
+
+    /// Its flags with none given, to be [set](Flags::set).
+    pub fn default_flags(&self) -> Flags {
+        Flags::new(self.flags())
+    }
+
+    /// The names of its solvers, the fastest first.
+    pub fn solvers(&self) -> Vec<&str> {
+        self.0.solvers().into_iter().map(|(name, _)| name).collect()
+    }
+
+    /// Whether `solver` is one of the generic engines, which check every value for overflow.
+    pub fn is_engine(&self, solver: &str) -> bool {
+        self.0.solvers().iter().any(|&(name, origin)| name == solver && origin != Origin::Own)
+    }
+
+    /// Whether it is scored, and not only won or lost.
+    pub fn has_points(&self) -> bool {
+        self.0.has_points()
+    }
+
+    /// Whether it has a [`sequence`](Self::sequence).
+    pub fn has_sequence(&self) -> bool {
+        self.0.info().sequence.is_some()
+    }
+
+    /// Whether one instance can [answer for other inputs](Instance::solve_other).
+    pub fn shares_solutions(&self) -> bool {
+        self.0.info().shares_solutions
+    }
+
+    /// The fields that its [`Report`](crate::Report) can have.
+    pub fn fields(&self) -> Vec<&str> {
+        let mut fields = vec!["winner"];
+        if self.has_points() {
+            fields.extend(["margin", "first", "second"]);
+        }
+        fields.extend(self.has_sequence().then_some("grundy"));
+        fields.extend(["best_moves", "truncated", "line"]);
+        fields.extend(self.0.figures());
+        fields.extend(["game", "solver", "seconds"]);
+        fields
+    }
+
+    /// The bytes that the game takes on an input of `len` numbers.
+    pub fn footprint(&self, len: u64, flags: &Flags) -> u64 {
+        (self.0.info().footprint)(len, flags)
+    }
+
+    /// The game on this input. It and all its answers keep to `limits`.
+    pub fn build(
+        &self,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+    ) -> Result<Instance, Error> {
+        Arc::clone(&self.0).build(input, flags, limits)
+    }
+
+    /// The Grundy values of its single heaps, none of them computed yet.
+    pub fn sequence(&self, flags: &Flags, limits: &Limits) -> Result<Sequence, Error> {
+        let missing = || game_core::Error::not_applicable("this game is not one of single heaps");
+        let start = self.0.info().sequence.as_ref().ok_or_else(missing)?;
+        start(flags, limits).map_err(Error::from_builder)
+    }
+}
+
+impl fmt::Debug for Entry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Entry").field("name", &self.name()).finish_non_exhaustive()
+    }
+}

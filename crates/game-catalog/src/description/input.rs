@@ -1,0 +1,172 @@
+//! The kinds of input that a game can ask for.
+
+use crate::BuildError;
+use crate::text::{abridged, count, shortened};
+
+/// What users give a game, as the first argument of its builder. Sealed.
+///
+/// | Type | Input |
+/// |---|---|
+/// | `Vec<i64>` | a row of coins |
+/// | `Option<Vec<i64>>` | coins that may be left out, since flags can give them too |
+/// | `Vec<u64>` | any number of heaps |
+/// | `u64`, `[u64; 2]` | exactly one number, or two |
+/// | `String` | text, such as a board: lines end in `\n`, except the last |
+/// | `()` | nothing |
+pub trait Input: sealed::FromData {}
+
+mod sealed {
+    pub trait FromData: Sized {
+        const KIND: super::InputKind;
+
+        /// `data` is of the kind that `KIND` asks for.
+        fn from_data(data: super::InputData) -> Result<Self, crate::BuildError>;
+    }
+}
+
+/// Which [`Input`] a game takes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputKind {
+    /// [`InputData::Nothing`].
+    Nothing,
+    /// [`InputData::Coins`].
+    Coins,
+    /// [`InputData::Coins`] or [`InputData::Nothing`].
+    OptionalCoins,
+    /// [`InputData::Heaps`].
+    Heaps,
+    /// [`InputData::Heaps`], exactly one.
+    One,
+    /// [`InputData::Heaps`], exactly two.
+    Two,
+    /// [`InputData::Text`].
+    Text,
+}
+
+/// A game's input, without its type.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InputData {
+    /// No input.
+    Nothing,
+    /// Numbers that may be negative.
+    Coins(Vec<i64>),
+    /// Numbers that may not.
+    Heaps(Vec<u64>),
+    /// Text.
+    Text(String),
+}
+
+impl InputKind {
+    /// What it is, in a few words.
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Nothing => "none",
+            Self::Coins => "a row of coins",
+            Self::OptionalCoins => "coins, or the flags",
+            Self::Heaps => "heaps",
+            Self::One => "one number",
+            Self::Two => "two numbers",
+            Self::Text => "text",
+        }
+    }
+
+    /// How many numbers it has, if that is fixed.
+    pub fn fixed_len(self) -> Option<usize> {
+        match self {
+            Self::One => Some(1),
+            Self::Two => Some(2),
+            _ => None,
+        }
+    }
+
+    /// Whether it is given as [`InputData::Heaps`].
+    pub fn is_unsigned(self) -> bool {
+        matches!(self, Self::Heaps | Self::One | Self::Two)
+    }
+
+    pub(crate) fn example(self) -> &'static str {
+        match self {
+            Self::Nothing => "",
+            Self::Coins | Self::OptionalCoins => "3 2 2 3 1 2",
+            Self::Heaps => "3 4 5",
+            Self::One => "10",
+            Self::Two => "3 4",
+            Self::Text => "TEXT",
+        }
+    }
+}
+
+impl InputData {
+    /// What an input of this `kind` is measured by: its largest number if their count is fixed, and
+    /// otherwise its length.
+    pub fn size(&self, kind: InputKind) -> u64 {
+        match self {
+            Self::Heaps(heaps) if kind.fixed_len().is_some() => {
+                heaps.iter().copied().max().unwrap_or(0)
+            }
+            _ => self.len() as u64,
+        }
+    }
+
+    /// A game's `title` with this input, short enough for a heading.
+    pub fn heading(&self, title: &str) -> String {
+        match self {
+            Self::Nothing => title.into(),
+            Self::Coins(coins) => {
+                format!("{title} on {}: {}", count(coins.len(), "coin"), abridged(coins, 16, " "))
+            }
+            Self::Heaps(heaps) => format!("{title} on {}", abridged(heaps, 16, " ")),
+            Self::Text(text) => {
+                let start = shortened(text, 60).replace('\n', " / ");
+                format!("{title} on {}", start.replace(char::is_control, " "))
+            }
+        }
+    }
+
+    /// How many numbers it has, or bytes of text.
+    pub(crate) fn len(&self) -> usize {
+        match self {
+            Self::Nothing => 0,
+            Self::Coins(coins) => coins.len(),
+            Self::Heaps(heaps) => heaps.len(),
+            Self::Text(text) => text.len(),
+        }
+    }
+
+    fn exactly<const N: usize>(heaps: Vec<u64>, wanted: &str) -> Result<[u64; N], BuildError> {
+        let given = heaps.len();
+        let refuse = |_| format!("this game takes exactly {wanted}, and got {given}").into();
+        heaps.try_into().map_err(refuse)
+    }
+}
+
+macro_rules! inputs {
+    ($($type:ty: $kind:ident, $($data:pat => $convert:expr),+;)*) => {$(
+        impl Input for $type {}
+
+        impl sealed::FromData for $type {
+            const KIND: InputKind = InputKind::$kind;
+
+            fn from_data(data: InputData) -> Result<Self, BuildError> {
+                match data {
+                    $($data => $convert,)+
+                    _ => Err(format!("this game's input is {}", Self::KIND.describe()).into()),
+                }
+            }
+        }
+    )*};
+}
+
+inputs! {
+    (): Nothing, InputData::Nothing => Ok(());
+    Vec<i64>: Coins, InputData::Coins(coins) => Ok(coins);
+    Option<Vec<i64>>: OptionalCoins,
+        InputData::Coins(coins) => Ok(Some(coins)),
+        InputData::Nothing => Ok(None);
+    Vec<u64>: Heaps, InputData::Heaps(heaps) => Ok(heaps);
+    u64: One, InputData::Heaps(heaps) => InputData::exactly(heaps, "one number").map(|[one]| one);
+    [u64; 2]: Two, InputData::Heaps(heaps) => InputData::exactly(heaps, "two numbers");
+    String: Text, InputData::Text(text) => Ok(text);
+}

@@ -1,0 +1,285 @@
+//! All that a front end needs to know about one game.
+//!
+//! [`Description`] gathers it. `input` and `flags` are what a game is built from, and `method` is
+//! one of its solvers.
+
+mod flags;
+mod input;
+mod method;
+
+use std::fmt;
+
+pub use flags::{Flag, Flags};
+use game_core::{Error, Game, Layered, Limits, Outcome, Player, Solution, Sweep};
+use heap_games::Sequence;
+pub use input::{Input, InputData, InputKind};
+pub use method::Verdict;
+pub(crate) use method::{Answer, Engines, Method, Origin};
+
+use crate::NamedMove;
+
+/// Why input or flags describe no game. Its message should name the cause and the remedy.
+pub type BuildError = Box<dyn std::error::Error + Send + Sync>;
+
+type Build<G> = Box<dyn Fn(InputData, &Flags) -> Result<G, BuildError> + Send + Sync>;
+type Footprint = Box<dyn Fn(u64, &Flags) -> u64 + Send + Sync>;
+type StartSequence = Box<dyn Fn(&Flags, &Limits) -> Result<Sequence, BuildError> + Send + Sync>;
+type OfGame<G, T> = Box<dyn Fn(&G) -> T + Send + Sync>;
+type OfPosition<G, T> = Box<dyn Fn(&G, &<G as Game>::Position) -> T + Send + Sync>;
+type MoveName<G> = Box<dyn Fn(&G, &<G as Game>::Move) -> String + Send + Sync>;
+type MoveDetail<G> =
+    Box<dyn Fn(&G, &<G as Game>::Position, &<G as Game>::Move) -> String + Send + Sync>;
+
+/// The part of a description that does not depend on the game's types.
+pub(crate) struct Info {
+    pub(crate) name: String,
+    pub(crate) about: String,
+    pub(crate) aliases: Vec<String>,
+    pub(crate) example: String,
+    pub(crate) input: InputKind,
+    pub(crate) flags: Vec<Flag>,
+    pub(crate) footprint: Footprint,
+    pub(crate) sequence: Option<StartSequence>,
+    pub(crate) shares_solutions: bool,
+}
+
+/// A further number that `solve` reports.
+pub(crate) struct Figure<G> {
+    pub(crate) field: String,
+    pub(crate) label: String,
+    pub(crate) of: OfGame<G, Option<i64>>,
+}
+
+/// A game as a front end sees it: its name, input, flags, labels and solvers.
+///
+/// Only [`new`](Self::new) is required. The engines `negamax` and `minimax`, and `retrograde` for
+/// a win/lose game, are always there. Add faster solvers in order, the fastest first: unless
+/// one is asked for, the first that applies runs.
+///
+/// ```
+/// use coins::take_left::{self, TakeLeft};
+/// use game_catalog::{Catalog, Description};
+///
+/// let row = Description::new("row", "Take one or two", |coins, _| Ok(TakeLeft::new(coins)?))
+///     .solver("dp", take_left::dp_margin)
+///     .move_name(|_, take| format!("take {take}"));
+/// let catalog = Catalog::new().game(row);
+/// assert_eq!(catalog.get("row").unwrap().solvers(), ["dp", "negamax", "minimax"]);
+/// ```
+#[must_use]
+pub struct Description<G: Game> {
+    pub(crate) info: Info,
+    build: Build<G>,
+    pub(crate) methods: Vec<Method<G>>,
+    own_methods: usize,
+    pub(crate) move_name: MoveName<G>,
+    move_detail: Option<MoveDetail<G>>,
+    pub(crate) position_name: OfPosition<G, String>,
+    pub(crate) total: OfGame<G, Option<i64>>,
+    pub(crate) taker: Option<OfPosition<G, Player>>,
+    pub(crate) figures: Vec<Figure<G>>,
+}
+
+impl<G: Game<Value: Verdict> + 'static> Description<G> {
+    /// A game called `name`, with its rules in the one line `about`.
+    ///
+    /// `build` makes the game. The type of its first argument says what [`Input`] users give.
+    pub fn new<I: Input>(
+        name: &str,
+        about: &str,
+        build: impl Fn(I, &Flags) -> Result<G, BuildError> + Send + Sync + 'static,
+    ) -> Self {
+        Self {
+            info: Info {
+                name: name.into(),
+                about: about.into(),
+                aliases: Vec::new(),
+                example: I::KIND.example().into(),
+                input: I::KIND,
+                flags: Vec::new(),
+                footprint: Box::new(
+                    |len, _| if I::KIND == InputKind::Text { len } else { 8 * len },
+                ),
+                sequence: None,
+                shares_solutions: false,
+            },
+            build: Box::new(move |data, flags| build(I::from_data(data)?, flags)),
+            methods: Method::engines(),
+            own_methods: 0,
+            move_name: Box::new(|_, mv| format!("{mv:?}")),
+            move_detail: None,
+            position_name: Box::new(|_, position| format!("{position:?}")),
+            total: Box::new(|_| None),
+            taker: None,
+            figures: Vec::new(),
+        }
+    }
+
+    /// Adds another name for the game.
+    pub fn alias(mut self, alias: &str) -> Self {
+        self.info.aliases.push(alias.into());
+        self
+    }
+
+    /// Sets the flags and input that the help shows as an example.
+    pub fn example(mut self, arguments: &str) -> Self {
+        self.info.example = arguments.into();
+        self
+    }
+
+    /// Adds a flag that changes the rules.
+    pub fn flag(mut self, flag: Flag) -> Self {
+        self.info.flags.push(flag);
+        self
+    }
+
+    /// Adds a solver that can give moves as well as the value, in place of any of that name.
+    ///
+    /// For rules that it does not cover, it returns [`Error::not_applicable`].
+    pub fn solver(
+        self,
+        name: &str,
+        solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.method(Method::full(name, Origin::Own, solve))
+    }
+
+    /// Adds a plain function that gives the value of the start. Moves then come from an engine.
+    pub fn dp(self, name: &str, value: impl Fn(&G) -> G::Value + Send + Sync + 'static) -> Self {
+        self.method(Method::value_only(name, value))
+    }
+
+    /// Adds the engine `sweep`.
+    pub fn sweep(self) -> Self
+    where
+        G: Layered + Sync,
+    {
+        self.method(Method::full("sweep", Origin::Dense, |game, limits| {
+            Sweep::new(game).limits(limits).solve()
+        }))
+    }
+
+    fn method(mut self, method: Method<G>) -> Self {
+        if let Some(index) = self.methods.iter().position(|old| old.name == method.name) {
+            self.methods.remove(index);
+            self.own_methods -= usize::from(index < self.own_methods);
+        }
+        self.methods.insert(self.own_methods, method);
+        self.own_methods += 1;
+        self
+    }
+
+    /// Sets the short name of a move, which players type and JSON shows. The default is `Debug`.
+    pub fn move_name(
+        mut self,
+        name: impl Fn(&G, &G::Move) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.move_name = Box::new(name);
+        self
+    }
+
+    /// Sets what is said beside a move's name, such as the coin that it takes in this position.
+    pub fn move_detail(
+        mut self,
+        detail: impl Fn(&G, &G::Position, &G::Move) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.move_detail = Some(Box::new(detail));
+        self
+    }
+
+    /// Sets how `graph` and `play` show a position, on one line or several. The default is `Debug`.
+    pub fn position_name(
+        mut self,
+        name: impl Fn(&G, &G::Position) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.position_name = Box::new(name);
+        self
+    }
+
+    /// Gives the sum of both players' totals, if it is the same in every line of play.
+    ///
+    /// The totals then follow from the margin alone, and `check` can ask a program for them.
+    pub fn total(mut self, total: impl Fn(&G) -> Option<i64> + Send + Sync + 'static) -> Self {
+        self.total = Box::new(total);
+        self
+    }
+
+    /// Gives the bytes that the game and a few of its positions take, for an input of this length.
+    ///
+    /// They count against the memory limit before the game is built. The default is the input's own.
+    pub fn footprint(mut self, bytes: impl Fn(u64, &Flags) -> u64 + Send + Sync + 'static) -> Self {
+        self.info.footprint = Box::new(bytes);
+        self
+    }
+
+    /// Gives the Grundy values of single heaps under these flags, for the command `grundy`.
+    pub fn sequence(
+        mut self,
+        start: impl Fn(&Flags, &Limits) -> Result<Sequence, BuildError> + Send + Sync + 'static,
+    ) -> Self {
+        self.info.sequence = Some(Box::new(start));
+        self
+    }
+
+    /// Says that the input sets only the start and not the rules, and that every solver can value
+    /// any position. The cases of a batch then share one solution.
+    pub fn shares_solutions(mut self) -> Self
+    where
+        G: Game<Value = Outcome>,
+    {
+        self.info.shares_solutions = true;
+        self
+    }
+
+    /// Says who is shown as moving in a position, where one player chooses for both.
+    pub fn taker(
+        mut self,
+        taker: impl Fn(&G, &G::Position) -> Player + Send + Sync + 'static,
+    ) -> Self {
+        self.taker = Some(Box::new(taker));
+        self
+    }
+
+    /// Adds a number to `solve`'s report, as the JSON `field` and after `label` in the text.
+    pub fn figure(
+        mut self,
+        field: &str,
+        label: &str,
+        of: impl Fn(&G) -> Option<i64> + Send + Sync + 'static,
+    ) -> Self {
+        self.figures.push(Figure { field: field.into(), label: label.into(), of: Box::new(of) });
+        self
+    }
+}
+
+impl<G: Game> Description<G> {
+    pub(crate) fn build(&self, input: InputData, flags: &Flags) -> Result<G, crate::Error> {
+        (self.build)(input, flags).map_err(crate::Error::from_builder)
+    }
+
+    pub(crate) fn named_move(&self, game: &G, position: &G::Position, mv: &G::Move) -> NamedMove {
+        NamedMove {
+            name: (self.move_name)(game, mv),
+            detail: self.move_detail.as_ref().map(|detail| detail(game, position, mv)),
+        }
+    }
+
+    /// Who is shown as making a move that `mover` chooses, and what that player gains by it.
+    #[inline]
+    pub(crate) fn credit(
+        &self,
+        game: &G,
+        position: &G::Position,
+        mover: Player,
+        gain: G::Value,
+    ) -> (Player, G::Value) {
+        let taker = self.taker.as_ref().map_or(mover, |taker| taker(game, position));
+        (taker, if taker == mover { gain } else { -gain })
+    }
+}
+
+impl<G: Game> fmt::Debug for Description<G> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Description").field("name", &self.info.name).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,110 @@
+//! The heap games.
+
+use game_core::Game;
+use heap_games::chomp::Chomp;
+use heap_games::grundys_game::GrundysGame;
+use heap_games::nim::{self, Nim};
+use heap_games::octal::Octal;
+use heap_games::subtraction::Subtraction;
+use heap_games::wythoff::{self, Wythoff};
+use heap_games::{HeapMove, Heaps, Rule, Sequence};
+
+use super::takes::TakeSet;
+use crate::{BuildError, Description, Flag, Flags, text};
+
+fn set(flags: &Flags) -> Result<Subtraction, BuildError> {
+    Ok(match flags.get("set")? {
+        TakeSet::Ranges(ranges) => Subtraction::ranges(ranges)?,
+        TakeSet::Squares => Subtraction::squares(),
+        TakeSet::Primes => Subtraction::primes(),
+    })
+}
+
+fn move_name(mv: &HeapMove) -> String {
+    match (mv.heap() + 1, mv.taken(), mv.parts()) {
+        (heap, taken, [_, 0]) => format!("heap {heap} take {taken}"),
+        (heap, 0, [larger, smaller]) => format!("heap {heap} split {larger}+{smaller}"),
+        (heap, taken, [larger, smaller]) => {
+            format!("heap {heap} take {taken} split {larger}+{smaller}")
+        }
+    }
+}
+
+fn on_heaps<R: Rule + 'static>(
+    name: &str,
+    about: &str,
+    rule: fn(&Flags) -> Result<R, BuildError>,
+) -> Description<Heaps<R>> {
+    Description::new(name, about, move |heaps, flags| {
+        Ok(Heaps::new(rule(flags)?, heaps).misere(flags.get("misere")?))
+    })
+    .flag(Flag::switch("misere", "The player who cannot move wins"))
+    // The game's own heaps, the start, and the position after a move.
+    .footprint(|heaps, _| 3 * 8 * heaps)
+    .sequence(move |flags, limits| Ok(Sequence::new(&rule(flags)?, limits)))
+    .shares_solutions()
+    .move_name(|_, mv| move_name(mv))
+    .move_detail(|game, heaps, mv| {
+        format!("leaving {}", text::abridged(game.play(heaps, mv).next(), 10, " "))
+    })
+    .position_name(|_, heaps| text::abridged(heaps, 30, " "))
+}
+
+pub(super) fn nim() -> Description<Heaps<Nim>> {
+    on_heaps("nim", "Take any number from one heap", |_| Ok(Nim)).solver("xor", nim::xor)
+}
+
+pub(super) fn subtraction() -> Description<Heaps<Subtraction>> {
+    on_heaps("subtraction", "Take a number in a set from one heap", set)
+        .example("--set 1,3,4 10")
+        .flag(Flag::value("set", "The takes: a list 1,3,4, a range 1..3, squares or primes"))
+        .solver("grundy", heap_games::grundy)
+}
+
+pub(super) fn octal() -> Description<Heaps<Octal>> {
+    on_heaps(
+        "octal",
+        "Take from one heap, and perhaps split it, as an octal code allows",
+        |flags| flags.get("code"),
+    )
+    .example("--code 0.77 5")
+    .flag(Flag::value("code", "The octal code, such as 0.77; digit k adds 1, 2 and 4 if taking k may leave no heap, one and two"))
+    .solver("grundy", heap_games::grundy)
+}
+
+pub(super) fn grundys_game() -> Description<Heaps<GrundysGame>> {
+    on_heaps("grundys-game", "Split one heap into two unequal ones", |_| Ok(GrundysGame))
+        .example("8")
+        .solver("grundy", heap_games::grundy)
+}
+
+pub(super) fn wythoff() -> Description<Wythoff> {
+    Description::new(
+        "wythoff",
+        "Take any number from one of two heaps, or the same from both",
+        |heaps, _| Ok(Wythoff::new(heaps)),
+    )
+    .solver("golden-ratio", wythoff::golden_ratio)
+    .move_name(|_, takes| match takes {
+        [take, 0] => format!("heap 1 take {take}"),
+        [0, take] => format!("heap 2 take {take}"),
+        [take, _] => format!("both take {take}"),
+    })
+    .move_detail(|_, [x, y], takes| format!("leaving {} {}", x - takes[0], y - takes[1]))
+    .position_name(|_, [x, y]| format!("{x} {y}"))
+}
+
+pub(super) fn chomp() -> Description<Chomp> {
+    let about =
+        "On ROWS by COLUMNS, eat a cell with all below and right of it; the corner is poison";
+    Description::new("chomp", about, |[rows, columns]: [u64; 2], _| Ok(Chomp::new(rows, columns)?))
+        .example("2 3")
+        .move_name(|_, [row, column]| format!("row {} column {}", row + 1, column + 1))
+        .position_name(|_, rows| {
+            let drawn = rows
+                .iter()
+                .filter(|&&len| len > 0)
+                .map(|&len| format!("{:1$}", "#".repeat(len.into()), rows[0].into()));
+            text::joined(drawn, "\n").replacen('#', "X", 1)
+        })
+}

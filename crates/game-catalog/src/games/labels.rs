@@ -1,0 +1,28 @@
+//! Coins as people see them. Places count from 1.
+
+use std::ops::Range;
+
+use crate::text::abridged;
+
+/// The coins that a move takes, by place and value.
+pub(super) fn taken(coins: &[i64], places: Range<usize>) -> String {
+    match &coins[places.clone()] {
+        [coin] => format!("coin {}, worth {coin}", places.end),
+        several => format!(
+            "coins {} to {}, worth {}",
+            places.start + 1,
+            places.end,
+            abridged(several, 6, " ")
+        ),
+    }
+}
+
+/// The coins that are left.
+pub(super) fn row(coins: &[i64]) -> String {
+    if coins.is_empty() { "empty".into() } else { abridged(coins, 30, " ") }
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "it is what `Description::total` asks for")]
+pub(super) fn total(coins: &[i64]) -> Option<i64> {
+    Some(coins.iter().sum())
+}

@@ -1,0 +1,92 @@
+//! What an instance answers with: owned data, free of the game's types.
+
+mod diagram;
+mod line;
+mod worth;
+
+use std::fmt;
+
+pub use diagram::{Diagram, MoveArrow, PositionBox};
+pub(crate) use line::Recorder;
+pub use line::{Line, Turn};
+use serde::{Serialize, Serializer};
+pub use worth::{Totals, Winner, Worth};
+
+/// The answer to a [`Question`](crate::Question). It serialises as the JSON of `gamesolve solve`.
+#[derive(Debug, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The game's name.
+    pub game: String,
+    /// The solver that found the value.
+    pub solver: String,
+    /// Who wins.
+    pub winner: Winner,
+    /// The first player's total minus the second's, in a scored game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub margin: Option<i64>,
+    /// Both totals, in a scored game, if they were asked for.
+    #[serde(flatten)]
+    pub totals: Option<Totals>,
+    /// The Grundy value of the start, if the solver knows it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub grundy: Option<u64>,
+    /// The first moves that keep the value, if they were asked for.
+    pub best_moves: Vec<NamedMove>,
+    /// Whether there are more of them.
+    pub truncated: bool,
+    /// The game's own further numbers.
+    #[serde(flatten, serialize_with = "by_field")]
+    pub figures: Vec<Figure>,
+    /// The time that finding the value took.
+    pub seconds: f64,
+    /// The line of play, if it was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub line: Option<Line>,
+    /// The plies of the fastest win, where the line measured that.
+    #[serde(skip)]
+    pub distance: Option<u64>,
+    /// Whether the first player has any move.
+    #[serde(skip)]
+    pub has_moves: bool,
+    /// Whether the first player chooses for both.
+    #[serde(skip)]
+    pub is_cooperative: bool,
+}
+
+/// A number that a game [adds](crate::Description::figure) to its report.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Figure {
+    /// Its name as a field.
+    pub field: String,
+    /// The words that come before it in a text.
+    pub label: String,
+    /// The number.
+    pub value: i64,
+}
+
+fn by_field<S: Serializer>(figures: &[Figure], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(figures.iter().map(|figure| (&figure.field, figure.value)))
+}
+
+/// A move in words. It displays with its detail, and serialises as its name alone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(transparent)]
+#[non_exhaustive]
+pub struct NamedMove {
+    /// What players type.
+    pub name: String,
+    /// What it does in its position, such as the coin that it takes.
+    #[serde(skip)]
+    pub detail: Option<String>,
+}
+
+impl fmt::Display for NamedMove {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.detail {
+            Some(detail) => write!(f, "{} ({detail})", self.name),
+            None => f.write_str(&self.name),
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Numbers, times and lists as people read them.
+
+use std::fmt::{Display, Write};
+
+pub fn count(count: impl TryInto<u64>, noun: &str) -> String {
+    match count.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        count if noun == "ply" => format!("{} plies", grouped(count)),
+        count => format!("{} {noun}s", grouped(count)),
+    }
+}
+
+/// A number with its digits in groups of three.
+pub fn grouped(number: u64) -> String {
+    match number / 1000 {
+        0 => number.to_string(),
+        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
+    }
+}
+
+/// A time to three significant digits.
+pub fn seconds(seconds: f64) -> String {
+    let (amount, unit) = match seconds {
+        ..1e-6 => (seconds * 1e9, "ns"),
+        ..1e-3 => (seconds * 1e6, "µs"),
+        ..1.0 => (seconds * 1e3, "ms"),
+        ..600.0 => (seconds, "s"),
+        ..36_000.0 => (seconds / 60.0, "min"),
+        _ => (seconds / 3600.0, "h"),
+    };
+    format!("{} {unit}", significant(amount))
+}
+
+pub fn significant(number: f64) -> String {
+    match number {
+        ..9.995 => format!("{number:.2}"),
+        ..99.95 => format!("{number:.1}"),
+        _ => grouped(number.round() as u64),
+    }
+}
+
+pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
+    let mut text = String::new();
+    for (index, item) in items.into_iter().enumerate() {
+        // Writing to a `String` cannot fail.
+        let _ = write!(text, "{}{item}", if index > 0 { separator } else { "" });
+    }
+    text
+}
+
+/// The items with `separator` between them, and the middle left out if there are over `most`.
+pub fn abridged(items: &[impl Display], most: usize, separator: &str) -> String {
+    if items.len() <= most {
+        return joined(items, separator);
+    }
+    let (head, tail) = (&items[..most - most / 3 - 1], &items[items.len() - most / 3..]);
+    [joined(head, separator), "...".into(), joined(tail, separator)].join(separator)
+}
+
+/// The first `most` characters of `text`, with dots if there are more.
+pub fn shortened(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or(text.into(), |(end, _)| format!("{}...", &text[..end]))
+}
+
+/// A user's text in quotes, cut short and with control characters escaped.
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", shortened(text, 24))
+}

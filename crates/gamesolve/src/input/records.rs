@@ -1,0 +1,138 @@
+//! The cells of one column, from the records of a table.
+
+use std::io::{Cursor, Read};
+
+use game_catalog::text::{Number, count, parse_integer};
+use game_core::{Buffer, Meter};
+
+use super::cells::{error_cell, is_number};
+use super::grouping::Points;
+use super::text::{LONGEST_LINE, encoding_advice, too_long, unreadable};
+use super::titles::cells;
+use crate::failure::Failure;
+
+/// A line put after the file. If it is not a record of its own, a quote was left open.
+const END: &str = "\u{1}";
+
+/// Where the column is.
+pub(super) struct Place {
+    /// The index of the table's first line, and whether that names the columns.
+    pub(super) top: usize,
+    pub(super) has_names: bool,
+    pub(super) delimiter: Option<u8>,
+    pub(super) columns: usize,
+    pub(super) index: usize,
+}
+
+/// Reads the table, which begins on line `first`, with one CSV reader.
+pub(super) fn read_cells<T: Number>(
+    table: impl Read,
+    first: u64,
+    place: &Place,
+    meter: &mut Meter,
+) -> Result<(Buffer<T>, Option<String>), Failure> {
+    let mut builder = csv::ReaderBuilder::new();
+    builder.has_headers(false).flexible(true).quoting(place.delimiter.is_some());
+    // In a table that is aligned by spaces, the reader only finds the lines.
+    builder.delimiter(place.delimiter.unwrap_or(0));
+    let mut reader = builder.from_reader(table.chain(Cursor::new(format!("\n{END}\n"))).take(0));
+    let mut record = csv::ByteRecord::new();
+    let mut column =
+        Column { place, gap: None, points: Points::default(), numbers: meter.buffer() };
+    let mut skips = place.has_names;
+    loop {
+        meter.advance(1)?;
+        reader.get_mut().set_limit(2 * LONGEST_LINE as u64);
+        reader.read_byte_record(&mut record).map_err(|error| unreadable(&error.into()))?;
+        let inner_ends =
+            record.as_slice().iter().map(|&byte| u64::from(byte == b'\n')).sum::<u64>();
+        let line = (first + reader.position().line() - 1).saturating_sub(inner_ends + 1);
+        if record.as_slice() == END.as_bytes() {
+            return Ok((column.numbers, column.points.verdict().map_err(Failure::Usage)?));
+        } else if record.as_slice().ends_with(format!("{END}\n").as_bytes()) || record.is_empty() {
+            return Err(Failure::Usage(format!(
+                "line {}: a quote opens and is never closed; close or remove it",
+                line + 1
+            )));
+        } else if reader.get_ref().limit() == 0 {
+            return Err(too_long(line + 1));
+        } else if !std::mem::take(&mut skips) {
+            let texts = record.iter().map(String::from_utf8_lossy);
+            let row: Vec<_> = match place.delimiter {
+                Some(_) => texts.map(|cell| cell.trim().trim_matches('"').to_owned()).collect(),
+                None => texts.flat_map(|text| cells(&text, None)).collect(),
+            };
+            // The reader passes over empty lines, so an empty record was written as `""`.
+            let is_blank = row.iter().all(String::is_empty)
+                && (row.len() != 1 || !record.as_slice().is_empty());
+            if !is_blank {
+                column.push(line, &row)?;
+            }
+        }
+    }
+}
+
+struct Column<'a, T> {
+    place: &'a Place,
+    /// The first line with an empty cell since the last number.
+    gap: Option<u64>,
+    points: Points,
+    numbers: Buffer<T>,
+}
+
+impl<T: Number> Column<'_, T> {
+    fn push(&mut self, line: u64, row: &[String]) -> Result<(), Failure> {
+        let refuse = |line, why: &str| Err(Failure::Usage(format!("line {line}: {why}")));
+        let Place { delimiter, columns, index, .. } = *self.place;
+        let cell = row.get(index).filter(|cell| !cell.is_empty());
+        if row[0].starts_with('#') && error_cell(&row.join(" ")).is_none() {
+            if row.len() == columns && cell.is_some_and(|cell| is_number(cell)) {
+                return refuse(
+                    line,
+                    "this may be a comment or a row; remove the # if it is a row, or else the line",
+                );
+            }
+            return Ok(());
+        }
+        let is_ragged = match delimiter {
+            Some(_) => row.iter().skip(columns).any(|cell| !cell.is_empty()),
+            None => row.len() != columns,
+        };
+        if is_ragged {
+            let (cells, columns) = (count(row.len(), "cell"), count(columns, "column"));
+            return refuse(
+                line,
+                &format!(
+                    "{cells} under {columns}; give each column one cell, and quote any that has a separator in it"
+                ),
+            );
+        }
+        let is_total = |cell: &String| {
+            ["total", "totals", "grand total", "sum"]
+                .contains(&cell.to_lowercase().trim_end_matches(':'))
+        };
+        if row.iter().any(is_total) {
+            return refuse(
+                line,
+                "this row looks like a total of the others; remove it if it is, or else rename it",
+            );
+        }
+        match (cell, self.gap) {
+            (None, gap) => self.gap = gap.or(Some(line)),
+            (Some(_), Some(gap)) => {
+                return refuse(
+                    gap,
+                    "an empty cell comes before a number; fill it in or remove the row",
+                );
+            }
+            (Some(cell), None) => match parse_integer(cell) {
+                Ok(number) => {
+                    self.points.see(cell, number, &format!("line {line}: "));
+                    self.numbers.push(number)?;
+                }
+                Err(why) => return refuse(line, encoding_advice(cell).unwrap_or(&why)),
+            },
+        }
+        Ok(())
+    }
+}

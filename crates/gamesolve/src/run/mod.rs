@@ -1,0 +1,17 @@
+//! What surrounds a running command.
+//!
+//! A `job` has the `options` that every command takes, a `bar`, and `output` files. The
+//! `supervisor` holds the command to its deadline, its `memory` and to `signals`.
+
+mod bar;
+mod job;
+mod memory;
+mod options;
+mod output;
+mod signals;
+mod supervisor;
+
+pub(crate) use job::{Job, write_json};
+pub(crate) use options::{CommonArgs, parse_time};
+pub(crate) use output::{OutputFile, has_extension, require_distinct};
+pub(crate) use supervisor::{supervise, thread_pool};
