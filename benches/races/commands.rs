@@ -50,6 +50,15 @@ pub(crate) fn print_all() {
     write_coins(&path, 0..100_000_000);
     print(" on 10^8 sorted coins", "solve take-ends --file -", Some(&path));
 
+    print("", "solve grundys-game 1000000 --print winner", None);
+    let heaps = (1..=100_000).map(|case| format!("{}\n", case * 7919 % 100_000 * 10 + 10));
+    std::fs::write(&path, heaps.collect::<String>()).expect("the folder is writable");
+    print(
+        " on 100,000 heaps up to 10^6",
+        "solve grundys-game --file - --batch until-end --print winner",
+        Some(&path),
+    );
+
     std::fs::write(folder.path().join("solution.c"), SOLUTION_IN_C)
         .expect("the folder is writable");
     match Command::new("cc")

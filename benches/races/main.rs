@@ -1,6 +1,6 @@
 //! The races: time, ratio and peak memory of every entrant, with their answers compared.
 //!
-//! An argument picks the races whose section or name contains it.
+//! Each argument picks the races whose section or name contains it.
 
 mod commands;
 mod measure;
@@ -27,46 +27,54 @@ fn run() {
     if measure::run_if_child(&arguments) {
         return;
     }
-    let filter =
-        arguments.iter().find(|argument| !argument.starts_with('-')).map_or("", String::as_str);
+    let filters: Vec<_> = arguments.iter().filter(|argument| !argument.starts_with('-')).collect();
+    let is_chosen =
+        |name: &str| filters.is_empty() || filters.iter().any(|&filter| name.contains(filter));
     let races = benches::races();
     let chosen = races
         .iter()
         .enumerate()
-        .filter(|(_, race)| format!("{} {}", race.section, race.name).contains(filter));
+        .filter(|(_, race)| is_chosen(&format!("{} {}", race.section, race.name)));
     for section in chosen.collect::<Vec<_>>().chunk_by(|a, b| a.1.section == b.1.section) {
         println!(
-            "\n## {}\n\n| Workload | Solver | Time | Time / first | Peak memory |\n|---|---|--:|--:|--:|",
+            "\n## {}\n\n| Workload | Solver | Time | Ours / theirs | Peak memory |\n|---|---|--:|--:|--:|",
             section[0].1.section
         );
         let mut ratios = Vec::new();
         for &(index, race) in section {
             ratios.extend(print_race(race, &measure::race(index, race)));
         }
-        if matches!(section[0].1.section, "hashed" | "grundy") {
+        if matches!(section[0].1.section, "hashed" | "grundy" | "grid") {
             print_means(ratios);
         }
     }
-    if "commands".contains(filter) {
+    if is_chosen("commands") {
         commands::print_all();
     }
 }
 
-/// Returns each later entrant's time as a multiple of the first's.
+/// Returns the first entrant's time, which is ours, over that of each later one.
 fn print_race(race: &Race, results: &[Result<Measured, String>]) -> Vec<(&'static str, f64)> {
     let first = results[0].as_ref().expect("our own solver finishes");
     let mut ratios = Vec::new();
     for (entrant, result) in race.entrants.iter().zip(results) {
         let (workload, solver) = (&race.name, entrant.name);
         match result {
-            Ok(Measured { answer, seconds, peak_bytes }) => {
+            Ok(Measured { answer, seconds, samples, peak_bytes }) => {
                 assert!(
                     answer.is_none() || *answer == first.answer,
                     "{solver} disagrees on {workload}"
                 );
-                let ratio = seconds / first.seconds;
+                let rounds: Vec<_> =
+                    first.samples.iter().zip(samples).map(|(ours, theirs)| ours / theirs).collect();
+                let (ratio, spread) = if rounds.is_empty() {
+                    (first.seconds / seconds, "one run".into())
+                } else {
+                    let [low, median, high] = measure::quartiles(&rounds);
+                    (median, format!("{low:.3} to {high:.3}"))
+                };
                 println!(
-                    "| {workload} | {solver} | {} | {ratio:.2} | {} |",
+                    "| {workload} | {solver} | {} | {ratio:.3} ({spread}) | {} |",
                     measure::time(*seconds),
                     measure::memory(*peak_bytes)
                 );
@@ -83,8 +91,10 @@ fn print_means(mut ratios: Vec<(&str, f64)>) {
     println!();
     for own in ratios.chunk_by(|a, b| a.0 == b.0) {
         let mean = (own.iter().map(|(_, ratio)| ratio.ln()).sum::<f64>() / own.len() as f64).exp();
+        let [_, median, _] =
+            measure::quartiles(&own.iter().map(|&(_, ratio)| ratio).collect::<Vec<_>>());
         println!(
-            "{}: {mean:.2} times the first's time, as a geometric mean over {} workloads.",
+            "Ours over {}: geometric mean {mean:.3} and median {median:.3}, on {} workloads.",
             own[0].0,
             own.len()
         );

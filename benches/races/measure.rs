@@ -20,6 +20,8 @@ const FEWEST_ROUNDS: usize = 5;
 pub(crate) struct Measured {
     pub(crate) answer: Option<i64>,
     pub(crate) seconds: f64,
+    /// The time in each round, if it took part in rounds.
+    pub(crate) samples: Vec<f64>,
     /// Beyond what the process held with its input built; `None` except on Linux.
     pub(crate) peak_bytes: Option<u64>,
 }
@@ -49,11 +51,21 @@ pub(crate) fn race(index: usize, race: &Race) -> Vec<Result<Measured, String>> {
         }
         rounds += 1;
     }
-    for (_, measured, mut samples) in repeated {
-        samples.sort_by(f64::total_cmp);
-        measured.seconds = samples[samples.len() / 2];
+    for (_, measured, samples) in repeated {
+        measured.seconds = quartiles(&samples)[1];
+        measured.samples = samples;
     }
     results
+}
+
+/// The lower quartile, the median and the upper quartile.
+pub(crate) fn quartiles(numbers: &[f64]) -> [f64; 3] {
+    let mut sorted = numbers.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    [1, 2, 3].map(|quarter| {
+        let place = (sorted.len() - 1) as f64 * f64::from(quarter) / 4.0;
+        f64::midpoint(sorted[place.floor() as usize], sorted[place.ceil() as usize])
+    })
 }
 
 fn timed(runner: &Runner) -> (Option<i64>, f64) {
@@ -83,6 +95,7 @@ fn in_child(race: usize, entrant: usize) -> Result<Measured, String> {
     Ok(Measured {
         answer: answer.parse().ok(),
         seconds: seconds.parse().expect("a time"),
+        samples: Vec::new(),
         peak_bytes: peak.parse().ok(),
     })
 }

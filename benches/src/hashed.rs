@@ -3,6 +3,7 @@
 use coins::take_ends::TakeEnds;
 use coins::take_left::TakeLeft;
 use game_core::{Game, Negamax};
+use heap_games::{Heaps, chomp, nim};
 
 use crate::packed::{Chomp, Nim, Packed, Successors};
 use crate::race::Field;
@@ -41,9 +42,15 @@ pub(crate) fn races() -> Vec<Race> {
         take_ends(30),
         take_ends(2000),
         take_left(),
-        impartial::<Nim>("nim 7 9 11 13 15", &[7, 9, 11, 13, 15]),
-        impartial::<Nim>("nim 7 7 9 11 13 15", &[7, 7, 9, 11, 13, 15]),
-        impartial::<Chomp>("chomp 8x10", &[10; 8]),
-        impartial::<Chomp>("chomp 10x12", &[12; 10]),
+        impartial::<Nim>("packed nim 7 9 11 13 15", &[7, 9, 11, 13, 15]),
+        impartial::<Nim>("packed nim 7 7 9 11 13 15", &[7, 7, 9, 11, 13, 15]),
+        impartial::<Chomp>("packed chomp 8x10", &[10; 8]),
+        impartial::<Chomp>("packed chomp 10x12", &[12; 10]),
+        field("nim 7 7 9 11 13 15", || Heaps::new(nim::Nim, vec![7, 7, 9, 11, 13, 15]))
+            .run("memo", memo::outcome)
+            .finish(),
+        field("chomp 10x12", || chomp::Chomp::new(10, 12).expect("it is small"))
+            .run("memo", memo::outcome)
+            .finish(),
     ]
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use game_core::{Game, Outcome};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub(crate) fn margin<G: Game<Value = i64>>(game: &G) -> i64 {
     fn search<G: Game<Value = i64>>(
@@ -25,10 +25,12 @@ pub(crate) fn margin<G: Game<Value = i64>>(game: &G) -> i64 {
         memo.insert(position, value);
         value
     }
-    search(game, game.start(), &mut FxHashMap::default())
+    // `Negamax` sizes its table by the same hint.
+    let positions = game.estimated_positions().unwrap_or(0) as usize;
+    search(game, game.start(), &mut FxHashMap::with_capacity_and_hasher(positions, FxBuildHasher))
 }
 
-/// It stops at the first winning move.
+/// It stops at the first winning move. Like `Negamax` in such a game, it gets no hint of its size.
 pub(crate) fn outcome<G: Game<Value = Outcome>>(game: &G) -> i64 {
     fn wins<G: Game>(
         game: &G,
@@ -39,7 +41,7 @@ pub(crate) fn outcome<G: Game<Value = Outcome>>(game: &G) -> i64 {
             return known;
         }
         let found = game.moves(&position, |mv| {
-            if wins(game, game.play(&position, &mv).into_next(), memo) {
+            if wins(game, game.canonical(game.play(&position, &mv).into_next()), memo) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
@@ -48,5 +50,5 @@ pub(crate) fn outcome<G: Game<Value = Outcome>>(game: &G) -> i64 {
         memo.insert(position, found.is_break());
         found.is_break()
     }
-    Outcome::win_if(wins(game, game.start(), &mut FxHashMap::default())) as i64
+    Outcome::win_if(wins(game, game.canonical(game.start()), &mut FxHashMap::default())) as i64
 }

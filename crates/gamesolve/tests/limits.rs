@@ -21,7 +21,7 @@ fn a_job_that_cannot_fit_is_refused_with_its_size() {
         ("last-coin 1000000000000000000 --solver sweep", "--solver formula would do"),
         ("circle --random 12000000", "274.7 MiB"),
         ("grundys-game 1000000000000", "931.3 GiB"),
-        ("chomp 1000 1000", "use a smaller input"),
+        ("chomp 1000 1000 --solver retrograde", "use a smaller input"),
     ];
     for (arguments, message) in cases {
         assert_eq!(

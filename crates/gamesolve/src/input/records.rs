@@ -85,7 +85,8 @@ impl<T: Number> Column<'_, T> {
         let refuse = |line, why: &str| Err(Failure::Usage(format!("line {line}: {why}")));
         let Place { delimiter, columns, index, .. } = *self.place;
         let cell = row.get(index).filter(|cell| !cell.is_empty());
-        if row[0].starts_with('#') && error_cell(&row.join(" ")).is_none() {
+        let first = if delimiter.is_some() { row[0].clone() } else { row.join(" ") };
+        if first.starts_with('#') && error_cell(&first).is_none() {
             if row.len() == columns && cell.is_some_and(|cell| is_number(cell)) {
                 return refuse(
                     line,

@@ -53,7 +53,8 @@ fn has_list(line: &str) -> bool {
             item.split([',', ';', ' ', '\t', '\n', '"', '\'']).filter(|item| !item.is_empty());
         !is_aside
             && (inside.trim().is_empty()
-                || (item.contains(char::is_numeric) && items.all(is_number)))
+                || (item.contains(char::is_numeric)
+                    && items.all(|item| is_number(item) || is_missing(item))))
     })
 }
 
