@@ -1,15 +1,12 @@
 //! `Sweep` against hand-written DPs, and `linear` against a plain sum.
 
-use std::sync::LazyLock;
-
 use coins::cooperative::{self, Cooperative};
 use coins::line::{self, Ends, Line, Rules, Takes};
 use coins::take_ends::{self, TakeEnds};
 use coins::take_left::{self, TakeLeft};
 use game_core::{Error, Layered, Limits, Sweep};
-use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::race::{Field, number};
+use crate::race::{Field, number, on_threads};
 use crate::shapes::{descent, even_ends, two_heaps, up_to_three};
 use crate::{Race, random_coins};
 
@@ -36,20 +33,13 @@ fn shape<G: Layered + Sync + 'static>(
         .finish()
 }
 
-fn on_threads<const THREADS: usize>(game: &TakeEnds) -> i64 {
-    static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
-        [1, 2].map(|threads| {
-            ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start")
-        })
-    });
-    POOLS[THREADS - 1]
-        .install(|| take_ends::sweep(game, &Limits::new()).expect("there are no limits").value())
-}
-
 fn threads(coins: usize) -> Race {
+    let sweep = |game: &TakeEnds| {
+        take_ends::sweep(game, &Limits::new()).expect("there are no limits").value()
+    };
     on_coins("threads", "take-ends", coins, TakeEnds::new)
-        .run("2 threads", on_threads::<2>)
-        .run("1 thread", on_threads::<1>)
+        .run("2 threads", move |game| on_threads(2, || sweep(game)))
+        .run("1 thread", move |game| on_threads(1, || sweep(game)))
         .finish()
 }
 

@@ -2,6 +2,7 @@
 
 mod contests;
 mod dense;
+mod grids;
 mod growth;
 mod hashed;
 mod memo;
@@ -16,8 +17,15 @@ pub use race::{Entrant, Race, Runner, Solve, random_coins};
 
 /// Every race, grouped by section.
 pub fn races() -> Vec<Race> {
-    [hashed::races(), dense::races(), sequences::races(), contests::races(), growth::races()]
-        .into_iter()
-        .flatten()
-        .collect()
+    [
+        grids::races(),
+        hashed::races(),
+        dense::races(),
+        sequences::races(),
+        contests::races(),
+        growth::races(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
 }

@@ -1,10 +1,11 @@
 //! A workload, and the solvers that run it.
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use game_core::{Error, Game, Limits, Solution, Value};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
 /// Solves once, and returns the answer, if it is one that the others must agree with.
 pub type Runner = Box<dyn Fn() -> Option<i64>>;
@@ -101,4 +102,14 @@ pub(crate) fn number(value: impl Value) -> i64 {
 pub fn random_coins<T: From<u8>>(count: usize) -> Vec<T> {
     let mut generator = Xoshiro256PlusPlus::seed_from_u64(1);
     (0..count).map(|_| generator.random_range(1..=100).into()).collect()
+}
+
+/// Does `work` on a pool of one thread or two.
+pub(crate) fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
+    static POOLS: LazyLock<[ThreadPool; 2]> = LazyLock::new(|| {
+        [1, 2].map(|threads| {
+            ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start")
+        })
+    });
+    POOLS[threads - 1].install(work)
 }

@@ -1,7 +1,10 @@
 //! The files beside this one, which the tests compile, are the tutorial's code word for word.
 
-use game_core::Negamax;
-use one_or_three::OneOrThree;
+#[allow(unreachable_pub, reason = "the tutorial keeps to plain `pub`")]
+mod rules;
+
+use game_core::Tabulate;
+use rules::TwoStacks;
 
 fn blocks(language: &str) -> Vec<&'static str> {
     let fenced = include_str!("../../docs/tutorial.md").split("```").skip(1).step_by(2);
@@ -10,17 +13,19 @@ fn blocks(language: &str) -> Vec<&'static str> {
 
 #[test]
 fn the_code_is_the_same() {
-    let [rules, solve, layers, dp, tests, main] = blocks("rust")[..] else {
-        panic!("the tutorial has six blocks")
+    let [rules, solve, main, tests] = blocks("rust")[..] else {
+        panic!("the tutorial has four blocks")
     };
-    assert_eq!([rules, layers, dp, tests].join("\n"), include_str!("lib.rs"));
-    assert_eq!(solve, include_str!("solve.rs"));
-    assert_eq!(main, include_str!("main.rs"));
-    assert!(include_str!("../../README.md").contains(rules));
+    // The workspace has more lints than a new crate.
+    let as_shown = |file: &'static str| &file[file.find("mod rules;").unwrap()..];
+    assert_eq!(rules, include_str!("rules.rs"));
+    assert_eq!(solve, as_shown(include_str!("solve.rs")));
+    assert_eq!([main, tests].join("\n"), as_shown(include_str!("main.rs")));
+    assert!(include_str!("../../README.md").contains(rules) && rules.lines().count() <= 35);
 }
 
 #[test]
 fn the_margin_is_as_printed() {
-    let margin = Negamax::new(&OneOrThree(vec![4, 9, 1, 2, 6, 3])).solve().unwrap().value();
+    let margin = Tabulate::new(&TwoStacks([vec![4, 9, 1], vec![2, 6, 3]])).solve().unwrap().value();
     assert!(blocks("text")[0].starts_with(&format!("margin {margin},")), "{margin}");
 }

@@ -1,12 +1,17 @@
-use game_core::{Error, Negamax};
-use one_or_three::OneOrThree;
+//! The first program of the tutorial.
+
+#[allow(unreachable_pub, reason = "the tutorial keeps to plain `pub`")]
+mod rules;
+
+use game_core::{Error, Tabulate};
+use rules::TwoStacks;
 
 fn main() -> Result<(), Error> {
-    let game = OneOrThree(vec![4, 9, 1, 2, 6, 3]);
-    let mut solution = Negamax::new(&game).solve()?;
-    println!("margin {}, best takes {:?}", solution.value(), solution.best_moves()?);
+    let game = TwoStacks([vec![4, 9, 1], vec![2, 6, 3]]);
+    let mut solution = Tabulate::new(&game).solve()?;
+    println!("margin {}, best stacks {:?}", solution.value(), solution.best_moves()?);
     for ply in solution.line()? {
-        println!("{} takes {} for {}", ply.player(), ply.mv(), ply.gain());
+        println!("{} takes {} from stack {}", ply.player(), ply.gain(), ply.mv());
     }
     Ok(())
 }

@@ -156,3 +156,11 @@ impl<L: Lane> Recurrence for Turns<L> {
         if self.is_own(len) { rest + coin } else { rest - coin }
     }
 }
+
+/// The generic [`Tabulate`](game_core::Tabulate), with a span as the cell of its start and its end.
+pub fn tabulate<'g>(
+    game: &'g Cooperative,
+    limits: &Limits,
+) -> Result<Solution<'g, Cooperative>, Error> {
+    crate::span::tabulate(game, game.coins().len(), limits)
+}

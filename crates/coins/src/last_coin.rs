@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Error, Game, Impartial, Layered, Limits, Meter, Outcome, Solution, Solver, Step};
+use game_core::{
+    Error, Game, Grid, Impartial, Layered, Limits, Meter, Outcome, Solution, Solver, Step,
+};
 
 /// The rules. A position is the number of coins left, and a move the number taken.
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +49,12 @@ impl Game for LastCoin {
 }
 
 impl Impartial for LastCoin {}
+
+impl Grid for LastCoin {
+    fn corners(&self) -> [u64; 2] {
+        [0, self.coins]
+    }
+}
 
 impl Layered for LastCoin {
     #[inline]

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use game_core::{Error, Game, Meter, Playout, Solver};
+use game_core::{Error, Game, Limits, Meter, Playout, Solution, Solver, Tabulate};
 
 /// An end of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -108,4 +108,18 @@ impl<S: SpanSolver, G: Game<Position = Span, Move = End, Value = i64>> Solver<G>
     ) -> Result<(), Error> {
         self.0.play_out(*playout.position(), meter, &mut |end, meter| playout.play(end, meter))
     }
+}
+
+/// [`Tabulate`] on the spans of a row of `len` coins, each as the cell of its start and its end.
+pub(crate) fn tabulate<'g, G: Game<Position = Span> + Sync>(
+    game: &'g G,
+    len: usize,
+    limits: &Limits,
+) -> Result<Solution<'g, G>, Error> {
+    let span = |&(start, end): &(usize, usize)| Some(Span::new(start, end.checked_sub(start)?));
+    Tabulate::new(game).limits(limits).solve_mapped(
+        [(0, 0), (len, len)],
+        |span| (span.start, span.range().end),
+        span,
+    )
 }

@@ -35,7 +35,10 @@ fn quadratic_solvers() {
     use take_ends::{dp_lookahead, dp_margin, dp_row, dp_simd, dp_sums};
 
     assert_stopped(TakeEnds::new(coins(5000)), &[dp_sums, dp_lookahead, dp_margin]);
-    assert_stopped(TakeEnds::new(coins(30_000)), &[dp_row, dp_simd, take_ends::sweep]);
+    assert_stopped(
+        TakeEnds::new(coins(30_000)),
+        &[dp_row, dp_simd, take_ends::sweep, take_ends::tabulate],
+    );
     assert_stopped(Cooperative::new(coins(30_000)), &[cooperative::dp, cooperative::sweep]);
     assert_stopped(Circle::new(coins(20_000)), &[circle::dp, circle::halving]);
 

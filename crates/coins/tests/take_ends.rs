@@ -12,17 +12,19 @@ use common::{
 use game_core::{Error, Game, Limits, Ply, Sweep};
 use proptest::prelude::*;
 
-const FAST: [Solve<TakeEnds>; 8] = [
+const FAST: [Solve<TakeEnds>; 9] = [
     take_ends::dp_sums,
     take_ends::dp_lookahead,
     take_ends::dp_margin,
     take_ends::dp_row,
     take_ends::dp_simd,
     take_ends::sweep,
+    take_ends::tabulate,
     |game, limits| Sweep::new(game).limits(limits).solve(),
     take_ends::linear,
 ];
-const COOPERATIVE: [Solve<Cooperative>; 2] = [cooperative::dp, cooperative::sweep];
+const COOPERATIVE: [Solve<Cooperative>; 3] =
+    [cooperative::tabulate, cooperative::dp, cooperative::sweep];
 
 fn game(coins: &[i64]) -> TakeEnds {
     TakeEnds::new(coins.to_vec()).unwrap()

@@ -33,7 +33,9 @@ pub mod text;
 pub use catalog::{Catalog, Entry};
 pub use description::{BuildError, Description, Flag, Flags, Input, InputData, InputKind, Verdict};
 pub use error::{Error, FlagError};
-pub use instance::{AnyMove, AnyPosition, Instance, LineKind, Played, Question, Skip, Timing};
+pub use instance::{
+    AnyMove, AnyPosition, Instance, LineKind, Listed, Played, Question, Skip, Timing,
+};
 pub use reports::{
     Diagram, Figure, Line, MoveArrow, NamedMove, PositionBox, Report, Totals, Turn, Winner, Worth,
 };

@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::hash::Hash;
 use std::ops::ControlFlow;
 
-use crate::{Outcome, Step, Value};
+use crate::{Outcome, Point, Step, Value};
 
 /// Everything that decides the rest of a game, and nothing else.
 ///
@@ -47,7 +47,8 @@ pub trait Game {
 
     /// The one position that stands for `position` and all its symmetric twins.
     ///
-    /// The hashing engines then solve each class once; [`Sweep`](crate::Sweep) ignores it.
+    /// The hashing engines then solve each class once; [`Tabulate`](crate::Tabulate) and
+    /// [`Sweep`](crate::Sweep) ignore it.
     /// Reported moves are always legal in the real position.
     #[inline]
     fn canonical(&self, position: Self::Position) -> Self::Position {
@@ -83,9 +84,25 @@ pub trait Impartial: Game<Value = Outcome> {
     }
 }
 
+/// A game whose positions are a few small numbers. This unlocks [`Tabulate`](crate::Tabulate),
+/// which has an example.
+pub trait Grid: Game<Position: Point> {
+    /// The lowest and the highest cell, both included, of a box that holds every position that
+    /// play can reach. It may hold other cells too.
+    fn corners(&self) -> [Self::Position; 2];
+
+    /// Whether `cell` is a position. The rules never see one that is not, so say no wherever they
+    /// could panic.
+    #[inline]
+    fn is_position(&self, cell: &Self::Position) -> bool {
+        let _ = cell;
+        true
+    }
+}
+
 /// A game whose positions lie in numbered layers, with every move leading to a lower layer.
 ///
-/// This unlocks [`Sweep`](crate::Sweep), which has an example. Mark these methods and those of
+/// This is the expert's alternative to [`Grid`], and unlocks [`Sweep`](crate::Sweep). Mark these methods and those of
 /// [`Game`] `#[inline]`: the sweep vectorises only when it can see through them.
 pub trait Layered: Game {
     /// How many layers there are.

@@ -3,6 +3,7 @@
 //! The traits are `pub` in a private module: that is what seals `Value`.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicI8, AtomicI32, AtomicI64, Ordering::Relaxed};
 
 use crate::Outcome;
 
@@ -26,6 +27,9 @@ pub trait Encoded: Sized {
 
 /// A signed integer whose minimum is no value, so that every value can be negated.
 pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
+    /// A place for it that threads can share.
+    type Shared: Default + Send + Sync;
+
     /// No gain, or a draw.
     const ZERO: Self;
     /// Below every value.
@@ -41,11 +45,24 @@ pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
     fn back_up(self, next: Self, again: bool) -> Option<Self>;
     /// Like `back_up`, and exact if `next` and the result both lie in `MIDDLE`.
     fn wrapping_back_up(self, next: Self, again: bool) -> Self;
+    /// Like `back_up`, but the result may be `NONE`.
+    fn checked_back_up(self, next: Self, again: bool) -> Option<Self>;
+    /// The larger of two, for a loop in which either is as likely.
+    fn max_without_branch(self, other: Self) -> Self;
+
+    /// Reads a shared place. Threads that read what others wrote must meet in between.
+    fn load(place: &Self::Shared) -> Self;
+    /// Writes a shared place.
+    fn store(self, place: &Self::Shared);
+    /// A place that no other thread has.
+    fn own(place: &mut Self::Shared) -> &mut Self;
 }
 
 macro_rules! lanes {
-    ($($int:ty),*) => {$(
+    ($($int:ty: $shared:ty),*) => {$(
         impl Lane for $int {
+            type Shared = $shared;
+
             const ZERO: Self = 0;
             const NONE: Self = <$int>::MIN;
             const MAX: Self = <$int>::MAX;
@@ -58,8 +75,34 @@ macro_rules! lanes {
 
             #[inline]
             fn back_up(self, next: Self, again: bool) -> Option<Self> {
-                let value = if again { self.checked_add(next) } else { self.checked_sub(next) };
-                value.filter(|&value| value != Self::NONE)
+                self.checked_back_up(next, again).filter(|&value| value != Self::NONE)
+            }
+
+            #[inline]
+            fn checked_back_up(self, next: Self, again: bool) -> Option<Self> {
+                if again { self.checked_add(next) } else { self.checked_sub(next) }
+            }
+
+            #[inline]
+            fn max_without_branch(self, other: Self) -> Self {
+                // The compiler drops the hint from anything that it knows for a maximum, and may then
+                // branch. Clearing a bit hides that, and decides only ties.
+                std::hint::select_unpredictable(other > self & !1, other, self)
+            }
+
+            #[inline]
+            fn load(place: &$shared) -> Self {
+                place.load(Relaxed)
+            }
+
+            #[inline]
+            fn store(self, place: &$shared) {
+                place.store(self, Relaxed);
+            }
+
+            #[inline]
+            fn own(place: &mut $shared) -> &mut Self {
+                place.get_mut()
             }
 
             #[inline]
@@ -70,7 +113,7 @@ macro_rules! lanes {
     )*};
 }
 
-lanes!(i8, i32, i64);
+lanes!(i8: AtomicI8, i32: AtomicI32, i64: AtomicI64);
 
 macro_rules! scores {
     ($($int:ty),*) => {$(
@@ -114,3 +157,9 @@ impl Encoded for Outcome {
 
 /// The integer in which engines store the values of game `G`.
 pub(crate) type LaneOf<G> = <<G as crate::Game>::Value as Encoded>::Lane;
+
+/// Whether `value` is a win in a win/lose game, so that no other move can matter.
+#[inline(always)]
+pub(crate) fn is_win<G: crate::Game>(value: LaneOf<G>) -> bool {
+    !G::Value::SCORED && value == Outcome::Win.encode().into()
+}

@@ -36,14 +36,16 @@
 //! # Ok::<(), game_core::Error>(())
 //! ```
 //!
-//! | Engine | Needs | For |
-//! |---|---|---|
-//! | [`Minimax`] | [`Game`] | the plain reference |
-//! | [`Negamax`] | [`Game`] | any game without cycles |
-//! | [`Sweep`] | [`Layered`] | speed and size |
-//! | [`Retrograde`] | [`Outcome`] values | cycles and draws |
-//! | [`Distance`] | [`Outcome`] values | the fastest win and the slowest loss |
-//! | [`Grundy`] | [`Impartial`] | Grundy values, and [`Sum`]s of games |
+//! Choose an engine by what you can say about your positions:
+//!
+//! | You can say | You write | Engine | Positions are |
+//! |---|---|---|---|
+//! | nothing | [`Game`] | [`Negamax`]; [`Retrograde`] for cycles | hashed |
+//! | they are a few small numbers | + one method of [`Grid`] | [`Tabulate`] | cells of an array |
+//! | I will lay them out for vector code myself | + [`Layered`] | [`Sweep`] | slots of a layer |
+//!
+//! [`Minimax`] is the plain reference. [`Distance`] finds the fastest win and the slowest loss, and
+//! [`Grundy`] the Grundy values of [`Impartial`] games and their [`Sum`]s.
 //!
 //! [`Limits`] bound the memory and time of any of them. [`check_rules`] finds mistakes in a game,
 //! [`Differential`] finds them in a fast solver of your own, and [`position_graph`] lays a small
@@ -56,6 +58,8 @@ mod game;
 mod lane;
 mod limits;
 mod line;
+mod point;
+mod positions;
 mod search;
 mod solution;
 mod solver;
@@ -64,15 +68,17 @@ mod value;
 
 pub use analysis::{
     Counterexample, Differential, Edge, Fault, Findings, Grundy, GrundyValues, Inputs, Node,
-    PositionGraph, Rows, Sum, SumMove, check_impartial_rules, check_layered_rules, check_rules,
-    position_graph,
+    PositionGraph, Rows, Sum, SumMove, check_grid_rules, check_impartial_rules,
+    check_layered_rules, check_rules, position_graph,
 };
-pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep};
+pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep, Tabulate};
 pub use error::Error;
-pub use game::{Game, Impartial, Layered, Position};
+pub use game::{Game, Grid, Impartial, Layered, Position};
 pub use limits::{Buffer, Cancel, Claim, Limits, Meter, Progress, Stats};
 pub use line::{Player, Playout, Ply};
 pub use petgraph;
+pub use point::Point;
+pub use positions::{PositionValue, Scope};
 pub use solution::Solution;
 pub use solver::Solver;
 pub use step::Step;

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use crate::search::try_moves;
 use crate::solver::{optimal_move, value_after};
-use crate::{Error, Game, Limits, Meter, Playout, Ply, Solver, Stats};
+use crate::{Error, Game, Limits, Meter, Playout, Ply, PositionValue, Scope, Solver, Stats};
 
 /// Moves, each with its value for the player who makes it.
 type MoveValues<G> = Vec<(<G as Game>::Move, <G as Game>::Value)>;
@@ -141,6 +141,47 @@ impl<'g, G: Game> Solution<'g, G> {
             visit(ply);
             Ok(())
         })
+    }
+
+    /// Which positions [`for_each_position`](Self::for_each_position) visits.
+    pub fn scope(&self) -> Scope {
+        self.solver.scope()
+    }
+
+    /// Passes each position of the [`scope`](Self::scope) to `visit` once, in any order, until that
+    /// breaks. A solver that pruned does the rest of the work on the way.
+    ///
+    /// ```
+    /// # use game_core::{Game, Negamax, Outcome, Step};
+    /// # use std::ops::ControlFlow;
+    /// # struct OneOrTwo(u64);
+    /// # impl Game for OneOrTwo {
+    /// #     type Position = u64;
+    /// #     type Move = u64;
+    /// #     type Value = Outcome;
+    /// #     fn start(&self) -> u64 { self.0 }
+    /// #     fn moves(&self, &heap: &u64, visit: impl FnMut(u64) -> ControlFlow<()>) -> ControlFlow<()> {
+    /// #         (1..=heap.min(2)).try_for_each(visit)
+    /// #     }
+    /// #     fn play(&self, heap: &u64, take: &u64) -> Step<u64, Outcome> { Step::to(heap - take) }
+    /// #     fn end(&self, _: &u64) -> Outcome { Outcome::Loss }
+    /// # }
+    /// let mut lost = Vec::new();
+    /// Negamax::new(&OneOrTwo(10)).solve()?.for_each_position(|entry| {
+    ///     if entry.value() == Outcome::Loss {
+    ///         lost.push(*entry.position());
+    ///     }
+    ///     ControlFlow::Continue(())
+    /// })?;
+    /// lost.sort_unstable();
+    /// assert_eq!(lost, [0, 3, 6, 9]);
+    /// # Ok::<(), game_core::Error>(())
+    /// ```
+    pub fn for_each_position(
+        &mut self,
+        mut visit: impl FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
+    ) -> Result<(), Error> {
+        self.ask(|solver, game, meter| solver.for_each_position(game, &mut visit, meter))
     }
 
     fn play_out(

@@ -3,8 +3,9 @@
 use std::ops::ControlFlow;
 
 use crate::lane::Encoded;
+use crate::positions::for_each_reachable;
 use crate::search::try_moves;
-use crate::{Error, Game, Meter, Outcome, Playout, Step, Value};
+use crate::{Error, Game, Meter, Outcome, Playout, PositionValue, Scope, Step, Value};
 
 /// A way to value the positions of a game: what stands behind a [`Solution`](crate::Solution).
 ///
@@ -67,6 +68,23 @@ pub trait Solver<G: Game> {
             })?;
         }
         Ok(best.into_vec())
+    }
+
+    /// Which positions [`for_each_position`](Self::for_each_position) visits.
+    fn scope(&self) -> Scope {
+        Scope::Reachable
+    }
+
+    /// Passes each position of its [`scope`](Self::scope) to `visit` once, until that breaks.
+    ///
+    /// By default it asks for the value of each position that play can reach.
+    fn for_each_position(
+        &mut self,
+        game: &G,
+        visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        for_each_reachable(self, game, visit, meter)
     }
 
     /// Plays optimal moves on `playout` until the game ends.

@@ -101,3 +101,31 @@ proptest! {
         assert!(matches!(position_graph(&game, positions.len() - 1, &Limits::new()), Err(Error::TooMany { .. })));
     }
 }
+
+#[test]
+fn a_later_question_solves_only_the_new_positions() {
+    // Each node moves one or two down, or stays; those above the start are reached only by asking.
+    let steps = |node: usize| {
+        (node.saturating_sub(2)..node + usize::from(node % 50 == 7))
+            .map(game_core::Step::to)
+            .collect()
+    };
+    let graph = |len| common::Graph {
+        steps: (0..len).map(steps).collect(),
+        ends: vec![game_core::Outcome::Loss; len],
+        width: 1,
+        reach: 2,
+    };
+    let (whole, mut part) = (graph(600), graph(600));
+    part.steps.push(vec![game_core::Step::to(3)]);
+    part.ends.push(game_core::Outcome::Loss);
+    let mut reference = Retrograde::new(&whole).solve().unwrap();
+    let mut solution = Retrograde::new(&part).solve().unwrap();
+    for node in (5..600).step_by(6) {
+        assert_eq!(
+            (solution.value_of(&node), solution.distance_of(&node)),
+            (reference.value_of(&node), reference.distance_of(&node))
+        );
+    }
+    assert_eq!(solution.stats().positions(), 601);
+}

@@ -1,7 +1,7 @@
 //! The `gamesolve` command line, as a library.
 //!
 //! Give an [`App`] one [`Description`] of your game, and your program has `solve`, `compare`,
-//! `graph`, `play` and `check` for it. The built-in games come in by the same door.
+//! `positions`, `graph`, `play` and `check` for it. The built-in games come in by the same door.
 //!
 //! ```no_run
 //! use coins::take_left::{self, TakeLeft};

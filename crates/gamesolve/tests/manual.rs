@@ -57,22 +57,47 @@ fn the_examples_print_what_they_show() {
     assert!(examples > 10);
 }
 
-/// The table of well-known problems gives a command, a sample and its answer.
-#[test]
-fn each_well_known_problem_gives_its_sample() {
+/// The command, the sample, the answer and the flags for `check` of each well-known problem.
+fn problems() -> Vec<[&'static str; 4]> {
     let rows =
         include_str!("../../../docs/problems.md").lines().filter(|line| line.contains("| `solve "));
-    let mut problems = 0;
-    for row in rows {
-        let [_, command, _, sample, _, answer, _] = row.split('`').collect::<Vec<_>>()[..] else {
-            panic!("{row}")
+    let quoted = |row: &'static str| {
+        std::array::from_fn(|cell| row.split('`').nth(1 + 2 * cell).unwrap_or(""))
+    };
+    let problems: Vec<_> = rows.map(quoted).collect();
+    assert!(problems.len() > 20);
+    problems
+}
+
+#[test]
+fn each_well_known_problem_gives_its_sample() {
+    for [command, sample, answer, _] in problems() {
+        let ran = if command.contains("--batch") {
+            common::finish(
+                &mut common::command(&format!("{command} --file -")),
+                &sample.replace('/', "\n"),
+            )
+        } else {
+            common::run(&format!("{command} {sample}"))
         };
-        assert_eq!(
-            common::run(&format!("{command} {sample}")).exits(0).out.trim(),
-            answer,
-            "{row}"
-        );
-        problems += 1;
+        assert_eq!(ran.exits(0).out.trim(), answer.replace('/', "\n"), "{command}");
     }
-    assert!(problems > 15);
+    assert_eq!(common::run("solve piles --print first --stack 1,9").out, "1\n");
+}
+
+/// The program answers as a judge's would: by `solve`, but a tie is `true` where the page says so.
+#[cfg(unix)]
+#[test]
+fn each_problem_can_be_checked_as_the_page_says() {
+    for [command, _, _, flags] in
+        problems().into_iter().filter(|[command, ..]| !command.contains("--batch"))
+    {
+        let check = command.replace("solve", "check").replace("--print", "--answer");
+        let tie = if flags.contains("--tie first") { "true" } else { "tie" };
+        let script = format!("tail -n 1 | \"$0\" {command} --file - | sed s/tie/{tie}/");
+        let mut check = common::command(&format!(
+            "{check} {flags} --values 1..3 --cases 16 --timeout 30s -- sh -c"
+        ));
+        common::finish(check.args([&script, env!("CARGO_BIN_EXE_gamesolve")]), "").exits(0);
+    }
 }

@@ -68,7 +68,7 @@ fn each_game_prints_its_answer() {
 fn every_listed_game_has_a_working_example_for_each_command() {
     let folder = tempfile::tempdir().unwrap();
     for game in json("list")["games"].as_array().unwrap() {
-        for command in ["solve", "compare", "graph", "play"] {
+        for command in ["solve", "compare", "graph", "play", "positions"] {
             let help =
                 run(&format!("{command} {} --help", game["name"].as_str().unwrap())).exits(0).out;
             let (_, example) = help.split_once("Example:\n  gamesolve ").unwrap();
@@ -172,10 +172,10 @@ fn bad_usage_names_the_cause_and_the_remedy() {
 }
 
 #[test]
-fn compare_runs_all_nine_solvers() {
+fn compare_runs_all_ten_solvers() {
     let report = json("compare take-ends --random 40 --values -9..9");
     let runs = report["runs"].as_array().unwrap();
-    assert_eq!((&report["agree"], runs.len(), &report["skipped"]), (&json!(true), 9, &json!([])));
+    assert_eq!((&report["agree"], runs.len(), &report["skipped"]), (&json!(true), 10, &json!([])));
     assert!(runs.iter().all(|run| run["margin"] == runs[0]["margin"]
         && run["size"] == 40
         && run["seconds"].is_f64()));

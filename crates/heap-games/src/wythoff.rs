@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Error, Game, Impartial, Limits, Meter, Outcome, Playout, Solution, Solver, Step};
+use game_core::{
+    Error, Game, Grid, Impartial, Limits, Meter, Outcome, Playout, Solution, Solver, Step,
+};
 
 use crate::sums::play_by_best_moves;
 
@@ -57,6 +59,12 @@ impl Game for Wythoff {
 }
 
 impl Impartial for Wythoff {}
+
+impl Grid for Wythoff {
+    fn corners(&self) -> [[u64; 2]; 2] {
+        [[0, 0], self.heaps]
+    }
+}
 
 /// The losing pairs are `(⌊kφ⌋, ⌊kφ⌋ + k)`, φ being the golden ratio. They are found in integers,
 /// exactly, for any heaps. O(log n) time and O(1) memory.

@@ -14,6 +14,7 @@
 
 mod any;
 mod doubling;
+mod grid;
 mod layers;
 mod own;
 mod rules;
@@ -24,6 +25,7 @@ use std::ops::{ControlFlow, Range};
 pub use any::dp_any;
 pub use doubling::dp_doubling;
 use game_core::{Error, Game, Player, Step};
+pub use grid::tabulate;
 pub use layers::sweep;
 pub use own::dp_own;
 pub use rules::{Bound, Ends, Pay, Recall, Rules, Takes};

@@ -122,3 +122,8 @@ pub fn sweep<'g>(game: &'g TakeEnds, limits: &Limits) -> Result<Solution<'g, Tak
 pub fn linear<'g>(game: &'g TakeEnds, limits: &Limits) -> Result<Solution<'g, TakeEnds>, Error> {
     Solution::new(game, limits, |_| Ok(OnSpans(Fusing::new(game.coins()))))
 }
+
+/// The generic [`Tabulate`](game_core::Tabulate), with a span as the cell of its start and its end.
+pub fn tabulate<'g>(game: &'g TakeEnds, limits: &Limits) -> Result<Solution<'g, TakeEnds>, Error> {
+    crate::span::tabulate(game, game.coins().len(), limits)
+}

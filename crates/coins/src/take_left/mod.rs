@@ -5,7 +5,7 @@ mod dp;
 use std::ops::ControlFlow;
 
 pub use dp::{dp_lookahead, dp_margin};
-use game_core::{Error, Game, Layered, Step};
+use game_core::{Error, Game, Grid, Layered, Step};
 
 use crate::row;
 
@@ -57,6 +57,12 @@ impl Game for TakeLeft {
 }
 
 /// A layer is the number of coins left.
+impl Grid for TakeLeft {
+    fn corners(&self) -> [usize; 2] {
+        [0, self.coins().len()]
+    }
+}
+
 impl Layered for TakeLeft {
     #[inline]
     fn layers(&self) -> usize {

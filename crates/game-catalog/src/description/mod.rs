@@ -10,7 +10,9 @@ mod method;
 use std::fmt;
 
 pub use flags::{Flag, Flags};
-use game_core::{Error, Game, Layered, Limits, Outcome, Player, Solution, Sweep};
+use game_core::{
+    Error, Game, Grid, Layered, Limits, Outcome, Player, Point, Solution, Sweep, Tabulate,
+};
 use heap_games::Sequence;
 pub use input::{Input, InputData, InputKind};
 pub use method::Verdict;
@@ -26,6 +28,7 @@ type Footprint = Box<dyn Fn(u64, &Flags) -> u64 + Send + Sync>;
 type StartSequence = Box<dyn Fn(&Flags, &Limits) -> Result<Sequence, BuildError> + Send + Sync>;
 type OfGame<G, T> = Box<dyn Fn(&G) -> T + Send + Sync>;
 type OfPosition<G, T> = Box<dyn Fn(&G, &<G as Game>::Position) -> T + Send + Sync>;
+type FromCoordinates<G> = Box<dyn Fn(&G, &[i128]) -> Option<<G as Game>::Position> + Send + Sync>;
 type MoveName<G> = Box<dyn Fn(&G, &<G as Game>::Move) -> String + Send + Sync>;
 type MoveDetail<G> =
     Box<dyn Fn(&G, &<G as Game>::Position, &<G as Game>::Move) -> String + Send + Sync>;
@@ -75,6 +78,8 @@ pub struct Description<G: Game> {
     pub(crate) move_name: MoveName<G>,
     move_detail: Option<MoveDetail<G>>,
     pub(crate) position_name: OfPosition<G, String>,
+    pub(crate) coordinates: Option<OfPosition<G, Vec<i128>>>,
+    pub(crate) position_at: Option<FromCoordinates<G>>,
     pub(crate) total: OfGame<G, Option<i64>>,
     pub(crate) taker: Option<OfPosition<G, Player>>,
     pub(crate) figures: Vec<Figure<G>>,
@@ -109,6 +114,8 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
             move_name: Box::new(|_, mv| format!("{mv:?}")),
             move_detail: None,
             position_name: Box::new(|_, position| format!("{position:?}")),
+            coordinates: None,
+            position_at: None,
             total: Box::new(|_| None),
             taker: None,
             figures: Vec::new(),
@@ -147,6 +154,43 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     /// Adds a plain function that gives the value of the start. Moves then come from an engine.
     pub fn dp(self, name: &str, value: impl Fn(&G) -> G::Value + Send + Sync + 'static) -> Self {
         self.method(Method::value_only(name, value))
+    }
+
+    /// Adds the engine `tabulate`, and the [coordinates](Self::coordinates) of its cells.
+    pub fn tabulate(self) -> Self
+    where
+        G: Grid + Sync,
+    {
+        self.method(Method::full("tabulate", Origin::Dense, |game, limits| {
+            Tabulate::new(game).limits(limits).solve()
+        }))
+        .coordinates(|_, position| position.coordinates())
+        .position_at(|game, coordinates| {
+            let [low, high] = game.corners().map(|corner| corner.coordinates());
+            let is_inside = coordinates
+                .iter()
+                .zip(low.iter().zip(&high))
+                .all(|(number, (low, high))| (low..=high).contains(&number));
+            Point::from_coordinates(coordinates).filter(|cell| is_inside && game.is_position(cell))
+        })
+    }
+
+    /// Gives a position as numbers, for the lists and plots of a grid.
+    pub fn coordinates(
+        mut self,
+        coordinates: impl Fn(&G, &G::Position) -> Vec<i128> + Send + Sync + 'static,
+    ) -> Self {
+        self.coordinates = Some(Box::new(coordinates));
+        self
+    }
+
+    /// Gives the position with these [coordinates](Self::coordinates), if the solvers know one.
+    pub fn position_at(
+        mut self,
+        position: impl Fn(&G, &[i128]) -> Option<G::Position> + Send + Sync + 'static,
+    ) -> Self {
+        self.position_at = Some(Box::new(position));
+        self
     }
 
     /// Adds the engine `sweep`.

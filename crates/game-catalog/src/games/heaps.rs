@@ -85,6 +85,7 @@ pub(super) fn wythoff() -> Description<Wythoff> {
         |heaps, _| Ok(Wythoff::new(heaps)),
     )
     .solver("golden-ratio", wythoff::golden_ratio)
+    .tabulate()
     .move_name(|_, takes| match takes {
         [take, 0] => format!("heap 1 take {take}"),
         [0, take] => format!("heap 2 take {take}"),

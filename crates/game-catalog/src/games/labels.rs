@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use coins::Span;
+use game_core::Point;
+
 use crate::text::abridged;
 
 /// The coins that a move takes, by place and value.
@@ -25,4 +28,15 @@ pub(super) fn row(coins: &[i64]) -> String {
 #[expect(clippy::unnecessary_wraps, reason = "it is what `Description::total` asks for")]
 pub(super) fn total(coins: &[i64]) -> Option<i64> {
     Some(coins.iter().sum())
+}
+
+/// A span as its start and its end.
+pub(super) fn ends(span: Span) -> Vec<i128> {
+    vec![span.range().start as i128, span.range().end as i128]
+}
+
+/// The inverse of `ends`, on a row of these `coins`.
+pub(super) fn span(coins: &[i64], ends: &[i128]) -> Option<Span> {
+    let [start, end] = <[usize; 2]>::from_coordinates(ends)?;
+    (start <= end && end <= coins.len()).then(|| Span::new(start, end - start))
 }

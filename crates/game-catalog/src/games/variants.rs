@@ -60,6 +60,8 @@ pub(super) fn line() -> Description<Line> {
     .solver("dp-any", line::dp_any)
     .solver("dp-own", line::dp_own)
     .solver("sweep", line::sweep)
+    .solver("tabulate", line::tabulate)
+    .coordinates(|_, state| labels::ends(state.span()))
     .total(|game| labels::total(game.coins()).filter(|_| game.rules().scores_every_coin_once()))
     .move_name(|_, take| format!("{} {}", take.end(), take.count()))
     .move_detail(|game, state, take| labels::taken(game.coins(), take.places(state.span())))

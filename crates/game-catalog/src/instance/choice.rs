@@ -62,11 +62,21 @@ impl<'g, G: Game> Typed<'g, G> {
     pub(super) fn with_solver<T>(
         &self,
         name: Option<&str>,
+        work: impl FnMut(&'g Method<G>) -> Result<T, Error>,
+    ) -> Result<T, crate::Error> {
+        self.with_solver_among(&self.description.methods, name, work)
+    }
+
+    /// Like `with_solver`, but without a `name` only the `defaults` are tried.
+    pub(super) fn with_solver_among<T>(
+        &self,
+        defaults: impl IntoIterator<Item = &'g Method<G>>,
+        name: Option<&str>,
         mut work: impl FnMut(&'g Method<G>) -> Result<T, Error>,
     ) -> Result<T, crate::Error> {
         let methods = match name {
-            Some(name) => std::slice::from_ref(self.description.method_named(name)?),
-            None => &self.description.methods,
+            Some(name) => vec![self.description.method_named(name)?],
+            None => defaults.into_iter().collect(),
         };
         let result = first_suited(methods, |method| {
             (self.announce)(&method.name);

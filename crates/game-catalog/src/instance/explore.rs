@@ -99,6 +99,8 @@ pub(super) trait Explore {
     fn prepare_to_play(&mut self, solver: Option<&str>) -> Result<(), Error>;
     fn start(&self) -> AnyPosition;
     fn position_name(&self, position: &AnyPosition) -> Result<String, Error>;
+    fn coordinates(&self, position: &AnyPosition) -> Result<Option<Vec<i128>>, Error>;
+    fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition>;
     fn taker(&self, position: &AnyPosition) -> Result<Option<Player>, Error>;
     fn moves(&self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error>;
     fn describe(&self, position: &AnyPosition, mv: &AnyMove) -> Result<NamedMove, Error>;
@@ -144,6 +146,19 @@ impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
 
     fn position_name(&self, position: &AnyPosition) -> Result<String, Error> {
         Ok((self.description.position_name)(self.game, position.typed()?))
+    }
+
+    fn coordinates(&self, position: &AnyPosition) -> Result<Option<Vec<i128>>, Error> {
+        let position = position.typed()?;
+        Ok(self
+            .description
+            .coordinates
+            .as_ref()
+            .map(|coordinates| coordinates(self.game, position)))
+    }
+
+    fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition> {
+        self.description.position_at.as_ref()?(self.game, coordinates).map(AnyPosition::new)
     }
 
     fn taker(&self, position: &AnyPosition) -> Result<Option<Player>, Error> {
@@ -212,6 +227,16 @@ impl Instance {
     /// `position` in words, on one line or several.
     pub fn position_name(&self, position: &AnyPosition) -> Result<String, Error> {
         self.game().position_name(position)
+    }
+
+    /// `position` as numbers, if the game has [coordinates](crate::Description::coordinates).
+    pub fn coordinates(&self, position: &AnyPosition) -> Result<Option<Vec<i128>>, Error> {
+        self.game().coordinates(position)
+    }
+
+    /// The position with these coordinates, if there is one.
+    pub fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition> {
+        self.game().position_at(coordinates)
     }
 
     /// Who is shown as moving in `position`, in a game where one player chooses for both.

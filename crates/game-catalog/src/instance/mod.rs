@@ -1,12 +1,13 @@
 //! A game with its input, and what can be asked of it.
 //!
 //! [`Instance`] hides a `Typed` game behind object-safe traits. Its work is in `choice`, which
-//! picks a solver; `solve`, with `transcript`; `explore`, for single positions; `graph`; and
-//! `timing`.
+//! picks a solver; `solve`, with `transcript`; `explore`, for single positions; `listing`, for all
+//! of them; `graph`; and `timing`.
 
 mod choice;
 mod explore;
 mod graph;
+mod listing;
 mod solve;
 mod timing;
 mod transcript;
@@ -17,6 +18,8 @@ use std::sync::Arc;
 use explore::Explore;
 pub use explore::{AnyMove, AnyPosition, Played};
 use game_core::{Claim, Game, Limits, Solution};
+use listing::List;
+pub use listing::Listed;
 pub use solve::{LineKind, Question};
 pub use timing::{Skip, Timing};
 
@@ -69,7 +72,7 @@ struct Typed<'g, G: Game> {
     solved: Option<(&'g str, Solution<'g, G>)>,
 }
 
-trait Untyped: Explore {
+trait Untyped: Explore + List {
     fn limits(&self) -> &Limits;
     fn set_announce(&mut self, announce: Box<dyn Fn(&str)>);
     fn has_points(&self) -> bool;

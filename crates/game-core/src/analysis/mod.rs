@@ -1,13 +1,15 @@
 //! Tools built on the engines.
 
+mod contracts;
 mod differential;
 mod graph;
 mod grundy;
 mod rules;
 mod sum;
 
+pub use contracts::{check_grid_rules, check_impartial_rules, check_layered_rules};
 pub use differential::{Counterexample, Differential, Fault, Findings, Inputs, Rows};
 pub use graph::{Edge, Node, PositionGraph, position_graph};
 pub use grundy::{Grundy, GrundyValues};
-pub use rules::{check_impartial_rules, check_layered_rules, check_rules};
+pub use rules::check_rules;
 pub use sum::{Sum, SumMove};

@@ -1,18 +1,14 @@
-//! Checks that a game keeps the contracts of its traits.
+//! Checks that a game keeps the contract of `Game`.
 
-use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use crate::engines::{checked_slot, retrograde, slot_below};
+use crate::engines::retrograde;
 use crate::lane::Encoded;
 use crate::search::{Memo, hash, try_moves};
 use crate::step::StepOf;
-use crate::{
-    Error, Game, Grundy, Impartial, Layered, Limits, Meter, Minimax, Negamax, Outcome, Solution,
-    Sweep,
-};
+use crate::{Error, Game, Limits, Meter, Minimax, Negamax, Solution};
 
-const MOST_POSITIONS: u32 = 100_000;
+pub(super) const MOST_POSITIONS: u32 = 100_000;
 const MOST_MOVES: usize = 10_000;
 /// Only comparing every pair finds equal positions that hash apart, so only these first ones are.
 const COMPARED_IN_PAIRS: u32 = 6_000;
@@ -25,7 +21,8 @@ const COMPARED_IN_PAIRS: u32 = 6_000;
 /// - a [`canonical`](Game::canonical) whose result plays differently from its argument;
 /// - a cycle in a scored game, an overflow, and engines that disagree.
 ///
-/// A game with further traits has [`check_layered_rules`] and [`check_impartial_rules`].
+/// A game with further traits has [`check_grid_rules`](crate::check_grid_rules), [`check_layered_rules`](crate::check_layered_rules) and
+/// [`check_impartial_rules`](crate::check_impartial_rules).
 ///
 /// Give it a small game: past 100,000 positions, or 10,000 moves in one, the result is
 /// [`Error::TooMany`].
@@ -33,127 +30,14 @@ pub fn check_rules<G: Game>(game: &G) -> Result<(), Error> {
     compare_engines(game, &explore(game)?, None)
 }
 
-/// Everything in [`check_rules`], and the contract of [`Layered`] on every slot.
-///
-/// It also finds an `at` and a `slot` that disagree, a move that does not go down or drops more
-/// than `reach`, and a [`Sweep`] that disagrees with the other engines.
-pub fn check_layered_rules<G: Layered + Sync>(game: &G) -> Result<(), Error> {
-    let reached = explore(game)?;
-    let check_moves = |position: &G::Position, layer| {
-        try_moves(game, position, |mv| {
-            match slot_below(game, layer, game.play(position, &mv).next()) {
-                Ok(_) => Ok(ControlFlow::Continue(())),
-                Err(fault) => Err(Error::broken_move(position, &mv, fault)),
-            }
-        })
-    };
-    for position in (0..reached.len()).map(|id| reached.key(id)) {
-        let (layer, _) =
-            checked_slot(game, position).map_err(|fault| Error::broken(position, fault))?;
-        check_moves(position, layer)?;
-    }
-    let slots = (0..game.layers())
-        .flat_map(|layer| (0..game.width(layer)).map(move |index| (layer, index)));
-    for (count, (layer, index)) in (0..).zip(slots) {
-        if count == 100 * MOST_POSITIONS {
-            return Err(Error::TooMany { what: "slots to check", limit: count.into() });
-        }
-        let Some(position) = game.at(layer, index) else { continue };
-        let slot = game.slot(&position);
-        if slot != (layer, index) {
-            return Err(Error::broken(
-                &position,
-                format!("`at({layer}, {index})` gives it, but `slot` gives {slot:?}"),
-            ));
-        }
-        check_moves(&position, layer)?;
-    }
-    compare_engines(game, &reached, Some(Sweep::new(game).solve()?))
-}
-
-/// Everything in [`check_rules`], and the contract of [`Impartial`].
-///
-/// It also finds a [`split`](Impartial::split) whose parts do not add up to the position, a move
-/// that keeps the turn, and an end that is not a loss.
-pub fn check_impartial_rules<G: Impartial>(game: &G) -> Result<(), Error> {
-    let reached = explore(game)?;
-    compare_engines(game, &reached, None)?;
-    let unsplit = Unsplit(game);
-    let mut values = Grundy::new(&unsplit).solve()?;
-    // The parts may split in turn, in ways that no position of the game does.
-    let mut pending: Vec<_> = (0..reached.len()).map(|id| reached.key(id).clone()).collect();
-    let mut seen = HashSet::new();
-    while let Some(position) = pending.pop() {
-        if !seen.insert(position.clone()) {
-            continue;
-        }
-        if seen.len() > 10 * MOST_POSITIONS as usize {
-            return Err(Error::too_many("parts to check", (10 * MOST_POSITIONS).into()));
-        }
-        let Some(parts) = game.split(&position) else {
-            try_moves(game, &position, |mv| {
-                pending.push(game.play(&position, &mv).into_next());
-                Ok(ControlFlow::Continue(()))
-            })?;
-            continue;
-        };
-        let whole = values.value_of(&position)?;
-        let sum = values.value_of_sum(&parts)?;
-        if whole != sum {
-            let [left, right] = parts;
-            let fault = format!(
-                "its Grundy value is {whole}, but `split` gives {left:?} and {right:?}, whose values xor to {sum}; split only where no move touches both parts"
-            );
-            return Err(Error::broken(&position, fault));
-        }
-        pending.extend(parts);
-    }
-    Ok(())
-}
-
-/// An impartial game without its `split`.
-struct Unsplit<'g, G>(&'g G);
-
-impl<G: Impartial> Game for Unsplit<'_, G> {
-    type Position = G::Position;
-    type Move = G::Move;
-    type Value = Outcome;
-
-    fn start(&self) -> G::Position {
-        self.0.start()
-    }
-
-    fn moves(
-        &self,
-        position: &G::Position,
-        visit: impl FnMut(G::Move) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.0.moves(position, visit)
-    }
-
-    fn play(&self, position: &G::Position, mv: &G::Move) -> StepOf<G> {
-        self.0.play(position, mv)
-    }
-
-    fn end(&self, position: &G::Position) -> Outcome {
-        self.0.end(position)
-    }
-
-    fn canonical(&self, position: G::Position) -> G::Position {
-        self.0.canonical(position)
-    }
-}
-
-impl<G: Impartial> Impartial for Unsplit<'_, G> {}
-
 /// All that the rules say about one position.
-struct Behaviour<G: Game> {
+pub(super) struct Behaviour<G: Game> {
     steps: Vec<(G::Move, StepOf<G>)>,
     end: Option<G::Value>,
 }
 
 impl<G: Game> Behaviour<G> {
-    fn of(game: &G, position: &G::Position) -> Result<Self, Error> {
+    pub(super) fn of(game: &G, position: &G::Position) -> Result<Self, Error> {
         let mut steps = Vec::new();
         try_moves(game, position, |mv| {
             if steps.len() == MOST_MOVES {
@@ -195,7 +79,15 @@ impl<G: Game> Behaviour<G> {
 }
 
 /// Checks each position by itself, and returns them all.
-fn explore<G: Game>(game: &G) -> Result<Memo<G::Position, ()>, Error> {
+pub(super) fn explore<G: Game>(game: &G) -> Result<Memo<G::Position, ()>, Error> {
+    explore_with(game, |_, _, _| Ok(()))
+}
+
+/// Like `explore`, but each step must pass `check_step` before the rules see where it leads.
+pub(super) fn explore_with<G: Game>(
+    game: &G,
+    check_step: impl Fn(&G::Position, &G::Move, &StepOf<G>) -> Result<(), Error>,
+) -> Result<Memo<G::Position, ()>, Error> {
     let meter = &mut Meter::new(&Limits::new());
     let mut reached = Memo::new(meter);
     if game.start() != game.start() {
@@ -205,6 +97,7 @@ fn explore<G: Game>(game: &G) -> Result<Memo<G::Position, ()>, Error> {
     while id < reached.len() {
         let position = reached.key(id).clone();
         for (mv, step) in check_position(game, &position)?.steps {
+            check_step(&position, &mv, &step)?;
             let next = step.next();
             let by_pairs = || (0..reached.len()).find(|&id| reached.key(id) == next);
             let known = reached
@@ -292,10 +185,10 @@ fn check_position<G: Game>(game: &G, position: &G::Position) -> Result<Behaviour
     Ok(behaviour)
 }
 
-fn compare_engines<'g, G: Game>(
+pub(super) fn compare_engines<'g, G: Game>(
     game: &'g G,
     reached: &Memo<G::Position, ()>,
-    sweep: Option<Solution<'g, G>>,
+    dense: Option<(&'static str, Solution<'g, G>)>,
 ) -> Result<(), Error> {
     let mut engines = match Minimax::new(game).solve() {
         // Only `Retrograde` takes this game, so there is nothing to compare.
@@ -307,7 +200,7 @@ fn compare_engines<'g, G: Game>(
     } else {
         ("Retrograde", retrograde::solve(game, &Limits::new())?)
     });
-    engines.extend(sweep.map(|sweep| ("Sweep", sweep)));
+    engines.extend(dense);
 
     // From the last position back, so that the one named is close to the cause.
     for position in (0..reached.len()).rev().map(|id| reached.key(id)) {

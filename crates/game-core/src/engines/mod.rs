@@ -5,6 +5,7 @@ mod minimax;
 mod negamax;
 pub(crate) mod retrograde;
 mod sweep;
+mod tabulate;
 
 pub use distance::Distance;
 pub use minimax::Minimax;
@@ -12,6 +13,8 @@ pub use negamax::Negamax;
 pub use retrograde::Retrograde;
 pub use sweep::Sweep;
 pub(crate) use sweep::{checked_slot, slot_below};
+pub(crate) use tabulate::Bounds;
+pub use tabulate::Tabulate;
 
 use crate::lane::Encoded;
 use crate::{Error, Game, Limits, Solution};

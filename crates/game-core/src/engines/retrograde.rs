@@ -1,5 +1,6 @@
 //! The engine for games with cycles.
 
+use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use petgraph::Direction::Incoming;
@@ -10,7 +11,7 @@ use crate::lane::Encoded;
 use crate::limits::Claim;
 use crate::search::{Id, Memo, try_moves};
 use crate::solver::optimal_move;
-use crate::{Error, Game, Limits, Meter, Outcome, Playout, Solution, Solver, Value};
+use crate::{Buffer, Error, Game, Limits, Meter, Outcome, Playout, Solution, Solver, Value};
 
 /// Solves a win/lose game that may have cycles, backwards from its ends.
 ///
@@ -67,8 +68,14 @@ const UNDECIDED: Label = Label { outcome: Outcome::Draw, plies: 0, hopes: 0 };
 
 struct Labels<P>(Memo<P, Label>);
 
-/// A node for each position, numbered as in the memo; an edge says whether it keeps the turn.
+/// The moves of the positions that one question has added to the memo.
 struct Moves {
+    /// The id of the first such position, which is node 0.
+    base: Id,
+    /// The moves to positions that were decided before: the plies from there, the node that the
+    /// move leaves, and its outcome for the mover.
+    exits: Buffer<(u32, Id, Outcome)>,
+    /// The moves among the new positions; an edge says whether it keeps the turn.
     graph: DiGraph<(), bool>,
     claim: Claim,
 }
@@ -115,29 +122,32 @@ impl<P: crate::Position> Labels<P> {
         if let Some(id) = self.0.find(&root) {
             return Ok(*self.0.get(id));
         }
-        // The graph is not kept, so a position outside it is solved together with the old ones.
+        // No old position leads to a new one, so the old labels stand.
         let solved = self
             .0
             .intern(root, UNDECIDED, |root| game.allocated_bytes(root), meter)
             .and_then(|(id, _)| {
-                let moves = self.explore(game, meter)?;
-                self.propagate(&moves.graph, meter).map(|()| *self.0.get(id))
+                let moves = self.explore(game, id, meter)?;
+                self.propagate(moves, meter).map(|()| *self.0.get(id))
             });
         solved.inspect_err(|_| self.0 = Memo::new(meter))
     }
 
-    /// Adds all that can be reached from the positions in the memo, and labels the ends.
+    /// Adds all that can be reached from the last position in the memo, `base`, and labels the ends.
     fn explore<G: Game<Position = P>>(
         &mut self,
         game: &G,
+        base: Id,
         meter: &mut Meter,
     ) -> Result<Moves, Error> {
-        let (memo, mut moves) =
-            (&mut self.0, Moves { graph: DiGraph::new(), claim: meter.claim() });
-        (0..memo.len()).try_for_each(|_| moves.add_node())?;
-        let mut id = 0;
+        let memo = &mut self.0;
+        let mut moves =
+            Moves { base, exits: meter.buffer(), graph: DiGraph::new(), claim: meter.claim() };
+        moves.add_node()?;
+        let mut id = base;
         while id < memo.len() {
-            let (position, mut hopes) = (memo.key(id).clone(), 0);
+            let position = memo.key(id).clone();
+            let mut hopes = 0;
             try_moves(game, &position, |mv| {
                 let (next, step) = game.play(&position, &mv).split();
                 let (next, is_new) = memo.intern(
@@ -149,7 +159,16 @@ impl<P: crate::Position> Labels<P> {
                 if is_new {
                     moves.add_node()?;
                 }
-                moves.add_edge(id, next, step.is_again())?;
+                let Label { outcome, plies, .. } = *memo.get(next);
+                if next >= base {
+                    moves.add_edge(id - base, next - base, step.is_again())?;
+                } else if outcome != Outcome::Draw {
+                    moves.exits.push((
+                        plies,
+                        id - base,
+                        if step.is_again() { outcome } else { -outcome },
+                    ))?;
+                }
                 hopes += 1;
                 meter.tick(1).map(ControlFlow::Continue)
             })?;
@@ -162,29 +181,47 @@ impl<P: crate::Position> Labels<P> {
     }
 
     /// Breadth first, so a win is labelled by its nearest proof and a loss by its farthest.
-    fn propagate(&mut self, graph: &DiGraph<(), bool>, meter: &mut Meter) -> Result<(), Error> {
+    fn propagate(&mut self, mut moves: Moves, meter: &mut Meter) -> Result<(), Error> {
         let memo = &mut self.0;
-        let mut queue = meter.with_capacity(graph.node_count())?;
-        (0..memo.len())
+        let base = moves.base;
+        let mut queue = meter.with_capacity(moves.graph.node_count())?;
+        (base..memo.len())
             .filter(|&id| memo.get(id).outcome != Outcome::Draw)
             .try_for_each(|id| queue.push(id))?;
+        moves.exits.sort_unstable_by_key(|&(plies, ..)| Reverse(plies));
+        let settle = |memo: &mut Memo<P, Label>,
+                      queue: &mut Buffer<Id>,
+                      (plies, node, outcome): (u32, Id, Outcome)| {
+            let label = memo.get_mut(base + node);
+            label.hopes -= 1;
+            if label.outcome == Outcome::Draw && (outcome == Outcome::Win || label.hopes == 0) {
+                label.outcome = outcome;
+                label.plies = plies + 1;
+                queue.push(base + node)?;
+            }
+            Ok::<_, Error>(())
+        };
         let mut done = 0;
-        while let Some(&id) = queue.get(done) {
-            let Label { outcome, plies, .. } = *memo.get(id);
-            for edge in graph.edges_directed(NodeIndex::from(id), Incoming) {
+        loop {
+            meter.tick(1)?;
+            let next = queue.get(done).map(|&id| (id, *memo.get(id)));
+            if let Some(&exit) = moves
+                .exits
+                .last()
+                .filter(|exit| next.is_none_or(|(_, label)| exit.0 <= label.plies))
+            {
+                moves.exits.pop();
+                settle(memo, &mut queue, exit)?;
+                continue;
+            }
+            let Some((id, Label { outcome, plies, .. })) = next else { return Ok(()) };
+            for edge in moves.graph.edges_directed(NodeIndex::from(id - base), Incoming) {
                 meter.tick(1)?;
-                let (from, outcome) =
-                    (edge.source().index() as Id, if *edge.weight() { outcome } else { -outcome });
-                let label = memo.get_mut(from);
-                label.hopes -= 1;
-                if label.outcome == Outcome::Draw && (outcome == Outcome::Win || label.hopes == 0) {
-                    (label.outcome, label.plies) = (outcome, plies + 1);
-                    queue.push(from)?;
-                }
+                let outcome = if *edge.weight() { outcome } else { -outcome };
+                settle(memo, &mut queue, (plies, edge.source().index() as Id, outcome))?;
             }
             done += 1;
         }
-        Ok(())
     }
 }
 

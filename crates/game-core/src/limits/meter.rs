@@ -1,6 +1,5 @@
 //! Holds a running solver to its limits.
 
-use std::iter;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -105,15 +104,25 @@ impl Meter {
             let (before, total) = self.task;
             report(&Progress { done: self.positions.wrapping_sub(before), total, elapsed });
         }
+        self.check_at(now)?;
+        self.until_poll = self.stride;
+        Ok(())
+    }
+
+    /// Like [`check`](Self::check), for threads that share the meter. It reports no progress.
+    pub(crate) fn poll(&self) -> Result<(), Error> {
+        self.check_at(Instant::now())
+    }
+
+    fn check_at(&self, now: Instant) -> Result<(), Error> {
         if self.limits.cancels.iter().any(Cancel::is_cancelled) {
             return Err(Error::Cancelled);
         }
-        if self.limits.time.is_some_and(|time| elapsed >= time)
+        if self.limits.time.is_some_and(|time| now - self.started >= time)
             || self.limits.deadline.is_some_and(|deadline| now >= deadline)
         {
             return Err(Error::TimeLimit);
         }
-        self.until_poll = self.stride;
         Ok(())
     }
 
@@ -143,11 +152,19 @@ impl Meter {
 
     /// A buffer of `len` copies of `item`.
     pub fn filled<T: Clone>(&mut self, len: usize, item: T) -> Result<Buffer<T>, Error> {
+        self.filled_with(len, || item.clone())
+    }
+
+    pub(crate) fn filled_with<T>(
+        &mut self,
+        len: usize,
+        item: impl Fn() -> T,
+    ) -> Result<Buffer<T>, Error> {
         let mut buffer = self.with_capacity(len)?;
         // Touching gigabytes takes seconds, so the clock is watched meanwhile.
         while buffer.len() < len {
             let batch = (len - buffer.len()).min(1 << 20);
-            buffer.extend(iter::repeat_n(item.clone(), batch))?;
+            buffer.extend((0..batch).map(|_| item()))?;
             self.tick(batch / 16)?;
         }
         Ok(buffer)

@@ -7,6 +7,7 @@ mod graph;
 mod grundy;
 mod list;
 mod play;
+mod positions;
 mod request;
 mod solve;
 mod survey;
@@ -38,7 +39,7 @@ struct GameCommand {
     example: &'static str,
 }
 
-const GAME_COMMANDS: [GameCommand; 5] = [
+const GAME_COMMANDS: [GameCommand; 6] = [
     GameCommand {
         name: "solve",
         about: "Say who wins, by how much, and how",
@@ -56,6 +57,12 @@ const GAME_COMMANDS: [GameCommand; 5] = [
         about: "Test an outside program, and show a small input on which it fails",
         add_args: check::CheckArgs::augment_args,
         example: "--answer winner -- python3 solution.py",
+    },
+    GameCommand {
+        name: "positions",
+        about: "Count, list or draw the won and lost positions",
+        add_args: positions::PositionsArgs::augment_args,
+        example: "",
     },
     GameCommand {
         name: "graph",
@@ -216,6 +223,7 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
                 "solve" => solve::run(request, &parsed(matches)?),
                 "compare" => compare::run(request, &parsed(matches)?),
                 "check" => check::run(request, &parsed(matches)?),
+                "positions" => positions::run(request, &parsed(matches)?),
                 "graph" => graph::run(request, &parsed(matches)?),
                 "play" => play::run(request, &parsed(matches)?),
                 "grundy" => grundy::run(request, &parsed(matches)?),

@@ -3,12 +3,14 @@
 mod dot;
 mod layout;
 mod plots;
+mod raster;
 mod svg;
 
 pub(crate) use dot::write_dot;
 use game_catalog::{MoveArrow, PositionBox};
 use game_core::Outcome;
 pub(crate) use plots::{plot_times, plot_values};
+pub(crate) use raster::Raster;
 pub(crate) use svg::write_svg;
 
 /// A position graph to draw. Box 0 is the start.

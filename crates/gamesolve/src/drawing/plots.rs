@@ -7,7 +7,7 @@ use plotters::prelude::*;
 use game_catalog::text;
 
 const SIZE: (u32, u32) = (960, 560);
-const FONT: &str = "sans-serif";
+pub(super) const FONT: &str = "sans-serif";
 /// Okabe and Ito's colours, which colour-blind readers can tell apart, and two more.
 const COLOURS: [RGBColor; 9] = [
     RGBColor(0, 114, 178),
@@ -24,19 +24,21 @@ const COLOURS: [RGBColor; 9] = [
 /// A solver's name, and its time in seconds at each size.
 pub(crate) type Timings<'a> = (&'a str, Vec<(f64, f64)>);
 
-fn render(
+pub(super) fn render(
+    size: (u32, u32),
     draw: impl FnOnce(
         &DrawingArea<SVGBackend<'_>, plotters::coord::Shift>,
     ) -> Result<(), DrawingAreaErrorKind<io::Error>>,
 ) -> io::Result<String> {
     let mut svg = String::new();
-    let area = SVGBackend::with_string(&mut svg, SIZE).into_drawing_area();
+    let area = SVGBackend::with_string(&mut svg, size).into_drawing_area();
     area.fill(&WHITE)
         .and_then(|()| draw(&area))
         .and_then(|()| area.present())
         .map_err(io::Error::other)?;
     drop(area);
-    Ok(svg)
+    // These are the defaults, and a third of the file.
+    Ok(svg.replace(" opacity=\"1\"", "").replace(" stroke=\"none\"", ""))
 }
 
 /// Time against size on log axes, a line for each solver.
@@ -45,7 +47,7 @@ pub(crate) fn plot_times(title: &str, solvers: &[Timings<'_>]) -> io::Result<Str
         let all = || solvers.iter().flat_map(|(_, points)| points).map(coordinate);
         all().fold(f64::MAX, f64::min) / slack..all().fold(f64::MIN, f64::max) * slack
     };
-    render(|area| {
+    render(SIZE, |area| {
         let (area, legend) = area.split_horizontally(SIZE.0 - 170);
         let mut chart = ChartBuilder::on(&area)
             .caption(title, (FONT, 28))
@@ -102,7 +104,7 @@ pub(crate) fn plot_values(
         });
     }
 
-    render(|area| {
+    render(SIZE, |area| {
         let (width, height) = (heaps as f64, levels as f64);
         let mut chart = ChartBuilder::on(area)
             .caption(title, (FONT, 28))
@@ -149,6 +151,4 @@ pub(crate) fn plot_values(
         }
         Ok(())
     })
-    // These are the defaults, and a third of the file.
-    .map(|svg| svg.replace(" opacity=\"1\"", "").replace(" stroke=\"none\"", ""))
 }

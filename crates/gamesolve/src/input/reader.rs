@@ -143,6 +143,9 @@ fn scan<T: Number>(
     }
     let assumed = row.finish()?;
 
+    if row.sheet.widest == 1 {
+        titles.refuse_first_cell().map_err(Failure::Usage)?;
+    }
     if let Some(title) = titles.last().filter(|title| has_row_labels(title, row.sheet.lines())) {
         return Err(Failure::Usage(title.ambiguity()));
     }

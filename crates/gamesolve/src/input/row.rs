@@ -5,7 +5,7 @@ use std::mem;
 use game_catalog::text::{Number, parse_integer, quoted};
 
 use super::cases::Sheet;
-use super::cells::{error_cell, is_rule, not_a_comment};
+use super::cells::{error_cell, is_missing, is_rule, not_a_comment};
 use super::grouping::{Commas, EMPTY_CELL, Gap, Points};
 use super::list::List;
 use super::text::encoding_advice;
@@ -258,7 +258,9 @@ impl<T: Number> Row<T> {
                 return Ok(Some(number));
             }
             (Err(_), Some(advice)) => format!("{} is no number; {advice}", quoted(&text)),
-            (Err(why), None) if self.line_number.is_some() && self.sheet.widest == 0 => {
+            (Err(why), None)
+                if self.line_number.is_some() && self.sheet.widest == 0 && !is_missing(&text) =>
+            {
                 format!("{why}, or put # before the line if it is a title")
             }
             (Err(why), None) => why,

@@ -128,6 +128,7 @@ fn ambiguous_forms_name_the_line_and_the_cause() {
         ("3\n#####\n5", "line 2", "not a comment"),
         ("value\n#ЗНАЧ!\n5", "line 2", "not a comment"),
         ("value\nNaN\n3\n2", "line 2", "not a whole number"),
+        ("value\nabout 3\n2", "line 2", "first cell"),
         ("value\nNA\n3\n2", "line 2", "not a whole number"),
         ("value\n\"\"\n3\n2", "line 2", "empty cell"),
         ("- 5\n- 6", "line 1", "not a whole number"),

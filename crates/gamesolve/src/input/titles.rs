@@ -162,6 +162,24 @@ impl Titles {
         self.lines.last().map(|(line, text)| Header::new(*line, text))
     }
 
+    /// Refuses a title with a number that stands where a column's first cell would, right under
+    /// a name of one word.
+    pub(super) fn refuse_first_cell(&self) -> Result<(), String> {
+        match self.lines.last_chunk() {
+            Some([(above, name), (line, text)])
+                if above + 1 == *line
+                    && name.trim().chars().all(|c| c.is_alphanumeric() || c == '_')
+                    && text.split_whitespace().any(is_number) =>
+            {
+                Err(format!(
+                    "line {line}: {} may be a title or the column's first cell; put # before it, or leave only its number",
+                    quoted(text)
+                ))
+            }
+            _ => Ok(()),
+        }
+    }
+
     /// Why a file has nothing but titles.
     pub(super) fn explain_no_numbers(&self) -> String {
         // Text in UTF-16 has a zero byte beside each digit.

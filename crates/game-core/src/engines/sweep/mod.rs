@@ -23,13 +23,17 @@ mod wide;
 #[cfg(test)]
 mod wide_sweeps;
 
+use std::ops::ControlFlow;
+
 pub(crate) use careful::{checked_slot, slot_below};
 use table::Table;
 
-use crate::lane::Encoded;
-use crate::{Error, Game, Layered, Limits, Meter, Solution, Solver};
+use crate::lane::{Encoded, LaneOf};
+use crate::{Error, Game, Layered, Limits, Meter, PositionValue, Scope, Solution, Solver};
 
-/// The fast engine, for a [`Layered`] game: dense arrays, filled from the lowest layer up.
+/// The expert's engine, for a [`Layered`] game: dense arrays, filled from the lowest layer up.
+///
+/// It beats [`Tabulate`](crate::Tabulate) only where the compiler vectorises a layer.
 ///
 /// It keeps only [`reach`](Layered::reach) layers, vectorises for the processor it runs on, and
 /// shares wide layers among rayon's threads. Time is linear in the number of moves in all slots,
@@ -119,15 +123,12 @@ impl<'g, G: Game<Value = i64>> Sweep<'g, G> {
         N: Layered<Position = G::Position, Value = i32> + Sync + 'g,
     {
         Solution::new(self.game, &self.limits, |meter| {
-            let mut table = Table::new(&narrow, meter)?;
-            Ok(move |_: &G, position: &G::Position, meter: &mut Meter| {
-                table.value_of(&narrow, position, meter).map(i64::from)
-            })
+            Ok(Narrowed { table: Table::new(&narrow, meter)?, narrow })
         })
     }
 }
 
-impl<G: Layered + Sync> Solver<G> for Table<crate::lane::LaneOf<G>> {
+impl<G: Layered + Sync> Solver<G> for Table<LaneOf<G>> {
     fn value_of(
         &mut self,
         game: &G,
@@ -135,5 +136,57 @@ impl<G: Layered + Sync> Solver<G> for Table<crate::lane::LaneOf<G>> {
         meter: &mut Meter,
     ) -> Result<G::Value, Error> {
         self.look_up(game, position, meter).map(G::Value::decode)
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::Slots
+    }
+
+    fn for_each_position(
+        &mut self,
+        game: &G,
+        visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        for layer in 0..game.layers() {
+            for index in 0..game.width(layer) {
+                meter.tick(1)?;
+                let Some(position) = game.at(layer, index) else { continue };
+                let value = self.value_of(game, &position, meter)?;
+                if visit(PositionValue::new(&position, value, None)).is_break() {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+struct Narrowed<N> {
+    narrow: N,
+    table: Table<i32>,
+}
+
+impl<G: Game<Value = i64>, N: Layered<Position = G::Position, Value = i32> + Sync> Solver<G>
+    for Narrowed<N>
+{
+    fn value_of(&mut self, _: &G, position: &G::Position, meter: &mut Meter) -> Result<i64, Error> {
+        self.table.value_of(&self.narrow, position, meter).map(i64::from)
+    }
+
+    fn scope(&self) -> Scope {
+        Scope::Slots
+    }
+
+    fn for_each_position(
+        &mut self,
+        _: &G,
+        visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let mut widen = |entry: PositionValue<'_, N>| {
+            visit(PositionValue::new(entry.position(), entry.value().into(), None))
+        };
+        self.table.for_each_position(&self.narrow, &mut widen, meter)
     }
 }

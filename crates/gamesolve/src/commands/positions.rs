@@ -1,0 +1,198 @@
+//! `positions`: the value of every position, counted, listed or drawn.
+
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
+
+use clap::Args;
+use game_catalog::text::{count, grouped, parse_integer};
+use game_catalog::{Instance, Listed};
+use game_core::{Outcome, Scope};
+use serde::Serialize;
+
+use super::{Built, Request};
+use crate::drawing::Raster;
+use crate::failure::Failure;
+use crate::run::{OutputFile, require_distinct};
+
+#[derive(Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct PositionsArgs {
+    /// Use this solver [default: tabulate, or else the fastest engine]
+    #[arg(long, value_name = "NAME")]
+    solver: Option<String>,
+    /// List the positions as CSV; - is standard output
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// List only those that the mover loses; without --csv, on standard output
+    #[arg(long)]
+    losing: bool,
+    /// Draw a grid of two coordinates
+    #[arg(long, value_name = "FILE.svg")]
+    plot: Option<PathBuf>,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    solver: String,
+    scope: String,
+    positions: u64,
+    wins: u64,
+    draws: u64,
+    losses: u64,
+}
+
+impl Report {
+    fn count(&mut self, position: &Listed<'_>) {
+        self.positions += 1;
+        *match position.value().outcome() {
+            Outcome::Win => &mut self.wins,
+            Outcome::Draw => &mut self.draws,
+            Outcome::Loss => &mut self.losses,
+        } += 1;
+    }
+}
+
+pub(super) fn run(request: &Request<'_>, args: &PositionsArgs) -> Result<(), Failure> {
+    let job = request.job;
+    let csv = args
+        .csv
+        .as_deref()
+        .map(OutputFile::list)
+        .transpose()?
+        .or(args.losing.then_some(OutputFile::Standard));
+    let plot = args.plot.as_deref().map(OutputFile::svg).transpose()?;
+    require_distinct([
+        ("--json", job.json.then_some(&OutputFile::Standard)),
+        ("--csv", csv.as_ref()),
+        ("--plot", plot.as_ref()),
+    ])?;
+
+    let Built { mut instance, heading, .. } = request.read(None)?;
+    let (solver, scope) = instance.prepare_to_list(args.solver.as_deref())?;
+    let start = instance.coordinates(&instance.start())?.filter(|_| scope == Scope::Grid);
+    let axes = start.map(|start| start.len());
+    if plot.is_some() && axes != Some(2) {
+        return Err(Failure::usage(
+            "--plot draws a grid of two coordinates, solved by tabulate, and this is none; use --csv, or `graph`",
+        ));
+    }
+
+    let mut report = Report { solver, scope: scope.to_string(), ..Report::default() };
+    match &csv {
+        Some(file) => {
+            // The file can report only its own errors, so the solver's is kept beside it.
+            let mut listing = Ok(());
+            file.write(job, |out| {
+                write_csv(&mut instance, axes, args.losing, &mut report, &mut listing, out)
+            })?;
+            listing?;
+        }
+        None => each(&mut instance, |position| report.count(position))?,
+    }
+    if let Some(file) = &plot {
+        let svg = draw(&mut instance, &heading)?;
+        file.write(job, |out| out.write_all(svg.as_bytes()))?;
+    }
+    if csv == Some(OutputFile::Standard) {
+        return Ok(());
+    }
+    job.report(&report, |out| {
+        let which = match scope {
+            Scope::Grid => "in the grid",
+            Scope::Slots => "in the layers",
+            _ => "that play can reach, up to symmetry",
+        };
+        writeln!(
+            out,
+            "{heading}\n{} {which}, by {}.",
+            count(report.positions, "position"),
+            report.solver
+        )?;
+        let [wins, draws, losses] = [report.wins, report.draws, report.losses].map(grouped);
+        writeln!(out, "The mover wins {wins}, draws {draws} and loses {losses}.")
+    })
+}
+
+fn each(instance: &mut Instance, mut visit: impl FnMut(&Listed<'_>)) -> Result<(), Failure> {
+    Ok(instance.for_each_position(|position| {
+        visit(position);
+        ControlFlow::Continue(())
+    })?)
+}
+
+/// A row for each position: its coordinates, if it has `axes`, or else its name; and its value.
+fn write_csv(
+    instance: &mut Instance,
+    axes: Option<usize>,
+    only_losing: bool,
+    report: &mut Report,
+    solved: &mut Result<(), game_catalog::Error>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    let mut header: Vec<String> = match axes {
+        None => vec!["position".into()],
+        Some(axes @ ..=3) => ["x", "y", "z"].map(String::from)[..axes].into(),
+        Some(axes) => (1..=axes).map(|axis| format!("x{axis}")).collect(),
+    };
+    header.extend(
+        ["outcome", if instance.has_points() { "margin" } else { "distance" }].map(String::from),
+    );
+    let mut csv = csv::Writer::from_writer(out);
+    let mut written = csv.write_record(header);
+    *solved = instance.for_each_position(|position| {
+        report.count(position);
+        let value = position.value();
+        if written.is_ok() && (!only_losing || value.outcome() == Outcome::Loss) {
+            let place = match position.coordinates().filter(|_| axes.is_some()) {
+                Some(coordinates) => coordinates.iter().map(i128::to_string).collect(),
+                None => vec![as_text(position.name())],
+            };
+            let number = value.margin().map(i128::from).or(position.distance().map(i128::from));
+            let value = [
+                value.outcome().to_string(),
+                number.map(|number| number.to_string()).unwrap_or_default(),
+            ];
+            written = csv.write_record(place.iter().chain(&value));
+        }
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    written.map_err(|error| match error.into_kind() {
+        csv::ErrorKind::Io(error) => error,
+        _ => io::Error::other("positions have different numbers of coordinates"),
+    })?;
+    csv.flush()
+}
+
+/// Puts an apostrophe before a name that a spreadsheet would run as a formula.
+fn as_text(name: String) -> String {
+    let is_formula =
+        name.trim_start().starts_with(['=', '+', '-', '@']) && parse_integer::<i64>(&name).is_err();
+    if is_formula { format!("'{name}") } else { name }
+}
+
+fn draw(instance: &mut Instance, title: &str) -> Result<String, Failure> {
+    let cell = |position: &Listed<'_>| <[i128; 2]>::try_from(position.coordinates()?).ok();
+    let (mut low, mut high) = ([i128::MAX; 2], [i128::MIN; 2]);
+    each(instance, |position| {
+        for (axis, number) in cell(position).into_iter().flatten().enumerate() {
+            low[axis] = low[axis].min(number);
+            high[axis] = high[axis].max(number);
+        }
+    })?;
+    let mut raster = Raster::new(low, high);
+    each(instance, |position| {
+        if let Some(cell) = cell(position) {
+            raster.mark(cell, position.value().outcome());
+        }
+    })?;
+    Ok(raster.plot(title)?)
+}
+
+#[test]
+fn a_name_stays_text() {
+    assert_eq!(
+        ["=1+1", "-3 2", "-3", "3 4"].map(|name| as_text(name.into())),
+        ["'=1+1", "'-3 2", "-3", "3 4"]
+    );
+}
