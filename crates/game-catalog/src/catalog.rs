@@ -6,7 +6,7 @@ use std::sync::Arc;
 use game_core::{Game, Limits, Meter};
 use heap_games::Sequence;
 
-use crate::description::{Engines, Info, Origin};
+use crate::description::{Engines, Info};
 use crate::{Description, Error, Flag, Flags, InputData, InputKind, Instance, Verdict, games};
 
 /// Games by name, in the order in which they were added.
@@ -50,11 +50,11 @@ impl Catalog {
 
 /// A [`Description`] without its types. Clones share it.
 #[derive(Clone)]
-pub struct Entry(Arc<dyn Described>);
+pub struct Entry(pub(crate) Arc<dyn Described>);
 
-trait Described: Send + Sync {
+pub(crate) trait Described: Send + Sync {
     fn info(&self) -> &Info;
-    fn solvers(&self) -> Vec<(&str, Origin)>;
+    fn solvers(&self) -> Vec<&str>;
     fn has_points(&self) -> bool;
     fn figures(&self) -> Vec<&str>;
     fn build(
@@ -70,8 +70,8 @@ impl<G: Game<Value: Verdict> + 'static> Described for Description<G> {
         &self.info
     }
 
-    fn solvers(&self) -> Vec<(&str, Origin)> {
-        self.methods.iter().map(|method| (method.name.as_str(), method.origin)).collect()
+    fn solvers(&self) -> Vec<&str> {
+        self.methods.iter().map(|method| method.name.as_str()).collect()
     }
 
     fn has_points(&self) -> bool {
@@ -139,12 +139,7 @@ impl Entry {
 
     /// The names of its solvers, the fastest first.
     pub fn solvers(&self) -> Vec<&str> {
-        self.0.solvers().into_iter().map(|(name, _)| name).collect()
-    }
-
-    /// Whether `solver` is one of the generic engines, which check every value for overflow.
-    pub fn is_engine(&self, solver: &str) -> bool {
-        self.0.solvers().iter().any(|&(name, origin)| name == solver && origin != Origin::Own)
+        self.0.solvers()
     }
 
     /// Whether it is scored, and not only won or lost.

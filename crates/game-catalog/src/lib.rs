@@ -26,6 +26,7 @@ mod description;
 mod error;
 mod games;
 mod instance;
+mod outline;
 mod reports;
 #[doc(hidden)]
 pub mod text;
@@ -36,6 +37,8 @@ pub use error::{Error, FlagError};
 pub use instance::{
     AnyMove, AnyPosition, Instance, LineKind, Listed, Played, Question, Skip, Timing,
 };
+#[doc(hidden)]
+pub use outline::Outline;
 pub use reports::{
     Diagram, Figure, Line, MoveArrow, NamedMove, PositionBox, Report, Totals, Turn, Winner, Worth,
 };

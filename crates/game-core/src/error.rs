@@ -138,8 +138,9 @@ impl Error {
         )
     }
 
+    /// An [`Error::Cycle`] through `position`.
     #[cold]
-    pub(crate) fn cycle(position: &impl Debug) -> Self {
+    pub fn cycle(position: &impl Debug) -> Self {
         Self::Cycle { position: format!("{position:?}") }
     }
 

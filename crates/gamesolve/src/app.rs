@@ -11,8 +11,9 @@ use game_catalog::{Catalog, Description, Entry, Verdict};
 use game_core::Game;
 
 use crate::commands;
+use crate::embedding::Around;
 use crate::failure::Failure;
-use crate::run::{CommonArgs, Job, supervise, thread_pool};
+use crate::run::{CommonArgs, Job, has_extension, supervise, thread_pool};
 
 /// A command-line program that solves the games it is given.
 ///
@@ -22,17 +23,23 @@ pub struct App {
     pub(crate) name: String,
     pub(crate) games: Catalog,
     pub(crate) is_builtin: bool,
+    pub(crate) around: Around,
 }
 
 impl App {
     /// A program with no games yet. `name` is what its help calls it.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), games: Catalog::new(), is_builtin: false }
+        Self {
+            name: name.into(),
+            games: Catalog::new(),
+            is_builtin: false,
+            around: |command| command(),
+        }
     }
 
     /// `gamesolve` itself, with all its games and commands.
     pub fn builtin() -> Self {
-        Self { name: "gamesolve".into(), games: Catalog::builtin(), is_builtin: true }
+        Self { games: Catalog::builtin(), is_builtin: true, ..Self::new("gamesolve") }
     }
 
     /// Adds a game, in place of any that has the same name.
@@ -50,6 +57,10 @@ impl App {
     /// Like [`run`](Self::run), on these arguments, which do not include the program's name.
     #[must_use]
     pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
+        ExitCode::from(self.exit_code(arguments))
+    }
+
+    pub(crate) fn exit_code(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
         let arguments: Vec<OsString> = iter::once(self.name.clone().into())
             .chain(arguments.into_iter().map(Into::into))
             .collect();
@@ -60,12 +71,12 @@ impl App {
             self.command().try_get_matches_from(shield_negative_numbers(self.command(), arguments))
         });
         match parsed.and_then(|matches| Ok((CommonArgs::from_arg_matches(&matches)?, matches))) {
-            Ok((common, matches)) => ExitCode::from(self.run_parsed(&common, matches)),
+            Ok((common, matches)) => self.run_parsed(&common, matches),
             Err(error) => {
                 let error = self.clarify(error);
                 // A closed pipe is no reason to change the exit code.
                 let _ = error.print();
-                ExitCode::from(error.exit_code() as u8)
+                error.exit_code() as u8
             }
         }
     }
@@ -78,6 +89,14 @@ impl App {
             ErrorKind::InvalidSubcommand if self.games.get(&word).is_some() => {
                 let advice = format!(
                     "the game '{word}' cannot stand here; give a command first, and see its --help for the games that it takes\n"
+                );
+                return clap::Error::raw(ErrorKind::InvalidSubcommand, advice);
+            }
+            ErrorKind::InvalidSubcommand
+                if self.is_builtin && has_extension(word.as_ref(), "py") =>
+            {
+                let advice = format!(
+                    "'{word}' is a rules file; those need a command before them, and the gamesolve of the Python package: run `pip install ./python` in a clone of the repository\n"
                 );
                 return clap::Error::raw(ErrorKind::InvalidSubcommand, advice);
             }
@@ -96,7 +115,11 @@ impl App {
             if can_do_with_one { thread_pool(Some(1)) } else { Err(failure) }
         });
         let result = pool.and_then(|pool| {
-            supervise(&job, &pool, move |job| commands::run(&self, &matches, job))
+            supervise(&job, &pool, move |job| {
+                let mut result = Ok(());
+                (self.around)(&mut || result = commands::run(&self, &matches, job));
+                result
+            })
         });
         let result = match result {
             Ok(()) | Err(Failure::ClosedPipe) => job.drafts.publish(),

@@ -19,6 +19,8 @@
 mod app;
 mod commands;
 mod drawing;
+#[doc(hidden)]
+pub mod embedding;
 mod failure;
 mod input;
 mod run;

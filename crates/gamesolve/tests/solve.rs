@@ -157,6 +157,7 @@ fn bad_usage_names_the_cause_and_the_remedy() {
         ("solve line --take 1,3 1 --solver dp-window", "--solver sweep would do"),
         ("solve subtraction --set 1, 2, 5 7", "ends in a comma"),
         ("solve piles --stack 9 1 5", "by commas"),
+        ("solve rules.py 1", "pip install ./python"),
         ("grundy chomp", "the games that it takes"),
         ("solve piles", "--row 1,2"),
         ("solve subtraction 5", "--set is missing"),

@@ -1,11 +1,20 @@
 //! A rule in the form that sequences are computed from.
 
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
 use crate::takes::Takes;
+
+/// Visits what each move leaves of a heap.
+pub(crate) type AnyOptions =
+    dyn Fn(u64, &mut dyn FnMut(&[u64]) -> ControlFlow<()>) -> ControlFlow<()> + Send + Sync;
 
 #[derive(Clone)]
 pub enum Recipe {
     Subtraction(Takes),
     Splitting(Splitting),
+    /// A rule of which nothing is known.
+    Any(Arc<AnyOptions>),
 }
 
 /// The takes, in rising order, that may leave no heap, one heap, and two heaps.
@@ -23,6 +32,7 @@ impl Recipe {
         match self {
             Self::Subtraction(set) => set.largest().is_some(),
             Self::Splitting(rule) => !rule.is_unequal,
+            Self::Any(_) => false,
         }
     }
 
@@ -30,6 +40,7 @@ impl Recipe {
     pub(crate) fn smallest_step(&self) -> Option<u64> {
         match self {
             Self::Subtraction(set) => Some(set.smallest()),
+            Self::Any(_) => None,
             Self::Splitting(rule) => {
                 let by_splitting = rule.dividing.first().map(|take| take + 1);
                 rule.shrinking

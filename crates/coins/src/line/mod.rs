@@ -131,6 +131,24 @@ impl Line {
         &self.coins
     }
 
+    /// The position in which `span` is left, with m and the mover where the rules have them.
+    ///
+    /// It is `None` if no game could come to that.
+    pub fn state(
+        &self,
+        span: Span,
+        recalled: Option<usize>,
+        mover: Option<Player>,
+    ) -> Option<State> {
+        let gone = self.coins.len().checked_sub(span.len).filter(|&gone| span.start <= gone)?;
+        let is_possible = (self.rules.ends != Ends::Left || span.start == gone)
+            && mover.is_some() == (self.rules.ends == Ends::Own)
+            && recalled.map_or(!self.rules.takes.recalls(), |m| {
+                self.rules.takes.recalls() && (1..=gone.max(1)).contains(&m)
+            });
+        is_possible.then(|| State { span, m: recalled.unwrap_or(0) as u32, mover })
+    }
+
     /// The rules.
     pub fn rules(&self) -> &Rules {
         &self.rules

@@ -1,7 +1,7 @@
 //! The kinds of input that a game can ask for.
 
 use crate::BuildError;
-use crate::text::{abridged, count, shortened};
+use crate::text::{abridged, count, joined, shortened};
 
 /// What users give a game, as the first argument of its builder. Sealed.
 ///
@@ -42,6 +42,13 @@ pub enum InputKind {
     Two,
     /// [`InputData::Text`].
     Text,
+    /// [`InputData::Coins`]: some numbers that each have a meaning, and perhaps a row after them.
+    Integers {
+        /// How many such numbers there are.
+        leading: usize,
+        /// Whether a row follows.
+        has_row: bool,
+    },
 }
 
 /// A game's input, without its type.
@@ -69,6 +76,8 @@ impl InputKind {
             Self::One => "one number",
             Self::Two => "two numbers",
             Self::Text => "text",
+            Self::Integers { has_row: false, .. } => "a fixed count of numbers",
+            Self::Integers { has_row: true, .. } => "some numbers, and then a row",
         }
     }
 
@@ -77,6 +86,7 @@ impl InputKind {
         match self {
             Self::One => Some(1),
             Self::Two => Some(2),
+            Self::Integers { leading, has_row: false } => Some(leading),
             _ => None,
         }
     }
@@ -86,14 +96,17 @@ impl InputKind {
         matches!(self, Self::Heaps | Self::One | Self::Two)
     }
 
-    pub(crate) fn example(self) -> &'static str {
+    pub(crate) fn example(self) -> String {
         match self {
-            Self::Nothing => "",
-            Self::Coins | Self::OptionalCoins => "3 2 2 3 1 2",
-            Self::Heaps => "3 4 5",
-            Self::One => "10",
-            Self::Two => "3 4",
-            Self::Text => "TEXT",
+            Self::Nothing => String::new(),
+            Self::Coins | Self::OptionalCoins => "3 2 2 3 1 2".into(),
+            Self::Heaps => "3 4 5".into(),
+            Self::One => "10".into(),
+            Self::Two => "3 4".into(),
+            Self::Text => "TEXT".into(),
+            Self::Integers { leading, has_row } => {
+                joined((3..).take(leading + 3 * usize::from(has_row)), " ")
+            }
         }
     }
 }
@@ -106,13 +119,19 @@ impl InputData {
             Self::Heaps(heaps) if kind.fixed_len().is_some() => {
                 heaps.iter().copied().max().unwrap_or(0)
             }
+            Self::Coins(numbers) if kind.fixed_len().is_some() => {
+                numbers.iter().map(|number| number.unsigned_abs()).max().unwrap_or(0)
+            }
             _ => self.len() as u64,
         }
     }
 
-    /// A game's `title` with this input, short enough for a heading.
-    pub fn heading(&self, title: &str) -> String {
+    /// A game's `title` with this input of its `kind`, short enough for a heading.
+    pub fn heading(&self, title: &str, kind: InputKind) -> String {
         match self {
+            Self::Coins(numbers) if matches!(kind, InputKind::Integers { .. }) => {
+                format!("{title} on {}", abridged(numbers, 16, " "))
+            }
             Self::Nothing => title.into(),
             Self::Coins(coins) => {
                 format!("{title} on {}: {}", count(coins.len(), "coin"), abridged(coins, 16, " "))

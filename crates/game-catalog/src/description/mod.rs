@@ -46,6 +46,22 @@ pub(crate) struct Info {
     pub(crate) shares_solutions: bool,
 }
 
+impl Info {
+    pub(crate) fn new(name: &str, about: &str, input: InputKind) -> Self {
+        Self {
+            name: name.into(),
+            about: about.into(),
+            aliases: Vec::new(),
+            example: input.example(),
+            input,
+            flags: Vec::new(),
+            footprint: Box::new(move |len, _| if input == InputKind::Text { len } else { 8 * len }),
+            sequence: None,
+            shares_solutions: false,
+        }
+    }
+}
+
 /// A further number that `solve` reports.
 pub(crate) struct Figure<G> {
     pub(crate) field: String,
@@ -95,19 +111,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
         build: impl Fn(I, &Flags) -> Result<G, BuildError> + Send + Sync + 'static,
     ) -> Self {
         Self {
-            info: Info {
-                name: name.into(),
-                about: about.into(),
-                aliases: Vec::new(),
-                example: I::KIND.example().into(),
-                input: I::KIND,
-                flags: Vec::new(),
-                footprint: Box::new(
-                    |len, _| if I::KIND == InputKind::Text { len } else { 8 * len },
-                ),
-                sequence: None,
-                shares_solutions: false,
-            },
+            info: Info::new(name, about, I::KIND),
             build: Box::new(move |data, flags| build(I::from_data(data)?, flags)),
             methods: Method::engines(),
             own_methods: 0,
@@ -151,6 +155,16 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
         self.method(Method::full(name, Origin::Own, solve))
     }
 
+    /// Like [`solver`](Self::solver), for a generic engine behind an adapter, which can be trusted
+    /// to report an overflow.
+    pub fn engine(
+        self,
+        name: &str,
+        solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.method(Method::full(name, Origin::Dense, solve))
+    }
+
     /// Adds a plain function that gives the value of the start. Moves then come from an engine.
     pub fn dp(self, name: &str, value: impl Fn(&G) -> G::Value + Send + Sync + 'static) -> Self {
         self.method(Method::value_only(name, value))
@@ -161,18 +175,17 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     where
         G: Grid + Sync,
     {
-        self.method(Method::full("tabulate", Origin::Dense, |game, limits| {
-            Tabulate::new(game).limits(limits).solve()
-        }))
-        .coordinates(|_, position| position.coordinates())
-        .position_at(|game, coordinates| {
-            let [low, high] = game.corners().map(|corner| corner.coordinates());
-            let is_inside = coordinates
-                .iter()
-                .zip(low.iter().zip(&high))
-                .all(|(number, (low, high))| (low..=high).contains(&number));
-            Point::from_coordinates(coordinates).filter(|cell| is_inside && game.is_position(cell))
-        })
+        self.engine("tabulate", |game, limits| Tabulate::new(game).limits(limits).solve())
+            .coordinates(|_, position| position.coordinates())
+            .position_at(|game, coordinates| {
+                let [low, high] = game.corners().map(|corner| corner.coordinates());
+                let is_inside = coordinates
+                    .iter()
+                    .zip(low.iter().zip(&high))
+                    .all(|(number, (low, high))| (low..=high).contains(&number));
+                Point::from_coordinates(coordinates)
+                    .filter(|cell| is_inside && game.is_position(cell))
+            })
     }
 
     /// Gives a position as numbers, for the lists and plots of a grid.
@@ -198,9 +211,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     where
         G: Layered + Sync,
     {
-        self.method(Method::full("sweep", Origin::Dense, |game, limits| {
-            Sweep::new(game).limits(limits).solve()
-        }))
+        self.engine("sweep", |game, limits| Sweep::new(game).limits(limits).solve())
     }
 
     fn method(mut self, method: Method<G>) -> Self {

@@ -43,6 +43,8 @@ fn on_heaps<R: Rule + 'static>(
     .footprint(|heaps, _| 3 * 8 * heaps)
     .sequence(move |flags, limits| Ok(Sequence::new(&rule(flags)?, limits)))
     .shares_solutions()
+    .coordinates(|_, heaps| heaps.iter().map(|&heap| heap.into()).collect())
+    .position_at(|_, heaps| heaps.iter().map(|&heap| heap.try_into().ok()).collect())
     .move_name(|_, mv| move_name(mv))
     .move_detail(|game, heaps, mv| {
         format!("leaving {}", text::abridged(game.play(heaps, mv).next(), 10, " "))
@@ -100,6 +102,16 @@ pub(super) fn chomp() -> Description<Chomp> {
         "On ROWS by COLUMNS, eat a cell with all below and right of it; the corner is poison";
     Description::new("chomp", about, |[rows, columns]: [u64; 2], _| Ok(Chomp::new(rows, columns)?))
         .example("2 3")
+        .coordinates(|_, rows| rows.iter().map(|&len| len.into()).collect())
+        .position_at(|game, rows| {
+            let rows: Box<[u16]> =
+                rows.iter().map(|&len| len.try_into().ok()).collect::<Option<_>>()?;
+            let whole = game.start();
+            (rows.len() == whole.len()
+                && (1..=whole[0]).contains(&rows[0])
+                && rows.iter().rev().is_sorted())
+            .then_some(rows)
+        })
         .move_name(|_, [row, column]| format!("row {} column {}", row + 1, column + 1))
         .position_name(|_, rows| {
             let drawn = rows

@@ -2,10 +2,11 @@
 
 use std::str::FromStr;
 
-use coins::End;
 use coins::circle::{self, Circle, Move};
 use coins::line::{self, Ends, Line, Pay, Recall, Rules};
 use coins::piles::{self, Pile, Piles};
+use coins::{End, Span};
+use game_core::{Game, Player, Point};
 
 use super::labels;
 use super::takes::LineTakes;
@@ -59,9 +60,27 @@ pub(super) fn line() -> Description<Line> {
     .solver("dp-doubling", line::dp_doubling)
     .solver("dp-any", line::dp_any)
     .solver("dp-own", line::dp_own)
-    .solver("sweep", line::sweep)
-    .solver("tabulate", line::tabulate)
-    .coordinates(|_, state| labels::ends(state.span()))
+    .engine("sweep", line::sweep)
+    .engine("tabulate", line::tabulate)
+    .coordinates(|_, state| {
+        let mover = state.mover().map(|mover| i128::from(mover == Player::Second));
+        labels::ends(state.span())
+            .into_iter()
+            .chain(state.recalled().map(|m| m as i128))
+            .chain(mover)
+            .collect()
+    })
+    .position_at(|game, coordinates| {
+        let (ends, rest) = coordinates.split_at_checked(2)?;
+        let mut rest = rest.iter();
+        let start = game.start();
+        let recalled = start.recalled().and_then(|_| usize::try_from(*rest.next()?).ok());
+        let mover = start.mover().and_then(|_| {
+            [Player::First, Player::Second].get(usize::try_from(*rest.next()?).ok()?).copied()
+        });
+        game.state(labels::span(game.coins(), ends)?, recalled, mover)
+            .filter(|_| rest.next().is_none())
+    })
     .total(|game| labels::total(game.coins()).filter(|_| game.rules().scores_every_coin_once()))
     .move_name(|_, take| format!("{} {}", take.end(), take.count()))
     .move_detail(|game, state, take| labels::taken(game.coins(), take.places(state.span())))
@@ -83,6 +102,16 @@ pub(super) fn circle() -> Description<Circle> {
     .footprint(|coins, _| 3 * 8 * coins)
     .solver("halving", circle::halving)
     .solver("dp", circle::dp)
+    .coordinates(|_, position| position.map(labels::ends).unwrap_or_default())
+    .position_at(|game, ends| {
+        if ends.is_empty() {
+            return Some(None);
+        }
+        let [start, end] = <[usize; 2]>::from_coordinates(ends)?;
+        let len = game.coins().len();
+        (start < len && (start..start + len).contains(&end))
+            .then(|| Some(Span::new(start, end - start)))
+    })
     .total(|game| labels::total(game.coins()))
     .move_name(|_, mv| match mv {
         Move::Open(place) => format!("coin {}", place + 1),
@@ -159,6 +188,20 @@ pub(super) fn piles() -> Description<Piles> {
             3 * 8 * coins + PILE_BYTES * flags.get("deal").unwrap_or(1).min(coins)
         })
         .solver("fusion", piles::fusion)
+        .coordinates(|_, spans| spans.iter().flat_map(|&span| labels::ends(span)).collect())
+        .position_at(|game, ends| {
+            let whole = game.start();
+            let span = |(pile, ends): (usize, &[i128])| {
+                let all = whole[pile].range();
+                labels::span(game.coins(), ends).filter(|span| {
+                    let left = span.range();
+                    all.start <= left.start
+                        && (left.end == all.end || (left.end < all.end && !game.is_stack(pile)))
+                })
+            };
+            (ends.len() == 2 * whole.len())
+                .then(|| ends.chunks(2).enumerate().map(span).collect())?
+        })
         .total(|game| labels::total(game.coins()))
         .move_name(|game, take| match take.end() {
             End::Left if game.is_stack(take.pile()) => format!("pile {} top", take.pile() + 1),

@@ -49,8 +49,14 @@ impl Hash for AnyPosition {
 }
 
 impl AnyPosition {
-    pub(super) fn new(position: impl Position + 'static) -> Self {
+    /// A position for an instance whose type the caller knows.
+    pub fn new(position: impl Position + 'static) -> Self {
         Self(Rc::new(position))
+    }
+
+    /// The position itself, if it is a `P`.
+    pub fn downcast_ref<P: 'static>(&self) -> Option<&P> {
+        self.typed().ok()
     }
 
     pub(super) fn typed<P: 'static>(&self) -> Result<&P, Error> {
@@ -74,6 +80,11 @@ impl AnyMove {
     /// What players type for it.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// The move itself, if it is an `M`.
+    pub fn downcast_ref<M: 'static>(&self) -> Option<&M> {
+        self.mv.downcast_ref()
     }
 }
 
@@ -107,6 +118,11 @@ pub(super) trait Explore {
     fn play(&self, position: &AnyPosition, mv: &AnyMove) -> Result<Played, Error>;
     fn end(&self, position: &AnyPosition) -> Result<Option<Worth>, Error>;
     fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error>;
+    fn distance_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error>;
+    fn for_each_ply(
+        &mut self,
+        visit: &mut dyn FnMut(Player, AnyPosition, AnyMove, Worth),
+    ) -> Result<(), Error>;
     fn best_moves(&mut self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error>;
     fn optimal_move(&mut self, position: &AnyPosition) -> Result<Option<AnyMove>, Error>;
 }
@@ -200,6 +216,31 @@ impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
         Ok(Worth::of(self.solution()?.1.value_of(position.typed()?)?))
     }
 
+    fn distance_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error> {
+        let position = position.typed()?;
+        Ok(self
+            .solved
+            .as_mut()
+            .map(|(_, solution)| solution.distance_of(position))
+            .transpose()?
+            .flatten())
+    }
+
+    fn for_each_ply(
+        &mut self,
+        visit: &mut dyn FnMut(Player, AnyPosition, AnyMove, Worth),
+    ) -> Result<(), Error> {
+        let (description, game) = (self.description, self.game);
+        Ok(self.solution()?.1.for_each_ply(|ply| {
+            let (player, gain) = description.credit(game, ply.position(), ply.player(), ply.gain());
+            let mv = AnyMove {
+                name: (description.move_name)(game, ply.mv()),
+                mv: Rc::new(ply.mv().clone()),
+            };
+            visit(player, AnyPosition::new(ply.position().clone()), mv, Worth::of(gain));
+        })?)
+    }
+
     fn best_moves(&mut self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error> {
         let best = self.solution()?.1.best_moves_of(position.typed()?, most)?;
         Ok(best.into_iter().map(|mv| self.any_move(mv)).collect())
@@ -267,6 +308,19 @@ impl Instance {
     /// The value of `position` for its mover.
     pub fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error> {
         self.with_game(|game| game.value_of(position))
+    }
+
+    /// The plies to the end from `position`, if the solution that was kept measures them.
+    pub fn distance_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error> {
+        self.with_game(|game| game.distance_of(position))
+    }
+
+    /// Passes each ply of a whole game to `visit`: who moves, in which position, how, and for what gain.
+    pub fn for_each_ply(
+        &mut self,
+        mut visit: impl FnMut(Player, AnyPosition, AnyMove, Worth),
+    ) -> Result<(), Error> {
+        self.with_game(|game| game.for_each_ply(&mut visit))
     }
 
     /// The first `most` moves that keep the value of `position`.

@@ -23,7 +23,7 @@ pub use listing::Listed;
 pub use solve::{LineKind, Question};
 pub use timing::{Skip, Timing};
 
-use crate::description::Engines;
+use crate::description::{Engines, Origin};
 use crate::{Description, Diagram, Error, Flags, InputData, Report, Verdict, Worth};
 
 /// A game built from its input, with its solution once it has one.
@@ -75,6 +75,7 @@ struct Typed<'g, G: Game> {
 trait Untyped: Explore + List {
     fn limits(&self) -> &Limits;
     fn set_announce(&mut self, announce: Box<dyn Fn(&str)>);
+    fn solvers(&self) -> Vec<(&str, Origin)>;
     fn has_points(&self) -> bool;
     fn has_fixed_total(&self) -> bool;
     fn value_by(&self, solver: &str, limits: &Limits) -> Result<Worth, game_core::Error>;
@@ -95,6 +96,14 @@ impl<G: Game<Value: Verdict> + 'static> Untyped for Typed<'_, G> {
 
     fn set_announce(&mut self, announce: Box<dyn Fn(&str)>) {
         self.announce = announce;
+    }
+
+    fn solvers(&self) -> Vec<(&str, Origin)> {
+        self.description
+            .methods
+            .iter()
+            .map(|method| (method.name.as_str(), method.origin))
+            .collect()
     }
 
     fn has_points(&self) -> bool {
@@ -151,6 +160,16 @@ impl Instance {
     /// Passes the name of each stage of work, such as a solver, to `announce` as it begins.
     pub fn on_stage(&mut self, announce: impl Fn(&str) + 'static) {
         self.with_game(|game| game.set_announce(Box::new(announce)));
+    }
+
+    /// The names of its solvers, the fastest first.
+    pub fn solvers(&self) -> Vec<String> {
+        self.game().solvers().into_iter().map(|(name, _)| name.into()).collect()
+    }
+
+    /// Whether `solver` is one of the generic engines, which check every value for overflow.
+    pub fn is_engine(&self, solver: &str) -> bool {
+        self.game().solvers().iter().any(|&(name, origin)| name == solver && origin != Origin::Own)
     }
 
     /// Whether it is scored, and not only won or lost.

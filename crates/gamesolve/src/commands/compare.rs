@@ -94,6 +94,10 @@ pub(super) fn run(request: &Request<'_>, args: &CompareArgs) -> Result<(), Failu
                 None => args.solvers.is_empty().then_some(ALLOWANCE),
             };
             runs_left -= 1;
+            // An entry may list solvers that only some of its games have.
+            if !instance.solvers().iter().any(|own| own == solver) {
+                continue;
+            }
             let bar = job.bar.clone();
             match instance.time(solver, allowance, move |progress| bar.show(progress)) {
                 Ok(Timing { value, seconds, .. }) => {
@@ -119,7 +123,7 @@ pub(super) fn run(request: &Request<'_>, args: &CompareArgs) -> Result<(), Failu
         }
         // Where the engines overflow, a DP that finishes has most likely wrapped.
         let is_checked =
-            report.runs.iter().any(|run| run.size == size && entry.is_engine(run.solver));
+            report.runs.iter().any(|run| run.size == size && instance.is_engine(run.solver));
         report.unchecked.extend(
             overflow.filter(|_| !is_checked && agreed.is_some()).map(|error| (size, error)),
         );

@@ -40,7 +40,7 @@ pub(super) fn run(request: &Request<'_>, args: &GraphArgs) -> Result<(), Failure
         }
         _ => error.into(),
     })?;
-    let picture = Picture { title: &heading, boxes: &diagram.boxes, arrows: &diagram.arrows };
+    let picture = Picture::new(&diagram, &heading);
     if is_svg && let Err(why) = picture.check_size() {
         return Err(Failure::Limit(format!("{why}; use a smaller input, or write a .dot file")));
     }

@@ -90,7 +90,7 @@ impl<'a> Request<'a> {
     }
 
     pub(super) fn build(&self, input: InputData) -> Result<Built, Failure> {
-        let heading = input.heading(&self.title);
+        let heading = input.heading(&self.title, self.entry.input());
         let size = input.size(self.entry.input());
         let mut instance = self.entry.build(input, &self.flags, &self.job.limits)?;
         let bar = self.job.bar.clone();

@@ -7,7 +7,7 @@ mod raster;
 mod svg;
 
 pub(crate) use dot::write_dot;
-use game_catalog::{MoveArrow, PositionBox};
+use game_catalog::{Diagram, MoveArrow, PositionBox};
 use game_core::Outcome;
 pub(crate) use plots::{plot_times, plot_values};
 pub(crate) use raster::Raster;
@@ -20,7 +20,11 @@ pub(crate) struct Picture<'a> {
     pub(crate) arrows: &'a [MoveArrow],
 }
 
-impl Picture<'_> {
+impl<'a> Picture<'a> {
+    pub(crate) fn new(diagram: &'a Diagram, title: &'a str) -> Self {
+        Self { title, boxes: &diagram.boxes, arrows: &diagram.arrows }
+    }
+
     /// Lines that say how to read the numbers.
     fn notes(&self) -> &'static [&'static str] {
         if self.boxes.iter().all(|node| node.value.margin().is_none()) {

@@ -209,7 +209,7 @@ fn labels_stay_text() {
     let instance =
         game.build(InputData::Coins(vec![1]), &game.default_flags(), &game_core::Limits::new());
     let diagram = instance.unwrap().graph(2).unwrap();
-    let picture = Picture { title: hostile, boxes: &diagram.boxes, arrows: &diagram.arrows };
+    let picture = Picture::new(&diagram, hostile);
     let mut svg = Vec::new();
     write_svg(&picture, &mut svg).unwrap();
     let svg = String::from_utf8(svg).unwrap();

@@ -94,7 +94,10 @@ impl InputArgs {
             (InputKind::Nothing, ..) => InputData::Nothing,
             (InputKind::OptionalCoins, None, _) if !self.is_given() => InputData::Nothing,
             (InputKind::Text, ..) => InputData::Text(self.text(size, job)?),
-            (_, Some(size), Some(len)) => InputData::Heaps(vec![size; len]),
+            (_, Some(size), Some(len)) if kind.is_unsigned() => InputData::Heaps(vec![size; len]),
+            (_, Some(size), Some(len)) => {
+                InputData::Coins(vec![size.try_into().unwrap_or(i64::MAX); len])
+            }
             _ if kind.is_unsigned() => InputData::Heaps(self.list(size, job)?),
             _ => InputData::Coins(self.list(size, job)?),
         })

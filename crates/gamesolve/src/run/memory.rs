@@ -4,7 +4,7 @@ use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
 
 /// The limit that was `given`, or four fifths of what is free; and in either case no more than
 /// `ulimit -v` allows.
-pub(super) fn limit(given: Option<u64>) -> u64 {
+pub(crate) fn limit(given: Option<u64>) -> u64 {
     #[cfg(unix)]
     let address_space = rustix::process::getrlimit(rustix::process::Resource::As).current;
     #[cfg(not(unix))]

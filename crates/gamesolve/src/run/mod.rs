@@ -12,6 +12,7 @@ mod signals;
 mod supervisor;
 
 pub(crate) use job::{Job, write_json};
-pub(crate) use options::{CommonArgs, parse_time};
+pub(crate) use memory::limit as memory_limit;
+pub(crate) use options::{CommonArgs, parse_size, parse_time};
 pub(crate) use output::{OutputFile, has_extension, require_distinct};
 pub(crate) use supervisor::{supervise, thread_pool};

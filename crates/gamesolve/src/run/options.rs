@@ -22,7 +22,7 @@ pub(crate) struct CommonArgs {
     pub(super) time_limit: Option<Duration>,
 }
 
-fn parse_size(text: &str) -> Result<u64, String> {
+pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
     match text.parse::<ByteSize>() {
         Ok(size) if text.ends_with(char::is_alphabetic) => Ok(size.as_u64()),
         _ => Err("write a number and a unit, such as 256MiB or 2GiB".into()),

@@ -14,10 +14,14 @@ mod spreading;
 mod state;
 mod values;
 
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
 use game_core::{Error, Limits, Meter};
 pub use period::Period;
 pub(crate) use state::State;
 
+use crate::recipe::Recipe;
 use crate::rule::Rule;
 
 /// The Grundy values of heaps 0, 1, 2 and so on under one rule, and their period once proved.
@@ -50,6 +54,32 @@ impl Sequence {
     pub fn new(rule: &impl Rule, limits: &Limits) -> Self {
         let meter = Meter::new(limits);
         Self { state: State::new(rule.recipe(), &meter), meter }
+    }
+
+    /// The sequence of a rule of your own, by trying every move. No period is proved.
+    ///
+    /// `options` visits what each move leaves of a heap: any number of smaller heaps.
+    ///
+    /// ```
+    /// use heap_games::Sequence;
+    ///
+    /// let mut at_most_half = Sequence::from_options(
+    ///     |heap, visit| (1..=heap / 2).try_for_each(|take| visit(&[heap - take])),
+    ///     &Default::default(),
+    /// );
+    /// at_most_half.compute(7)?;
+    /// assert_eq!(at_most_half.losing().collect::<Vec<_>>(), [0, 1, 3, 7]);
+    /// # Ok::<(), game_core::Error>(())
+    /// ```
+    pub fn from_options(
+        options: impl Fn(u64, &mut dyn FnMut(&[u64]) -> ControlFlow<()>) -> ControlFlow<()>
+        + Send
+        + Sync
+        + 'static,
+        limits: &Limits,
+    ) -> Self {
+        let meter = Meter::new(limits);
+        Self { state: State::new(Recipe::Any(Arc::new(options)), &meter), meter }
     }
 
     /// Like [`new`](Self::new), but each value is found by trying every move: the reference.

@@ -42,6 +42,7 @@ pub(super) fn of_values<C: Cell>(
     let window = match recipe {
         Recipe::Subtraction(set) => set.largest().and_then(|take| take.try_into().ok()),
         Recipe::Splitting(rule) if rule.is_unequal => None,
+        Recipe::Any(_) => None,
         // Guy and Smith ask for values up to heap 2(n0 + p) + k - 1, so n0 + p is at most half of
         // what the largest take leaves. Heap 0 is no part of a split, so n0 is at least 1: with
         // n0 = 0, the theorem would certify 4.0, 0.4 and 0.04 falsely.
@@ -64,7 +65,9 @@ pub(super) fn of_outcomes<C: Cell>(
         // Without splits, outcomes depend on earlier outcomes alone.
         (Recipe::Subtraction(set), _) => set.largest().and_then(|take| take.try_into().ok()),
         // The proof has left two whole periods, and one of them repeats only at a true period.
-        (Recipe::Splitting(_), period) => period.map(|period| period.length as usize),
+        (Recipe::Splitting(_) | Recipe::Any(_), period) => {
+            period.map(|period| period.length as usize)
+        }
     };
     window.map_or(Ok(None), |window| {
         find(cells, window, 0, |cell| usize::from(cell.index() == 0), meter)

@@ -32,6 +32,26 @@ pub(super) fn extend<C: Cell>(
                     ControlFlow::Continue(())
                 });
             }
+            Recipe::Any(options) => {
+                let mut result = Ok(());
+                let _ = options(heap as u64, &mut |parts| {
+                    let value = |&part: &u64| cells.get(usize::try_from(part).ok()?).copied();
+                    result = match parts
+                        .iter()
+                        .try_fold(C::default(), |sum, part| Some(sum ^ value(part)?))
+                    {
+                        Some(value) => {
+                            see(value);
+                            meter.tick(1)
+                        }
+                        None => Err(Error::invalid_input(format!(
+                            "a move from heap {heap} leaves {parts:?}; a sequence needs every part to be smaller than the heap"
+                        ))),
+                    };
+                    if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+                });
+                result?;
+            }
             Recipe::Splitting(rule) => {
                 rule.whole_options(cells).for_each(&mut see);
                 for total in rule.dividing.iter().filter_map(|&take| heap.checked_sub(take)) {

@@ -36,6 +36,7 @@ impl State {
             Recipe::Subtraction(set) => {
                 sliding::Windows::if_faster(set, meter).map_or(Method::Plain, Method::Sliding)
             }
+            Recipe::Any(_) => Method::Plain,
             Recipe::Splitting(rule) if rule.dividing.is_empty() => Method::Plain,
             Recipe::Splitting(rule) => Method::Sparse(Box::new(sparse::Space::new(rule))),
         };

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::table::Table;
+use super::window::Forced;
 use crate::lane::{Encoded, Lane};
 use crate::{Error, Game, Grid, Meter, Point, PositionValue, Scope, Solver, Step};
 
@@ -70,8 +71,8 @@ pub(super) struct ThroughGrid<M: Grid> {
 }
 
 impl<M: Grid + Sync> ThroughGrid<M> {
-    pub(super) fn new(mapped: M, meter: &mut Meter) -> Result<Self, Error> {
-        Ok(Self { table: Table::new(&mapped, meter)?, mapped })
+    pub(super) fn new(mapped: M, forced: Forced, meter: &mut Meter) -> Result<Self, Error> {
+        Ok(Self { table: Table::new(&mapped, forced, meter)?, mapped })
     }
 }
 

@@ -27,6 +27,7 @@ mod window;
 pub(crate) use bounds::Bounds;
 use mapped::{Mapped, ThroughGrid};
 use table::Table;
+use window::Forced;
 
 use crate::{Error, Game, Grid, Limits, Point, Solution};
 
@@ -82,12 +83,13 @@ use crate::{Error, Game, Grid, Limits, Point, Solution};
 pub struct Tabulate<'g, G> {
     game: &'g G,
     limits: Limits,
+    forced: Forced,
 }
 
 impl<'g, G: Game + Sync> Tabulate<'g, G> {
     /// An engine for `game`, without limits.
     pub fn new(game: &'g G) -> Self {
-        Self { game, limits: Limits::new() }
+        Self { game, limits: Limits::new(), forced: Forced::default() }
     }
 
     /// Sets the limits.
@@ -95,12 +97,17 @@ impl<'g, G: Game + Sync> Tabulate<'g, G> {
         Self { limits: limits.clone(), ..self }
     }
 
+    /// Keeps the rules on the calling thread, for those that other threads would only hold up.
+    pub fn one_thread(self) -> Self {
+        Self { forced: Forced { is_alone: true, ..self.forced }, ..self }
+    }
+
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error>
     where
         G: Grid,
     {
-        Solution::new(self.game, &self.limits, |meter| Table::new(self.game, meter))
+        Solution::new(self.game, &self.limits, |meter| Table::new(self.game, self.forced, meter))
     }
 
     /// Solves a game whose positions are no [`Point`]s, but stand for some.
@@ -114,6 +121,6 @@ impl<'g, G: Game + Sync> Tabulate<'g, G> {
         position: impl Fn(&P) -> Option<G::Position> + Sync + 'g,
     ) -> Result<Solution<'g, G>, Error> {
         let mapped = Mapped { game: self.game, corners, cell, position };
-        Solution::new(self.game, &self.limits, |meter| ThroughGrid::new(mapped, meter))
+        Solution::new(self.game, &self.limits, |meter| ThroughGrid::new(mapped, self.forced, meter))
     }
 }

@@ -32,11 +32,7 @@ pub(super) enum Method<G: Grid> {
 }
 
 impl<G: Grid + Sync> Table<G> {
-    pub(super) fn new(game: &G, meter: &mut Meter) -> Result<Self, Error> {
-        Self::forced(game, Forced::default(), meter)
-    }
-
-    pub(super) fn forced(game: &G, forced: Forced, meter: &mut Meter) -> Result<Self, Error> {
+    pub(super) fn new(game: &G, forced: Forced, meter: &mut Meter) -> Result<Self, Error> {
         let bounds = Bounds::of(game)?;
         let seen = Seen::sample(game, &bounds, meter)?;
         let mut table = Self { bounds, seen, plans: 0, method: Method::Memo(None), forced };

@@ -62,11 +62,11 @@ fn solve(game: &Token, block_cells: Option<usize>) -> (usize, Path) {
     ThreadPoolBuilder::new().num_threads(3).build().unwrap().install(|| {
         // So little memory that the window is a ring, and questions go back to checkpoints.
         let meter = &mut Meter::new(&Limits::new().memory(if block_cells.is_some() {
-            60_000
+            200_000
         } else {
             1 << 20
         }));
-        let mut table = Table::forced(game, Forced { block_cells }, meter).unwrap();
+        let mut table = Table::new(game, Forced { block_cells, is_alone: false }, meter).unwrap();
         let mut reference = Minimax::new(game).solve().unwrap();
         assert_eq!(table.value_of(game, &game.start(), meter), Ok(reference.value()));
         let path = match &table.method {
@@ -94,10 +94,10 @@ fn solve(game: &Token, block_cells: Option<usize>) -> (usize, Path) {
 
 #[test]
 fn threads_fill_a_wavefront_or_whole_slabs() {
-    let high = [700, 11, 3];
+    let high = [700, 23, 3];
     let falling =
         Token { high, jumps: &[[-1, 0, 1], [0, -2, 0], [0, 0, -1], [-3, -1, 0]], rare: None };
-    for block_cells in [1, 8, 40] {
+    for block_cells in [1, 8, 100] {
         assert_eq!(solve(&falling, Some(block_cells)), (1, Path::Shared(Sharing::Wavefront)));
     }
     let swaying = Token { high, jumps: &[[-1, 1, 0], [-1, -1, 1], [-2, 0, -1]], rare: None };
@@ -108,7 +108,7 @@ fn threads_fill_a_wavefront_or_whole_slabs() {
 
 #[test]
 fn a_move_that_the_sample_missed_gets_a_new_plan() {
-    let with = |jumps, rare| Token { high: [700, 11, 3], jumps, rare: Some(([333, 5, 1], rare)) };
+    let with = |jumps, rare| Token { high: [700, 23, 3], jumps, rare: Some(([333, 5, 1], rare)) };
     let falling = &[[-1, 0, 0], [0, -1, 0]];
     assert_eq!(solve(&with(falling, [-9, 0, 0]), Some(8)), (2, Path::Shared(Sharing::Wavefront)));
     assert_eq!(solve(&with(falling, [-1, 6, 0]), Some(8)), (2, Path::Alone));

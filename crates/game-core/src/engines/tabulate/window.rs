@@ -23,9 +23,10 @@ const ROOMY_BYTES: u64 = 4 << 20;
 /// Two threads should not write to one cache line.
 const NARROWEST_BYTES: usize = 256;
 
-/// When to share, and in blocks of how many cells, if a test does not leave that to the clock.
-#[derive(Clone, Copy, Default)]
+/// What is not left to the clock: whether to share at all and, for tests, in blocks of how many cells.
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Forced {
+    pub(super) is_alone: bool,
     pub(super) block_cells: Option<usize>,
 }
 
@@ -153,7 +154,7 @@ impl<L: Lane> Window<L> {
                     .then(|| (cells * BLOCK_TIME.div_duration_f64(elapsed)).ceil() as usize)
             });
             let cut = block_cells
-                .filter(|_| plan.sharing != Sharing::No)
+                .filter(|_| plan.sharing != Sharing::No && !forced.is_alone)
                 .and_then(|cells| self.cut(plan, goal, cells, meter));
             let end = if let Some(cut) = cut {
                 self.reshape(plan, cut.keep(plan, self.keep), meter)?;

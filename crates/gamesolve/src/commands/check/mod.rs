@@ -78,13 +78,12 @@ pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure
     let build = |inputs: &Inputs, row: &[i64]| entry.build(inputs.data(row), flags, &limits);
 
     let mut inputs = Inputs::new(args, entry.input(), false)?;
-    let smallest = vec![*inputs.values.start(); *inputs.length.start() as usize];
-    if entry.input().is_unsigned()
-        && entry.is_engine(&build(&inputs, &smallest)?.solve(&Question::value())?.solver)
-    {
-        inputs = Inputs::new(args, entry.input(), true)?;
+    if entry.input().is_unsigned() {
+        let mut smallest =
+            build(&inputs, &vec![*inputs.values.start(); *inputs.length.start() as usize])?;
+        let solver = smallest.solve(&Question::value())?.solver;
+        inputs = Inputs::new(args, entry.input(), smallest.is_engine(&solver))?;
     }
-    drop(smallest);
     // The heaviest row shows at once whether the game takes these rules and constraints.
     let has_points = build(&inputs, &inputs.heaviest(args.even))?.has_points();
     let asked = args.answer.unwrap_or(if has_points { Asked::Margin } else { Asked::Winner });

@@ -60,7 +60,9 @@ fn solve_all<T: Number>(
                 Some(instance) => instance.solve_other(input(case), flags, &question)?,
                 None => entry.build(input(case), flags, &job.limits)?.solve(&question)?,
             };
-            let heading = || format!("Case {}: {}", case + 1, input(case).heading(&request.title));
+            let heading = || {
+                format!("Case {}: {}", case + 1, input(case).heading(&request.title, entry.input()))
+            };
             write_case(&report, case == 0, args.print.as_deref(), job.json, heading, &mut out)
         };
         answer().map_err(|failure| blame(case, failure))?;

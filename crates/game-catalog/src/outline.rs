@@ -1,0 +1,95 @@
+//! An entry for a game whose type is known only once it has its input.
+
+use std::fmt;
+use std::sync::Arc;
+
+use game_core::Limits;
+use heap_games::Sequence;
+
+use crate::catalog::Described;
+use crate::description::Info;
+use crate::{BuildError, Entry, Error, Flag, Flags, InputData, InputKind, Instance};
+
+/// What can be said of a game before it is built, where no [`Description`](crate::Description)
+/// can, as for rules in a script. It is internal, and may change in any release.
+#[must_use]
+pub struct Outline {
+    info: Info,
+    solvers: Vec<String>,
+    has_points: bool,
+}
+
+impl Outline {
+    /// A game whose instances have some of these `solvers`.
+    pub fn new(
+        name: &str,
+        about: &str,
+        input: InputKind,
+        flags: Vec<Flag>,
+        solvers: Vec<String>,
+    ) -> Self {
+        Self { info: Info { flags, ..Info::new(name, about, input) }, solvers, has_points: true }
+    }
+
+    /// Sets whether it may be scored.
+    pub fn has_points(self, has_points: bool) -> Self {
+        Self { has_points, ..self }
+    }
+
+    /// As [`Description::sequence`](crate::Description::sequence).
+    pub fn sequence(
+        mut self,
+        start: impl Fn(&Flags, &Limits) -> Result<Sequence, BuildError> + Send + Sync + 'static,
+    ) -> Self {
+        self.info.sequence = Some(Box::new(start));
+        self
+    }
+
+    /// The entry whose instances `build` makes, by way of other entries.
+    pub fn entry(
+        self,
+        build: impl Fn(InputData, &Flags, &Limits) -> Result<Instance, BuildError>
+        + Send
+        + Sync
+        + 'static,
+    ) -> Entry {
+        Entry(Arc::new((self, build)))
+    }
+}
+
+impl<F> Described for (Outline, F)
+where
+    F: Fn(InputData, &Flags, &Limits) -> Result<Instance, BuildError> + Send + Sync,
+{
+    fn info(&self) -> &Info {
+        &self.0.info
+    }
+
+    fn solvers(&self) -> Vec<&str> {
+        self.0.solvers.iter().map(String::as_str).collect()
+    }
+
+    fn has_points(&self) -> bool {
+        self.0.has_points
+    }
+
+    fn figures(&self) -> Vec<&str> {
+        Vec::new()
+    }
+
+    fn build(
+        self: Arc<Self>,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+    ) -> Result<Instance, Error> {
+        (self.1)(input, flags, limits)
+            .map_err(|error| error.downcast().map_or_else(Error::from_builder, |error| *error))
+    }
+}
+
+impl fmt::Debug for Outline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Outline").field("name", &self.info.name).finish_non_exhaustive()
+    }
+}

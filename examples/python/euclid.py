@@ -1,0 +1,16 @@
+"""Euclid's game: play reaches few of the pairs, so it has no grid."""
+
+from collections.abc import Iterator
+
+from gamesolve import Game, Move
+
+
+def game(a: int, b: int) -> Game:
+    """Subtract a multiple of the smaller number from the larger; whoever makes a 0 wins."""
+
+    def moves(small: int, large: int) -> Iterator[Move]:
+        if small > 0:
+            for rest in range(large % small, large, small):
+                yield Move(large - rest, to=(min(small, rest), max(small, rest)))
+
+    return Game(start=(min(a, b), max(a, b)), moves=moves)

@@ -1,0 +1,41 @@
+"""Solve two-player games exactly, from their rules alone.
+
+>>> from gamesolve import Game, Move, solve
+>>> def moves(heap):
+...     for take in (1, 3, 4):
+...         if take <= heap:
+...             yield Move(take, to=heap - take)
+>>> solution = solve(Game(start=10, moves=moves))
+>>> solution.winner, solution.best_moves()
+('first', [1, 3])
+"""
+
+from ._analysis import Comparison, Graph, Run, check, compare, graph, grundy
+from ._errors import Counterexample
+from ._games import DRAW, LOSS, WIN, Builtin, Game, Heaps, Outcome, ScoredGame, builtin
+from ._native import Move
+from ._solution import Ply, Solution, solve
+
+__all__ = [
+    "DRAW",
+    "LOSS",
+    "WIN",
+    "Builtin",
+    "Comparison",
+    "Counterexample",
+    "Game",
+    "Graph",
+    "Heaps",
+    "Move",
+    "Outcome",
+    "Ply",
+    "Run",
+    "ScoredGame",
+    "Solution",
+    "builtin",
+    "check",
+    "compare",
+    "graph",
+    "grundy",
+    "solve",
+]

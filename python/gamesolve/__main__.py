@@ -1,0 +1,5 @@
+"""`python -m gamesolve` is the `gamesolve` command."""
+
+from ._command import main
+
+main()

@@ -1,0 +1,50 @@
+"""The package's exceptions, and what the native part does with others."""
+
+import ctypes
+import sys
+
+
+class CycleError(ValueError):
+    """Play can return to a position, and this solver needs every game to end."""
+
+
+class Counterexample(AssertionError):
+    """A row on which a DP is wrong, shrunk as far as it stays wrong."""
+
+    __module__ = "gamesolve"
+
+    row: list[int]
+    expected: object
+    """The engine's value."""
+    got: object
+    """The DP's value, or the exception that it raised."""
+
+    def __init__(self, row: list[int], expected: object, got: object) -> None:
+        super().__init__(row, expected, got)
+        self.row, self.expected, self.got = row, expected, got
+
+    def __str__(self) -> str:
+        verb = "raises" if isinstance(self.got, Exception) else "gives"
+        return (
+            f"on the row {self.row} the DP {verb} {self.got!r}, "
+            f"and the engine gives {self.expected!r}"
+        )
+
+
+def note_position(error: BaseException, position: object) -> None:
+    """Makes the traceback of `error` end with the position in which it was raised."""
+    note = f"in position {position!r}"
+    notes = vars(error).setdefault("__notes__", [])
+    if note in notes:
+        return
+    notes.append(note)
+    # Python 3.10 shows no notes.
+    if sys.version_info < (3, 11) and len(error.args) == 1 and str(error) == error.args[0]:
+        error.args = (f"{error.args[0]} ({note})",)
+
+
+def interrupt(thread: int) -> None:
+    """Raises KeyboardInterrupt in a thread that is running Python code."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(
+        ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt)
+    )

@@ -1,0 +1,266 @@
+"""The ways to state a game, and their form for the native part."""
+
+from __future__ import annotations
+
+import enum
+import inspect
+import operator
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple, NoReturn, SupportsIndex
+
+from ._native import Move
+
+MOST_AXES = 8
+
+
+class Outcome(enum.Enum):
+    """The result for the player who moves. Compare it with `==` or `is`: it has no truth value."""
+
+    LOSS = -1
+    DRAW = 0
+    WIN = 1
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("an outcome is neither true nor false; compare it, as in `value == WIN`")
+
+    def __neg__(self) -> Outcome:
+        return Outcome(-self.value)
+
+    def __repr__(self) -> str:
+        return self.name
+
+    __str__ = __repr__
+
+
+WIN, LOSS, DRAW = Outcome.WIN, Outcome.LOSS, Outcome.DRAW
+
+Grid = range | Sequence[range]
+
+
+@dataclass(frozen=True)
+class Game:
+    """A game that is won, lost or drawn. Play may go round in cycles, which is a draw.
+
+    A position is any hashable value. If `moves` has several parameters, a position is a tuple that
+    is spread over them; so too for `end`, `canonical` and `show`.
+    """
+
+    start: Hashable
+    moves: Callable[..., Iterable[Move]]
+    """Yields each `Move` of a position, always the same ones in the same order."""
+    end: Outcome | Callable[..., Outcome] = LOSS
+    """The outcome for a player who has no move."""
+    grid: Grid | None = None
+    """A range, or a tuple of them, that holds every position that play can reach."""
+    canonical: Callable[..., Hashable] | None = None
+    """Gives the one position that stands for all its symmetric twins."""
+    show: Callable[..., object] | None = None
+    """Gives a position as text, for `graph` and `play`."""
+
+
+@dataclass(frozen=True)
+class ScoredGame:
+    """A game with points, whose value is the mover's margin. Its fields are those of `Game`."""
+
+    start: Hashable
+    moves: Callable[..., Iterable[Move]]
+    end: SupportsIndex | Callable[..., SupportsIndex] = 0
+    """What a player who has no move still gains."""
+    grid: Grid | None = None
+    canonical: Callable[..., Hashable] | None = None
+    show: Callable[..., object] | None = None
+
+
+@dataclass(frozen=True)
+class Heaps:
+    """A sum of heaps: move in any one, and lose when you cannot. It is solved by Grundy values."""
+
+    heaps: Sequence[int] | int
+    options: Callable[[int], Iterable[int | tuple[int, ...]]]
+    """Yields what each move may leave of a heap: a size, or a tuple of sizes."""
+
+
+@dataclass(frozen=True)
+class Builtin:
+    """A built-in game, as `builtin` returns it."""
+
+    name: str
+    numbers: tuple[int, ...]
+    flags: tuple[tuple[str, str], ...]
+
+
+AnyGame = Game | ScoredGame | Heaps | Builtin
+
+
+def builtin(
+    name: str, numbers: Iterable[SupportsIndex] | SupportsIndex = (), **flags: object
+) -> Builtin:
+    """A built-in game on these numbers, with the flags that `gamesolve list` shows.
+
+    A flag's value is text, a number, a bool, a range or a list of numbers. One that may be repeated
+    takes a list of lists.
+
+    >>> from gamesolve import solve
+    >>> solve(builtin("line", [1, 2, 3, 7], take="1..3")).value
+    -1
+    """
+    given = numbers if isinstance(numbers, Iterable) else [numbers]
+    pairs = [(flag, text) for flag, value in flags.items() for text in _flag_texts(value)]
+    return Builtin(
+        name, tuple(integer(number, "a game's number") for number in given), tuple(pairs)
+    )
+
+
+def _flag_texts(value: object) -> list[str]:
+    if isinstance(value, bool):
+        return [str(value).lower()]
+    # A long range of takes need not be written out.
+    if isinstance(value, range) and value.step == 1 and value.stop - value.start > 1000:
+        return [f"{value.start}..{value.stop - 1}"]
+    if isinstance(value, str) or not isinstance(value, Iterable):
+        return [str(value)]
+    items = list(value)
+    if any(isinstance(item, Iterable) for item in items):
+        return [text for item in items for text in _flag_texts(item)]
+    return [" ".join(map(str, items))]
+
+
+def integer(number: Any, what: str) -> int:
+    try:
+        return operator.index(number)
+    except TypeError:
+        raise TypeError(
+            f"{what} must be an integer, not {number!r}; divide with //, or scale up"
+        ) from None
+
+
+def as_number(value: object, has_points: bool, what: str) -> int:
+    """A margin as it is, and an outcome as 1, 0 or -1."""
+    if has_points:
+        margin = integer(value, f"{what} of a ScoredGame")
+        if abs(margin) >= 2**63:
+            raise OverflowError(f"{what} must fit in 64 bits; use smaller numbers")
+        return margin
+    if not isinstance(value, Outcome):
+        raise TypeError(
+            f"{what} of a Game must be WIN, LOSS or DRAW, not {value!r}; use ScoredGame for points"
+        )
+    return value.value
+
+
+def ranges_of(game: AnyGame) -> tuple[range, ...]:
+    """The ranges of a game's grid; none if it has no grid."""
+    if not isinstance(game, Game | ScoredGame) or game.grid is None:
+        return ()
+    ranges = tuple(game.grid) if isinstance(game.grid, tuple | list) else (game.grid,)
+    checked = tuple(axis for axis in ranges if isinstance(axis, range))
+    if len(checked) < len(ranges) or not 1 <= len(ranges) <= MOST_AXES:
+        raise TypeError(
+            f"a grid is a range or a tuple of 1 to {MOST_AXES} ranges, such as (range(5), "
+            f"range(9)), not {game.grid!r}"
+        )
+    if any(max(abs(axis.start), abs(axis.stop), abs(axis.step)) >= 2**62 for axis in checked):
+        raise OverflowError("a grid's numbers must stay below 2**62; leave the grid out")
+    return checked
+
+
+class Axes(NamedTuple):
+    ranges: list[tuple[int, int, int]]
+    is_tuple: bool
+    text: str
+
+
+class Listing(NamedTuple):
+    moves: Callable[..., Iterable[Move]]
+    spread: int | None
+
+
+class Prepared(NamedTuple):
+    """Rules for the native part. All functions but `moves` take a position whole."""
+
+    start: Hashable
+    listing: Listing
+    end: int | Callable[[Any], int]
+    canonical: Callable[[Any], Hashable] | None
+    show: Callable[[Any], str]
+    axes: Axes | None
+
+
+class Source(NamedTuple):
+    kind: str
+    rules: Prepared | Heaps
+    has_grid: bool
+    dp: Callable[[], int] | None
+
+
+def _spread(function: object, name: str, start: object) -> int | None:
+    """How many parameters of `function` a position is spread over. None if passed whole."""
+    if not callable(function):
+        raise TypeError(
+            f"`{name}` must be a function, not {function!r}; pass it without calling it"
+        )
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except ValueError:
+        return None
+    positional = [
+        each
+        for each in parameters
+        if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
+    ]
+    required = sum(each.default is each.empty for each in positional)
+    if any(each.kind is each.VAR_POSITIONAL for each in parameters) and isinstance(start, tuple):
+        return len(start)
+    if required > 1 and isinstance(start, tuple) and required <= len(start) <= len(positional):
+        return len(start)
+    return required if required > 1 else None
+
+
+def _whole(function: Callable[..., Any], name: str, start: object) -> Callable[[Any], Any]:
+    if _spread(function, name, start) is None:
+        return function
+    return lambda position: function(*position)
+
+
+def prepare(game: AnyGame, dp: Callable[[], object] | None = None) -> Source | Builtin:
+    """`game` as the native part takes it, with a `dp` that gives the value of its start."""
+    if isinstance(game, Builtin):
+        return game
+    if not isinstance(game, Game | ScoredGame | Heaps):
+        advice = "; call it with its input first" if callable(game) else ""
+        raise TypeError(f"{game!r} is no Game, ScoredGame, Heaps or builtin(...){advice}")
+    has_points = isinstance(game, ScoredGame)
+    numbered = (
+        None
+        if dp is None
+        else lambda: as_number(dp_value(dp(), has_points), has_points, "the DP's value")
+    )
+    if isinstance(game, Heaps):
+        _spread(game.options, "options", None)
+        return Source("Heaps", game, False, numbered)
+
+    start = game.start
+    end: int | Callable[[Any], int]
+    if callable(game.end):
+        end_of = _whole(game.end, "end", start)
+        end = lambda position: as_number(end_of(position), has_points, "the `end`")  # noqa: E731
+    else:
+        end = as_number(game.end, has_points, "the `end`")
+    show = _whole(game.show or repr, "show", start)
+    ranges = [(axis.start, axis.step, len(axis)) for axis in ranges_of(game)]
+    rules = Prepared(
+        start,
+        Listing(game.moves, _spread(game.moves, "moves", start)),
+        end,
+        None if game.canonical is None else _whole(game.canonical, "canonical", start),
+        lambda position: str(show(position)),
+        Axes(ranges, not isinstance(game.grid, range), repr(game.grid)) if ranges else None,
+    )
+    return Source("ScoredGame" if has_points else "Game", rules, bool(ranges), numbered)
+
+
+def dp_value(value: Any, has_points: bool) -> object:
+    """A DP for a game without points may say whether the mover wins."""
+    is_truth = isinstance(value, bool) or getattr(value, "dtype", None) == "bool"
+    return (WIN if value else LOSS) if is_truth and not has_points else value

@@ -1,0 +1,170 @@
+"""A file whose function `game` stands for a game's name on the command line."""
+
+from __future__ import annotations
+
+import inspect
+import re
+import sys
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ._games import Builtin, Source, prepare
+
+# The flags that every command takes, which cannot give way to a game's.
+RESERVED = {"help", "json", "threads", "memory-limit", "time-limit"}
+ENGINES = {
+    "Game": ["tabulate", "negamax", "minimax", "retrograde"],
+    "ScoredGame": ["tabulate", "negamax", "minimax"],
+    "Heaps": ["grundy", "negamax", "minimax", "retrograde"],
+}
+
+
+class Refusal(Exception):
+    """The file, or the input for it, does not have the form that the command needs."""
+
+
+def _type_name(parameter: inspect.Parameter) -> str:
+    """`int`, `list[int]` and the like, from the annotation or else from the default."""
+    annotation = parameter.annotation
+    if annotation is parameter.empty:
+        annotation = "" if parameter.default is parameter.empty else type(parameter.default)
+    text = annotation.__name__ if type(annotation) is type else str(annotation)
+    text = re.sub(r"[\w.]+\.(?=\w)| |\| ?None", "", text).lower()
+    is_row = re.fullmatch(r"(list|sequence|tuple)(\[int(,\.\.\.)?\])?", text)
+    return "list[int]" if is_row else text
+
+
+def _load(path: Path) -> types.ModuleType:
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise Refusal(f"cannot be read: {error.strerror}; check the path") from None
+    # As for a script, the modules beside it can be imported.
+    sys.path.insert(0, str(path.resolve().parent))
+    module = sys.modules["__rules__"] = types.ModuleType("__rules__")
+    module.__file__ = str(path)
+    exec(compile(source, str(path), "exec", dont_inherit=True), vars(module))
+    return module
+
+
+class RulesFile:
+    """What the parameters of a file's `game` say of its input and flags."""
+
+    def __init__(self, name: str, with_dp: bool) -> None:
+        module = _load(Path(name))
+        game = getattr(module, "game", None)
+        if not callable(game):
+            raise Refusal(
+                "has no function `game`; write one that returns a Game, a ScoredGame or Heaps"
+            )
+        self._game: Callable[..., Any] = game
+        self._dp: Callable[..., object] | None = getattr(module, "dp", None) if with_dp else None
+        self.name = name
+        self.about = (
+            (inspect.getdoc(game) or module.__doc__ or name).strip().partition("\n")[0].rstrip(".")
+        )
+
+        signature = inspect.signature(game)
+        self._keywords = {
+            each.name.replace("_", "-"): each
+            for each in signature.parameters.values()
+            if each.kind is each.KEYWORD_ONLY
+        }
+        self.flags = [self._flag(flag, each) for flag, each in self._keywords.items()]
+        inputs = [
+            each for each in signature.parameters.values() if each.kind is not each.KEYWORD_ONLY
+        ]
+        kinds = [_type_name(each) for each in inputs]
+        self.has_row, self.has_text = kinds[-1:] == ["list[int]"], kinds[-1:] == ["str"]
+        self.integers = len(inputs) - (self.has_row or self.has_text)
+        for each, kind in zip(inputs[: self.integers], kinds, strict=False):
+            if kind != "int" or each.kind is each.VAR_POSITIONAL:
+                raise Refusal(
+                    f"the parameter `{each.name}` of `game` does not say what input it takes; "
+                    "annotate it as int or, if it is the last, as list[int] or str"
+                )
+
+        returned = re.findall(r"\w+", str(signature.return_annotation))
+        classes = [kind for kind in ENGINES if kind in returned] or list(ENGINES)
+        self.may_have_points, self.may_be_heaps = "ScoredGame" in classes, "Heaps" in classes
+        engines = [
+            engine
+            for engine in ["grundy", *ENGINES["Game"]]
+            if any(engine in ENGINES[kind] for kind in classes)
+        ]
+        self.solvers = ["dp"] * (self._dp is not None) + engines
+
+    @staticmethod
+    def _flag(flag: str, parameter: inspect.Parameter) -> tuple[str, str, str]:
+        kind = _type_name(parameter)
+        if flag in RESERVED:
+            raise Refusal(
+                f"every command has --{flag}; give the parameter `{parameter.name}` another name"
+            )
+        if kind not in ("bool", "int", "str", "list[int]"):
+            raise Refusal(
+                f"annotate the parameter `{parameter.name}` as bool, int, str or list[int]"
+            )
+        default = "" if parameter.default is parameter.empty else f" [default: {parameter.default}]"
+        is_switch = kind == "bool" and parameter.default is not True
+        return (
+            flag,
+            f"{kind}{default}",
+            "switch" if is_switch else "numbers" if kind == "list[int]" else "value",
+        )
+
+    def _keyword_values(self, given: dict[str, str | None]) -> dict[str, object]:
+        readers: dict[str, Callable[[str], object]] = {
+            "bool": lambda text: bool(["false", "true"].index(text.lower())),
+            "int": int,
+            "str": str,
+            "list[int]": lambda text: [int(word) for word in text.split()],
+        }
+        values = {}
+        for flag, parameter in self._keywords.items():
+            text, kind = given[flag], _type_name(parameter)
+            if text is None and parameter.default is parameter.empty:
+                raise Refusal(f"--{flag} is missing; this game needs it")
+            try:
+                values[parameter.name] = parameter.default if text is None else readers[kind](text)
+            except ValueError:
+                wanted = "true or false" if kind == "bool" else "a whole number"
+                raise Refusal(f"--{flag} {text!r}: give {wanted}") from None
+        return values
+
+    def _arguments(self, data: list[int] | str) -> list[object]:
+        count = self.integers
+        if isinstance(data, str):
+            *words, text = data.split(maxsplit=count) if count else [data]
+            if len(words) < count or not all(re.fullmatch(r"[-+]?\d+", word) for word in words):
+                raise Refusal(f"this game takes {count} whole number(s), and then its text")
+            return [*map(int, words), text]
+        if len(data) < count or (len(data) > count and not self.has_row):
+            raise Refusal(
+                f"this game takes {'at least' if self.has_row else 'exactly'} {count} number(s), "
+                f"and got {len(data)}"
+            )
+        return [*data[:count], *[data[count:]] * self.has_row]
+
+    def build(self, data: list[int] | str, given: dict[str, str | None]) -> Source | str:
+        """The game on this input, or why the input does not fit."""
+        try:
+            keywords, dp = self._keyword_values(given), self._dp
+            game = self._game(*self._arguments(data), **keywords)
+        except Refusal as refusal:
+            return str(refusal)
+        source = prepare(
+            game, None if dp is None else lambda: dp(*self._arguments(data), **keywords)
+        )
+        if isinstance(source, Builtin):
+            return f"`game` returned a built-in game; write {source.name} in place of the file"
+        return source
+
+    def build_any(self, given: dict[str, str | None]) -> Source | str:
+        """The game on some input, for a command that needs only its rules."""
+        return self.build(
+            "1 " * self.integers + "1" if self.has_text else [1] * (self.integers + self.has_row),
+            given,
+        )

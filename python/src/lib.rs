@@ -1,0 +1,30 @@
+//! The native part of the Python package. Read its parts in this order:
+//!
+//! | Module | Holds |
+//! |---|---|
+//! | `errors` | how an exception crosses an engine, and what Rust's errors become |
+//! | `key`, `moves` | a Python position and a `Move`, as Rust has them |
+//! | `rules`, `grid`, `heaps` | the three ways in which Python's rules are a `Game` |
+//! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
+//! | `worker`, `crossing`, `session` | the thread that owns a solved game, what crosses to it, and the questions put to it |
+//! | `differential`, `command` | `check`, and the command line with its rules files |
+
+mod command;
+mod crossing;
+mod describe;
+mod differential;
+mod errors;
+mod grid;
+mod heaps;
+mod key;
+mod moves;
+mod origin;
+mod rules;
+mod session;
+mod worker;
+
+#[pyo3::pymodule(gil_used = true)]
+mod _native {
+    #[pymodule_export]
+    use crate::{command::run_command, differential::search_rows, moves::Move, session::Session};
+}

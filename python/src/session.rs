@@ -1,0 +1,267 @@
+//! One game, and the questions that Python puts to it.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::time::Duration;
+
+use game_catalog::{Instance, Question};
+use game_core::{Limits, Player};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyList, PyTuple};
+
+use crate::crossing::{Name, Place, number};
+use crate::describe::{Kind, integers};
+use crate::errors::{from_catalog, from_engine};
+use crate::key::Key;
+use crate::origin::Origin;
+use crate::rules::Rules;
+use crate::worker::Worker;
+
+/// Its place here, and then two tuples and their numbers in Python.
+const BYTES_A_LISTED_POSITION: u64 = 320;
+
+type Compared = (String, Option<(i64, f64)>, String, bool);
+
+/// A game on its thread. It is solved when the first question comes, and again after a failure.
+#[pyclass(frozen, module = "gamesolve._native")]
+pub(crate) struct Session {
+    origin: Origin,
+    worker: Worker<Instance>,
+    limits: Limits,
+    time: Option<Duration>,
+    solver: Option<String>,
+}
+
+impl Session {
+    fn question(&self) -> Question {
+        self.solver.iter().fold(Question::value(), |question, solver| question.solver(solver))
+    }
+
+    /// Does `work` on the game, which is first built if need be, and solved if there is a `question`.
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        question: Option<Question>,
+        work: impl FnOnce(&mut Instance) -> Result<T, game_catalog::Error> + Send + 'static,
+    ) -> PyResult<T> {
+        let (origin, limits) = (self.origin.clone(), self.limits.clone());
+        self.worker.ask(py, self.time, move |state| {
+            let answer = || {
+                if let Some(instance) = state {
+                    return work(instance);
+                }
+                let mut instance = origin.instance(&limits)?;
+                question.map(|question| instance.solve(&question)).transpose()?;
+                work(state.insert(instance))
+            };
+            answer().map_err(from_catalog)
+        })
+    }
+
+    fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<Place> {
+        match &self.origin {
+            Origin::Python(source) if source.kind != Kind::Heaps => {
+                source.rules.extract::<Rules>(position.py())?.key(position).map(Place::Key)
+            }
+            _ => integers(position).map(Place::Numbers),
+        }
+    }
+
+    fn object<'py>(&self, py: Python<'py>, place: &Place) -> PyResult<Bound<'py, PyAny>> {
+        Ok(match place {
+            Place::Key(key) => key.object(py),
+            Place::Numbers(numbers) if numbers.len() == 1 && !self.origin.has_heaps() => {
+                numbers[0].into_pyobject(py)?.into_any()
+            }
+            Place::Numbers(numbers) => PyTuple::new(py, numbers)?.into_any(),
+        })
+    }
+}
+
+#[pymethods]
+impl Session {
+    #[new]
+    fn new(
+        game: &Bound<'_, PyAny>,
+        solver: Option<String>,
+        seconds: Option<f64>,
+        memory: Option<&str>,
+        threads: Option<usize>,
+    ) -> PyResult<Self> {
+        let origin = if game.hasattr("rules")? {
+            Origin::Python(Arc::new(game.extract()?))
+        } else {
+            Origin::builtin(game.extract()?)?
+        };
+        let calls_python = matches!(origin, Origin::Python(_));
+        let worker = Worker::start(threads, calls_python)?;
+        let bytes = gamesolve::embedding::memory_limit(memory)
+            .map_err(|why| PyValueError::new_err(format!("memory_limit: {why}")))?;
+        let mut limits = Limits::new().memory(bytes).cancel(&worker.cancel);
+        if calls_python {
+            // An engine may work for long without calling the rules, and the caller needs the GIL for Ctrl-C.
+            limits = limits.progress(|_| Python::attach(|py| py.detach(std::thread::yield_now)));
+        }
+        let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+        Ok(Self {
+            origin,
+            worker,
+            limits: time.into_iter().fold(limits, Limits::time),
+            time,
+            solver,
+        })
+    }
+
+    /// Whether it was interrupted, after which it answers nothing.
+    #[getter]
+    fn is_spent(&self) -> bool {
+        self.worker.cancel.is_cancelled()
+    }
+
+    /// The solver's name, whether the game has points, the value and the distance.
+    fn solve(&self, py: Python<'_>) -> PyResult<(String, bool, i64, Option<u64>)> {
+        let question = self.question();
+        self.ask(py, None, move |instance| {
+            let report = instance.solve(&question)?;
+            let value = report.margin.unwrap_or(report.winner.outcome() as i64);
+            Ok((
+                report.solver,
+                instance.has_points(),
+                value,
+                instance.distance_of(&instance.start())?,
+            ))
+        })
+    }
+
+    fn value_of(&self, position: &Bound<'_, PyAny>) -> PyResult<i64> {
+        let place = Some(self.place(position)?);
+        self.ask(position.py(), Some(self.question()), |instance| {
+            instance.value_of(&Place::position(place, instance)?).map(number)
+        })
+    }
+
+    /// `position` is a list of none, for the start, or one.
+    fn best_moves<'py>(
+        &self,
+        py: Python<'py>,
+        position: Vec<Bound<'py, PyAny>>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let place = position.first().map(|position| self.place(position)).transpose()?;
+        let names = self.ask(py, Some(self.question()), |instance| {
+            Ok(instance
+                .best_moves(&Place::position(place, instance)?, usize::MAX)?
+                .iter()
+                .map(Name::of)
+                .collect::<Vec<_>>())
+        })?;
+        Ok(names.into_iter().map(|name| name.object(py)).collect())
+    }
+
+    /// Whether the first player moves, the move's name, its gain and the position before it.
+    fn line<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        let plies = self.ask(py, Some(self.question()), |instance| {
+            let mut plies = Vec::new();
+            instance.for_each_ply(|player, position, mv, gain| {
+                plies.push((player, Name::of(&mv), gain, position))
+            })?;
+            let place = |(player, name, gain, position)| {
+                Ok((player == Player::First, name, number(gain), Place::of(instance, &position)?))
+            };
+            plies.into_iter().map(place).collect::<Result<Vec<_>, _>>()
+        })?;
+        let line = PyList::empty(py);
+        for (is_first, name, gain, place) in plies {
+            line.append((is_first, name.object(py), gain, self.object(py, &place)?))?;
+        }
+        Ok(line)
+    }
+
+    /// Each position with its value: by the solver in use or, if `by_engine`, by one that suits a list.
+    fn positions<'py>(&self, py: Python<'py>, by_engine: bool) -> PyResult<Bound<'py, PyList>> {
+        let limits = self.limits.clone();
+        let listed = self.ask(py, (!by_engine).then(|| self.question()), move |instance| {
+            by_engine.then(|| instance.prepare_to_list(None)).transpose()?;
+            let meter = game_core::Meter::new(&limits);
+            let mut listed = Vec::new();
+            let mut room = Ok(());
+            instance.for_each_position(|entry| {
+                let key = entry.position().downcast_ref::<Key>().cloned();
+                listed.push((
+                    key.map_or_else(
+                        || Place::Numbers(entry.coordinates().unwrap_or_default()),
+                        Place::Key,
+                    ),
+                    number(entry.value()),
+                ));
+                room = meter.require(BYTES_A_LISTED_POSITION * listed.len() as u64);
+                if room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            })?;
+            Ok(room.map(|()| listed)?)
+        })?;
+        let positions = PyList::empty(py);
+        for (place, value) in listed {
+            positions.append((self.object(py, &place)?, value))?;
+            py.check_signals()?;
+        }
+        Ok(positions)
+    }
+
+    /// The graph as DOT, and as SVG or else why it cannot be drawn; and its positions and moves.
+    fn graph(
+        &self,
+        py: Python<'_>,
+        title: String,
+        most_positions: usize,
+    ) -> PyResult<(String, Option<String>, String, usize, usize)> {
+        self.ask(py, None, move |instance| {
+            let diagram = instance.graph(most_positions)?;
+            let svg = gamesolve::embedding::svg(&diagram, &title);
+            let refusal = svg.as_ref().err().cloned().unwrap_or_default();
+            Ok((
+                gamesolve::embedding::dot(&diagram, &title),
+                svg.ok(),
+                refusal,
+                diagram.boxes.len(),
+                diagram.arrows.len(),
+            ))
+        })
+    }
+
+    /// Each solver with its value and time, or else why it was skipped.
+    fn compare(&self, py: Python<'_>, seconds: f64) -> PyResult<Vec<Compared>> {
+        let allowance = Duration::try_from_secs_f64(seconds).ok();
+        self.ask(py, None, move |instance| {
+            let timed = instance.solvers().into_iter().map(|solver| {
+                match instance.time(&solver, allowance, |_| {}) {
+                    Ok(timing) => (
+                        solver,
+                        Some((number(timing.value), timing.seconds)),
+                        String::new(),
+                        instance.has_points(),
+                    ),
+                    Err(skip) => (solver, None, skip.reason, instance.has_points()),
+                }
+            });
+            Ok(timed.collect())
+        })
+    }
+
+    /// The Grundy values of heaps 0 to `last`, as 64-bit integers in the machine's order.
+    fn sequence<'py>(&self, py: Python<'py>, last: u64) -> PyResult<Bound<'py, PyBytes>> {
+        let (origin, limits) = (self.origin.clone(), self.limits.clone());
+        let bytes = self.worker.ask(py, self.time, move |_| {
+            let mut sequence = origin.sequence(&limits)?;
+            let _list = game_core::Meter::new(&limits)
+                .hold(last.saturating_mul(3 * 8))
+                .map_err(from_engine)?;
+            sequence.find_period(last).map_err(from_engine)?;
+            Ok(sequence
+                .iter()
+                .take(last as usize + 1)
+                .flat_map(|value| i64::from(value).to_ne_bytes())
+                .collect::<Vec<_>>())
+        })?;
+        Ok(PyBytes::new(py, &bytes))
+    }
+}
