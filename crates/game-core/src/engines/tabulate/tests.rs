@@ -64,7 +64,7 @@ fn solve(game: &Token, block_cells: Option<usize>) -> (usize, Path) {
         let meter = &mut Meter::new(&Limits::new().memory(if block_cells.is_some() {
             200_000
         } else {
-            1 << 20
+            1 << 22
         }));
         let mut table = Table::new(game, Forced { block_cells, is_alone: false }, meter).unwrap();
         let mut reference = Minimax::new(game).solve().unwrap();
@@ -108,7 +108,8 @@ fn threads_fill_a_wavefront_or_whole_slabs() {
 
 #[test]
 fn a_move_that_the_sample_missed_gets_a_new_plan() {
-    let with = |jumps, rare| Token { high: [700, 23, 3], jumps, rare: Some(([333, 5, 1], rare)) };
+    // The last axis is long enough to be innermost, which leaves the first outermost.
+    let with = |jumps, rare| Token { high: [400, 11, 15], jumps, rare: Some(([333, 5, 1], rare)) };
     let falling = &[[-1, 0, 0], [0, -1, 0]];
     assert_eq!(solve(&with(falling, [-9, 0, 0]), Some(8)), (2, Path::Shared(Sharing::Wavefront)));
     assert_eq!(solve(&with(falling, [-1, 6, 0]), Some(8)), (2, Path::Alone));
