@@ -33,7 +33,7 @@ def grundy(game: Heaps | Builtin, up_to: int) -> NDArray[np.int64]:
 
     if integer(up_to, "up_to") < 0:
         raise ValueError("up_to is the last heap, and cannot be negative")
-    values = Session(prepare(game), None, None, None, None).sequence(up_to)
+    values = Session(prepare(game)).sequence(up_to)
     return np.frombuffer(values, np.int64).copy()
 
 
@@ -132,12 +132,12 @@ def compare(
     numbers = list(row)
     built = game(list(numbers))
     source = prepare(built, lambda: dp(list(numbers)))
-    results = Session(source, None, None, None, None).compare(SECONDS_A_SOLVER)
+    results = Session(source).compare(SECONDS_A_SOLVER)
     if isinstance(built, Builtin):
         results = [("built-in dp" if run[0] == "dp" else run[0], *run[1:]) for run in results]
         # A game without moves carries the DP, so that it is timed as the others are.
         carrier = (ScoredGame if results[0][3] else Game)(0, lambda _: ())
-        carried = Session(prepare(carrier, lambda: dp(list(numbers))), None, None, None, None)
+        carried = Session(prepare(carrier, lambda: dp(list(numbers))))
         results.append(carried.compare(SECONDS_A_SOLVER)[0])
     timed: list[tuple[float, str, int | Outcome]] = [
         (timing[1], solver, timing[0] if has_points else Outcome(timing[0]))
@@ -182,6 +182,6 @@ class Graph:
 def graph(game: AnyGame, *, max_nodes: int = 200) -> Graph:
     """The position graph of a game with at most `max_nodes` positions."""
     title = game.name if isinstance(game, Builtin) else ""
-    session = Session(prepare(game), None, None, None, None)
+    session = Session(prepare(game))
     dot, svg, refusal, nodes, edges = session.graph(title, max_nodes)
     return Graph(nodes, edges, dot, svg, refusal)

@@ -24,10 +24,10 @@ class Session:
     def __new__(
         cls,
         game: object,
-        solver: str | None,
-        seconds: float | None,
-        memory: str | None,
-        threads: int | None,
+        solver: str | None = None,
+        seconds: float | None = None,
+        memory: str | None = None,
+        threads: int | None = None,
     ) -> Session: ...
     @property
     def is_spent(self) -> bool: ...

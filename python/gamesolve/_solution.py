@@ -166,9 +166,9 @@ class Solution:
             listed = dict(table.positions(False))
         except CycleError:
             pass
-        missing = [cell for cell in cells if cell not in listed]
         # The table has no value for a cell on a cycle, which in a Game has one.
-        if missing and not self._has_points and self._has_cycles():
+        missing = [] if self._has_points else [cell for cell in cells if cell not in listed]
+        if missing and self._has_cycles():
             session = Session(self._source, "retrograde", *self._limits)
             for cell in missing:
                 try:

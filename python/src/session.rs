@@ -82,6 +82,7 @@ impl Session {
 #[pymethods]
 impl Session {
     #[new]
+    #[pyo3(signature = (game, solver = None, seconds = None, memory = None, threads = None))]
     fn new(
         game: &Bound<'_, PyAny>,
         solver: Option<String>,

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use game_core::{Game, Limits, Meter};
+use game_core::{Game, Limits};
 use heap_games::Sequence;
 
 use crate::description::{Engines, Info};
@@ -88,9 +88,7 @@ impl<G: Game<Value: Verdict> + 'static> Described for Description<G> {
         flags: &Flags,
         limits: &Limits,
     ) -> Result<Instance, Error> {
-        let bytes = (self.info.footprint)(input.len() as u64, flags);
-        let claim = Meter::new(limits).hold(bytes)?;
-        let game = Description::build(&self, input, flags)?;
+        let (game, claim) = Description::build(&self, input, flags, limits)?;
         Ok(Instance::new(self, game, claim, limits))
     }
 }

@@ -56,13 +56,13 @@ impl Game for TakeLeft {
     }
 }
 
-/// A layer is the number of coins left.
 impl Grid for TakeLeft {
     fn corners(&self) -> [usize; 2] {
         [0, self.coins().len()]
     }
 }
 
+/// A layer is the number of coins left.
 impl Layered for TakeLeft {
     #[inline]
     fn layers(&self) -> usize {

@@ -59,9 +59,9 @@ impl<G: Game> Method<G> {
         &self,
         game: &'g G,
         limits: &Limits,
-    ) -> Result<Solution<'g, G>, Error> {
+    ) -> Result<(&str, Solution<'g, G>), Error> {
         self.require_moves()?;
-        self.solve(game, limits)?.solution.ok_or_else(no_moves)
+        Ok((&self.name, self.solve(game, limits)?.solution.ok_or_else(no_moves)?))
     }
 
     pub(crate) fn require_moves(&self) -> Result<(), Error> {

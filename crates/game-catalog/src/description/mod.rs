@@ -11,7 +11,8 @@ use std::fmt;
 
 pub use flags::{Flag, Flags};
 use game_core::{
-    Error, Game, Grid, Layered, Limits, Outcome, Player, Point, Solution, Sweep, Tabulate,
+    Claim, Error, Game, Grid, Layered, Limits, Meter, Outcome, Player, Point, Solution, Sweep,
+    Tabulate,
 };
 use heap_games::Sequence;
 pub use input::{Input, InputData, InputKind};
@@ -308,8 +309,15 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
 }
 
 impl<G: Game> Description<G> {
-    pub(crate) fn build(&self, input: InputData, flags: &Flags) -> Result<G, crate::Error> {
-        (self.build)(input, flags).map_err(crate::Error::from_builder)
+    /// The game, and its footprint, which is claimed first.
+    pub(crate) fn build(
+        &self,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+    ) -> Result<(G, Claim), crate::Error> {
+        let claim = Meter::new(limits).hold((self.info.footprint)(input.len() as u64, flags))?;
+        Ok(((self.build)(input, flags).map_err(crate::Error::from_builder)?, claim))
     }
 
     pub(crate) fn named_move(&self, game: &G, position: &G::Position, mv: &G::Move) -> NamedMove {

@@ -52,8 +52,7 @@ impl<G: Game> Description<G> {
         limits: &Limits,
     ) -> Result<(&str, Solution<'g, G>), Error> {
         let methods = self.methods.iter().filter(|method| method.gives_moves);
-        first_suited(methods, |method| Ok((method.name.as_str(), method.solution(game, limits)?)))
-            .map_err(|(_, error)| error)
+        first_suited(methods, |method| method.solution(game, limits)).map_err(|(_, error)| error)
     }
 }
 

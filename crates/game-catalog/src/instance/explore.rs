@@ -149,9 +149,7 @@ impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
         let by_distance = solver.is_none().then(|| G::Value::with_distance(self.game, &modest));
         self.solved = Some(match by_distance {
             Some(Ok(solution)) => ("distance", solution),
-            _ => self.with_solver(solver, |method| {
-                Ok((method.name.as_str(), method.solution(self.game, &self.limits)?))
-            })?,
+            _ => self.with_solver(solver, |method| method.solution(self.game, &self.limits))?,
         });
         Ok(())
     }

@@ -90,7 +90,7 @@ impl<G: Game<Value: Verdict> + 'static> List for Typed<'_, G> {
             .map(|name| self.description.method_named(name).ok());
         let (name, solution) =
             self.with_solver_among(engines.into_iter().flatten(), solver, |method| {
-                Ok((method.name.as_str(), method.solution(self.game, &self.limits)?))
+                method.solution(self.game, &self.limits)
             })?;
         let scope = solution.scope();
         self.solved = Some((name, solution));

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use game_core::{Game, Meter, Solution, Value};
+use game_core::{Game, Solution, Value};
 
 use super::transcript::{Keep, transcribe};
 use super::{Typed, has_moves};
@@ -150,9 +150,7 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
         question: &Question,
     ) -> Result<Report, Error> {
         let (description, limits) = (self.description, self.limits.clone());
-        let bytes = (description.info.footprint)(input.len() as u64, flags);
-        let _footprint = Meter::new(&limits).hold(bytes)?;
-        let game = &description.build(input, flags)?;
+        let (game, _footprint) = &description.build(input, flags, &limits)?;
         let is_shared = |(name, _): &mut (&str, _)| {
             description.info.shares_solutions
                 && question.solver.as_ref().is_none_or(|wanted| wanted == name)

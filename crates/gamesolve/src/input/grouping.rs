@@ -146,9 +146,9 @@ pub(super) struct Points {
 }
 
 impl Points {
-    pub(super) fn see(&mut self, text: &str, number: impl Number, place: &str) {
+    pub(super) fn see(&mut self, text: &str, number: impl Number, place: impl FnOnce() -> String) {
         if text.ends_with(".000") && (1..1000).contains(&number.into().abs()) {
-            self.doubtful.get_or_insert_with(|| format!("{place}{}", quoted(text)));
+            self.doubtful.get_or_insert_with(|| place() + &quoted(text));
         }
         self.has_plain |= !text.contains('.');
     }

@@ -35,6 +35,7 @@ pub(super) fn read_cells<T: Number>(
     builder.has_headers(false).flexible(true).quoting(place.delimiter.is_some());
     // In a table that is aligned by spaces, the reader only finds the lines.
     builder.delimiter(place.delimiter.unwrap_or(0));
+    let end_in_quotes = format!("{END}\n");
     let mut reader = builder.from_reader(table.chain(Cursor::new(format!("\n{END}\n"))).take(0));
     let mut record = csv::ByteRecord::new();
     let mut column =
@@ -49,7 +50,7 @@ pub(super) fn read_cells<T: Number>(
         let line = (first + reader.position().line() - 1).saturating_sub(inner_ends + 1);
         if record.as_slice() == END.as_bytes() {
             return Ok((column.numbers, column.points.verdict().map_err(Failure::Usage)?));
-        } else if record.as_slice().ends_with(format!("{END}\n").as_bytes()) || record.is_empty() {
+        } else if record.as_slice().ends_with(end_in_quotes.as_bytes()) || record.is_empty() {
             return Err(Failure::Usage(format!(
                 "line {}: a quote opens and is never closed; close or remove it",
                 line + 1
@@ -128,7 +129,7 @@ impl<T: Number> Column<'_, T> {
             }
             (Some(cell), None) => match parse_integer(cell) {
                 Ok(number) => {
-                    self.points.see(cell, number, &format!("line {line}: "));
+                    self.points.see(cell, number, || format!("line {line}: "));
                     self.numbers.push(number)?;
                 }
                 Err(why) => return refuse(line, encoding_advice(cell).unwrap_or(&why)),

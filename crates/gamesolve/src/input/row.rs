@@ -254,7 +254,7 @@ impl<T: Number> Row<T> {
         let text = String::from_utf8_lossy(word);
         let why = match (parse_integer::<T>(&text), encoding_advice(&text)) {
             (Ok(number), _) => {
-                self.points.see(&text, number, &at(self.line_number));
+                self.points.see(&text, number, || at(self.line_number));
                 return Ok(Some(number));
             }
             (Err(_), Some(advice)) => format!("{} is no number; {advice}", quoted(&text)),
