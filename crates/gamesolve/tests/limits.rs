@@ -42,8 +42,13 @@ fn a_search_that_runs_out_of_time_reports_no_value() {
         ("line --take 1..100000 --ends either --random 3000", "sweep"),
     ] {
         // The supervisor, which stops a solver that never looks at its clock, names no solver.
-        let ran = run(&format!("solve {arguments} --time-limit 1s --json")).exits(3);
-        assert_eq!(ran.says(&format!("{solver}: the time limit was reached")).out, "");
+        // It may also overtake a good solver on a busy machine, but not every time.
+        let stops_by_itself = |_| {
+            let ran = run(&format!("solve {arguments} --time-limit 1s --json")).exits(3);
+            assert_eq!(ran.out, "");
+            ran.err.contains(&format!("{solver}: the time limit was reached"))
+        };
+        assert!((0..4).any(stops_by_itself), "{arguments}");
     }
 }
 

@@ -88,10 +88,12 @@ impl Meter {
     #[cold]
     pub fn check(&mut self) -> Result<(), Error> {
         let now = Instant::now();
-        self.stride = if now - self.polled < POLL_EVERY {
+        let intervals = ((now - self.polled).as_micros() / POLL_EVERY.as_micros()) as u64;
+        self.stride = if intervals == 0 {
             (self.stride * 4).min(Self::LONGEST_STRIDE as u64)
         } else {
-            (self.stride / 4).max(1)
+            // Steps may have become much slower, so one late reading must be the only one.
+            (self.stride / intervals.max(4)).max(1)
         };
         self.polled = now;
         self.until_poll = 0;

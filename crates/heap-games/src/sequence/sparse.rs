@@ -67,6 +67,8 @@ impl Space {
                     tables.marks.list(heap, cells[heap])?;
                 }
                 meter.advance(1)?;
+                // A heap may have all its splits searched, which is far more than one step.
+                meter.tick(heap / BLOCK)?;
             }
             mirror = tables.mirror;
         }
