@@ -1,7 +1,7 @@
 //! `Sweep` against hand-written DPs, and `linear` against a plain sum.
 
 use coins::cooperative::{self, Cooperative};
-use coins::line::{self, Ends, Line, Rules, Takes};
+
 use coins::take_ends::{self, TakeEnds};
 use coins::take_left::{self, TakeLeft};
 use game_core::{Error, Layered, Limits, Sweep};
@@ -69,19 +69,6 @@ pub(crate) fn races() -> Vec<Race> {
         })
         .solver("sweep", take_ends::sweep)
         .solver("dp-row", take_ends::dp_row)
-        .finish(),
-        on_coins("dense", "line --ends either", 2000, |coins| {
-            Ok((
-                Line::new(coins.clone(), Rules::new(Takes::ranges([1..=1])?).ends(Ends::Either))?,
-                TakeEnds::new(coins)?,
-            ))
-        })
-        .run("sweep", |(game, _)| {
-            line::sweep(game, &Limits::new()).ok().map(|solution| solution.value())
-        })
-        .run("dp-row", |(_, game)| {
-            take_ends::dp_row(game, &Limits::new()).ok().map(|solution| solution.value())
-        })
         .finish(),
         on_coins("dense", "cooperative", 5000, Cooperative::new)
             .solver("sweep", cooperative::sweep)

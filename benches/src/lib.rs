@@ -5,6 +5,7 @@ mod dense;
 mod grids;
 mod growth;
 mod hashed;
+mod lines;
 mod memo;
 mod packed;
 #[cfg(feature = "peers")]
@@ -13,6 +14,7 @@ mod race;
 mod sequences;
 mod shapes;
 
+pub use grids::plain_dp;
 pub use race::{Entrant, Race, Runner, Solve, random_coins};
 
 /// Every race, grouped by section.
@@ -21,6 +23,7 @@ pub fn races() -> Vec<Race> {
         grids::races(),
         hashed::races(),
         dense::races(),
+        lines::races(),
         sequences::races(),
         contests::races(),
         growth::races(),

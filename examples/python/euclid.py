@@ -1,4 +1,4 @@
-"""Euclid's game: play reaches few of the pairs, so it has no grid."""
+"""Euclid's game. Play reaches few of the pairs, so for large numbers `solve` searches instead."""
 
 from collections.abc import Iterator
 
@@ -13,4 +13,5 @@ def game(a: int, b: int) -> Game:
             for rest in range(large % small, large, small):
                 yield Move(large - rest, to=(min(small, rest), max(small, rest)))
 
-    return Game(start=(min(a, b), max(a, b)), moves=moves)
+    start = min(a, b), max(a, b)
+    return Game(start, moves, grid=(range(start[0] + 1), range(start[1] + 1)))

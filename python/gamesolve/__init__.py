@@ -12,8 +12,9 @@
 
 from ._analysis import Comparison, Graph, Run, check, compare, graph, grundy
 from ._errors import Counterexample
-from ._games import DRAW, LOSS, WIN, Builtin, Game, Heaps, Outcome, ScoredGame, builtin
+from ._games import Builtin, Game, Heaps, ScoredGame, builtin
 from ._native import Move
+from ._outcome import DRAW, LOSS, WIN, Outcome
 from ._solution import Ply, Solution, solve
 
 __all__ = [

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ._errors import Counterexample
-from ._games import AnyGame, Builtin, Game, Heaps, Outcome, ScoredGame, dp_value, integer, prepare
+from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, integer
 from ._native import Session, search_rows
+from ._outcome import Outcome
+from ._prepare import dp_value, prepare, warning_if_long
 from ._solution import solve
 
 if TYPE_CHECKING:
@@ -33,7 +35,9 @@ def grundy(game: Heaps | Builtin, up_to: int) -> NDArray[np.int64]:
 
     if integer(up_to, "up_to") < 0:
         raise ValueError("up_to is the last heap, and cannot be negative")
-    values = Session(prepare(game)).sequence(up_to)
+    source = prepare(game)
+    with warning_if_long(source):
+        values = Session(source).sequence(up_to)
     return np.frombuffer(values, np.int64).copy()
 
 
@@ -71,7 +75,7 @@ def check(
     """
 
     def test(row: list[int]) -> _Wrong | None:
-        expected = solve(game(list(row)), threads=1).value
+        expected = solve(game(list(row)), compile=False, threads=1).value
         try:
             got = dp(row)
         except Exception as error:
@@ -182,6 +186,6 @@ class Graph:
 def graph(game: AnyGame, *, max_nodes: int = 200) -> Graph:
     """The position graph of a game with at most `max_nodes` positions."""
     title = game.name if isinstance(game, Builtin) else ""
-    session = Session(prepare(game))
+    session = Session(prepare(game, compile=False))
     dot, svg, refusal, nodes, edges = session.graph(title, max_nodes)
     return Graph(nodes, edges, dot, svg, refusal)

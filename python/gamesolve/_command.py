@@ -23,7 +23,7 @@ def _rules_file(arguments: list[str]) -> RulesFile | None:
     if len(words) < 2 or words[0] not in GAME_COMMANDS or not words[1].lower().endswith(".py"):
         return None
     try:
-        return RulesFile(words[1], with_dp=words[0] == "compare")
+        return RulesFile(words[1], words[0])
     except Refusal as refusal:
         raise Refusal(f"{words[1]}: {refusal}") from None
 

@@ -1,39 +1,16 @@
-"""The ways to state a game, and their form for the native part."""
+"""The ways to state a game."""
 
 from __future__ import annotations
 
-import enum
-import inspect
 import operator
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, NoReturn, SupportsIndex
+from typing import Any, SupportsIndex
 
 from ._native import Move
+from ._outcome import LOSS, Outcome
 
 MOST_AXES = 8
-
-
-class Outcome(enum.Enum):
-    """The result for the player who moves. Compare it with `==` or `is`: it has no truth value."""
-
-    LOSS = -1
-    DRAW = 0
-    WIN = 1
-
-    def __bool__(self) -> NoReturn:
-        raise TypeError("an outcome is neither true nor false; compare it, as in `value == WIN`")
-
-    def __neg__(self) -> Outcome:
-        return Outcome(-self.value)
-
-    def __repr__(self) -> str:
-        return self.name
-
-    __str__ = __repr__
-
-
-WIN, LOSS, DRAW = Outcome.WIN, Outcome.LOSS, Outcome.DRAW
 
 Grid = range | Sequence[range]
 
@@ -163,104 +140,3 @@ def ranges_of(game: AnyGame) -> tuple[range, ...]:
     if any(max(abs(axis.start), abs(axis.stop), abs(axis.step)) >= 2**62 for axis in checked):
         raise OverflowError("a grid's numbers must stay below 2**62; leave the grid out")
     return checked
-
-
-class Axes(NamedTuple):
-    ranges: list[tuple[int, int, int]]
-    is_tuple: bool
-    text: str
-
-
-class Listing(NamedTuple):
-    moves: Callable[..., Iterable[Move]]
-    spread: int | None
-
-
-class Prepared(NamedTuple):
-    """Rules for the native part. All functions but `moves` take a position whole."""
-
-    start: Hashable
-    listing: Listing
-    end: int | Callable[[Any], int]
-    canonical: Callable[[Any], Hashable] | None
-    show: Callable[[Any], str]
-    axes: Axes | None
-
-
-class Source(NamedTuple):
-    kind: str
-    rules: Prepared | Heaps
-    has_grid: bool
-    dp: Callable[[], int] | None
-
-
-def _spread(function: object, name: str, start: object) -> int | None:
-    """How many parameters of `function` a position is spread over. None if passed whole."""
-    if not callable(function):
-        raise TypeError(
-            f"`{name}` must be a function, not {function!r}; pass it without calling it"
-        )
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:
-        return None
-    positional = [
-        each
-        for each in parameters
-        if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
-    ]
-    required = sum(each.default is each.empty for each in positional)
-    if any(each.kind is each.VAR_POSITIONAL for each in parameters) and isinstance(start, tuple):
-        return len(start)
-    if required > 1 and isinstance(start, tuple) and required <= len(start) <= len(positional):
-        return len(start)
-    return required if required > 1 else None
-
-
-def _whole(function: Callable[..., Any], name: str, start: object) -> Callable[[Any], Any]:
-    if _spread(function, name, start) is None:
-        return function
-    return lambda position: function(*position)
-
-
-def prepare(game: AnyGame, dp: Callable[[], object] | None = None) -> Source | Builtin:
-    """`game` as the native part takes it, with a `dp` that gives the value of its start."""
-    if isinstance(game, Builtin):
-        return game
-    if not isinstance(game, Game | ScoredGame | Heaps):
-        advice = "; call it with its input first" if callable(game) else ""
-        raise TypeError(f"{game!r} is no Game, ScoredGame, Heaps or builtin(...){advice}")
-    has_points = isinstance(game, ScoredGame)
-    numbered = (
-        None
-        if dp is None
-        else lambda: as_number(dp_value(dp(), has_points), has_points, "the DP's value")
-    )
-    if isinstance(game, Heaps):
-        _spread(game.options, "options", None)
-        return Source("Heaps", game, False, numbered)
-
-    start = game.start
-    end: int | Callable[[Any], int]
-    if callable(game.end):
-        end_of = _whole(game.end, "end", start)
-        end = lambda position: as_number(end_of(position), has_points, "the `end`")  # noqa: E731
-    else:
-        end = as_number(game.end, has_points, "the `end`")
-    show = _whole(game.show or repr, "show", start)
-    ranges = [(axis.start, axis.step, len(axis)) for axis in ranges_of(game)]
-    rules = Prepared(
-        start,
-        Listing(game.moves, _spread(game.moves, "moves", start)),
-        end,
-        None if game.canonical is None else _whole(game.canonical, "canonical", start),
-        lambda position: str(show(position)),
-        Axes(ranges, not isinstance(game.grid, range), repr(game.grid)) if ranges else None,
-    )
-    return Source("ScoredGame" if has_points else "Game", rules, bool(ranges), numbered)
-
-
-def dp_value(value: Any, has_points: bool) -> object:
-    """A DP for a game without points may say whether the mover wins."""
-    is_truth = isinstance(value, bool) or getattr(value, "dtype", None) == "bool"
-    return (WIN if value else LOSS) if is_truth and not has_points else value

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from ._games import Builtin, Source, prepare
+from ._games import Builtin
+from ._prepare import Source, prepare, start_warning
 
 # The flags that every command takes, which cannot give way to a game's.
 RESERVED = {"help", "json", "threads", "memory-limit", "time-limit"}
@@ -52,7 +53,7 @@ def _load(path: Path) -> types.ModuleType:
 class RulesFile:
     """What the parameters of a file's `game` say of its input and flags."""
 
-    def __init__(self, name: str, with_dp: bool) -> None:
+    def __init__(self, name: str, command: str) -> None:
         module = _load(Path(name))
         game = getattr(module, "game", None)
         if not callable(game):
@@ -60,7 +61,10 @@ class RulesFile:
                 "has no function `game`; write one that returns a Game, a ScoredGame or Heaps"
             )
         self._game: Callable[..., Any] = game
-        self._dp: Callable[..., object] | None = getattr(module, "dp", None) if with_dp else None
+        self._dp: Callable[..., object] | None = (
+            getattr(module, "dp", None) if command == "compare" else None
+        )
+        self._may_warn = command in ("solve", "positions", "grundy")
         self.name = name
         self.about = (
             (inspect.getdoc(game) or module.__doc__ or name).strip().partition("\n")[0].rstrip(".")
@@ -160,6 +164,8 @@ class RulesFile:
         )
         if isinstance(source, Builtin):
             return f"`game` returned a built-in game; write {source.name} in place of the file"
+        # The process ends with the command, and the timer with it.
+        self._may_warn = self._may_warn and not start_warning(source)
         return source
 
     def build_any(self, given: dict[str, str | None]) -> Source | str:

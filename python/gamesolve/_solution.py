@@ -10,13 +10,17 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from ._errors import CycleError
-from ._games import AnyGame, Builtin, Outcome, integer, prepare, ranges_of
+from ._games import AnyGame, Builtin, integer, ranges_of
 from ._native import Session
+from ._outcome import Outcome
+from ._prepare import Source, prepare, warning_if_long
 
 if TYPE_CHECKING:
     import numpy as np
 
 T = TypeVar("T")
+
+COMPILED_SOLVERS = ("tabulate", "grundy")
 
 # Each solution that keeps its tables has threads. Beyond this many, the one that was asked longest
 # ago gives them up, and solves its game again if it is asked once more.
@@ -63,16 +67,20 @@ class Solution:
     """The plies of the fastest win against the slowest loss, if the solver is `retrograde`."""
     solver: str
     compiled: bool
-    """Whether the rules ran as compiled code. They run in CPython, so this is false."""
+    """Whether rules in Python ran as compiled code, and not in CPython."""
 
-    def __init__(self, game: AnyGame, solver: str | None, limits: Limits) -> None:
+    def __init__(
+        self, game: AnyGame, solver: str | None, compile: bool | None, limits: Limits
+    ) -> None:
         self._game, self._limits, self._is_named = game, limits, solver is not None
-        self._source = prepare(game)
+        self._source = source = prepare(game, compile=compile)
         self._asked = solver
-        self.solver, self._has_points, value, self.distance = self._session().solve()
+        with warning_if_long(source):
+            self.solver, self._has_points, value, self.distance = self._session().solve()
         self.value = self._value(value)
         self.winner = "first" if value > 0 else "second" if value < 0 else "tie"
-        self.compiled = False
+        is_compiled = isinstance(source, Source) and source.is_compiled
+        self.compiled = is_compiled and self.solver in COMPILED_SOLVERS
 
     def __repr__(self) -> str:
         return f"<Solution value={self.value!r} winner={self.winner!r} solver={self.solver!r}>"
@@ -202,13 +210,17 @@ def solve(
     Without a `solver` it picks the engine: `tabulate` for a game with a grid, `grundy` for heaps,
     `negamax` for any other, and `retrograde` on meeting a cycle.
 
+    The rules of a game with a grid, or of `Heaps`, are compiled if they are plain integer Python.
+    `compile=False` forbids that, and `compile=True` raises ValueError with whatever prevents it.
+
     `time_limit` is in seconds, and raises TimeoutError. `memory_limit` is in bytes, or text such as
-    `"2GiB"`, and raises MemoryError; by default it is most of what is free. Only built-in games use
-    several `threads`. Rules run in CPython and no game has a stored table, so `compile=True` and
-    `table` raise ValueError.
+    `"2GiB"`, and raises MemoryError; by default it is most of what is free. Compiled rules and
+    built-in games use several `threads`. No game has a stored table, so `table` raises ValueError.
     """
-    if compile and not isinstance(game, Builtin):
-        raise ValueError("rules run in CPython and cannot be compiled; leave out compile=True")
+    if solver not in (None, *COMPILED_SOLVERS) and not isinstance(game, Builtin):
+        if compile:
+            raise ValueError(f"{solver} does not run compiled rules; leave out `solver`")
+        compile = False
     if table is not None:
         raise ValueError("this game has no table to store; leave out `table`")
     if time_limit is not None and not time_limit >= 0:
@@ -217,4 +229,4 @@ def solve(
         raise ValueError(f"threads is a number from 1 to 1024, not {threads!r}")
     if memory_limit is not None and not isinstance(memory_limit, str):
         memory_limit = f"{integer(memory_limit, 'memory_limit')}B"
-    return Solution(game, solver, Limits(time_limit, memory_limit, threads))
+    return Solution(game, solver, compile, Limits(time_limit, memory_limit, threads))

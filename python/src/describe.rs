@@ -8,10 +8,10 @@ use game_core::{Game, Limits, Outcome};
 use pyo3::prelude::*;
 
 use crate::errors::or_raise;
-use crate::grid;
 use crate::heaps::{self, Heaps};
 use crate::moves::Points;
 use crate::rules::Hashed;
+use crate::table;
 
 /// Which class a game has, by name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -33,12 +33,13 @@ impl FromPyObject<'_, '_> for Kind {
     }
 }
 
-/// A game as `gamesolve._games.prepare` leaves it.
+/// A game as `gamesolve._prepare.prepare` leaves it.
 #[derive(FromPyObject)]
 pub(crate) struct Source {
     pub(crate) kind: Kind,
     pub(crate) rules: Py<PyAny>,
     has_grid: bool,
+    pub(crate) is_compiled: bool,
     /// Gives the value of the start, as a number.
     dp: Option<Py<PyAny>>,
 }
@@ -74,7 +75,7 @@ impl Source {
             return description;
         }
         description
-            .engine("tabulate", grid::tabulate)
+            .engine("tabulate", table::tabulate)
             .coordinates(|_, key| Python::attach(|py| or_raise(integers(&key.object(py)))))
     }
 

@@ -1,29 +1,26 @@
-//! A game with a `grid`, for `Tabulate`.
+//! A game with a `grid`, whose positions are its cells.
 
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use game_core::{
-    Error, Game, Grid, Limits, Meter, PositionValue, Scope, Solution, Solver, Step, Tabulate,
-};
+use game_core::{Error, Game, Grid, Step};
+use game_rules::Arrow;
 use pyo3::exceptions::{PyException, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
 
+
 use crate::errors::{in_position, or_raise};
-use crate::key::Key;
 use crate::moves::Points;
-use crate::rules::{Hashed, Rules};
+use crate::rules::Rules;
 
 /// The most coordinates, as in `gamesolve._games`.
 const AXES: usize = 8;
-/// Python takes minutes for this many cells, and play may reach far fewer.
-const MOST_CELLS: u64 = 100_000_000;
 
 /// The place of each coordinate in its range. Unused axes lie before the last, and stay at 0.
-type Cell = [i64; AXES];
-const OUTSIDE: Cell = [-1; AXES];
+pub(crate) type Cell = [i64; AXES];
+pub(crate) const OUTSIDE: Cell = [-1; AXES];
 
 /// The ranges of a grid, each as its start, step and length.
 #[derive(Clone, FromPyObject)]
@@ -37,6 +34,25 @@ pub(crate) struct Axes {
 impl Axes {
     fn slot(&self, axis: usize) -> usize {
         if axis > 0 && axis + 1 == self.ranges.len() { AXES - 1 } else { axis }
+    }
+
+    pub(crate) fn lens(&self) -> Vec<i64> {
+        self.ranges.iter().map(|range| range.2).collect()
+    }
+
+    /// A cell's places without the unused axes, as compiled rules have them.
+    pub(crate) fn places(&self, cell: &Cell) -> Vec<i64> {
+        (0..self.ranges.len()).map(|axis| cell[self.slot(axis)]).collect()
+    }
+
+    /// The cell with these places, if the grid has it.
+    pub(crate) fn cell_at(&self, places: &[i64]) -> Option<Cell> {
+        let mut cell = [0; AXES];
+        for (axis, range) in self.ranges.iter().enumerate() {
+            cell[self.slot(axis)] =
+                *places.get(axis).filter(|place| (0..range.2).contains(place))?;
+        }
+        Some(cell)
     }
 
     pub(crate) fn cell(&self, position: &Bound<'_, PyAny>) -> PyResult<Cell> {
@@ -85,7 +101,7 @@ impl Axes {
         Ok(cell)
     }
 
-    fn position<'py>(&self, py: Python<'py>, cell: &Cell) -> Bound<'py, PyAny> {
+    pub(crate) fn position<'py>(&self, py: Python<'py>, cell: &Cell) -> Bound<'py, PyAny> {
         let number =
             |axis: usize| self.ranges[axis].0 + self.ranges[axis].1 * cell[self.slot(axis)];
         if self.is_tuple {
@@ -98,8 +114,8 @@ impl Axes {
 
 /// A cell on which the rules raise gets a move out of the grid, and so has no value.
 pub(crate) struct OnGrid<V> {
-    rules: Arc<Rules>,
-    axes: Axes,
+    pub(crate) rules: Arc<Rules>,
+    pub(crate) axes: Axes,
     start: Cell,
     /// The last such exception. `Tabulate` looks at the cell at fault last before it fails.
     fault: Mutex<Option<(PyErr, Cell)>>,
@@ -142,21 +158,75 @@ impl<V: Points> OnGrid<V> {
         Ok(ControlFlow::Continue(()))
     }
 
-    /// The same error in the game's own terms, or else the exception that it stands for.
-    fn explain(&self, error: Error) -> Error {
+    /// The moves as CPython lists them, but for the first `skipped`.
+    fn moves_by_cpython(
+        &self,
+        cell: &Cell,
+        mut skipped: usize,
+        mut visit: impl FnMut(Step<Cell, V>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         Python::attach(|py| {
-            match (error, self.fault.lock().ok().and_then(|mut fault| fault.take())) {
-                (Error::BrokenRules { .. }, Some((exception, cell))) => {
-                    or_raise(Err(in_position(exception, &self.axes.position(py, &cell))))
+            let mut unless_skipped = |step| match skipped.checked_sub(1) {
+                Some(left) => {
+                    skipped = left;
+                    ControlFlow::Continue(())
                 }
-                (Error::Overflow { .. }, _) => Error::overflow(
-                    &self.axes.position(py, &self.last.lock().map_or(self.start, |last| *last)),
-                ),
-                (Error::Cycle { .. }, _) => Error::cycle(
-                    &self.axes.position(py, &self.last.lock().map_or(self.start, |last| *last)),
-                ),
-                (error, _) => error,
-            }
+                None => visit(step),
+            };
+            self.try_moves(&self.axes.position(py, cell), &mut unless_skipped).unwrap_or_else(
+                |error| {
+                    if !error.is_instance_of::<PyException>(py)
+                        || error.is_instance_of::<PyMemoryError>(py)
+                    {
+                        return or_raise(Err(error));
+                    }
+                    drop(self.fault.lock().map(|mut fault| fault.replace((error, *cell))));
+                    visit(Step::to(OUTSIDE))
+                },
+            )
+        })
+    }
+
+    fn end_by_cpython(&self, cell: &Cell) -> i64 {
+        Python::attach(|py| or_raise(self.rules.end(&self.axes.position(py, cell))))
+    }
+
+    /// Lists the arrows of a cell on which the compiled rules fault.
+    pub(crate) fn referee(
+        &self,
+        places: &[i64],
+        visit: &mut dyn FnMut(Arrow<'_>) -> ControlFlow<()>,
+    ) {
+        let (cell, mut has_moved) = (self.axes.cell_at(places).unwrap_or(self.start), false);
+        let _ = self.moves_by_cpython(&cell, 0, |step| {
+            has_moved = true;
+            let (gain, again) = (step.points().margin().unwrap_or(0), step.is_again());
+            visit(Arrow { to: &self.axes.places(step.next()), gain, again })
+        });
+        if !has_moved {
+            let _ = visit(Arrow { to: &[], gain: self.end_by_cpython(&cell), again: false });
+        }
+    }
+
+    /// Raises the exception that last gave a cell a move out of the grid, if one did.
+    pub(crate) fn raise_fault(&self) {
+        if let Some((exception, cell)) = self.fault.lock().ok().and_then(|mut fault| fault.take()) {
+            Python::attach(|py| {
+                or_raise(Err(in_position(exception, &self.axes.position(py, &cell))))
+            })
+        }
+    }
+
+    /// The same error in the game's own terms, or else the exception that it stands for.
+    pub(crate) fn explain(&self, error: Error) -> Error {
+        if matches!(error, Error::BrokenRules { .. }) {
+            self.raise_fault();
+        }
+        let last = self.last.lock().map_or(self.start, |last| *last);
+        Python::attach(|py| match error {
+            Error::Overflow { .. } => Error::overflow(&self.axes.position(py, &last)),
+            Error::Cycle { .. } => Error::cycle(&self.axes.position(py, &last)),
+            error => error,
         })
     }
 }
@@ -175,17 +245,20 @@ impl<V: Points> Game for OnGrid<V> {
         cell: &Cell,
         mut visit: impl FnMut(Step<Cell, V>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        let flow = Python::attach(|py| {
-            self.try_moves(&self.axes.position(py, cell), &mut visit).unwrap_or_else(|error| {
-                if !error.is_instance_of::<PyException>(py)
-                    || error.is_instance_of::<PyMemoryError>(py)
-                {
-                    return or_raise(Err(error));
-                }
-                drop(self.fault.lock().map(|mut fault| fault.replace((error, *cell))));
-                visit(Step::to(OUTSIDE))
-            })
+        // The end is no move. CPython says why a move leaves the grid.
+        let read = |arrow: Arrow<'_>| match arrow.to {
+            [] => (arrow.gain != i64::MIN).then_some(None),
+            to => {
+                let next = self.axes.cell_at(to)?;
+                let step = V::step(arrow.gain)?.map(|()| next);
+                Some(Some(if arrow.again { step.again() } else { step }))
+            }
+        };
+        let listed = self.rules.compiled.as_ref().map_or(Err(0), |compiled| {
+            let visit = |step: Option<_>| step.map_or(ControlFlow::Continue(()), &mut visit);
+            compiled.list(&self.axes.places(cell), read, visit)
         });
+        let flow = listed.unwrap_or_else(|visited| self.moves_by_cpython(cell, visited, visit));
         drop(self.last.lock().map(|mut last| *last = *cell));
         flow
     }
@@ -195,9 +268,18 @@ impl<V: Points> Game for OnGrid<V> {
     }
 
     fn end(&self, cell: &Cell) -> V {
-        V::of(self.rules.constant_end().unwrap_or_else(|| {
-            Python::attach(|py| or_raise(self.rules.end(&self.axes.position(py, cell))))
-        }))
+        let mut end = self.rules.constant_end();
+        if let (None, Some(compiled)) = (end, &self.rules.compiled) {
+            let _ = compiled.list(
+                &self.axes.places(cell),
+                |arrow| Some(arrow.gain),
+                |gain| {
+                    end = Some(gain);
+                    ControlFlow::Break(())
+                },
+            );
+        }
+        V::of(end.unwrap_or_else(|| self.end_by_cpython(cell)))
     }
 }
 
@@ -208,55 +290,5 @@ impl<V: Points> Grid for OnGrid<V> {
             high[self.axes.slot(axis)] = len - 1;
         }
         [[0; AXES], high]
-    }
-}
-
-pub(crate) fn tabulate<'g, V: Points>(
-    game: &'g Hashed<V>,
-    limits: &Limits,
-) -> Result<Solution<'g, Hashed<V>>, Error> {
-    let grid =
-        game.grid.as_ref().ok_or_else(|| Error::not_applicable("it needs a game with a `grid`"))?;
-    let cells =
-        grid.axes.ranges.iter().fold(1_u64, |cells, range| cells.saturating_mul(range.2 as u64));
-    if cells > MOST_CELLS {
-        return Err(Error::not_applicable(format!("the grid has over {MOST_CELLS} cells")));
-    }
-    Solution::new(game, limits, |_| {
-        // A mistake that shows at the start should not wait for the whole grid.
-        let _ = game.moves(&game.start(), |_| ControlFlow::Break(()));
-        // More threads would only wait for the GIL.
-        let table = Tabulate::new(grid).one_thread().limits(limits).solve();
-        Ok(Table { grid, table: table.map_err(|error| grid.explain(error))? })
-    })
-}
-
-struct Table<'g, V: Points> {
-    grid: &'g OnGrid<V>,
-    table: Solution<'g, OnGrid<V>>,
-}
-
-impl<V: Points> Solver<Hashed<V>> for Table<'_, V> {
-    fn value_of(&mut self, _: &Hashed<V>, key: &Key, _: &mut Meter) -> Result<V, Error> {
-        let cell = Python::attach(|py| or_raise(self.grid.axes.cell(&key.object(py))));
-        self.table.value_of(&cell).map_err(|error| self.grid.explain(error))
-    }
-
-    fn scope(&self) -> Scope {
-        Scope::Grid
-    }
-
-    fn for_each_position(
-        &mut self,
-        _: &Hashed<V>,
-        visit: &mut dyn FnMut(PositionValue<'_, Hashed<V>>) -> ControlFlow<()>,
-        _: &mut Meter,
-    ) -> Result<(), Error> {
-        self.table.for_each_position(|entry| {
-            let key = Python::attach(|py| {
-                or_raise(Key::new(&self.grid.axes.position(py, entry.position())))
-            });
-            visit(PositionValue::new(&key, entry.value(), None))
-        })
     }
 }

@@ -8,17 +8,32 @@ use game_catalog::text::joined;
 use game_core::{
     Error, Game, Grundy, GrundyValues, Impartial, Limits, Meter, Outcome, Solution, Solver, Step,
 };
+use game_rules::{Arrow, Mex};
 use heap_games::Sequence;
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyException, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
 
+use crate::compiled::Compiled;
 use crate::errors::{in_position, or_raise};
 use crate::moves::yielded;
+use crate::reach::reaches;
+
+const MOST_DENSE_HEAPS: u64 = 1 << 28;
+/// Solving every heap pays if play reaches one in this many.
+const HEAPS_A_REACHED_ONE: u64 = 32;
 
 pub(crate) struct Heaps {
     heaps: Vec<u64>,
-    options: Arc<Py<PyAny>>,
+    options: Arc<Options>,
+}
+
+/// The function `options` of a game.
+#[derive(FromPyObject)]
+struct Options {
+    #[pyo3(attribute("options"))]
+    function: Py<PyAny>,
+    compiled: Option<Compiled>,
 }
 
 /// What a move leaves of one heap.
@@ -42,39 +57,123 @@ pub(crate) fn sizes(option: &Bound<'_, PyAny>) -> PyResult<Vec<u64>> {
     })
 }
 
-/// Visits what each move leaves of `heap`.
-fn each_option(
-    options: &Py<PyAny>,
-    heap: u64,
-    mut visit: impl FnMut(Vec<u64>) -> ControlFlow<()>,
-) -> ControlFlow<()> {
-    Python::attach(|py| {
-        let mut try_each = || {
-            for option in yielded(&options.bind(py).call1((heap,))?, "options", "yield heap - 1")? {
-                if visit(sizes(&option?)?).is_break() {
-                    return Ok(ControlFlow::Break(()));
-                }
+impl Options {
+    /// Visits what each move leaves of `heap`.
+    fn each(
+        &self,
+        heap: u64,
+        mut visit: impl FnMut(Vec<u64>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let listed = match (&self.compiled, i64::try_from(heap)) {
+            (Some(compiled), Ok(heap)) => {
+                // The end, whose value is -1, is no option.
+                let read = |arrow: Arrow<'_>| match arrow.gain {
+                    0 => arrow
+                        .to
+                        .iter()
+                        .map(|&part| part.try_into().ok())
+                        .collect::<Option<_>>()
+                        .map(Some),
+                    _ => Some(None),
+                };
+                compiled.list(&[heap], read, |parts| {
+                    parts.map_or(ControlFlow::Continue(()), &mut visit)
+                })
             }
-            Ok(ControlFlow::Continue(()))
+            _ => Err(0),
         };
-        or_raise(try_each().map_err(|error| in_position(error, &PyInt::new(py, heap))))
-    })
+        listed.unwrap_or_else(|visited| or_raise(self.each_by_cpython(heap, visited, visit)))
+    }
+
+    fn each_by_cpython(
+        &self,
+        heap: u64,
+        skipped: usize,
+        mut visit: impl FnMut(Vec<u64>) -> ControlFlow<()>,
+    ) -> PyResult<ControlFlow<()>> {
+        Python::attach(|py| {
+            let mut try_each = || {
+                let options =
+                    yielded(&self.function.bind(py).call1((heap,))?, "options", "yield heap - 1")?;
+                for (place, option) in options.enumerate() {
+                    let parts = sizes(&option?)?;
+                    if place >= skipped && visit(parts).is_break() {
+                        return Ok(ControlFlow::Break(()));
+                    }
+                }
+                Ok(ControlFlow::Continue(()))
+            };
+            try_each().map_err(|error| in_position(error, &PyInt::new(py, heap)))
+        })
+    }
+
+    /// The values of all heaps in turn. `on_error` gets the exceptions of the rules.
+    fn mex(
+        self: &Arc<Self>,
+        on_error: fn(PyErr),
+        meter: &mut Meter,
+    ) -> Result<Mex<'static>, Error> {
+        let options = Arc::clone(self);
+        let referee = move |heap: &[i64], visit: &mut dyn FnMut(Arrow<'_>) -> ControlFlow<()>| {
+            let mut leave = |to: &[i64]| visit(Arrow { to, gain: 0, again: false });
+            let signed = |part: u64| part.try_into().unwrap_or(i64::MAX);
+            let visit = |parts: Vec<u64>| leave(&parts.into_iter().map(signed).collect::<Vec<_>>());
+            if let Err(error) = options.each_by_cpython(heap[0] as u64, 0, visit) {
+                on_error(error);
+                // A heap that leads to itself ends the sequence.
+                let _ = leave(heap);
+            }
+        };
+        Mex::new(
+            self.compiled.as_ref().map(|compiled| Arc::clone(&compiled.0)),
+            Box::new(referee),
+            meter,
+        )
+    }
 }
 
 impl Heaps {
     pub(crate) fn new(game: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self {
-            heaps: sizes(&game.getattr("heaps")?)?,
-            options: Arc::new(game.getattr("options")?.unbind()),
-        })
+        Ok(Self { heaps: sizes(&game.getattr("heaps")?)?, options: Arc::new(game.extract()?) })
     }
 
     pub(crate) fn sequence(&self, limits: &Limits) -> Sequence {
-        let options = Arc::clone(&self.options);
-        Sequence::from_options(
-            move |heap, visit| each_option(&options, heap, |parts| visit(&parts)),
-            limits,
-        )
+        let (options, mut started) = (Arc::clone(&self.options), None);
+        let next = move |meter: &mut Meter| {
+            let mex = match started.take() {
+                Some(mex) => mex,
+                None => options.mex(|error| or_raise(Err(error)), meter)?,
+            };
+            started.insert(mex).next_value(meter)
+        };
+        Sequence::from_fn(next, limits)
+    }
+
+    /// The values of all heaps up to the largest, if the rules are compiled and play reaches many.
+    ///
+    /// They end before a heap on which the rules fail, since play need not reach that one.
+    fn dense_values(&self, meter: &mut Meter) -> Result<Option<Mex<'static>>, Error> {
+        let largest = self.heaps.iter().copied().max().unwrap_or(0);
+        let Some(compiled) = self.options.compiled.as_ref().filter(|_| largest < MOST_DENSE_HEAPS)
+        else {
+            return Ok(None);
+        };
+        let starts: Vec<_> = self.heaps.iter().map(|&heap| heap as i64).collect();
+        if !reaches(compiled, &starts, 1, largest / HEAPS_A_REACHED_ONE, meter)? {
+            return Ok(None);
+        }
+        let raise_unless_own = |error: PyErr| {
+            if !Python::attach(|py| error.is_instance_of::<PyException>(py)) {
+                or_raise(Err(error))
+            }
+        };
+        let mut mex = self.options.mex(raise_unless_own, meter)?.most_laps(4 * largest + (1 << 20));
+        meter.expect(largest + 1);
+        let mut next = |_| mex.next_value(meter).and_then(|_| meter.advance(1));
+        match Python::attach(|py| py.detach(|| (0..=largest).try_for_each(&mut next))) {
+            Ok(()) | Err(Error::InvalidInput { .. } | Error::NotApplicable { .. }) => Ok(Some(mex)),
+            Err(error) => Err(error),
+        }
     }
 }
 
@@ -93,7 +192,7 @@ impl Game for Heaps {
         mut visit: impl FnMut(Leave) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         heaps.iter().enumerate().try_for_each(|(heap, &size)| {
-            each_option(&self.options, size, |parts| visit(Leave { heap, parts }))
+            self.options.each(size, |parts| visit(Leave { heap, parts }))
         })
     }
 
@@ -124,12 +223,32 @@ impl Impartial for Heaps {
     }
 }
 
-/// Finds the Grundy values of only those heaps that play can reach.
+/// Finds the Grundy values of all heaps in turn, or else of only those that play can reach.
 pub(crate) fn grundy<'g>(game: &'g Heaps, limits: &Limits) -> Result<Solution<'g, Heaps>, Error> {
-    Solution::new(game, limits, |_| Ok(Xor(Grundy::new(game).limits(limits).solve()?)))
+    Solution::new(game, limits, |meter| {
+        Ok(Xor { game, limits: limits.clone(), dense: game.dense_values(meter)?, searched: None })
+    })
 }
 
-struct Xor<'g>(GrundyValues<'g, Heaps>);
+struct Xor<'g> {
+    game: &'g Heaps,
+    limits: Limits,
+    dense: Option<Mex<'static>>,
+    searched: Option<GrundyValues<'g, Heaps>>,
+}
+
+impl Xor<'_> {
+    fn value(&mut self, heap: u64) -> Result<u32, Error> {
+        if let Some(&value) = self.dense.as_ref().and_then(|mex| mex.values().get(heap as usize)) {
+            return Ok(value);
+        }
+        let searched = match self.searched.take() {
+            Some(searched) => searched,
+            None => Grundy::new(self.game).limits(&self.limits).solve()?,
+        };
+        self.searched.insert(searched).value_of(&vec![heap])
+    }
+}
 
 impl Solver<Heaps> for Xor<'_> {
     fn value_of(
@@ -147,9 +266,6 @@ impl Solver<Heaps> for Xor<'_> {
         heaps: &Vec<u64>,
         _: &mut Meter,
     ) -> Result<Option<u64>, Error> {
-        heaps
-            .iter()
-            .try_fold(0, |sum, &heap| Ok(sum ^ u64::from(self.0.value_of(&vec![heap])?)))
-            .map(Some)
+        heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ u64::from(self.value(heap)?))).map(Some)
     }
 }

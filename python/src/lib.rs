@@ -5,11 +5,13 @@
 //! | `errors` | how an exception crosses an engine, and what Rust's errors become |
 //! | `key`, `moves` | a Python position and a `Move`, as Rust has them |
 //! | `rules`, `grid`, `heaps` | the three ways in which Python's rules are a `Game` |
+//! | `compiled`, `table`, `reach` | lowered rules, the solver of a grid, and whether a table of all positions pays |
 //! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
 //! | `worker`, `crossing`, `session` | the thread that owns a solved game, what crosses to it, and the questions put to it |
 //! | `differential`, `command` | `check`, and the command line with its rules files |
 
 mod command;
+mod compiled;
 mod crossing;
 mod describe;
 mod differential;
@@ -19,12 +21,20 @@ mod heaps;
 mod key;
 mod moves;
 mod origin;
+mod reach;
 mod rules;
 mod session;
+mod table;
 mod worker;
 
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
     #[pymodule_export]
-    use crate::{command::run_command, differential::search_rows, moves::Move, session::Session};
+    use crate::{
+        command::run_command,
+        compiled::{Column, Compiled},
+        differential::search_rows,
+        moves::Move,
+        session::Session,
+    };
 }

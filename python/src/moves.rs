@@ -2,6 +2,7 @@
 
 use game_catalog::Verdict;
 use game_core::{Outcome, Step};
+use game_rules::Scoring;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyIterator, PyTuple};
@@ -64,6 +65,8 @@ impl FromPyObject<'_, '_> for Truth {
 
 /// The value type of a `Game` or a `ScoredGame`. Python passes an outcome as 1, 0 or -1.
 pub(crate) trait Points: Verdict {
+    const SCORING: Scoring;
+
     fn of(number: i64) -> Self;
 
     /// A step that gains `gain`, if there are points to gain.
@@ -71,6 +74,8 @@ pub(crate) trait Points: Verdict {
 }
 
 impl Points for i64 {
+    const SCORING: Scoring = Scoring::Points;
+
     fn of(number: i64) -> Self {
         number
     }
@@ -81,6 +86,8 @@ impl Points for i64 {
 }
 
 impl Points for Outcome {
+    const SCORING: Scoring = Scoring::Outcomes;
+
     fn of(number: i64) -> Self {
         game_core::Value::outcome(number)
     }

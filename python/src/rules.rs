@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex};
 use game_core::{Game, Step};
 use pyo3::prelude::*;
 
+use crate::compiled::Compiled;
 use crate::errors::{in_position, or_raise};
 use crate::grid::{Axes, OnGrid};
 use crate::key::Key;
@@ -18,7 +19,7 @@ use crate::moves::{MovesOf, Points};
 const RECENT_LISTS: usize = 1024;
 const LONGEST_KEPT: usize = 64;
 
-/// What `gamesolve._games.Prepared` holds. Its other functions take a position whole.
+/// What `gamesolve._prepare.Prepared` holds. Its other functions take a position whole.
 #[derive(FromPyObject)]
 pub(crate) struct Rules {
     start: Py<PyAny>,
@@ -27,6 +28,7 @@ pub(crate) struct Rules {
     canonical: Option<Py<PyAny>>,
     show: Py<PyAny>,
     pub(crate) axes: Option<Axes>,
+    pub(crate) compiled: Option<Compiled>,
 }
 
 #[derive(FromPyObject)]

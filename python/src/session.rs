@@ -16,7 +16,7 @@ use crate::errors::{from_catalog, from_engine};
 use crate::key::Key;
 use crate::origin::Origin;
 use crate::rules::Rules;
-use crate::worker::Worker;
+use crate::worker::{Worker, lend_the_gil};
 
 /// Its place here, and then two tuples and their numbers in Python.
 const BYTES_A_LISTED_POSITION: u64 = 320;
@@ -96,13 +96,13 @@ impl Session {
             Origin::builtin(game.extract()?)?
         };
         let calls_python = matches!(origin, Origin::Python(_));
-        let worker = Worker::start(threads, calls_python)?;
+        let is_uncompiled = matches!(&origin, Origin::Python(source) if !source.is_compiled);
+        let worker = Worker::start(if is_uncompiled { Some(1) } else { threads }, calls_python)?;
         let bytes = gamesolve::embedding::memory_limit(memory)
             .map_err(|why| PyValueError::new_err(format!("memory_limit: {why}")))?;
         let mut limits = Limits::new().memory(bytes).cancel(&worker.cancel);
         if calls_python {
-            // An engine may work for long without calling the rules, and the caller needs the GIL for Ctrl-C.
-            limits = limits.progress(|_| Python::attach(|py| py.detach(std::thread::yield_now)));
+            limits = limits.progress(|_| lend_the_gil());
         }
         let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         Ok(Self {

@@ -2,6 +2,7 @@
 //!
 //! A solved game cannot leave its thread, so the thread lives as long as the game is asked about.
 
+use std::cell::Cell;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -21,6 +22,19 @@ const STACK_BYTES: usize = 8 << 20;
 
 type Job<S> = Box<dyn FnOnce(&mut Option<S>) + Send>;
 
+thread_local! {
+    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+}
+
+/// An engine may work for long without calling the rules, and the caller needs the GIL for Ctrl-C.
+///
+/// It does nothing on a worker's helper threads, which the worker may be waiting for.
+pub(crate) fn lend_the_gil() {
+    if IS_WORKER.get() {
+        Python::attach(|py| py.detach(std::thread::yield_now));
+    }
+}
+
 /// A thread with a state `S`, which is dropped when work fails.
 pub(crate) struct Worker<S> {
     jobs: Sender<Job<S>>,
@@ -31,16 +45,17 @@ pub(crate) struct Worker<S> {
 }
 
 impl<S: 'static> Worker<S> {
-    /// Work that `calls_python` holds the GIL. Any other has all of the `threads`, and lets it go.
+    /// Work that `calls_python` holds the GIL, except where it lets go by itself.
     pub(crate) fn start(threads: Option<usize>, calls_python: bool) -> PyResult<Self> {
-        let threads = if calls_python { 1 } else { threads.unwrap_or(0) };
+        let threads = threads.unwrap_or(0);
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| {
             PyOSError::new_err(format!("cannot start the threads: {error}; use fewer"))
         })?;
         let (jobs, queue) = mpsc::channel::<Job<S>>();
         pool.spawn(move || {
-            let mut state = None;
+            IS_WORKER.set(true);
+ let mut state = None;
             for job in queue {
                 job(&mut state);
             }

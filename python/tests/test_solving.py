@@ -32,7 +32,7 @@ def one_or_two(heap):
 def test_the_classic_row(example):
     solution = solve(example("either_end")["game"]([3, 2, 2, 3, 1, 2]))
     assert (solution.value, solution.winner, solution.solver) == (3, "first", "tabulate")
-    assert (solution.distance, solution.compiled) == (None, False)
+    assert (solution.distance, solution.compiled) == (None, True)
     assert (solution.best_moves(), solution.best_moves((4, 6))) == (["left"], ["right"])
     assert solution.line()[0] == Ply("first", "left", 3, (0, 6))
     assert (

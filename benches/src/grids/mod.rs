@@ -1,7 +1,8 @@
 //! `Tabulate` against plain DPs, on games written as a newcomer would, before any tuning.
 
 mod any_take;
-mod listed_takes;
+pub(crate) mod listed_takes;
+mod plain;
 mod stone_game_2;
 mod three_stacks;
 mod token;
@@ -10,6 +11,7 @@ mod two_stacks;
 
 use game_core::{Grid, Tabulate};
 
+pub use self::plain::plain_dp;
 use crate::race::{Field, number, on_threads};
 use crate::{Race, random_coins};
 
@@ -39,12 +41,16 @@ fn two_stacks(len: usize) -> two_stacks::TwoStacks {
     two_stacks::TwoStacks(first, second)
 }
 
-fn sums(len: usize) -> Vec<i64> {
+fn running_sums(coins: &[i64]) -> Vec<i64> {
     let mut sums = vec![0];
-    for (index, coin) in random_coins::<i64>(len).into_iter().enumerate() {
+    for (index, coin) in coins.iter().enumerate() {
         sums.push(sums[index] + coin);
     }
     sums
+}
+
+pub(crate) fn sums(len: usize) -> Vec<i64> {
+    running_sums(&random_coins(len))
 }
 
 pub(crate) fn races() -> Vec<Race> {

@@ -11,8 +11,15 @@ use game_core::{Error, Limits, Negamax, Player, Sweep, check_layered_rules};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-const FAST: [Solve<Line>; 6] =
-    [line::dp_window, line::dp_doubling, line::dp_any, line::dp_own, line::sweep, line::tabulate];
+const FAST: [Solve<Line>; 6] = [
+    line::dp_window,
+    line::dp_doubling,
+    line::dp_any,
+    line::dp_own,
+    line::compiled,
+    line::sweep,
+    line::tabulate,
+];
 
 /// The rules again, as plain data for the brute force.
 #[derive(Clone, Debug)]

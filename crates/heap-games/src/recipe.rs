@@ -1,20 +1,38 @@
 //! A rule in the form that sequences are computed from.
 
-use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use game_core::{Error, Meter};
 
 use crate::takes::Takes;
 
-/// Visits what each move leaves of a heap.
-pub(crate) type AnyOptions =
-    dyn Fn(u64, &mut dyn FnMut(&[u64]) -> ControlFlow<()>) -> ControlFlow<()> + Send + Sync;
+type HeapValue = (usize, u32);
+type NextValue = dyn FnMut(&mut Meter) -> Result<u32, Error> + Send;
+
+/// A function that gives each heap's value once, in order.
+pub struct Supplier(Mutex<(Box<NextValue>, Option<HeapValue>)>);
+
+impl Supplier {
+    pub(crate) fn new(next: impl FnMut(&mut Meter) -> Result<u32, Error> + Send + 'static) -> Self {
+        Self(Mutex::new((Box::new(next), None)))
+    }
+
+    /// The last value is remembered, since one that needs wider cells is asked for twice.
+    pub(crate) fn value(&self, heap: usize, meter: &mut Meter) -> Result<u32, Error> {
+        let (next, last) = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match *last {
+            Some((known, value)) if known == heap => Ok(value),
+            _ => Ok(last.insert((heap, next(meter)?)).1),
+        }
+    }
+}
 
 #[derive(Clone)]
 pub enum Recipe {
     Subtraction(Takes),
     Splitting(Splitting),
     /// A rule of which nothing is known.
-    Any(Arc<AnyOptions>),
+    Any(Arc<Supplier>),
 }
 
 /// The takes, in rising order, that may leave no heap, one heap, and two heaps.

@@ -7,6 +7,19 @@ use super::{Ends, Line, State};
 use crate::Span;
 
 impl Line {
+    /// Fails unless play reaches a fair share of the slots.
+    pub(super) fn require_dense(&self) -> Result<(), Error> {
+        let is_dense = match &self.rules.takes.0 {
+            Kind::Recalled(low, high) => low.factor == 0 && high.factor > 1,
+            Kind::Ranges(ranges) => {
+                self.rules.ends != Ends::Own || ranges[0].0 < self.rules.takes.largest()
+            }
+            Kind::Squares => true,
+        };
+        let reason = "under these rules play reaches too few slots for a sweep to pay";
+        if is_dense { Ok(()) } else { Err(Error::not_applicable(reason)) }
+    }
+
     /// How many values the span's start, the mover and m can have with `left` coins left.
     #[inline]
     fn choices(&self, left: usize) -> [usize; 3] {
@@ -59,17 +72,6 @@ impl Layered for Line {
 /// Under the others [`Negamax`](game_core::Negamax) is faster, and this is
 /// [`Error::NotApplicable`].
 pub fn sweep<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, Error> {
-    let is_dense = match &game.rules.takes.0 {
-        Kind::Recalled(low, high) => low.factor == 0 && high.factor > 1,
-        Kind::Ranges(ranges) => {
-            game.rules.ends != Ends::Own || ranges[0].0 < game.rules.takes.largest()
-        }
-        Kind::Squares => true,
-    };
-    if !is_dense {
-        return Err(Error::not_applicable(
-            "under these rules play reaches too few slots for a sweep to pay",
-        ));
-    }
+    game.require_dense()?;
     Sweep::new(game).limits(limits).solve()
 }

@@ -13,6 +13,7 @@
 //! ```
 
 mod any;
+mod compiled;
 mod doubling;
 mod grid;
 mod layers;
@@ -23,6 +24,7 @@ mod window;
 use std::ops::{ControlFlow, Range};
 
 pub use any::dp_any;
+pub use compiled::compiled;
 pub use doubling::dp_doubling;
 use game_core::{Error, Game, Player, Step};
 pub use grid::tabulate;

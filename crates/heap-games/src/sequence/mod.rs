@@ -14,14 +14,13 @@ mod spreading;
 mod state;
 mod values;
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use game_core::{Error, Limits, Meter};
 pub use period::Period;
 pub(crate) use state::State;
 
-use crate::recipe::Recipe;
+use crate::recipe::{Recipe, Supplier};
 use crate::rule::Rule;
 
 /// The Grundy values of heaps 0, 1, 2 and so on under one rule, and their period once proved.
@@ -56,30 +55,33 @@ impl Sequence {
         Self { state: State::new(rule.recipe(), &meter), meter }
     }
 
-    /// The sequence of a rule of your own, by trying every move. No period is proved.
+    /// The sequence of a rule of your own. No period is proved.
     ///
-    /// `options` visits what each move leaves of a heap: any number of smaller heaps.
+    /// `next` gives the value of heap 0, then of heap 1, and so on. It gets the same heap again
+    /// after an error.
     ///
     /// ```
     /// use heap_games::Sequence;
     ///
-    /// let mut at_most_half = Sequence::from_options(
-    ///     |heap, visit| (1..=heap / 2).try_for_each(|take| visit(&[heap - take])),
-    ///     &Default::default(),
-    /// );
-    /// at_most_half.compute(7)?;
-    /// assert_eq!(at_most_half.losing().collect::<Vec<_>>(), [0, 1, 3, 7]);
+    /// let mut values = Vec::new();
+    /// let at_most_half = move |meter: &mut game_core::Meter| {
+    ///     let options = &values[values.len().div_ceil(2)..];
+    ///     meter.tick(options.len())?;
+    ///     let mex = (0..).take_while(|value| options.contains(value)).count() as u32;
+    ///     values.push(mex);
+    ///     Ok(mex)
+    /// };
+    /// let mut sequence = Sequence::from_fn(at_most_half, &Default::default());
+    /// sequence.compute(7)?;
+    /// assert_eq!(sequence.losing().collect::<Vec<_>>(), [0, 1, 3, 7]);
     /// # Ok::<(), game_core::Error>(())
     /// ```
-    pub fn from_options(
-        options: impl Fn(u64, &mut dyn FnMut(&[u64]) -> ControlFlow<()>) -> ControlFlow<()>
-        + Send
-        + Sync
-        + 'static,
+    pub fn from_fn(
+        next: impl FnMut(&mut Meter) -> Result<u32, Error> + Send + 'static,
         limits: &Limits,
     ) -> Self {
         let meter = Meter::new(limits);
-        Self { state: State::new(Recipe::Any(Arc::new(options)), &meter), meter }
+        Self { state: State::new(Recipe::Any(Arc::new(Supplier::new(next))), &meter), meter }
     }
 
     /// Like [`new`](Self::new), but each value is found by trying every move: the reference.

@@ -17,7 +17,7 @@ pub(super) fn extend<C: Cell>(
     // For each value, the last heap that had it as an option, so that nothing needs clearing.
     let mut seen_at = meter.buffer::<u32>();
     while cells.len() < len {
-        let (heap, mut moves) = (cells.len(), 0);
+        let (heap, mut moves, mut given) = (cells.len(), 0, None);
         while seen_at.len() <= record.ceiling() {
             seen_at.push(u32::MAX)?;
         }
@@ -32,26 +32,7 @@ pub(super) fn extend<C: Cell>(
                     ControlFlow::Continue(())
                 });
             }
-            Recipe::Any(options) => {
-                let mut result = Ok(());
-                let _ = options(heap as u64, &mut |parts| {
-                    let value = |&part: &u64| cells.get(usize::try_from(part).ok()?).copied();
-                    result = match parts
-                        .iter()
-                        .try_fold(C::default(), |sum, part| Some(sum ^ value(part)?))
-                    {
-                        Some(value) => {
-                            see(value);
-                            meter.tick(1)
-                        }
-                        None => Err(Error::invalid_input(format!(
-                            "a move from heap {heap} leaves {parts:?}; a sequence needs every part to be smaller than the heap"
-                        ))),
-                    };
-                    if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-                });
-                result?;
-            }
+            Recipe::Any(supplier) => given = Some(supplier.value(heap, meter)?),
             Recipe::Splitting(rule) => {
                 rule.whole_options(cells).for_each(&mut see);
                 for total in rule.dividing.iter().filter_map(|&take| heap.checked_sub(take)) {
@@ -61,7 +42,7 @@ pub(super) fn extend<C: Cell>(
             }
         }
         let mex = seen_at.iter().take_while(|&&at| at == heap as u32).count();
-        if !record.push(cells, mex as u32)? {
+        if !record.push(cells, given.unwrap_or(mex as u32))? {
             break;
         }
         meter.advance(1)?;

@@ -1,0 +1,103 @@
+//! The numbers that rules read.
+
+use game_core::Error;
+
+use crate::vector::Bounds;
+
+/// A list of integers, in 32 bits each for as long as all fit.
+#[derive(Clone, Debug)]
+pub struct Column {
+    pub(crate) items: Items,
+    /// They take in 0.
+    pub(crate) bounds: Bounds,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Items {
+    Narrow(Vec<i32>),
+    Wide(Vec<i64>),
+}
+
+/// Runs the same code on the items, whichever width they have.
+macro_rules! with_items {
+    ($items:expr, |$name:ident| $code:expr) => {
+        match $items {
+            $crate::column::Items::Narrow($name) => $code,
+            #[allow(clippy::useless_conversion, reason = "the narrow arm needs it")]
+            $crate::column::Items::Wide($name) => $code,
+        }
+    };
+}
+pub(crate) use with_items;
+
+impl Column {
+    /// An empty column with room for `len` items.
+    pub fn with_capacity(len: usize) -> Result<Self, Error> {
+        Ok(Self { items: Items::Narrow(room(len)?), bounds: Bounds::of(0) })
+    }
+
+    /// A column of these numbers.
+    pub fn of(numbers: &[i64]) -> Result<Self, Error> {
+        let mut column = Self::with_capacity(numbers.len())?;
+        column.extend(numbers)?;
+        Ok(column)
+    }
+
+    /// Adds numbers at the end.
+    pub fn extend(&mut self, numbers: &[i64]) -> Result<(), Error> {
+        self.bounds = self.bounds.union(Bounds::over(numbers));
+        if let Items::Narrow(narrow) = &self.items
+            && !self.bounds.fit::<i32>()
+        {
+            let mut wide = room(narrow.capacity())?;
+            wide.extend(narrow.iter().map(|&number| i64::from(number)));
+            self.items = Items::Wide(wide);
+        }
+        match &mut self.items {
+            Items::Narrow(items) => items.extend(numbers.iter().map(|&number| number as i32)),
+            Items::Wide(items) => items.extend_from_slice(numbers),
+        }
+        Ok(())
+    }
+
+    /// The sums of the first 0, 1, 2, ... items, or `None` if one passes 64 bits.
+    pub fn sums(&self) -> Result<Option<Self>, Error> {
+        let mut sums = Self::with_capacity(self.len() + 1)?;
+        sums.extend(&[0])?;
+        let (mut total, mut overflows, mut totals) = (0_i64, false, [0; 1024]);
+        with_items!(&self.items, |items| for chunk in items.chunks(totals.len()) {
+            for (sum, &item) in totals.iter_mut().zip(chunk) {
+                let (next, wraps) = total.overflowing_add(item.into());
+                (total, *sum, overflows) = (next, next, overflows | wraps);
+            }
+            sums.extend(&totals[..chunk.len()])?;
+        });
+        Ok((!overflows).then_some(sums))
+    }
+
+    /// No sum of some of the items is further from 0 than this.
+    pub fn most_total(&self) -> u128 {
+        let largest = self.bounds.low.unsigned_abs().max(self.bounds.high.unsigned_abs());
+        u128::from(largest) * self.len() as u128
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        with_items!(&self.items, |items| items.len())
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        with_items!(&self.items, |items| size_of_val(&items[..]) as u64)
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, index: i64) -> Option<i64> {
+        with_items!(&self.items, |items| items.get(index as usize).map(|&item| item.into()))
+    }
+}
+
+fn room<T>(len: usize) -> Result<Vec<T>, Error> {
+    let mut items = Vec::new();
+    let refusal = |_| Error::too_many("numbers to copy", isize::MAX as u64);
+    items.try_reserve_exact(len).map_err(refusal)?;
+    Ok(items)
+}

@@ -1,0 +1,263 @@
+//! Takes in the moves of a batch, and keeps each lane's best.
+
+use super::choose::{self, Gains};
+use super::fold::Folds;
+use super::layout::{Layout, Span};
+use super::ring::{Marks, Ring};
+use super::{AXES, Game, Scoring, difference};
+use crate::stop::Stop;
+use crate::vector::{BATCH, Bounds, Cut, Lanes, Line, Moves, Operand, Sink, Word, copy_reversed};
+
+/// The rank of a move out of the grid.
+const OUTSIDE: i64 = i64::MIN;
+
+/// Counts solved cells, and fails if time is up.
+pub(super) type Clock<'a> = &'a (dyn Fn(usize) -> Result<(), Stop> + Sync);
+
+/// What all batches of a sweep share.
+#[derive(Clone, Copy)]
+pub(super) struct Scene<'a> {
+    pub(super) game: &'a Game<'a>,
+    pub(super) layout: &'a Layout,
+    pub(super) clock: Clock<'a>,
+}
+
+/// A thread's buffers, each with an item for each lane.
+pub(super) struct Scratch<T> {
+    pub(super) best: Vec<T>,
+    pub(super) folds: Folds<T>,
+    gains: Vec<T>,
+    next: Vec<T>,
+    spare: Vec<T>,
+    ranks: Vec<i64>,
+}
+
+impl<T: Word> Scratch<T> {
+    pub(super) fn new() -> Self {
+        let [best, gains, next, spare] = [(); 4].map(|()| vec![T::default(); BATCH]);
+        Self { best, folds: Folds::default(), gains, next, spare, ranks: vec![0; BATCH] }
+    }
+}
+
+/// What the lanes of a batch are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// The cells of a span, with all earlier ranks solved.
+    InOrder,
+    /// The cells of a span, with only the ranks below this one solved.
+    Beside(i64),
+    /// Laps of a loop of the span's first cell.
+    Laps,
+}
+
+pub(super) struct Batch<'a, T> {
+    pub(super) scene: Scene<'a>,
+    pub(super) ring: &'a Ring<T>,
+    pub(super) scratch: &'a mut Scratch<T>,
+    pub(super) span: &'a Span,
+    pub(super) mode: Mode,
+}
+
+/// Where a move leads, from some lanes.
+enum Target {
+    Outside,
+    Ranks(Line),
+    Scattered,
+    /// That differs before and after this lane.
+    Mixed(usize),
+}
+
+impl<T: Word> Sink<T> for Batch<'_, T> {
+    fn emit(&mut self, moves: &Moves<'_, T>) -> Result<Cut, Stop> {
+        require_small_gains(moves, &mut self.scratch.gains)?;
+        if moves.to.is_empty() {
+            let span = moves.lanes.span();
+            let ends = moves.registers.read(moves.gain, span.clone(), &mut self.scratch.gains)?;
+            moves.lanes.iter().for_each(|lane| self.scratch.best[lane] = ends[lane - span.start]);
+            return Ok(None);
+        }
+        let len = moves.lanes.span().len();
+        match self.target(moves) {
+            Target::Mixed(lane) => return Ok(Some(lane)),
+            Target::Ranks(ranks) => return self.follow(moves, ranks),
+            Target::Scattered => self.gather(moves)?,
+            Target::Outside => {
+                self.scratch.next[..len].fill(T::wrap(T::NONE));
+                self.improve(moves, moves.lanes, None)?;
+            }
+        }
+        Ok(None)
+    }
+
+    fn poll(&mut self) -> Result<(), Stop> {
+        (self.scene.clock)(0)
+    }
+
+    fn drop_decided(&self, lanes: &mut Lanes) {
+        let (best, highest) =
+            (&self.scratch.best[lanes.span()], self.scene.game.highest_undecided::<T>());
+        *lanes = lanes.filter(best, |best| best <= T::wrap(highest));
+    }
+}
+
+impl Game<'_> {
+    /// After a move that is worth more, the others do not count.
+    pub(super) fn highest_undecided<T: Word>(&self) -> i64 {
+        if self.scoring == Scoring::Points { 2 * T::LIMIT } else { 0 }
+    }
+}
+
+impl<T: Word> Batch<'_, T> {
+    #[inline]
+    fn target(&self, moves: &Moves<'_, T>) -> Target {
+        let (Scene { game, layout, .. }, span) = (self.scene, moves.lanes.span());
+        let (mut first, mut step) = (layout.origin, 0);
+        for (axis, &atom) in moves.to.iter().enumerate().take(AXES) {
+            let Operand::Line(line) = moves.registers.get(atom) else { return Target::Scattered };
+            if !line.bounds(&span).within(0, game.lens[axis] - 1) {
+                let cut = line.crossing(0, &span).or_else(|| line.crossing(game.lens[axis], &span));
+                return cut.map_or(Target::Outside, Target::Mixed);
+            }
+            first += layout.weights[axis] * line.at(span.start);
+            step += layout.weights[axis] * if span.len() > 1 { line.step } else { 0 };
+        }
+        Target::Ranks(Line { base: first - step * span.start as i64, step })
+    }
+
+    /// The solved ranks that a move may lead to.
+    #[inline]
+    fn at_hand(&self) -> Bounds {
+        let unsolved = if let Mode::Beside(rank) = self.mode { rank } else { self.span.rank };
+        Bounds { low: unsolved - self.scene.layout.reach, high: unsolved - 1 }
+    }
+
+    /// Takes in a move whose targets are evenly spaced.
+    #[inline]
+    fn follow(&mut self, moves: &Moves<'_, T>, ranks: Line) -> Result<Cut, Stop> {
+        let (span, at_hand, ring) = (moves.lanes.span(), self.at_hand(), self.ring);
+        let reached = ranks.bounds(&span);
+        if !reached.within(at_hand.low, at_hand.high) {
+            let back = self.span.rank - ranks.base;
+            if self.mode != Mode::InOrder
+                || ranks.step != 1
+                || back < 1
+                || reached.low < at_hand.low
+            {
+                return self.gather(moves).map(|()| None);
+            }
+            let gains = moves.registers.read(moves.gain, span, &mut self.scratch.gains)?;
+            self.scratch.folds.add_even(back as usize, gains, moves, &mut self.scratch.best)?;
+            return Ok(None);
+        }
+        let next = &mut self.scratch.next[..span.len()];
+        match ranks.step {
+            0 => next.fill(ring.get(ranks.base)),
+            1 | -1 => {
+                if let Some(cut) = ranks.crossing(reached.high & -ring.wrap, &span) {
+                    return Ok(Some(cut));
+                }
+                let run = ring.run(reached.low, span.len());
+                if ranks.step == 1 {
+                    return self.improve(moves, moves.lanes, Some(run)).map(|()| None);
+                }
+                copy_reversed(next, run);
+            }
+            _ => {
+                next.iter_mut().zip(span).for_each(|(next, lane)| *next = ring.get(ranks.at(lane)))
+            }
+        }
+        self.improve(moves, moves.lanes, None).map(|()| None)
+    }
+
+    /// Takes in any move, a lane at a time.
+    #[inline(never)]
+    fn gather(&mut self, moves: &Moves<'_, T>) -> Result<(), Stop> {
+        let (Scene { game, layout, .. }, span) = (self.scene, moves.lanes.span());
+        let at_hand = self.at_hand();
+        let Scratch { ranks, next, spare, .. } = self.scratch;
+        let ranks = &mut ranks[..span.len()];
+        ranks.fill(layout.origin);
+        for ((&atom, len), weight) in moves.to.iter().zip(game.lens).zip(layout.weights) {
+            let numbers = moves.registers.read(moves.registers.get(atom), span.clone(), spare)?;
+            for (rank, &number) in ranks.iter_mut().zip(numbers) {
+                let is_inside = *rank != OUTSIDE && (number.into() as u64) < len as u64;
+                *rank = if is_inside { *rank + weight * number.into() } else { OUTSIDE };
+            }
+        }
+        let mut is_folded = false;
+        for lane in moves.lanes.iter() {
+            let rank = &mut ranks[lane - span.start];
+            let back = (self.span.rank + lane as i64).wrapping_sub(*rank);
+            // From here on, `ranks` holds how far back a move within the batch leads, or else 0.
+            (next[lane - span.start], *rank) = match *rank {
+                OUTSIDE => (T::wrap(T::NONE), 0),
+                rank if (at_hand.low..=at_hand.high).contains(&rank) => (self.ring.get(rank), 0),
+                rank if self.mode == Mode::InOrder && rank > at_hand.high && back > 0 => {
+                    is_folded = true;
+                    (T::default(), back)
+                }
+                _ => return Err(self.misfit(moves, lane)),
+            };
+        }
+        if !is_folded {
+            return self.improve(moves, moves.lanes, None);
+        }
+        let Scratch { best, folds, gains, ranks, next, .. } = self.scratch;
+        let gains = moves.registers.read(moves.gain, span.clone(), gains)?;
+        folds.add_uneven(&ranks[..span.len()], gains, moves, best)?;
+        let others = moves.lanes.filter(&ranks[..span.len()], |back| back == 0);
+        if others.is_empty() {
+            return Ok(());
+        }
+        next.copy_within(others.span().start - span.start..span.len(), 0);
+        self.improve(moves, &others, None)
+    }
+
+    /// Weighs the move in `lanes`, whose next values are a `run` of the ring, or else in the scratch.
+    #[inline(always)]
+    fn improve(
+        &mut self,
+        moves: &Moves<'_, T>,
+        lanes: &Lanes,
+        run: Option<&[T]>,
+    ) -> Result<(), Stop> {
+        let (Scratch { best, gains, next, spare, .. }, span) = (&mut *self.scratch, lanes.span());
+        let mut next = run.unwrap_or(&next[..span.len()]);
+        if moves.again {
+            choose::turn(spare, next);
+            next = &spare[..span.len()];
+        }
+        let gains = match moves.gain.as_constant() {
+            Some(gain) => Gains::Same(T::wrap(gain)),
+            None => Gains::Own(moves.registers.read(moves.gain, span.clone(), gains)?),
+        };
+        choose::improve(&mut best[span], gains, next, lanes.mask(), self.scene.game.scoring);
+        Ok(())
+    }
+
+    #[cold]
+    fn misfit(&self, moves: &Moves<'_, T>, lane: usize) -> Stop {
+        let from =
+            self.scene.layout.cell(self.span, if self.mode == Mode::Laps { 0 } else { lane });
+        let number = |&atom| moves.registers.at(moves.registers.get(atom), lane);
+        let to = std::array::from_fn(|axis| moves.to.get(axis).map_or(0, number));
+        Stop::Misfit(Box::new(difference(&to, &from)))
+    }
+}
+
+#[inline]
+fn require_small_gains<T: Word>(moves: &Moves<'_, T>, spare: &mut [T]) -> Result<(), Stop> {
+    let (is_small, span) =
+        (|bounds: Bounds| bounds.within(-T::LIMIT, T::LIMIT), moves.lanes.span());
+    if is_small(moves.registers.bounds(moves.gain, &span)) {
+        return Ok(());
+    }
+    // Bounds are loose for a difference of two sums, say.
+    let gains = moves.registers.read(moves.gain, span.clone(), spare)?;
+    let is_small_in = |lane: usize| is_small(Bounds::of(gains[lane - span.start].into()));
+    if is_small(Bounds::over(gains)) || moves.lanes.iter().all(is_small_in) {
+        Ok(())
+    } else {
+        Err(Stop::Narrow)
+    }
+}

@@ -1,0 +1,98 @@
+//! The values of recent ranks, and the marks that a lane may hold in place of a value.
+
+use std::ops::Range;
+
+use game_core::{Buffer, Error, Meter};
+
+use crate::stop::Stop;
+use crate::vector::Word;
+
+/// Values and gains stay small enough that no pass needs a check. A move to a cell without a value
+/// is then worth more than any other, so that taking the best keeps it.
+pub(super) trait Marks: Word {
+    /// The largest size of a value or a gain.
+    const LIMIT: i64 = 1 << (Self::BITS - 4);
+    /// A cell without a value.
+    const NONE: i64 = -4 * Self::LIMIT;
+    /// The gain of a move that a lane does not have.
+    const ABSENT: i64 = -6 * Self::LIMIT;
+    /// The best of no moves.
+    const EMPTY: i64 = i64::MIN >> (64 - Self::BITS);
+    /// The best so far of a lane whose only moves are still to be folded.
+    const WAITING: i64 = Self::EMPTY + 1;
+
+    /// What a move is worth. With `again`, the next value is the mover's own.
+    #[inline(always)]
+    fn worth(gain: i64, next: i64, again: bool) -> i64 {
+        if again && next != Self::NONE { gain + next } else { gain - next }
+    }
+
+    #[inline(always)]
+    fn has_no_value(best: i64) -> bool {
+        best > 2 * Self::LIMIT
+    }
+
+    #[inline(always)]
+    fn require_small(number: i64) -> Result<i64, Stop> {
+        if (-Self::LIMIT..=Self::LIMIT).contains(&number) { Ok(number) } else { Err(Stop::Narrow) }
+    }
+
+    /// What to store for a cell with this best move.
+    #[inline(always)]
+    fn settle(best: i64) -> Result<Self, Stop> {
+        Ok(Self::wrap(if Self::has_no_value(best) {
+            Self::NONE
+        } else {
+            Self::require_small(best)?
+        }))
+    }
+}
+
+impl<T: Word> Marks for T {}
+
+pub(super) struct Ring<T> {
+    values: Buffer<T>,
+    /// A power of two. Ranks that differ by it share a place.
+    pub(super) wrap: i64,
+}
+
+impl<T: Word> Ring<T> {
+    /// Room for the last `kept` of all `ranks`.
+    pub(super) fn new(kept: i64, ranks: i64, meter: &mut Meter) -> Result<Self, Error> {
+        let wrap = (kept.min(ranks) as u64).next_power_of_two() as i64;
+        Ok(Self { values: meter.filled(wrap.min(ranks) as usize, T::default())?, wrap })
+    }
+
+    #[inline(always)]
+    pub(super) fn get(&self, rank: i64) -> T {
+        self.values.get(self.place(rank)).copied().unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, rank: i64, value: T) {
+        let place = self.place(rank);
+        self.values[place] = value;
+    }
+
+    /// The values of ranks that cross no multiple of `wrap`.
+    #[inline]
+    pub(super) fn run(&self, first: i64, len: usize) -> &[T] {
+        &self.values[self.place(first)..][..len]
+    }
+
+    #[inline]
+    pub(super) fn run_mut(&mut self, first: i64, len: usize) -> &mut [T] {
+        let place = self.place(first);
+        &mut self.values[place..][..len]
+    }
+
+    pub(super) fn iter(&self, ranks: Range<i64>) -> impl ExactSizeIterator<Item = T> {
+        (0..(ranks.end - ranks.start) as usize)
+            .map(move |offset| self.get(ranks.start + offset as i64))
+    }
+
+    #[inline(always)]
+    fn place(&self, rank: i64) -> usize {
+        (rank & (self.wrap - 1)) as usize
+    }
+}

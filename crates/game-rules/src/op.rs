@@ -1,0 +1,103 @@
+//! The operations, with Python's meaning.
+
+/// An operation on two integers. A comparison gives 1 or 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    /// `a + b`
+    Add,
+    /// `a - b`
+    Sub,
+    /// `a * b`
+    Mul,
+    /// `a // b`, which rounds down.
+    FloorDiv,
+    /// `a % b`, which has the sign of `b`.
+    Mod,
+    /// `a ** b`
+    Pow,
+    /// `a << b`
+    Shl,
+    /// `a >> b`
+    Shr,
+    /// `a & b`
+    And,
+    /// `a | b`
+    Or,
+    /// `a ^ b`
+    Xor,
+    /// `min(a, b)`
+    Min,
+    /// `max(a, b)`
+    Max,
+    /// `a < b`
+    Lt,
+    /// `a <= b`
+    Le,
+    /// `a == b`
+    Eq,
+    /// `a != b`
+    Ne,
+    /// `math.gcd(a, b)`
+    Gcd,
+    /// The place that the index `a` names among `b` items. A negative one counts from the end.
+    Index,
+    /// The place that `a` names as an end of a slice of `b` items.
+    Clip,
+    /// `math.isqrt(a)`
+    Isqrt,
+    /// `a.bit_count()`
+    BitCount,
+    /// `a.bit_length()`
+    BitLength,
+}
+
+impl Op {
+    /// Every operation.
+    pub const ALL: [Self; 23] = {
+        #[expect(clippy::enum_glob_use, reason = "all of them are meant")]
+        use Op::*;
+        [
+            Add, Sub, Mul, FloorDiv, Mod, Pow, Shl, Shr, And, Or, Xor, Min, Max, Lt, Le, Eq, Ne,
+            Gcd, Index, Clip, Isqrt, BitCount, BitLength,
+        ]
+    };
+
+    /// The exact result, or `None` where Python raises, or gives no integer of 64 bits.
+    #[inline(always)]
+    pub fn apply(self, a: i64, b: i64) -> Option<i64> {
+        let rounds_up = |rest: i64| rest != 0 && (rest < 0) != (b < 0);
+        match self {
+            Self::Add => a.checked_add(b),
+            Self::Sub => a.checked_sub(b),
+            Self::Mul => a.checked_mul(b),
+            Self::FloorDiv => a.checked_div(b).map(|whole| whole - i64::from(rounds_up(a % b))),
+            Self::Mod => a.checked_rem(b).map(|rest| if rounds_up(rest) { rest + b } else { rest }),
+            Self::Pow => a.checked_pow(b.try_into().ok()?),
+            Self::Shl => a.checked_shl(b.try_into().ok()?).filter(|shifted| shifted >> b == a),
+            Self::Shr => (b >= 0).then(|| a >> b.min(63)),
+            Self::And => Some(a & b),
+            Self::Or => Some(a | b),
+            Self::Xor => Some(a ^ b),
+            Self::Min => Some(a.min(b)),
+            Self::Max => Some(a.max(b)),
+            Self::Lt => Some((a < b).into()),
+            Self::Le => Some((a <= b).into()),
+            Self::Eq => Some((a == b).into()),
+            Self::Ne => Some((a != b).into()),
+            Self::Gcd => gcd(a.unsigned_abs(), b.unsigned_abs()).try_into().ok(),
+            Self::Index if a < 0 => a.checked_add(b).filter(|&place| place >= 0),
+            Self::Index => (a < b).then_some(a),
+            Self::Clip => Some(if a < 0 { a.saturating_add(b).max(0) } else { a.min(b) }),
+            Self::Isqrt => a.checked_isqrt(),
+            Self::BitCount => Some(a.unsigned_abs().count_ones().into()),
+            Self::BitLength => Some((u64::BITS - a.unsigned_abs().leading_zeros()).into()),
+        }
+    }
+}
+
+fn gcd(mut a: u64, mut b: u64) -> u64 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}

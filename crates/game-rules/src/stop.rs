@@ -1,0 +1,27 @@
+//! Why an evaluation ends early.
+
+use game_core::Error;
+
+use crate::grid::Cell;
+
+#[derive(Debug)]
+pub(crate) enum Stop {
+    /// The rules cannot give the exact result.
+    Fault,
+    /// The caller has seen enough.
+    Enough,
+    /// A number needs wider lanes.
+    Narrow,
+    /// Too many moves of a batch lead into that batch.
+    Crowded,
+    /// A move, given as the change of its cell, leads to a value that is not at hand.
+    Misfit(Box<Cell>),
+    /// A limit was reached.
+    Failed(Box<Error>),
+}
+
+impl From<Error> for Stop {
+    fn from(error: Error) -> Self {
+        Self::Failed(Box::new(error))
+    }
+}

@@ -1,0 +1,325 @@
+//! The flow of control in a batch: lanes part at exits and cuts, and meet at labels.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{BATCH, Cut, Lanes, Line, Operand, Registers, Word, cost};
+use crate::stop::Stop;
+use crate::{Atom, Carried, Each, Label, Rules, Slot, Statement};
+
+/// One move for each of some lanes.
+pub(crate) struct Moves<'a, T> {
+    pub(crate) to: &'a [Atom],
+    pub(crate) gain: Operand,
+    pub(crate) again: bool,
+    pub(crate) lanes: &'a Lanes,
+    pub(crate) registers: &'a Registers<T>,
+}
+
+/// What becomes of a batch's moves.
+pub(crate) trait Sink<T> {
+    fn emit(&mut self, moves: &Moves<'_, T>) -> Result<Cut, Stop>;
+
+    /// Fails if time is up.
+    fn poll(&mut self) -> Result<(), Stop>;
+
+    /// Drops the lanes whose further moves do not matter, and may never end.
+    fn drop_decided(&self, lanes: &mut Lanes) {
+        let _ = lanes;
+    }
+}
+
+/// The lanes that have faulted. They run no further.
+pub(crate) struct Faults {
+    flags: Vec<bool>,
+    count: usize,
+}
+
+impl Faults {
+    #[inline]
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline]
+    pub(crate) fn has(&self, lane: usize) -> bool {
+        self.flags[lane]
+    }
+
+    pub(super) fn add(&mut self, lane: usize) {
+        self.flags[lane] = true;
+        self.count += 1;
+    }
+
+    /// Drops the lanes that have faulted, unless there are only the `known` number.
+    #[inline]
+    pub(crate) fn drop_new(&self, known: usize, lanes: &mut Lanes) {
+        if self.count > known {
+            *lanes = lanes.filter(&self.flags[lanes.span()], |has_faulted| !has_faulted);
+        }
+    }
+}
+
+pub(crate) struct Machine<T> {
+    pub(super) registers: Registers<T>,
+    pub(super) spares: [Vec<T>; 2],
+    pub(crate) faults: Faults,
+    /// All [`cost`] so far.
+    pub(crate) work: u64,
+    polled: u64,
+    /// The lanes that wait at each label.
+    arrived: Vec<Vec<Lanes>>,
+}
+
+impl<T: Word> Machine<T> {
+    pub(crate) fn new(rules: &Arc<Rules>) -> Self {
+        Self {
+            registers: Registers::new(rules),
+            spares: [(); 2].map(|()| vec![T::default(); BATCH]),
+            faults: Faults { flags: vec![false; BATCH], count: 0 },
+            work: 0,
+            polled: 0,
+            arrived: vec![Vec::new(); rules.extent.labels],
+        }
+    }
+
+    /// Starts a batch without faults.
+    #[inline]
+    pub(crate) fn reset(&mut self) {
+        if self.faults.count > 0 {
+            self.faults.flags.fill(false);
+            self.faults.count = 0;
+        }
+    }
+
+    /// Runs a function on positions whose coordinates are these lines.
+    pub(crate) fn call(
+        &mut self,
+        function: &[Statement],
+        coordinates: impl Iterator<Item = Line>,
+        lanes: Lanes,
+        sink: &mut dyn Sink<T>,
+    ) -> Result<(), Stop> {
+        for (operand, line) in self.registers.operands.iter_mut().zip(coordinates) {
+            *operand = Operand::Line(line);
+        }
+        self.enter(function, lanes, 0, sink)
+    }
+
+    /// Runs some laps of one position's loop, each in a lane. Any fault ends them all.
+    pub(crate) fn spread(
+        &mut self,
+        each: &Each,
+        laps: Range<i64>,
+        slots: &[i64],
+        sink: &mut dyn Sink<T>,
+    ) -> Result<(), Stop> {
+        self.reset();
+        for (operand, &number) in self.registers.operands.iter_mut().zip(slots) {
+            *operand = Operand::constant(number);
+        }
+        self.registers.operands[each.lap] = Operand::Line(Line { base: laps.start, step: 1 });
+        self.enter(&each.body, Lanes::all(0..(laps.end - laps.start) as usize), each.label, sink)?;
+        if self.faults.count > 0 {
+            return Err(Stop::Fault);
+        }
+        if self.is_poll_due() { sink.poll() } else { Ok(()) }
+    }
+
+    #[inline]
+    pub(crate) fn is_poll_due(&mut self) -> bool {
+        let is_due = self.work - self.polled >= cost::BETWEEN_POLLS;
+        if is_due {
+            self.polled = self.work;
+        }
+        is_due
+    }
+
+    #[inline]
+    fn enter(
+        &mut self,
+        body: &[Statement],
+        lanes: Lanes,
+        label: Label,
+        sink: &mut dyn Sink<T>,
+    ) -> Result<(), Stop> {
+        self.arrived[label].clear();
+        self.run(body, lanes, label, sink)
+    }
+
+    /// Runs the rest of the body that has this label.
+    fn run(
+        &mut self,
+        mut body: &[Statement],
+        mut lanes: Lanes,
+        label: Label,
+        sink: &mut dyn Sink<T>,
+    ) -> Result<(), Stop> {
+        // What a cut leaves is begun once the lanes before it are through.
+        let mut later = None;
+        loop {
+            while let [statement, rest @ ..] = body
+                && !lanes.is_empty()
+            {
+                let Some(cut) = self.step(statement, &mut lanes, sink)? else {
+                    body = rest;
+                    continue;
+                };
+                let span = lanes.span();
+                if later.is_some() {
+                    self.run(body, lanes.part(span.start..cut), label, sink)?;
+                    lanes = lanes.part(cut..span.end);
+                } else {
+                    later = Some((body, lanes.part(cut..span.end)));
+                    lanes = lanes.part(span.start..cut);
+                }
+            }
+            if !lanes.is_empty() {
+                self.arrived[label].push(lanes);
+            }
+            let Some(rest) = later.take() else { return Ok(()) };
+            (body, lanes) = rest;
+        }
+    }
+
+    #[inline(always)]
+    fn step(
+        &mut self,
+        statement: &Statement,
+        lanes: &mut Lanes,
+        sink: &mut dyn Sink<T>,
+    ) -> Result<Cut, Stop> {
+        self.work += cost::STATEMENT;
+        let registers = &self.registers;
+        match statement {
+            Statement::Let(slot, op, a, b) => {
+                return self.apply(*slot, *op, [registers.get(*a), registers.get(*b)], lanes);
+            }
+            Statement::Load(slot, column, index) => {
+                self.load(*slot, *column, registers.get(*index), lanes)?
+            }
+            Statement::Block(label, body) => {
+                self.enter(body, lanes.clone(), *label, sink)?;
+                self.meet(*label, lanes);
+            }
+            Statement::Loop(label, carried, body) => {
+                self.repeat(*label, carried, body, lanes, sink)?
+            }
+            Statement::Each(each) => self.each(each, lanes, sink)?,
+            Statement::Exit { when, .. } | Statement::Fault(when)
+                if registers.get(*when).as_constant() == Some(0) => {}
+            Statement::Exit { when, label, values } => {
+                let leaving = self.take_where(*when, lanes)?;
+                self.exit(leaving, *label, values)?;
+            }
+            Statement::Fault(when) => {
+                self.take_where(*when, lanes)?.iter().for_each(|lane| self.faults.add(lane))
+            }
+            Statement::Emit { to, gain, again } => {
+                self.work += 2 * cost::STATEMENT + lanes.span().len() as u64;
+                let gain = registers.get(*gain);
+                return sink.emit(&Moves { to, gain, again: *again, lanes, registers });
+            }
+        }
+        Ok(None)
+    }
+
+    /// Takes out the lanes in which `when` holds.
+    #[inline]
+    fn take_where(&mut self, when: Atom, lanes: &mut Lanes) -> Result<Lanes, Stop> {
+        let when = self.registers.get(when);
+        if when.as_constant().is_some_and(|number| number != 0) {
+            return Ok(std::mem::take(lanes));
+        }
+        self.work += 4 * (cost::STATEMENT + lanes.span().len() as u64);
+        let flags = self.registers.read(when, lanes.span(), &mut self.spares[0])?;
+        let taken = lanes.filter(flags, |flag| flag != T::default());
+        *lanes = lanes.filter(flags, |flag| flag == T::default());
+        Ok(taken)
+    }
+
+    #[inline]
+    fn exit(&mut self, lanes: Lanes, label: Label, values: &[(Slot, Atom)]) -> Result<(), Stop> {
+        if !lanes.is_empty() {
+            for &(slot, atom) in values {
+                let (new, earlier) = (self.registers.get(atom), &self.arrived[label]);
+                self.registers.merge(slot, new, &lanes, earlier, &mut self.spares[0])?;
+            }
+            self.arrived[label].push(lanes);
+        }
+        Ok(())
+    }
+
+    /// Narrows `lanes` to those that came to the end of a body.
+    #[inline]
+    fn meet(&self, label: Label, lanes: &mut Lanes) {
+        let parts = &self.arrived[label];
+        if parts.iter().map(Lanes::count).sum::<usize>() < lanes.count() {
+            *lanes = if let [only] = &parts[..] { only.clone() } else { Lanes::union(parts) };
+        }
+    }
+
+    #[inline]
+    fn end_lap(&mut self, lap: i64, lanes: &mut Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
+        self.work += cost::STATEMENT;
+        if lap >= 16 && lap.count_ones() == 1 {
+            sink.drop_decided(lanes);
+        }
+        if self.is_poll_due() { sink.poll() } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn repeat(
+        &mut self,
+        label: Label,
+        carried: &[Carried],
+        body: &[Statement],
+        lanes: &mut Lanes,
+        sink: &mut dyn Sink<T>,
+    ) -> Result<(), Stop> {
+        for each in carried {
+            self.registers.operands[each.slot] = self.registers.get(each.first);
+        }
+        for lap in 1.. {
+            self.enter(body, lanes.clone(), label, sink)?;
+            self.meet(label, lanes);
+            self.end_lap(lap, lanes, sink)?;
+            if lanes.is_empty() {
+                break;
+            }
+            for each in carried {
+                self.registers.hand_over(each.next, each.slot);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn each(&mut self, each: &Each, lanes: &mut Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
+        let (laps, known) = (self.registers.get(each.laps), self.faults.count);
+        let mut going = lanes.clone();
+        let mut lap = 0;
+        while !going.is_empty() {
+            let span = going.span();
+            if self.registers.bounds(laps, &span).low <= lap {
+                going = if let Operand::Line(line) = laps {
+                    match line.crossing(lap + 1, &span) {
+                        None => break,
+                        Some(cut) if line.step > 0 => going.part(cut..span.end),
+                        Some(cut) => going.part(span.start..cut),
+                    }
+                } else {
+                    let counts = self.registers.read(laps, span, &mut self.spares[0])?;
+                    going.filter(counts, |laps| lap < laps.into())
+                };
+            }
+            self.registers.operands[each.lap] = Operand::constant(lap);
+            self.enter(&each.body, going.clone(), each.label, sink)?;
+            self.meet(each.label, &mut going);
+            lap += 1;
+            self.end_lap(lap, &mut going, sink)?;
+        }
+        self.faults.drop_new(known, lanes);
+        Ok(())
+    }
+}

@@ -1,0 +1,167 @@
+//! What each slot holds for a batch.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::{BATCH, Bounds, Lanes, Line, Word, passes};
+use crate::stop::Stop;
+use crate::{Atom, Rules, Slot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Operand {
+    Line(Line),
+    /// A run of a column that has the width of the lanes. Lane 0 would read the item `shift`.
+    Slice {
+        column: usize,
+        shift: i64,
+    },
+    /// A slot's buffer. The bounds hold for the lanes that are on.
+    Buffer {
+        slot: Slot,
+        bounds: Bounds,
+    },
+}
+
+impl Operand {
+    #[inline]
+    pub(crate) const fn constant(number: i64) -> Self {
+        Self::Line(Line::constant(number))
+    }
+
+    #[inline]
+    pub(crate) fn as_constant(self) -> Option<i64> {
+        if let Self::Line(Line { base, step: 0 }) = self { Some(base) } else { None }
+    }
+}
+
+pub(crate) struct Registers<T> {
+    pub(super) rules: Arc<Rules>,
+    pub(super) operands: Vec<Operand>,
+    /// Empty until a slot first needs one.
+    buffers: Vec<Vec<T>>,
+}
+
+impl<T: Word> Registers<T> {
+    pub(super) fn new(rules: &Arc<Rules>) -> Self {
+        let slots = rules.extent.slots;
+        Self {
+            rules: Arc::clone(rules),
+            operands: vec![Operand::constant(0); slots],
+            buffers: vec![Vec::new(); slots],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, atom: Atom) -> Operand {
+        match atom {
+            Atom::Constant(number) => Operand::constant(number),
+            Atom::Slot(slot) => self.operands[slot],
+        }
+    }
+
+    #[inline]
+    pub(crate) fn bounds(&self, operand: Operand, span: &Range<usize>) -> Bounds {
+        match operand {
+            Operand::Line(line) => line.bounds(span),
+            Operand::Slice { column, .. } => self.rules.columns[column].bounds,
+            Operand::Buffer { bounds, .. } => bounds,
+        }
+    }
+
+    /// The operand's number in one lane.
+    pub(crate) fn at(&self, operand: Operand, lane: usize) -> i64 {
+        match operand {
+            Operand::Line(line) => line.at(lane),
+            Operand::Slice { column, shift } => {
+                self.rules.columns[column].get(shift + lane as i64).unwrap_or_default()
+            }
+            Operand::Buffer { slot, .. } => self.buffers[slot][lane].into(),
+        }
+    }
+
+    /// The operand's number for each lane of `span`. A line is written out in `room`.
+    #[inline]
+    pub(crate) fn read<'a>(
+        &'a self,
+        operand: Operand,
+        span: Range<usize>,
+        room: &'a mut [T],
+    ) -> Result<&'a [T], Stop> {
+        match operand {
+            Operand::Line(line) if line.bounds(&span).fit::<T>() => {
+                passes::write_line(&mut room[..span.len()], line, span.start);
+                Ok(&room[..span.len()])
+            }
+            Operand::Line(_) => Err(Stop::Narrow),
+            Operand::Slice { column, shift } => {
+                let items = T::items(&self.rules.columns[column]).unwrap_or_default();
+                Ok(&items[(shift + span.start as i64) as usize..][..span.len()])
+            }
+            Operand::Buffer { slot, .. } => Ok(&self.buffers[slot][span]),
+        }
+    }
+
+    /// Makes `slot` a buffer. `write` fills it, and gives its bounds.
+    #[inline]
+    pub(super) fn fill(
+        &mut self,
+        slot: Slot,
+        write: impl FnOnce(&Self, &mut [T]) -> Result<Bounds, Stop>,
+    ) -> Result<(), Stop> {
+        let mut buffer = std::mem::take(&mut self.buffers[slot]);
+        if buffer.is_empty() {
+            buffer = vec![T::default(); BATCH];
+        }
+        let bounds = write(self, &mut buffer);
+        self.buffers[slot] = buffer;
+        self.operands[slot] = Operand::Buffer { slot, bounds: bounds? };
+        Ok(())
+    }
+
+    /// Gives `slot` the operand in `lanes`, and keeps what it has in the `earlier` ones.
+    pub(super) fn merge(
+        &mut self,
+        slot: Slot,
+        new: Operand,
+        lanes: &Lanes,
+        earlier: &[Lanes],
+        spare: &mut [T],
+    ) -> Result<(), Stop> {
+        let old = Some(self.operands[slot]).filter(|_| !earlier.is_empty());
+        // Another slot's buffer may be overwritten before these lanes go on.
+        if !matches!(new, Operand::Buffer { .. }) && old.is_none_or(|old| old == new) {
+            self.operands[slot] = new;
+            return Ok(());
+        }
+        self.fill(slot, |registers, out| {
+            let kept = match old {
+                None => Bounds::EMPTY,
+                Some(Operand::Buffer { bounds, .. }) => bounds,
+                Some(old) => {
+                    let hull = Lanes::hull(earlier);
+                    out[hull.clone()].copy_from_slice(registers.read(old, hull.clone(), spare)?);
+                    registers.bounds(old, &hull)
+                }
+            };
+            let (out, numbers) =
+                (&mut out[lanes.span()], registers.read(new, lanes.span(), spare)?);
+            match lanes.mask() {
+                None => out.copy_from_slice(numbers),
+                Some(mask) => passes::blend(out, numbers, mask),
+            }
+            Ok(kept.union(registers.bounds(new, &lanes.span())))
+        })
+    }
+
+    /// Moves what was merged into `from` to `to`.
+    #[inline]
+    pub(super) fn hand_over(&mut self, from: Slot, to: Slot) {
+        self.operands[to] = match self.operands[from] {
+            Operand::Buffer { bounds, .. } => {
+                self.buffers.swap(from, to);
+                Operand::Buffer { slot: to, bounds }
+            }
+            other => other,
+        };
+    }
+}

@@ -1,0 +1,106 @@
+"""Copies captured lists and arrays into the native part's columns."""
+
+from __future__ import annotations
+
+import itertools
+from dataclasses import dataclass
+from typing import Any
+
+from .._native import Column
+from .values import INT, Kinds, NotCompilable, is_array, is_number_kind, is_sequence
+
+# An array is copied in pieces of this many items, which stay in the cache.
+PIECE = 1 << 14
+DEEPEST = 8
+
+
+@dataclass(frozen=True)
+class Level:
+    """All sequences at one depth of a nested list."""
+
+    kind: type
+    width: int | None
+    """Their length, if all have the same."""
+    starts: int | None = None
+    """Otherwise, the column that says where each one's items start, and the last one's end."""
+
+
+@dataclass(frozen=True)
+class Nest:
+    levels: list[Level]
+    column: int
+    kinds: Kinds
+
+
+class Data:
+    """The columns of one game. Each object is copied once."""
+
+    def __init__(self) -> None:
+        self.columns: list[Column] = []
+        self._nests: dict[int, tuple[object, Nest]] = {}
+        self._sums: dict[int, int | None] = {}
+
+    def nest(self, held: Any) -> Nest:
+        if id(held) not in self._nests:
+            try:
+                nest = self._of_array(held) if is_array(held) else self._of_lists(held)
+            except OverflowError:
+                raise NotCompilable("a number in this list needs more than 64 bits") from None
+            self._nests[id(held)] = held, nest
+        return self._nests[id(held)][1]
+
+    def sums(self, column: int) -> int | None:
+        """The column of the running sums of another, if they fit in 64 bits."""
+        if column not in self._sums:
+            sums = self.columns[column].sums()
+            self._sums[column] = None if sums is None else self._add(sums)
+        return self._sums[column]
+
+    def _add(self, column: Column) -> int:
+        self.columns.append(column)
+        return len(self.columns) - 1
+
+    def _of_array(self, array: Any) -> Nest:
+        if array.dtype.kind not in "iub":
+            raise NotCompilable(f"this array holds {array.dtype}, not integers")
+        if array.dtype.kind == "u" and array.size and int(array.max()) >= 2**63:
+            raise OverflowError
+        column, flat = Column(array.size), array.reshape(-1)
+        for start in range(0, flat.size, PIECE):
+            column.add_bytes(flat[start : start + PIECE].astype("=i8", copy=False).tobytes())
+        levels = [Level(type(array), width) for width in array.shape]
+        return Nest(levels, self._add(column), frozenset([array.dtype.type]))
+
+    def _of_lists(self, held: Any) -> Nest:
+        rows, levels = [held], []
+        while len(levels) < DEEPEST:
+            if not all(map(is_sequence, rows)):
+                break
+            levels.append(self._level(rows))
+            if not is_sequence(next(itertools.chain.from_iterable(rows), 0)):
+                column, kinds = self._leaves(rows)
+                return Nest(levels, self._add(column), kinds)
+            rows = list(itertools.chain.from_iterable(rows))
+        raise NotCompilable("this list is nested unevenly")
+
+    def _level(self, rows: list[Any]) -> Level:
+        kinds = {tuple if isinstance(row, tuple) else type(row) for row in rows}
+        if len(kinds) > 1 and not kinds <= {tuple, list, range}:
+            raise NotCompilable("this list mixes arrays with other sequences")
+        kind, widths = kinds.pop() if len(kinds) == 1 else object, list(map(len, rows))
+        if len(set(widths)) == 1:
+            return Level(kind, widths[0])
+        starts = Column(len(rows) + 1)
+        starts.add_lists([list(itertools.accumulate(widths, initial=0))])
+        return Level(kind, None, self._add(starts))
+
+    @staticmethod
+    def _leaves(rows: list[Any]) -> tuple[Column, Kinds]:
+        count = sum(map(len, rows))
+        if (column := Column(count)).add_lists(rows):
+            return column, INT
+        kinds = frozenset(map(type, itertools.chain.from_iterable(rows)))
+        for kind in itertools.filterfalse(is_number_kind, kinds):
+            raise NotCompilable(f"this list holds a {kind.__name__}, not only integers")
+        (column := Column(count)).add_lists([[int(n) for n in row] for row in rows])
+        return column, kinds

@@ -1,0 +1,135 @@
+"""The functions of a game, as compiled rules."""
+
+from __future__ import annotations
+
+import inspect
+import types
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from .._native import Compiled, Move
+from .._outcome import Outcome
+from .arithmetic import index_of, number_of
+from .data import Data
+from .expressions import Consumer
+from .flow import Lessons, Restart
+from .source import definition
+from .statements import Statements, signature_of
+from .tree import Plain, finish
+from .values import Atom, Group, NotCompilable, Number, Slot, Value
+
+MOST_RESTARTS = 64
+
+Called = tuple[Callable[..., Any], bool]
+"""A function of a position, and whether the position is spread over its parameters."""
+
+
+def compile_grid(
+    moves: Called, end: Called | int, ranges: Sequence[range], is_tuple: bool, has_points: bool
+) -> Compiled:
+    """Rules whose coordinates are the places in the `ranges`."""
+    data = Data()
+
+    def arguments(code: Statements, called: Called) -> dict[str, Value]:
+        numbers: list[Value] = [
+            Number(code.op("Add", axis.start, code.op("Mul", Slot(slot), axis.step)))
+            for slot, axis in enumerate(ranges)
+        ]
+        if called[1] and not is_tuple:
+            raise NotCompilable("a position of one number cannot be spread over parameters")
+        return _bind(called[0], numbers if called[1] or not is_tuple else [Group(tuple(numbers))])
+
+    def write_moves(code: Statements, function: types.FunctionType) -> None:
+        def take(move: Value) -> None:
+            _write_move(code, move, ranges, is_tuple, has_points)
+
+        code.items_of(function, arguments(code, moves), Consumer(take, takes_all=has_points))
+
+    def write_end(code: Statements, function: types.FunctionType) -> None:
+        assert not isinstance(end, int)
+        value = code.result_of(function, arguments(code, end))
+        if not has_points and number_of(value).kinds != {Outcome}:
+            raise NotCompilable("`end` must give WIN, LOSS or DRAW")
+        code.write(("emit", [], index_of(value) if has_points else number_of(value).atom, False))
+
+    tree = _lower(moves[0], write_moves, data)
+    return _compiled(tree, end if isinstance(end, int) else _lower(end[0], write_end, data), data)
+
+
+def compile_heaps(options: Callable[..., Any]) -> Compiled:
+    """Rules whose moves lead to the heaps that are left."""
+    data = Data()
+
+    def write_options(code: Statements, function: types.FunctionType) -> None:
+        def take(option: Value) -> None:
+            count = 1 if isinstance(option, Number) else code.length(option)
+            if not isinstance(count, int):
+                raise NotCompilable("the number of heaps that a move leaves varies")
+            parts = [option] if isinstance(option, Number) else code.unpack(option, count)
+            code.write(("emit", [index_of(part) for part in parts], 0, False))
+
+        code.items_of(function, _bind(function, [Number(Slot(0))]), Consumer(take, takes_all=True))
+
+    return _compiled(_lower(options, write_options, data), -1, data)
+
+
+def _write_move(
+    code: Statements, move: Value, ranges: Sequence[range], is_tuple: bool, has_points: bool
+) -> None:
+    if not isinstance(move, Group) or move.kind is not Move:
+        raise NotCompilable("this is no Move")
+    to, gain, again = move.items[0], index_of(move.items[1]), index_of(move.items[2])
+    if is_tuple and code.series(to).kind is not tuple:
+        raise NotCompilable("`to` must be a tuple")
+    places: list[Atom] = []
+    for axis, number in zip(
+        ranges, code.unpack(to, len(ranges)) if is_tuple else [to], strict=True
+    ):
+        offset = code.op("Sub", index_of(number), axis.start)
+        if axis.step != 1:
+            code.fault(code.op("Mod", offset, axis.step))
+        places.append(code.op("FloorDiv", offset, axis.step))
+    if not has_points:
+        code.fault(gain)
+    code.either(
+        lambda is_again: code.exit(is_again, again),
+        lambda: code.write(("emit", places, gain if has_points else 0, False)),
+        lambda: code.write(("emit", places, gain if has_points else 0, True)),
+    )
+
+
+def _bind(function: Any, arguments: list[Value]) -> dict[str, Value]:
+    try:
+        return signature_of(function).bind(*arguments).arguments
+    except TypeError as error:
+        raise NotCompilable(f"`{function.__name__}` does not take a position: {error}") from None
+
+
+def _lower(
+    function: Any, write: Callable[[Statements, types.FunctionType], None], data: Data
+) -> list[Plain]:
+    lessons: Lessons = {}
+    try:
+        definition(function)
+        for _ in range(MOST_RESTARTS):
+            code = Statements(lessons, data)
+            try:
+                write(code, function)
+            except Restart:
+                continue
+            return finish(code.body)
+        raise NotCompilable("a loop keeps changing the kinds of its variables")
+    except RecursionError:
+        refusal = NotCompilable("they are nested too deeply")
+    except NotCompilable as error:
+        refusal = error
+    if not refusal.file and inspect.isfunction(function):
+        refusal.file, refusal.line = function.__code__.co_filename, function.__code__.co_firstlineno
+    raise refusal
+
+
+def _compiled(moves: list[Plain], end: list[Plain] | int, data: Data) -> Compiled:
+    try:
+        return Compiled(moves, end, data.columns)
+    except OverflowError:
+        raise NotCompilable("a constant in them needs more than 64 bits") from None

@@ -1,0 +1,184 @@
+"""Whatever can be looped over. Its loop is written around what is done with each item."""
+
+from __future__ import annotations
+
+import abc
+import ast
+import builtins
+import contextlib
+import dataclasses
+import functools
+import types
+from collections.abc import Iterator
+
+from .arithmetic import index_of
+from .expressions import Consumer, Expressions, Scope, unsupported
+from .values import (
+    BOOL,
+    MOST_APART,
+    Atom,
+    Group,
+    NotCompilable,
+    Number,
+    Series,
+    Static,
+    Value,
+    is_sequence,
+    lift,
+)
+
+# Loops are written out while that makes no more than this many copies of their innermost body.
+MOST_COPIES = 12
+
+
+class Iteration(Expressions):
+    depth = 0
+    """How many scopes are open."""
+    _copies = 1
+
+    @abc.abstractmethod
+    def assign(self, target: ast.expr, value: Value) -> None: ...
+
+    @abc.abstractmethod
+    def iterate_call(self, function: types.FunctionType, node: ast.Call, to: Consumer) -> None: ...
+
+    @contextlib.contextmanager
+    def within(self, scope: Scope) -> Iterator[None]:
+        outer, self.scope = getattr(self, "scope", scope), scope
+        yield
+        self.scope = outer
+
+    @contextlib.contextmanager
+    def opening(self, scope: Scope) -> Iterator[None]:
+        """Enters a new scope, whose depth is the next."""
+        self.names = {key: bound for key, bound in self.names.items() if key[0] < scope.depth}
+        self.depth += 1
+        with self.within(scope):
+            yield
+        self.depth -= 1
+        self.names = {key: bound for key, bound in self.names.items() if key[0] < scope.depth}
+
+    def iterate(self, node: ast.expr, to: Consumer) -> None:
+        with self.at(node):
+            callee = self._callee(node)
+            match node:
+                case ast.IfExp(test, then, otherwise):
+                    require = functools.partial(self.require, test)
+                    self.either(
+                        require,
+                        *(functools.partial(self.iterate, each, to) for each in (then, otherwise)),
+                    )
+                case ast.ListComp() | ast.GeneratorExp():
+                    if isinstance(node, ast.ListComp) and not to.takes_all:
+                        self._require_whole(node, to)
+                    self._comprehend(node, to)
+                case ast.Call() if isinstance(callee, types.FunctionType):
+                    self.iterate_call(callee, node, to)
+                case _:
+                    self.each_of(node, self._iterable(node), to)
+
+    def each_of(self, site: ast.AST, value: Value, to: Consumer) -> None:
+        series = self.series(value)
+        count = series.count
+        if isinstance(count, int) and count * self._copies <= self._most_copies(value):
+            copies, self._copies = self._copies, self._copies * max(count, 1)
+            for place in range(count):
+                if self.is_reached:
+                    to.take(series.item(place))
+            self._copies = copies
+        else:
+            self.count(site, to.changed, count, lambda lap: to.take(series.item(lap)))
+
+    def contains(self, item: Value, container: ast.expr) -> Atom:
+        def look(other: Value) -> None:
+            self.keep(Number(1, BOOL))
+            self.exit(done, self.compare(ast.Eq, item, other).atom)
+
+        if isinstance(container, ast.Set):
+            whole: Value = Group(tuple([self.value(each) for each in container.elts]))
+        else:
+            whole = self.value(container)
+        if isinstance(whole, Static) and type(whole.held) in (set, frozenset):
+            whole = Static(list(whole.held))
+        with self.block() as done:
+            self.each_of(container, whole, Consumer(look))
+            self.keep(Number(0, BOOL))
+        return index_of(self.kept())
+
+    @staticmethod
+    def _most_copies(value: Value) -> int:
+        """Items that make no column cannot be looped over."""
+        held = value.held if isinstance(value, Static) else None
+        first = held[0] if held is not None and is_sequence(held) and len(held) else 0
+        parts = first if isinstance(first, tuple | list) and len(first) <= MOST_APART else [first]
+        is_text = any(isinstance(lift(part), Static) and not is_sequence(part) for part in parts)
+        return MOST_APART if is_text or isinstance(value, Group) else MOST_COPIES
+
+    def _callee(self, node: ast.expr) -> object:
+        """What a call calls, if that is given by a name."""
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
+            return getattr(self.value(node.func), "held", None)
+        return None
+
+    def _iterable(self, node: ast.expr) -> Value:
+        """Like `value`, but also for the iterators that can be used only once."""
+        callee = self._callee(node)
+        if not isinstance(node, ast.Call) or callee not in (enumerate, zip, builtins.reversed):
+            return self.value(node)
+        keywords = {each.arg: self.value(each.value) for each in node.keywords}
+        if callee is zip and node.args and set(keywords) <= {"strict"}:
+            parts = [self.series(self._iterable(each)) for each in node.args]
+            if keywords.get("strict", lift(False)) != lift(False):
+                for part in parts[1:]:
+                    self.fault(self.op("Ne", part.count, parts[0].count))
+            count = functools.reduce(functools.partial(self.op, "Min"), [p.count for p in parts])
+            return Series(count, lambda at: Group(tuple([part.item(at) for part in parts])), zip)
+        if (
+            callee is enumerate
+            and 1 <= len(node.args) <= 2 - len(keywords)
+            and set(keywords) <= {"start"}
+        ):
+            inner = self.series(self._iterable(node.args[0]))
+            given = [*map(self.value, node.args[1:]), *keywords.values(), Number(0)]
+            first = index_of(given[0])
+
+            def pair(at: Atom) -> Value:
+                return Group((Number(self.op("Add", first, at)), inner.item(at)))
+
+            return Series(inner.count, pair, enumerate)
+        if callee is builtins.reversed and len(node.args) == 1 and not keywords:
+            inner = self.series(self.value(node.args[0]))
+            last = self.op("Sub", inner.count, 1)
+            return Series(inner.count, lambda at: inner.item(self.op("Sub", last, at)), reversed)
+        raise unsupported(node)
+
+    def _require_whole(self, node: ast.ListComp, to: Consumer) -> None:
+        """A list is built before its first item is used, so an error in any item comes first."""
+        if any(depth == self.scope.depth for depth, name in to.changed if name.isidentifier()):
+            raise NotCompilable("a `for` over a list comprehension; use a generator, in ( )")
+        self._comprehend(node, Consumer(lambda _: None))
+
+    def _comprehend(self, node: ast.ListComp | ast.GeneratorExp, to: Consumer) -> None:
+        outer = self.scope
+        targets = [inner for clause in node.generators for inner in ast.walk(clause.target)]
+        names = {target.id for target in targets if isinstance(target, ast.Name)}
+        scope = Scope(outer.function, self.depth + 1, names, outer)
+        changed = to.changed | {(scope.depth, name) for name in names}
+
+        def run(clauses: list[ast.comprehension]) -> None:
+            def take(item: Value) -> None:
+                with self.within(scope), self.block() as skipped:
+                    self.assign(clauses[0].target, item)
+                    for test in clauses[0].ifs:
+                        self.require(test, skipped)
+                    if self.is_reached and clauses[1:]:
+                        run(clauses[1:])
+                    elif self.is_reached:
+                        to.take(self.value(node.elt))
+
+            # Only the first iterable belongs to the enclosing scope.
+            with self.within(outer if clauses[0] is node.generators[0] else scope):
+                self.iterate(clauses[0].iter, dataclasses.replace(to, take=take, changed=changed))
+
+        with self.opening(scope):
+            run(node.generators)

@@ -1,0 +1,94 @@
+"""A function's syntax tree, if that recompiles to the very code that the function runs."""
+
+from __future__ import annotations
+import __future__
+
+import ast
+import copy
+import functools
+import linecache
+import types
+import warnings
+from collections.abc import Iterator
+
+from .values import NotCompilable
+
+Definition = ast.FunctionDef | ast.Lambda
+
+
+def definition(function: object) -> Definition:
+    if not isinstance(function, types.FunctionType):
+        raise NotCompilable(f"{function!r} is no plain function")
+    code = function.__code__
+    linecache.checkcache(code.co_filename)
+    text = "".join(linecache.getlines(code.co_filename, function.__globals__))
+    found = _find(code, text)
+    if found is None:
+        cause = "has changed since it was run" if text else "is in no file"
+        raise NotCompilable(f"the source of `{code.co_name}` {cause}")
+    return found
+
+
+@functools.lru_cache(maxsize=256)
+def _find(code: types.CodeType, text: str) -> Definition | None:
+    # Whatever there is to warn of was said when the file first ran.
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        try:
+            return next(_matches(code, _parse(text)), None)
+        except (SyntaxError, ValueError):
+            return None
+
+
+@functools.lru_cache(maxsize=8)
+def _parse(text: str) -> ast.Module:
+    return ast.parse(text)
+
+
+def _matches(code: types.CodeType, module: ast.Module) -> Iterator[Definition]:
+    line = code.co_firstlineno
+    for top in module.body:
+        if not _first_line(top) <= line <= (top.end_lineno or 0):
+            continue
+        candidates = _definitions(top, line)
+        for place, candidate in enumerate(candidates):
+            alone = top if len(candidates) == 1 else _with_only(top, line, place)
+            # A call of a module's function compiles differently if the import is in sight, and a
+            # notebook compiles each statement by itself.
+            imports = [
+                each for each in module.body if isinstance(each, ast.Import | ast.ImportFrom)
+            ]
+            whole = [alone if each is top else each for each in module.body]
+            if any(_compiles_to(code, body) for body in ([*imports, alone], [alone], whole)):
+                yield candidate
+
+
+def _first_line(node: ast.stmt | ast.expr) -> int:
+    return min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
+
+
+def _definitions(top: ast.stmt, line: int) -> list[Definition]:
+    nodes = (node for node in ast.walk(top) if isinstance(node, Definition))
+    return [node for node in nodes if _first_line(node) == line]
+
+
+def _with_only(top: ast.stmt, line: int, place: int) -> ast.stmt:
+    """A copy in which the other lambdas of the line cannot be taken for the one at `place`."""
+    top = copy.deepcopy(top)
+    for other, node in enumerate(_definitions(top, line)):
+        if other != place and isinstance(node, ast.Lambda):
+            node.body = ast.copy_location(ast.Constant("\0 another lambda"), node.body)
+    return top
+
+
+def _compiles_to(code: types.CodeType, body: list[ast.stmt]) -> bool:
+    flags = code.co_flags & __future__.annotations.compiler_flag
+    module = compile(ast.Module(body, []), code.co_filename, "exec", flags, dont_inherit=True)
+    return code in _codes(module)
+
+
+def _codes(code: types.CodeType) -> Iterator[types.CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, types.CodeType):
+            yield from _codes(constant)

@@ -1,0 +1,59 @@
+"""Compiled rules against CPython, on generated games. GAMESOLVE_SEEDS sets how many."""
+
+import dataclasses
+import os
+import runpy
+
+import pytest
+from random_rules import Writer
+
+from gamesolve import Heaps, grundy, solve
+from gamesolve._native import Session
+from gamesolve._prepare import prepare
+
+SEEDS = int(os.environ.get("GAMESOLVE_SEEDS", "150"))
+
+pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::SyntaxWarning")
+
+
+def attempt(question):
+    """Which of several errors comes first may differ, so all are alike here."""
+    try:
+        return question()
+    except (ArithmeticError, LookupError, NameError, TypeError, ValueError) as error:
+        assert "cannot be compiled" not in str(error)
+        return "an error"
+
+
+def answers(game, compile):
+    if isinstance(game, Heaps):
+        values = attempt(lambda: Session(prepare(game, compile=compile)).sequence(game.heaps[0]))
+        return values, attempt(lambda: solve(game, compile=compile, solver="grundy").best_moves())
+    solver = "tabulate"
+    solution = attempt(lambda: solve(game, compile=compile, solver=solver))
+    if solution != "an error":
+        assert solution.compiled == compile
+        return solution.value, dict(solution._session().positions(False))
+    # Other cells may have values.
+    ranges = [game.grid] if isinstance(game.grid, range) else game.grid
+    ends = zip(ranges, game.start if len(ranges) > 1 else [game.start], strict=True)
+    corner = tuple(axis[-1] - number for axis, number in ends)
+    easy = dataclasses.replace(game, start=corner if len(ranges) > 1 else corner[0])
+    return attempt(lambda: dict(Session(prepare(easy, compile=compile), solver).positions(False)))
+
+
+@pytest.mark.parametrize("kind", ["ScoredGame", "Game", "Heaps"])
+def test_generated_rules_give_the_answers_of_cpython(kind, tmp_path):
+    solved = 0
+    for seed in range(SEEDS):
+        path = tmp_path / f"rules_{seed}.py"
+        path.write_text(Writer(f"{kind} {seed}", kind).source())
+        game = runpy.run_path(str(path))["game"]
+        expected = answers(game, False)
+        assert answers(game, True) == expected, path
+        solved += isinstance(expected, tuple) and "an error" not in expected
+    assert solved > SEEDS // 3
+
+
+def test_a_sequence_outgrows_a_byte():
+    assert grundy(Heaps([], lambda heap: range(heap)), 600).tolist() == list(range(601))
