@@ -6,7 +6,7 @@ use std::sync::Arc;
 use game_rules::{Arrow, Atom, Carried, Each, Ending, Op, Rules, Slot, Statement};
 use pyo3::exceptions::{PyMemoryError, PyRuntimeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyList, PyTuple};
+use pyo3::types::{PyInt, PyList, PySequence, PyTuple};
 
 use crate::errors::from_engine;
 
@@ -29,22 +29,6 @@ impl Column {
     fn add(&mut self, numbers: &[i64]) -> PyResult<()> {
         Arc::make_mut(&mut self.0).extend(numbers).map_err(no_room)
     }
-
-    fn add_items<'py>(
-        &mut self,
-        piece: &mut Vec<i64>,
-        items: impl Iterator<Item = Bound<'py, PyAny>>,
-    ) -> PyResult<bool> {
-        for item in items {
-            let Ok(number) = item.cast_exact::<PyInt>() else { return Ok(false) };
-            piece.push(number.extract()?);
-            if piece.len() == PIECE {
-                self.add(piece)?;
-                piece.clear();
-            }
-        }
-        Ok(true)
-    }
 }
 
 #[pymethods]
@@ -58,12 +42,15 @@ impl Column {
     fn add_lists(&mut self, rows: &Bound<'_, PyList>) -> PyResult<bool> {
         let mut piece = Vec::with_capacity(PIECE);
         for row in rows {
-            let is_plain = match row.cast::<PyList>() {
-                Ok(list) => self.add_items(&mut piece, list.iter())?,
-                Err(_) => self.add_items(&mut piece, row.try_iter()?.flatten())?,
-            };
-            if !is_plain {
-                return Ok(false);
+            // A tuple lends its items, which halves the calls for each.
+            let Ok(row) = row.cast::<PySequence>() else { return Ok(false) };
+            for item in row.to_tuple()?.iter_borrowed() {
+                let Ok(number) = item.cast_exact::<PyInt>() else { return Ok(false) };
+                piece.push(number.extract()?);
+                if piece.len() == PIECE {
+                    self.add(&piece)?;
+                    piece.clear();
+                }
             }
         }
         self.add(&piece).map(|()| true)

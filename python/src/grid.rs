@@ -10,7 +10,6 @@ use pyo3::exceptions::{PyException, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
 
-
 use crate::errors::{in_position, or_raise};
 use crate::moves::Points;
 use crate::rules::Rules;

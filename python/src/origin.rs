@@ -69,6 +69,10 @@ impl Origin {
         }
     }
 
+    pub(crate) fn is_compiled(&self) -> bool {
+        matches!(self, Self::Python(source) if source.is_compiled)
+    }
+
     /// Whether a position of one number is a tuple all the same.
     pub(crate) fn has_heaps(&self) -> bool {
         match self {

@@ -96,7 +96,7 @@ impl Session {
             Origin::builtin(game.extract()?)?
         };
         let calls_python = matches!(origin, Origin::Python(_));
-        let is_uncompiled = matches!(&origin, Origin::Python(source) if !source.is_compiled);
+        let is_uncompiled = calls_python && !origin.is_compiled();
         let worker = Worker::start(if is_uncompiled { Some(1) } else { threads }, calls_python)?;
         let bytes = gamesolve::embedding::memory_limit(memory)
             .map_err(|why| PyValueError::new_err(format!("memory_limit: {why}")))?;
@@ -256,7 +256,8 @@ impl Session {
             let _list = game_core::Meter::new(&limits)
                 .hold(last.saturating_mul(3 * 8))
                 .map_err(from_engine)?;
-            sequence.find_period(last).map_err(from_engine)?;
+            let mut compute = || sequence.find_period(last).map_err(from_engine);
+            if origin.is_compiled() { Python::attach(|py| py.detach(compute)) } else { compute() }?;
             Ok(sequence
                 .iter()
                 .take(last as usize + 1)

@@ -83,6 +83,10 @@ impl<'g, V: Points> Values<'g, V> {
     fn answer(&mut self, cell: &Cell, meter: &mut Meter) -> Result<Answer, Error> {
         let Some(table) = &mut self.batches else { return Ok(Answer::Unfit) };
         let places = self.grid.axes.places(cell);
+        // Getting the GIL back can take milliseconds, which a mere look should not cost.
+        if table.has(&places) {
+            return table.value(&places, meter);
+        }
         Python::attach(|py| py.detach(|| table.value(&places, meter)))
     }
 

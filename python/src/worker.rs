@@ -55,7 +55,7 @@ impl<S: 'static> Worker<S> {
         let (jobs, queue) = mpsc::channel::<Job<S>>();
         pool.spawn(move || {
             IS_WORKER.set(true);
- let mut state = None;
+            let mut state = None;
             for job in queue {
                 job(&mut state);
             }

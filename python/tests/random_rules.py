@@ -6,6 +6,7 @@ SMALL = [0, 1, 1, 2, 2, 3, 4, 5, 7, 8, -1, -2, -3, 13, 64]
 LARGE = [2**27, 2**28, 2**29, 2**31 - 1, -(2**31), 2**32, 2**59, 2**60, 2**62, 2**63 - 1, -(2**63)]
 OPERATORS = ["+", "+", "+", "-", "-", "-", "*", "//", "%", "&", "|", "^"]
 COMPARISONS = ["<", "<=", ">", ">=", "==", "!="]
+CONTAINERS = ["(1, 2, -3)", "row", "range(9, -a, -2)"]
 TYPES = ["int64", "int64", "int32", "int8", "uint8", "uint16"]
 
 
@@ -90,7 +91,7 @@ class Writer:
             lambda: f"({compare()} {self.pick('and', 'or')} {compare()})",
             lambda: f"(not ({compare()} {self.pick('and', 'or')} {x()}))",
             lambda: f"{x()} % 2",
-            lambda: f"{x()} {self.pick('in', 'not in')} {self.pick('(1, 2, -3)', 'row')}",
+            lambda: f"{x()} {self.pick('in', 'not in')} {self.pick(*CONTAINERS)}",
         )()
 
     def fresh(self):
@@ -143,7 +144,11 @@ class Writer:
             ]
         if choice == 5:
             leave = f"return {self.number(names, 1)}" if self.in_helper else "return"
-            leaves = [leave, *["break", "continue"] * 2 * in_loop, *["raise KeyError"] * self.is_wild]
+            leaves = [
+                leave,
+                *["break", "continue"] * 2 * in_loop,
+                *["raise KeyError"] * self.is_wild,
+            ]
             return [f"if {self.test(names)}:", f"    {self.pick(*leaves)}"]
         if choice <= 7:
             lines = [f"if {self.test(names)}:", *self.body(names, depth - 1, in_loop)]
@@ -157,7 +162,10 @@ class Writer:
         self.count += 1
         item = f"k{self.count}"
         if choice == 8:
-            head = [f"{item} = {self.pick(0, '-a % 3')}", f"while {item} < {self.number(names, 1)} % 7:"]
+            head = [
+                f"{item} = {self.pick(0, '-a % 3')}",
+                f"while {item} < {self.number(names, 1)} % 7:",
+            ]
             return [*head, f"    {item} += 1", *self.body([*names, item], depth - 1, True)]
         bound = f"{self.number(names, 1)} % 12"
         items = self.pick(

@@ -2,9 +2,12 @@
 
 use game_core::Error;
 
-use crate::vector::Bounds;
+use crate::vector::{Bounds, copy};
 
-/// A list of integers, in 32 bits each for as long as all fit.
+/// A longer column starts with a byte for each item. A shorter one is better read as it is.
+const LONG: usize = 1 << 18;
+
+/// A list of integers, in no more bits each than they need.
 #[derive(Clone, Debug)]
 pub struct Column {
     pub(crate) items: Items,
@@ -14,6 +17,7 @@ pub struct Column {
 
 #[derive(Clone, Debug)]
 pub(crate) enum Items {
+    Tiny(Vec<i8>),
     Narrow(Vec<i32>),
     Wide(Vec<i64>),
 }
@@ -22,8 +26,9 @@ pub(crate) enum Items {
 macro_rules! with_items {
     ($items:expr, |$name:ident| $code:expr) => {
         match $items {
+            $crate::column::Items::Tiny($name) => $code,
             $crate::column::Items::Narrow($name) => $code,
-            #[allow(clippy::useless_conversion, reason = "the narrow arm needs it")]
+            #[allow(clippy::useless_conversion, reason = "the other arms need it")]
             $crate::column::Items::Wide($name) => $code,
         }
     };
@@ -33,7 +38,8 @@ pub(crate) use with_items;
 impl Column {
     /// An empty column with room for `len` items.
     pub fn with_capacity(len: usize) -> Result<Self, Error> {
-        Ok(Self { items: Items::Narrow(room(len)?), bounds: Bounds::of(0) })
+        let items = if len > LONG { Items::Tiny(room(len)?) } else { Items::Narrow(room(len)?) };
+        Ok(Self { items, bounds: Bounds::of(0) })
     }
 
     /// A column of these numbers.
@@ -46,17 +52,22 @@ impl Column {
     /// Adds numbers at the end.
     pub fn extend(&mut self, numbers: &[i64]) -> Result<(), Error> {
         self.bounds = self.bounds.union(Bounds::over(numbers));
-        if let Items::Narrow(narrow) = &self.items
-            && !self.bounds.fit::<i32>()
-        {
-            let mut wide = room(narrow.capacity())?;
-            wide.extend(narrow.iter().map(|&number| i64::from(number)));
-            self.items = Items::Wide(wide);
+        match &self.items {
+            Items::Tiny(_) if self.bounds.fit::<i8>() => {}
+            Items::Tiny(items) if self.bounds.fit::<i32>() => {
+                self.items = Items::Narrow(widened(items)?)
+            }
+            Items::Tiny(items) => self.items = Items::Wide(widened(items)?),
+            Items::Narrow(items) if !self.bounds.fit::<i32>() => {
+                self.items = Items::Wide(widened(items)?)
+            }
+            Items::Narrow(_) | Items::Wide(_) => {}
         }
-        match &mut self.items {
-            Items::Narrow(items) => items.extend(numbers.iter().map(|&number| number as i32)),
-            Items::Wide(items) => items.extend_from_slice(numbers),
-        }
+        with_items!(&mut self.items, |items| {
+            let start = items.len();
+            items.resize(start + numbers.len(), 0);
+            copy(&mut items[start..], numbers);
+        });
         Ok(())
     }
 
@@ -93,6 +104,13 @@ impl Column {
     pub(crate) fn get(&self, index: i64) -> Option<i64> {
         with_items!(&self.items, |items| items.get(index as usize).map(|&item| item.into()))
     }
+}
+
+#[expect(clippy::ptr_arg, reason = "it keeps the capacity")]
+fn widened<S: Copy, T: From<S>>(items: &Vec<S>) -> Result<Vec<T>, Error> {
+    let mut wider = room(items.capacity())?;
+    wider.extend(items.iter().map(|&item| T::from(item)));
+    Ok(wider)
 }
 
 fn room<T>(len: usize) -> Result<Vec<T>, Error> {

@@ -13,8 +13,19 @@ from collections.abc import Callable
 from typing import Any
 
 from .._outcome import Outcome
-from .flow import Flow
-from .values import BOOL, Atom, Kinds, NotCompilable, Number, Opaque, Static, Value, is_number_kind
+from .flow import Flow, Lessons
+from .values import (
+    BOOL,
+    Atom,
+    Kinds,
+    NotCompilable,
+    Number,
+    Opaque,
+    Slot,
+    Static,
+    Value,
+    is_number_kind,
+)
 
 # A larger shift or power of constants is left for the run, where it faults.
 LARGEST_FOLDED = 256
@@ -45,7 +56,6 @@ FUNCTIONS: dict[str, Callable[[Any, Any], Any]] = {
     "BitLength": lambda number, _: number.bit_length(),
 }
 COMPARISONS = ("Lt", "Le", "Eq", "Ne")
-NEUTRAL = {"Add": 0, "Sub": 0, "Mul": 1, "FloorDiv": 1}
 
 
 @functools.cache
@@ -94,6 +104,17 @@ def index_of(value: Value) -> Atom:
 
 
 class Arithmetic(Flow):
+    def __init__(self, lessons: Lessons) -> None:
+        super().__init__(lessons)
+        self._sums: dict[Slot, tuple[Slot, int]] = {}
+        """The slots that are another plus a constant."""
+        self._lens: dict[Slot, int] = {}
+
+    def coordinate(self, axis: int, length: int) -> Slot:
+        """The position's place on an axis."""
+        self._lens[Slot(axis)] = length
+        return Slot(axis)
+
     def op(self, name: str, a: Atom, b: Atom = 0) -> Atom:
         """An operation on integers of any size."""
         if isinstance(a, int) and isinstance(b, int):
@@ -103,15 +124,37 @@ class Arithmetic(Flow):
                 except (ArithmeticError, ValueError, IndexError):
                     self.fault()
                     return 0
-        elif NEUTRAL.get(name) == b:
-            return a
-        elif name in ("Add", "Mul") and NEUTRAL[name] == a:
-            return b
+        elif name in ("Add", "Mul") and isinstance(a, int):
+            return self.op(name, b, a)
+        elif isinstance(a, Slot) and isinstance(b, int):
+            if name in ("Add", "Sub"):
+                return self._plus(a, b if name == "Add" else -b)
+            if name in ("Mul", "FloorDiv") and b == 1:
+                return a
+            if name in ("Index", "Clip") and self._lens.get(a, math.inf) <= b + (name == "Clip"):
+                return a
+        return self._write(name, a, b)
+
+    def _plus(self, slot: Slot, constant: int) -> Slot:
+        base, offset = self._sums.get(slot, (slot, 0))
+        offset += constant
+        if not -(2**63) <= offset < 2**63:
+            return (
+                self._write("Sub", slot, -constant)
+                if constant == 2**63
+                else self._write("Add", slot, constant)
+            )
+        if offset == 0:
+            return base
+        result = self._write("Add", base, offset)
+        self._sums[result] = base, offset
+        return result
+
+    def _write(self, name: str, a: Atom, b: Atom) -> Slot:
         for atom in (a, b):
             if isinstance(atom, int) and not -(2**63) <= atom < 2**63:
                 raise NotCompilable("a constant here needs more than 64 bits")
-        self.write(("let", slot := self.slot(), name, a, b))
-        return slot
+        return self.result("let", name, a, b)
 
     def binary(self, name: str, left: Value, right: Value) -> Number:
         a, b = number_of(left), number_of(right)

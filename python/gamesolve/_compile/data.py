@@ -72,7 +72,8 @@ class Data:
         return Nest(levels, self._add(column), frozenset([array.dtype.type]))
 
     def _of_lists(self, held: Any) -> Nest:
-        rows, levels = [held], []
+        rows = [held]
+        levels: list[Level] = []
         while len(levels) < DEEPEST:
             if not all(map(is_sequence, rows)):
                 break

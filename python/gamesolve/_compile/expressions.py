@@ -8,7 +8,7 @@ import contextlib
 import functools
 import operator
 import types
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -145,7 +145,8 @@ class Expressions(Sequences, abc.ABC):
                 return Group(tuple([self.value(item) for item in items]), kind)
             case ast.Subscript(sequence, ast.Slice(lower, upper, None)):
                 whole = self.value(sequence)
-                return self.slice(whole, lower and self.value(lower), upper and self.value(upper))
+                start, stop = (self.value(end) if end else None for end in (lower, upper))
+                return self.slice(whole, start, stop)
             case ast.Subscript(sequence, index):
                 return self.item(self.value(sequence), self.value(index))
             case ast.Attribute(owner, name):
@@ -191,6 +192,8 @@ class Expressions(Sequences, abc.ABC):
             if Outcome in value.kinds:
                 raise NotCompilable("an outcome is neither true nor false")
             return value.atom
+        if _is_word(value):
+            return int(bool(getattr(value, "held", None)))
         if is_array_kind(self.series(value).kind):
             raise NotCompilable("an array is neither true nor false")
         return self.length(value)
@@ -219,7 +222,7 @@ class Expressions(Sequences, abc.ABC):
                     atom = self.truth(self.value(test))
                 self.exit(failed, self.negation(atom).atom if holds else atom)
 
-    def _first_that(self, is_true: bool, operands: list[Callable[[], Value]]) -> Value:
+    def _first_that(self, is_true: bool, operands: Sequence[Callable[[], Value]]) -> Value:
         """The first operand that has this truth, or else the last."""
         if len(operands) == 1:
             return operands[0]()
@@ -251,6 +254,9 @@ class Expressions(Sequences, abc.ABC):
         return [functools.partial(link, op, right) for op, right in pairs]
 
     def compare(self, kind: type, left: Value, right: Value) -> Number:
+        if _is_word(left) and _is_word(right) and kind in (ast.Eq, ast.NotEq):
+            is_same = getattr(left, "held", None) == getattr(right, "held", None)
+            return Number(int(is_same == (kind is ast.Eq)), BOOL)
         a, b = apart(left), apart(right)
         if isinstance(a, Group) and isinstance(b, Group) and kind in (ast.Eq, ast.NotEq):
             same: Atom = int(a.kind is b.kind in SEQUENCES and len(a.items) == len(b.items))
@@ -276,6 +282,11 @@ class Expressions(Sequences, abc.ABC):
         if value is None:
             self.fault()
         return value or Number(0)
+
+
+def _is_word(value: Value) -> bool:
+    """Whether it is a text or None that is the same in all positions, as a flag's value is."""
+    return isinstance(value, Static) and (value.held is None or type(value.held) is str)
 
 
 def _captured(function: types.FunctionType, name: str) -> object:

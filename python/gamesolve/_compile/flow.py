@@ -11,7 +11,7 @@ import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from .tree import Block, Counter, Exit, Loop, Statement
+from .tree import Block, Counter, Exit, Loop, Plain, Statement
 from .values import Atom, NotCompilable, Slot, Value, atoms_of, shape_of, with_atoms
 
 FIRST_SLOT = 8
@@ -53,6 +53,7 @@ class Flow:
         self.body: list[Statement] = []
         self.names: Names = {}
         self.is_reached = True
+        self._results: dict[Plain, Slot] = {}
         self._lessons = lessons
         self._slots, self._labels = FIRST_SLOT, 0
 
@@ -65,6 +66,14 @@ class Flow:
     def write(self, statement: Statement) -> None:
         if self.is_reached:
             self.body.append(statement)
+
+    def result(self, kind: str, *operands: object) -> Slot:
+        """The slot of an operation or a load, which is written unless it has been on every path."""
+        if (slot := self._results.get((kind, *operands))) is None:
+            self.write((kind, slot := self.slot(), *operands))
+            if self.is_reached:
+                self._results[(kind, *operands)] = slot
+        return slot
 
     def fault(self, when: Atom = 1) -> None:
         """Leaves the position to CPython."""
@@ -82,7 +91,7 @@ class Flow:
     def block(self) -> Iterator[Join]:
         """A body, after which go on both its end and each exit to it."""
         join, outer, before = self._join(), self.body, dict(self.names)
-        self.body = []
+        self.body, results = [], dict(self._results)
         yield join
         self.exit(join)
         inner, self.body, self.is_reached = self.body, outer, bool(join.edges)
@@ -91,7 +100,7 @@ class Flow:
             self.names = join.edges[0][1]
             return
         outer.append(Block(join.label, inner))
-        self.names = dict(before)
+        self.names, self._results = dict(before), results
         for _, names in join.edges:
             for key in {*names, *before}:
                 if names.get(key) is not before.get(key):
@@ -145,10 +154,10 @@ class Flow:
             slots = self.slot(), self.slot(), self.slot(), self.slot()
             loop.counter = Counter(laps, slots, Exit(1, done.label))
             done.edges.append((loop.counter.when_done, at_head))
-        self.body = loop.body
+        self.body, results = loop.body, dict(self._results)
         lap(loop.counter.slots[0] if loop.counter else 0)
         self.exit(join)
-        self.body, self.is_reached = outer, False
+        self.body, self.is_reached, self._results = outer, False, results
         outer.append(loop)
         unforeseen = {
             key

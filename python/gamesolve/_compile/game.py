@@ -15,6 +15,7 @@ from .expressions import Consumer
 from .flow import Lessons, Restart
 from .source import definition
 from .statements import Statements, signature_of
+from .tidy import tidy
 from .tree import Plain, finish
 from .values import Atom, Group, NotCompilable, Number, Slot, Value
 
@@ -32,7 +33,11 @@ def compile_grid(
 
     def arguments(code: Statements, called: Called) -> dict[str, Value]:
         numbers: list[Value] = [
-            Number(code.op("Add", axis.start, code.op("Mul", Slot(slot), axis.step)))
+            Number(
+                code.op(
+                    "Add", axis.start, code.op("Mul", code.coordinate(slot, len(axis)), axis.step)
+                )
+            )
             for slot, axis in enumerate(ranges)
         ]
         if called[1] and not is_tuple:
@@ -117,7 +122,7 @@ def _lower(
                 write(code, function)
             except Restart:
                 continue
-            return finish(code.body)
+            return tidy(finish(code.body))
         raise NotCompilable("a loop keeps changing the kinds of its variables")
     except RecursionError:
         refusal = NotCompilable("they are nested too deeply")

@@ -99,7 +99,18 @@ class Iteration(Expressions):
         else:
             whole = self.value(container)
         if isinstance(whole, Static) and type(whole.held) in (set, frozenset):
+            if len(whole.held) > MOST_APART:
+                raise NotCompilable("this set is too large to search; index a list of truths")
             whole = Static(list(whole.held))
+        if (series := self.series(whole)).kind is range:
+            first, second = index_of(series.item(0)), index_of(series.item(1))
+            offset, step = self.op("Sub", index_of(item), first), self.op("Sub", second, first)
+            place, is_whole = (
+                self.op("FloorDiv", offset, step),
+                self.op("Eq", self.op("Mod", offset, step), 0),
+            )
+            is_inside = self.op("And", self.op("Le", 0, place), self.op("Lt", place, series.count))
+            return self.op("And", is_whole, is_inside)
         with self.block() as done:
             self.each_of(container, whole, Consumer(look))
             self.keep(Number(0, BOOL))

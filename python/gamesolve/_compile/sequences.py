@@ -118,12 +118,13 @@ class Sequences(Arithmetic):
         high = count if stop is None else self.op("Clip", index_of(stop), count)
         if isinstance(value, Group) and isinstance(low, int) and isinstance(high, int):
             return Group(value.items[low:high], value.kind)
+        high = self.op("Max", high, low)
 
         def total(start: Atom, stop: Atom) -> Number | None:
-            ends = self.op("Add", low, start), self.op("Add", low, stop)
+            ends = self.op("Add", low, start), high if stop == count else self.op("Add", low, stop)
             return series.total(*ends) if series.total else None
 
-        count = self.op("Max", self.op("Sub", high, low), 0)
+        count = self.op("Sub", high, low)
         return Series(count, lambda at: series.item(self.op("Add", low, at)), series.kind, total)
 
     def unpack(self, value: Value, count: int) -> list[Value]:
@@ -146,8 +147,7 @@ class Sequences(Arithmetic):
         return self.kept()
 
     def _load(self, column: int, place: Atom) -> Atom:
-        self.write(("load", slot := self.slot(), column, place))
-        return slot
+        return self.result("load", column, place)
 
     def _rows(self, nest: Nest, depth: int, row: Atom) -> Series:
         """One of the sequences at a depth of a nested list."""

@@ -47,30 +47,29 @@ class Loop:
 Statement = Plain | Exit | Block | Loop
 
 
-def finish(body: list[Statement], label: int = 0) -> list[Plain]:
-    """The final form of the body that has this label."""
+def finish(body: list[Statement]) -> list[Plain]:
     plain: list[Plain] = []
     for statement in body:
         if isinstance(statement, Exit):
             plain.append(("exit", statement.when, statement.label, statement.values))
         elif isinstance(statement, Block):
-            plain.append(("block", statement.label, finish(statement.body, statement.label)))
+            plain.append(("block", statement.label, finish(statement.body)))
         elif isinstance(statement, Loop):
-            plain += _finish_loop(statement, label)
+            plain += _finish_loop(statement)
         else:
             plain.append(statement)
-    return plain[:-1] if plain[-1:] == [("exit", 1, label, [])] else plain
+    return plain
 
 
-def _finish_loop(loop: Loop, outer_label: int) -> list[Plain]:
+def _finish_loop(loop: Loop) -> list[Plain]:
     if loop.counter is None:
-        return [("loop", loop.label, loop.carried, finish(loop.body, loop.label))]
+        return [("loop", loop.label, loop.carried, finish(loop.body))]
     laps, (lap, is_done, following, next_lap) = loop.counter.laps, loop.counter.slots
     exits = _exits(loop.body)
     # Labels grow inwards.
     if not loop.carried and all(each.label >= loop.label for each in exits):
-        each = ("each", loop.label, lap, laps, finish(loop.body, loop.label))
-        return [each, *finish([loop.counter.when_done], outer_label)]
+        each = ("each", loop.label, lap, laps, finish(loop.body))
+        return [each, *finish([loop.counter.when_done])]
     for exit in exits:
         if exit.label == loop.label:
             exit.values.append((next_lap, following))
@@ -81,7 +80,7 @@ def _finish_loop(loop: Loop, outer_label: int) -> list[Plain]:
         ("let", following, "Add", lap, 1),
     ]
     carried = [*loop.carried, (lap, 0, next_lap)]
-    return [("loop", loop.label, carried, finish(head + loop.body, loop.label))]
+    return [("loop", loop.label, carried, finish(head + loop.body))]
 
 
 def _exits(body: list[Statement]) -> list[Exit]:

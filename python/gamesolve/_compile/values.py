@@ -94,7 +94,11 @@ def is_array(held: object) -> bool:
 
 def is_sequence(held: Any) -> bool:
     is_record = isinstance(held, tuple) and type(held).__getitem__ is tuple.__getitem__
-    return is_record or type(held) in (list, range) or (is_array(held) and held.ndim > 0)
+    return (
+        is_record
+        or type(held) in (list, range)
+        or (is_array(held) and held.ndim > 0 and held.dtype != object)
+    )
 
 
 def is_number_kind(kind: type) -> bool:

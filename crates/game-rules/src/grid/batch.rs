@@ -25,6 +25,8 @@ pub(super) struct Scene<'a> {
 /// A thread's buffers, each with an item for each lane.
 pub(super) struct Scratch<T> {
     pub(super) best: Vec<T>,
+    /// Whether any of `best` may be other than empty.
+    pub(super) has_moves: bool,
     pub(super) folds: Folds<T>,
     gains: Vec<T>,
     next: Vec<T>,
@@ -35,7 +37,15 @@ pub(super) struct Scratch<T> {
 impl<T: Word> Scratch<T> {
     pub(super) fn new() -> Self {
         let [best, gains, next, spare] = [(); 4].map(|()| vec![T::default(); BATCH]);
-        Self { best, folds: Folds::default(), gains, next, spare, ranks: vec![0; BATCH] }
+        Self {
+            best,
+            has_moves: true,
+            folds: Folds::default(),
+            gains,
+            next,
+            spare,
+            ranks: vec![0; BATCH],
+        }
     }
 }
 
@@ -69,10 +79,11 @@ enum Target {
 
 impl<T: Word> Sink<T> for Batch<'_, T> {
     fn emit(&mut self, moves: &Moves<'_, T>) -> Result<Cut, Stop> {
+        self.scratch.has_moves = true;
         require_small_gains(moves, &mut self.scratch.gains)?;
         if moves.to.is_empty() {
             let span = moves.lanes.span();
-            let ends = moves.registers.read(moves.gain, span.clone(), &mut self.scratch.gains)?;
+            let ends = moves.registers.read(moves.gain(), span.clone(), &mut self.scratch.gains)?;
             moves.lanes.iter().for_each(|lane| self.scratch.best[lane] = ends[lane - span.start]);
             return Ok(None);
         }
@@ -113,7 +124,7 @@ impl<T: Word> Batch<'_, T> {
         let (Scene { game, layout, .. }, span) = (self.scene, moves.lanes.span());
         let (mut first, mut step) = (layout.origin, 0);
         for (axis, &atom) in moves.to.iter().enumerate().take(AXES) {
-            let Operand::Line(line) = moves.registers.get(atom) else { return Target::Scattered };
+            let Some(line) = moves.registers.line(atom) else { return Target::Scattered };
             if !line.bounds(&span).within(0, game.lens[axis] - 1) {
                 let cut = line.crossing(0, &span).or_else(|| line.crossing(game.lens[axis], &span));
                 return cut.map_or(Target::Outside, Target::Mixed);
@@ -145,7 +156,7 @@ impl<T: Word> Batch<'_, T> {
             {
                 return self.gather(moves).map(|()| None);
             }
-            let gains = moves.registers.read(moves.gain, span, &mut self.scratch.gains)?;
+            let gains = moves.registers.read(moves.gain(), span, &mut self.scratch.gains)?;
             self.scratch.folds.add_even(back as usize, gains, moves, &mut self.scratch.best)?;
             return Ok(None);
         }
@@ -203,7 +214,7 @@ impl<T: Word> Batch<'_, T> {
             return self.improve(moves, moves.lanes, None);
         }
         let Scratch { best, folds, gains, ranks, next, .. } = self.scratch;
-        let gains = moves.registers.read(moves.gain, span.clone(), gains)?;
+        let gains = moves.registers.read(moves.gain(), span.clone(), gains)?;
         folds.add_uneven(&ranks[..span.len()], gains, moves, best)?;
         let others = moves.lanes.filter(&ranks[..span.len()], |back| back == 0);
         if others.is_empty() {
@@ -227,9 +238,9 @@ impl<T: Word> Batch<'_, T> {
             choose::turn(spare, next);
             next = &spare[..span.len()];
         }
-        let gains = match moves.gain.as_constant() {
-            Some(gain) => Gains::Same(T::wrap(gain)),
-            None => Gains::Own(moves.registers.read(moves.gain, span.clone(), gains)?),
+        let gains = match moves.gain() {
+            Operand::Line(Line { base, step: 0 }) => Gains::Same(T::wrap(base)),
+            own => Gains::Own(moves.registers.read(own, span.clone(), gains)?),
         };
         choose::improve(&mut best[span], gains, next, lanes.mask(), self.scene.game.scoring);
         Ok(())
@@ -249,11 +260,11 @@ impl<T: Word> Batch<'_, T> {
 fn require_small_gains<T: Word>(moves: &Moves<'_, T>, spare: &mut [T]) -> Result<(), Stop> {
     let (is_small, span) =
         (|bounds: Bounds| bounds.within(-T::LIMIT, T::LIMIT), moves.lanes.span());
-    if is_small(moves.registers.bounds(moves.gain, &span)) {
+    if is_small(moves.registers.bounds(moves.gain(), &span)) {
         return Ok(());
     }
     // Bounds are loose for a difference of two sums, say.
-    let gains = moves.registers.read(moves.gain, span.clone(), spare)?;
+    let gains = moves.registers.read(moves.gain(), span.clone(), spare)?;
     let is_small_in = |lane: usize| is_small(Bounds::of(gains[lane - span.start].into()));
     if is_small(Bounds::over(gains)) || moves.lanes.iter().all(is_small_in) {
         Ok(())

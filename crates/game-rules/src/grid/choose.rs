@@ -22,33 +22,36 @@ pub(super) fn improve<T: Word>(
     mask: Option<&[bool]>,
     scoring: Scoring,
 ) {
+    /// A lane that does not count gets the `floor`.
     #[inline(always)]
-    fn each<T: Word>(
+    fn each<T: Word, M>(
         best: &mut [T],
-        worths: impl Iterator<Item = T>,
-        mask: Option<&[bool]>,
-        better: impl Fn(T, T) -> T,
+        moves: impl Iterator<Item = M>,
+        (mask, floor): (Option<&[bool]>, T),
+        worth: impl Fn(M, T) -> T,
     ) {
-        let pairs = best.iter_mut().zip(worths);
-        match mask {
-            None => pairs.for_each(|(best, worth)| *best = better(*best, worth)),
-            Some(mask) => pairs.zip(mask).for_each(|((best, worth), &is_on)| {
-                *best = better(*best, if is_on { worth } else { T::MIN });
-            }),
+        if let Some(mask) = mask {
+            for ((best, own), &is_on) in best.iter_mut().zip(moves).zip(mask) {
+                let worth = worth(own, *best);
+                *best = if is_on { worth } else { floor }.max(*best);
+            }
+        } else {
+            for (best, own) in best.iter_mut().zip(moves) {
+                *best = worth(own, *best).max(*best);
+            }
         }
     }
-    let zero = T::default();
+    // If the compiler knew the floor it would use masked stores, which are very slow on AMD.
+    let (zero, floor) = (T::default(), std::hint::black_box(T::MIN));
     match (scoring, gains) {
-        (Scoring::Outcomes, _) => {
-            each(best, next.iter().map(|&next| zero.minus(next)), mask, |best, worth| {
-                best.max(if best > zero { T::MIN } else { worth })
-            })
-        }
+        (Scoring::Outcomes, _) => each(best, next.iter().copied(), (mask, floor), |next, best| {
+            if best > zero { floor } else { zero.minus(next) }
+        }),
         (_, Gains::Same(gain)) => {
-            each(best, next.iter().map(|&next| gain.minus(next)), mask, T::max)
+            each(best, next.iter(), (mask, floor), |&next, _| gain.minus(next))
         }
         (_, Gains::Own(gains)) => {
-            each(best, gains.iter().zip(next).map(|(gain, &next)| gain.minus(next)), mask, T::max)
+            each(best, gains.iter().zip(next), (mask, floor), |(gain, &next), _| gain.minus(next))
         }
     }
 }

@@ -8,7 +8,7 @@ use crate::vector::{BATCH, Moves, Word};
 /// With more, it is faster to solve each cell by itself, with its loops as batches.
 const MOST_FOLDS: usize = 96;
 /// Moves that lead back at most this far find their values in registers.
-const NEAR: usize = 4;
+pub(super) const NEAR: usize = 4;
 
 struct Fold<T> {
     /// How many cells back it leads, or 0 if that differs from lane to lane.

@@ -80,6 +80,8 @@ struct Game<'a> {
 
 /// A [`Sweep`] of either width.
 trait AnySweep: Send {
+    fn has(&self, cell: &Cell) -> bool;
+
     fn value(
         &mut self,
         game: &Game<'_>,
@@ -120,6 +122,12 @@ impl<'a> Table<'a> {
             (lens.len(), std::array::from_fn(|axis| lens.get(axis).map_or(1, |&len| len)));
         let game = Game { rules, axes, lens, scoring, referee };
         Self { game, survey: None, plans: 0, is_wide, sweep: None }
+    }
+
+    /// Whether [`value`](Self::value) has this cell at hand, and needs no work.
+    pub fn has(&self, coordinates: &[i64]) -> bool {
+        let cell = self.game.cell(coordinates);
+        cell.is_none_or(|cell| self.sweep.as_ref().is_some_and(|sweep| sweep.has(&cell)))
     }
 
     /// Solves as much as this cell needs.

@@ -3,16 +3,17 @@
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
+use super::fold::NEAR;
 use super::layout::{Course, Layout};
 use super::{AXES, Cell, Game, difference, dot};
 use crate::stop::Stop;
-use crate::vector::{BATCH, Cut, Lanes, Machine, Moves, Operand, Sink, cost};
+use crate::vector::{BATCH, Cut, Lanes, Line, Machine, Moves, Sink, cost};
 
 const SAMPLED_CELLS: u64 = 48;
 const SAMPLED_LAPS: u64 = 32;
 /// How many layouts get a trial, on how many cells, for how many moves.
 const TRIED_LAYOUTS: usize = 6;
-const TRIED_CELLS: usize = 3;
+const TRIED_CELLS: usize = 8;
 const TRIED_MOVES: usize = 24;
 const ROW_COST: f64 = 400.0;
 /// A grid of so few ranks is kept whole.
@@ -63,11 +64,13 @@ impl Survey {
         let mut ways = BTreeSet::new();
         let best_each_way = layouts.into_iter().filter(|(_, layout)| ways.insert(layout.along));
         let mut machine = Machine::new(&game.rules);
+        machine.is_trial = true;
         let tried = best_each_way
             .take(TRIED_LAYOUTS)
             .map(|(guess, layout)| (guess + self.trial(game, &layout, &mut machine), layout));
         let (_, mut layout) = tried.min_by(|a, b| a.0.total_cmp(&b.0))?;
         let farthest = self.changes.iter().map(|change| -dot(&layout.weights, change)).max();
+
         layout.reach = if layout.ranks <= SMALL {
             layout.ranks
         } else {
@@ -130,7 +133,7 @@ impl Survey {
         let is_backwards = layout.along.iter().sum::<i64>() < 0;
         let penalty = |is_due, cost| if is_due { cost } else { 0.0 };
         ROW_COST * rows / cells
-            + penalty(is_folded, 8.0)
+            + penalty(is_folded, 2.0)
             + penalty(layout.has_flat_moves, 1.5)
             + penalty(is_backwards, 0.01)
     }
@@ -143,7 +146,7 @@ impl Survey {
             let row = rank - rank % layout.row_len;
             let near = row.max(rank - BATCH as i64 / 2)..row + layout.row_len;
             let Some(span) = layout.spans(near, BATCH, 1 << 62).next() else { continue };
-            let mut trial = Trial { layout, moves: 0, lanes: 0, cost: 0 };
+            let mut trial = Trial { layout, rank: span.rank, moves: 0, lanes: 0, cost: 0 };
             machine.reset();
             let coordinates = layout.coordinates(&span, game.axes);
             // However it ends, what it cost so far says enough.
@@ -176,6 +179,8 @@ fn courses(mut changes: Vec<Cell>, mut outer: Vec<usize>, inner: usize) -> Optio
 /// Counts what it would cost to fetch the values that moves lead to.
 struct Trial<'a> {
     layout: &'a Layout,
+    /// That of lane 0.
+    rank: i64,
     moves: usize,
     lanes: usize,
     cost: u64,
@@ -183,13 +188,24 @@ struct Trial<'a> {
 
 impl Sink<i64> for Trial<'_> {
     fn emit(&mut self, moves: &Moves<'_, i64>) -> Result<Cut, Stop> {
-        let step =
-            moves.to.iter().zip(self.layout.weights).try_fold(0_i64, |sum, (&atom, weight)| {
-                let Operand::Line(line) = moves.registers.get(atom) else { return None };
-                sum.checked_add(line.step.checked_mul(weight)?)
-            });
-        let each = match step {
-            Some(-1..=1) => 0,
+        let ranks = moves.to.iter().zip(self.layout.weights).try_fold(
+            Line::constant(self.layout.origin),
+            |sum, (&atom, weight)| {
+                let line = moves.registers.line(atom)?;
+                let add = |sum: i64, own: i64| sum.checked_add(own.checked_mul(weight)?);
+                Some(Line { base: add(sum.base, line.base)?, step: add(sum.step, line.step)? })
+            },
+        );
+        let within_batch = 1..moves.lanes.span().end as i64;
+        let each = match ranks.map(|ranks| (ranks.step, self.rank.saturating_sub(ranks.base))) {
+            Some((1, back)) if within_batch.contains(&back) => {
+                if back <= NEAR as i64 {
+                    cost::SINGLE / 3
+                } else {
+                    2 * cost::SINGLE
+                }
+            }
+            Some((-1..=1, _)) => 0,
             Some(_) => cost::SINGLE,
             None => 2 * cost::SINGLE,
         };

@@ -188,6 +188,10 @@ impl<T: Word> Sweep<T> {
 }
 
 impl<T: Word> AnySweep for Sweep<T> {
+    fn has(&self, cell: &Cell) -> bool {
+        self.kept.contains(&self.layout.rank(cell))
+    }
+
     fn value(
         &mut self,
         game: &Game<'_>,

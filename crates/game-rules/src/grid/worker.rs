@@ -8,7 +8,7 @@ use super::{Game, Scoring, choose};
 use crate::Ending;
 use crate::scalar::Interpreter;
 use crate::stop::Stop;
-use crate::vector::{Lanes, Machine, Word, cost};
+use crate::vector::{BATCH, Lanes, Machine, Word, cost};
 
 /// A shorter span is solved a cell at a time.
 const FEWEST_LANES: usize = 3;
@@ -18,6 +18,8 @@ pub(super) struct Worker<T> {
     machine: Machine<T>,
     interpreter: Interpreter,
     scratch: Scratch<T>,
+    /// How many lanes of the scratch may have moves.
+    used_lanes: usize,
     /// The cells solved since the clock last heard.
     solved: usize,
 }
@@ -28,6 +30,7 @@ impl<T: Word> Worker<T> {
             machine: Machine::new(&game.rules),
             interpreter: Interpreter::new(&game.rules),
             scratch: Scratch::new(),
+            used_lanes: BATCH,
             solved: 0,
         }
     }
@@ -102,7 +105,11 @@ impl<T: Word> Worker<T> {
         let Self { machine, scratch, .. } = self;
         machine.reset();
         scratch.folds.reset(span.len);
-        scratch.best[..span.len].fill(T::MIN);
+        if std::mem::take(&mut scratch.has_moves) {
+            scratch.best[..self.used_lanes].fill(T::MIN);
+            self.used_lanes = 0;
+        }
+        self.used_lanes = self.used_lanes.max(span.len);
         let (rules, lanes) = (&scene.game.rules, Lanes::all(0..span.len));
         let coordinates = || scene.layout.coordinates(span, scene.game.axes);
         let mut batch = Batch { scene, ring, scratch, span, mode };
@@ -127,6 +134,10 @@ impl<T: Word> Worker<T> {
     ) -> Result<(), Stop> {
         let Scratch { best, folds, .. } = &self.scratch;
         if self.machine.faults.count() == 0 {
+            if !self.scratch.has_moves {
+                ring.run_mut(span.rank, span.len).fill(end);
+                return Ok(());
+            }
             if folds.is_empty() {
                 return finish(ring.run_mut(span.rank, span.len), best, end);
             }
@@ -160,6 +171,7 @@ impl<T: Word> Worker<T> {
     ) -> Result<(), Stop> {
         let span =
             Span { first: scene.layout.cell(span, lane), rank: span.rank + lane as i64, len: 1 };
+        self.used_lanes = BATCH;
         let (machine, scratch) = (&mut self.machine, may_spread.then_some(&mut self.scratch));
         let solo = Solo { scene, ring, machine, scratch, span, best: T::EMPTY };
         ring.set(span.rank, solo.solve(&mut self.interpreter)?);

@@ -4,7 +4,7 @@ use super::line::Shape;
 use super::{Bounds, Cut, Lanes, Line, Machine, Operand, Word, cost, passes};
 use crate::column::with_items;
 use crate::stop::Stop;
-use crate::{Op, Slot};
+use crate::{Atom, Op, Slot};
 
 impl<T: Word> Machine<T> {
     #[inline(always)]
@@ -12,13 +12,13 @@ impl<T: Word> Machine<T> {
         &mut self,
         slot: Slot,
         op: Op,
-        [a, b]: [Operand; 2],
+        [a, b]: [Atom; 2],
         lanes: &mut Lanes,
     ) -> Result<Cut, Stop> {
-        if let (Operand::Line(a), Operand::Line(b)) = (a, b) {
+        if let (Some(a), Some(b)) = (self.registers.line(a), self.registers.line(b)) {
             match Line::apply(op, a, b, &lanes.span()) {
                 Shape::Straight(line) => {
-                    self.registers.operands[slot] = Operand::Line(line);
+                    self.registers.set(slot, Operand::Line(line));
                     return Ok(None);
                 }
                 Shape::Bent(lane) => return Ok(Some(lane)),
@@ -33,9 +33,10 @@ impl<T: Word> Machine<T> {
         &mut self,
         slot: Slot,
         op: Op,
-        [a, b]: [Operand; 2],
+        atoms: [Atom; 2],
         lanes: &mut Lanes,
     ) -> Result<(), Stop> {
+        let (a, b) = (self.registers.get(atoms[0]), self.registers.get(atoms[1]));
         let power_of_two = b.as_constant().filter(|&b| b > 0 && b.count_ones() == 1);
         let (op, b) = match (op, power_of_two) {
             (Op::FloorDiv, Some(b)) => (Op::Shr, Operand::constant(b.ilog2().into())),
@@ -45,7 +46,7 @@ impl<T: Word> Machine<T> {
         let span = lanes.span();
         let (of_a, of_b) = (self.registers.bounds(a, &span), self.registers.bounds(b, &span));
         if matches!(op, Op::Index | Op::Clip) && of_a.low >= 0 && of_a.high < of_b.low {
-            self.registers.operands[slot] = a;
+            self.registers.set(slot, a);
             return Ok(());
         }
         let proven = Bounds::after::<T>(op, of_a, of_b);
@@ -67,48 +68,50 @@ impl<T: Word> Machine<T> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn load(
         &mut self,
         slot: Slot,
         column: usize,
-        index: Operand,
+        index: Atom,
         lanes: &mut Lanes,
     ) -> Result<(), Stop> {
-        let (numbers, span) = (&self.registers.rules.columns[column], lanes.span());
-        let places = self.registers.bounds(index, &span);
-        let is_inside = places.within(0, numbers.len() as i64 - 1);
-        self.registers.operands[slot] = match index {
-            Operand::Line(Line { base, step: 0 }) if is_inside => {
-                Operand::constant(numbers.get(base).unwrap_or_default())
+        let numbers = &self.registers.rules.columns[column];
+        match self.registers.line(index) {
+            Some(Line { base, step: 0 }) if let Some(item) = numbers.get(base) => {
+                self.registers.set(slot, Operand::constant(item))
             }
-            Operand::Line(Line { base, step: 1 }) if is_inside && T::items(numbers).is_some() => {
-                Operand::Slice { column, shift: base }
+            Some(line @ Line { base, step: 1 })
+                if T::items(numbers).is_some_and(|items| {
+                    line.bounds(&lanes.span()).within(0, items.len() as i64 - 1)
+                }) =>
+            {
+                self.registers.set(slot, Operand::Slice { column, shift: base })
             }
-            _ => return self.gather(slot, column, index, is_inside.then_some(places), lanes),
-        };
+            _ => return self.gather(slot, column, index, lanes),
+        }
         Ok(())
     }
 
-    /// `places` are the bounds of the index, if those lie in the column.
     #[inline(never)]
     fn gather(
         &mut self,
         slot: Slot,
         column: usize,
-        index: Operand,
-        places: Option<Bounds>,
+        index: Atom,
         lanes: &mut Lanes,
     ) -> Result<(), Stop> {
+        let index = self.registers.get(index);
         let ([spare, _], faults, work) = (&mut self.spares, &mut self.faults, &mut self.work);
         let (span, known) = (lanes.span(), faults.count());
         self.registers.fill(slot, |registers, out| {
             let column = &registers.rules.columns[column];
-            let Some(places) = places.filter(|_| column.bounds.fit::<T>()) else {
+            let places = registers.bounds(index, &span);
+            if !places.within(0, column.len() as i64 - 1) || !column.bounds.fit::<T>() {
                 *work += cost::SINGLE * span.len() as u64;
                 let item = |lane| column.get(registers.at(index, lane));
                 return lane_by_lane(out, lanes, |lane| faults.add(lane), item);
-            };
+            }
             let (out, run) = (&mut out[span.clone()], places.low as usize..=places.high as usize);
             let step = if let Operand::Line(line) = index { line.step } else { 0 };
             // Items that lie far apart miss the cache.

@@ -41,7 +41,7 @@ impl Bounds {
     }
 
     /// The bounds of the result, if `op` has a vector pass and cannot fault or overflow in it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn after<T: Word>(op: Op, a: Self, b: Self) -> Option<Self> {
         let corner = |x, y| op.apply(x, y).map(Self::of);
         let bounds = match op {
@@ -68,7 +68,9 @@ impl Bounds {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn extremes<T: Word>(numbers: &[T]) -> (T, T) {
-    numbers
-        .iter()
-        .fold((T::MAX, T::MIN), |(low, high), &number| (low.min(number), high.max(number)))
+    let (mut low, mut high) = (T::MAX, T::MIN);
+    for &number in numbers {
+        (low, high) = (low.min(number), high.max(number));
+    }
+    (low, high)
 }

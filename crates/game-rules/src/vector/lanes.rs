@@ -10,8 +10,9 @@ use super::BATCH;
 /// Some lanes of a span. The first and the last are among them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Lanes {
-    span: Range<usize>,
-    count: usize,
+    /// The span's start and end, and how many lanes are on, in 16 bits each. In one word they are
+    /// copied without waiting for three stores.
+    packed: u64,
     /// `None` if all of the span is. Outside the span it means nothing.
     mask: Option<Arc<[bool; BATCH]>>,
 }
@@ -19,7 +20,12 @@ pub(crate) struct Lanes {
 impl Lanes {
     #[inline]
     pub(crate) fn all(span: Range<usize>) -> Self {
-        Self { count: span.len(), span, mask: None }
+        Self::new(&span, span.end - span.start, None)
+    }
+
+    #[inline]
+    fn new(span: &Range<usize>, count: usize, mask: Option<Arc<[bool; BATCH]>>) -> Self {
+        Self { packed: span.start as u64 | (span.end as u64) << 16 | (count as u64) << 32, mask }
     }
 
     fn masked(mask: Arc<[bool; BATCH]>, span: Range<usize>) -> Self {
@@ -31,7 +37,7 @@ impl Lanes {
         let before = flags.iter().take_while(|&&is_on| !is_on).count();
         let after = flags.iter().rev().take_while(|&&is_on| !is_on).count();
         let span = span.start + before..span.end - after;
-        Self { count, mask: (count < span.len()).then_some(mask), span }
+        Self::new(&span, count, (count < span.len()).then_some(mask))
     }
 
     /// A mask of `span` as `write` leaves it, from all off.
@@ -43,17 +49,17 @@ impl Lanes {
 
     #[inline]
     pub(crate) fn span(&self) -> Range<usize> {
-        self.span.clone()
+        usize::from(self.packed as u16)..usize::from((self.packed >> 16) as u16)
     }
 
     #[inline]
     pub(crate) fn count(&self) -> usize {
-        self.count
+        (self.packed >> 32) as usize
     }
 
     #[inline]
     pub(crate) fn is_empty(&self) -> bool {
-        self.count == 0
+        self.count() == 0
     }
 
     /// A flag for each lane of the span, unless all are on.
@@ -107,7 +113,11 @@ impl Lanes {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn count(flags: &[bool]) -> usize {
-    flags.iter().map(|&is_on| u16::from(is_on)).fold(0, u16::wrapping_add).into()
+    let mut count = 0_u16;
+    for &is_on in flags {
+        count = count.wrapping_add(is_on.into());
+    }
+    count.into()
 }
 
 #[multiversion(targets("x86_64+avx2"))]
@@ -117,8 +127,10 @@ fn select<V: Copy, F: Fn(V) -> bool>(
     within: Option<&[bool]>,
     keep: F,
 ) {
-    flags.iter_mut().zip(items).for_each(|(flag, &item)| *flag = keep(item));
-    if let Some(within) = within {
-        flags.iter_mut().zip(within).for_each(|(flag, is_on)| *flag &= is_on);
+    for (flag, &item) in flags.iter_mut().zip(items) {
+        *flag = keep(item);
+    }
+    for (flag, is_on) in flags.iter_mut().zip(within.unwrap_or_default()) {
+        *flag &= is_on;
     }
 }

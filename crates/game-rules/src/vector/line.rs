@@ -62,48 +62,78 @@ impl Line {
 
     #[inline(always)]
     pub(super) fn apply(op: Op, a: Self, b: Self, span: &Range<usize>) -> Shape {
-        let Some(first) = op.apply(a.at(span.start), b.at(span.start)) else {
-            return Self::edge_of_list(a, b, span)
-                .filter(|_| op == Op::Index)
-                .map_or(Shape::Other, Shape::Bent);
-        };
-        if (a.step == 0 && b.step == 0) || span.len() == 1 {
-            return Shape::Straight(Self::constant(first));
+        if a.step | b.step == 0 {
+            return op
+                .apply(a.base, b.base)
+                .map_or(Shape::Other, |number| Shape::Straight(Self::constant(number)));
         }
-        let near = |line: Self| line.base.clamp(-2 * FARTHEST, 2 * FARTHEST);
-        let gap = Self { base: near(a) - near(b), step: a.step - b.step };
+        let sum =
+            |base: Option<i64>, step| base.map_or(Shape::Other, |base| Self::straight(base, step));
+        match op {
+            Op::Add => sum(a.base.checked_add(b.base), a.step + b.step),
+            Op::Sub => sum(a.base.checked_sub(b.base), a.step - b.step),
+            Op::Index | Op::Clip
+                if b.step == 0 && b.base > 0 && a.bounds(span).within(0, b.base - 1) =>
+            {
+                Shape::Straight(a)
+            }
+            Op::Lt | Op::Le => {
+                let (gap, threshold) = (a.gap(b), (op == Op::Le).into());
+                let holds =
+                    Shape::Straight(Self::constant((gap.at(span.start) < threshold).into()));
+                gap.crossing(threshold, span).map_or(holds, Shape::Bent)
+            }
+            Op::Min | Op::Max => {
+                let gap = a.gap(b);
+                let is_a = (gap.at(span.start) < 0) == (op == Op::Min);
+                gap.crossing(0, span).map_or(Shape::Straight(if is_a { a } else { b }), Shape::Bent)
+            }
+            _ => Self::apply_rare(op, a, b, span),
+        }
+    }
+
+    #[inline(never)]
+    fn apply_rare(op: Op, a: Self, b: Self, span: &Range<usize>) -> Shape {
+        let edge =
+            if matches!(op, Op::Index | Op::Clip) { Self::edge_of_list(a, b, span) } else { None };
+        let Some(first) = op.apply(a.at(span.start), b.at(span.start)) else {
+            return edge.map_or(Shape::Other, Shape::Bent);
+        };
         let (cut, step) = match op {
-            Op::Add => (None, Some(a.step + b.step)),
-            Op::Sub => (None, Some(gap.step)),
+            _ if span.len() == 1 => (None, Some(0)),
             Op::Mul if a.step == 0 => (None, a.base.checked_mul(b.step)),
             Op::Mul | Op::Shl if b.step == 0 => (None, op.apply(a.step, b.base)),
             Op::FloorDiv | Op::Mod if b.step == 0 && a.step.checked_rem(b.base) == Some(0) => {
                 (None, op.apply(a.step, b.base))
             }
-            Op::Lt => (gap.crossing(0, span), Some(0)),
-            Op::Le => (gap.crossing(1, span), Some(0)),
-            Op::Eq | Op::Ne => (gap.crossing(0, span).or_else(|| gap.crossing(1, span)), Some(0)),
-            Op::Min | Op::Max => {
-                let is_a = (gap.at(span.start) < 0) == (op == Op::Min);
-                (gap.crossing(0, span), Some(if is_a { a.step } else { b.step }))
+            Op::Eq | Op::Ne => {
+                ([0, 1].into_iter().find_map(|edge| a.gap(b).crossing(edge, span)), Some(0))
             }
             Op::Index | Op::Clip if b.step == 0 && b.base >= 0 => {
-                let cut = Self::edge_of_list(a, b, span);
                 let is_inside = (-b.base..b.base).contains(&a.at(span.start));
-                (cut, Some(if is_inside { a.step } else { 0 }))
+                (edge, Some(if is_inside { a.step } else { 0 }))
             }
             _ => (None, None),
         };
-        match (cut, step) {
-            (Some(lane), _) => Shape::Bent(lane),
-            (_, Some(0)) => Shape::Straight(Self::constant(first)),
-            (_, Some(step))
-                if (-STEEPEST..STEEPEST).contains(&step)
-                    && (-FARTHEST..FARTHEST).contains(&first) =>
-            {
-                Shape::Straight(Self { base: first - step * span.start as i64, step })
-            }
+        let base = step.and_then(|step| first.checked_sub(step.checked_mul(span.start as i64)?));
+        match (cut, base, step) {
+            (Some(lane), ..) => Shape::Bent(lane),
+            (_, Some(base), Some(step)) => Self::straight(base, step),
             _ => Shape::Other,
         }
+    }
+
+    #[inline(always)]
+    fn straight(base: i64, step: i64) -> Shape {
+        let is_tame =
+            (-STEEPEST..STEEPEST).contains(&step) && (-FARTHEST..FARTHEST).contains(&base);
+        if is_tame || step == 0 { Shape::Straight(Self { base, step }) } else { Shape::Other }
+    }
+
+    /// A line with the sign of `self - other`, of which at most one is a constant.
+    #[inline(always)]
+    fn gap(self, other: Self) -> Self {
+        let near = |line: Self| line.base.clamp(-2 * FARTHEST, 2 * FARTHEST);
+        Self { base: near(self) - near(other), step: self.step - other.step }
     }
 }

@@ -7,13 +7,22 @@ use super::{BATCH, Cut, Lanes, Line, Operand, Registers, Word, cost};
 use crate::stop::Stop;
 use crate::{Atom, Carried, Each, Label, Rules, Slot, Statement};
 
+const TRIED_LAPS: i64 = 5;
+
 /// One move for each of some lanes.
 pub(crate) struct Moves<'a, T> {
     pub(crate) to: &'a [Atom],
-    pub(crate) gain: Operand,
+    pub(crate) gain: Atom,
     pub(crate) again: bool,
     pub(crate) lanes: &'a Lanes,
     pub(crate) registers: &'a Registers<T>,
+}
+
+impl<T: Word> Moves<'_, T> {
+    #[inline(always)]
+    pub(crate) fn gain(&self) -> Operand {
+        self.registers.get(self.gain)
+    }
 }
 
 /// What becomes of a batch's moves.
@@ -67,6 +76,8 @@ pub(crate) struct Machine<T> {
     /// All [`cost`] so far.
     pub(crate) work: u64,
     polled: u64,
+    /// Whether it runs only a few laps of each loop, from all over it, to learn what they cost.
+    pub(crate) is_trial: bool,
     /// The lanes that wait at each label.
     arrived: Vec<Vec<Lanes>>,
 }
@@ -79,6 +90,7 @@ impl<T: Word> Machine<T> {
             faults: Faults { flags: vec![false; BATCH], count: 0 },
             work: 0,
             polled: 0,
+            is_trial: false,
             arrived: vec![Vec::new(); rules.extent.labels],
         }
     }
@@ -100,8 +112,8 @@ impl<T: Word> Machine<T> {
         lanes: Lanes,
         sink: &mut dyn Sink<T>,
     ) -> Result<(), Stop> {
-        for (operand, line) in self.registers.operands.iter_mut().zip(coordinates) {
-            *operand = Operand::Line(line);
+        for (slot, line) in coordinates.enumerate() {
+            self.registers.set(slot, Operand::Line(line));
         }
         self.enter(function, lanes, 0, sink)
     }
@@ -115,10 +127,10 @@ impl<T: Word> Machine<T> {
         sink: &mut dyn Sink<T>,
     ) -> Result<(), Stop> {
         self.reset();
-        for (operand, &number) in self.registers.operands.iter_mut().zip(slots) {
-            *operand = Operand::constant(number);
+        for (slot, &number) in slots.iter().enumerate() {
+            self.registers.set(slot, Operand::constant(number));
         }
-        self.registers.operands[each.lap] = Operand::Line(Line { base: laps.start, step: 1 });
+        self.registers.set(each.lap, Operand::Line(Line { base: laps.start, step: 1 }));
         self.enter(&each.body, Lanes::all(0..(laps.end - laps.start) as usize), each.label, sink)?;
         if self.faults.count > 0 {
             return Err(Stop::Fault);
@@ -135,7 +147,7 @@ impl<T: Word> Machine<T> {
         is_due
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(
         &mut self,
         body: &[Statement],
@@ -144,6 +156,7 @@ impl<T: Word> Machine<T> {
         sink: &mut dyn Sink<T>,
     ) -> Result<(), Stop> {
         self.arrived[label].clear();
+        self.work += cost::STATEMENT * (1 + body.len() as u64);
         self.run(body, lanes, label, sink)
     }
 
@@ -189,15 +202,12 @@ impl<T: Word> Machine<T> {
         lanes: &mut Lanes,
         sink: &mut dyn Sink<T>,
     ) -> Result<Cut, Stop> {
-        self.work += cost::STATEMENT;
         let registers = &self.registers;
         match statement {
             Statement::Let(slot, op, a, b) => {
-                return self.apply(*slot, *op, [registers.get(*a), registers.get(*b)], lanes);
+                return self.apply(*slot, *op, [*a, *b], lanes);
             }
-            Statement::Load(slot, column, index) => {
-                self.load(*slot, *column, registers.get(*index), lanes)?
-            }
+            Statement::Load(slot, column, index) => self.load(*slot, *column, *index, lanes)?,
             Statement::Block(label, body) => {
                 self.enter(body, lanes.clone(), *label, sink)?;
                 self.meet(*label, lanes);
@@ -207,30 +217,37 @@ impl<T: Word> Machine<T> {
             }
             Statement::Each(each) => self.each(each, lanes, sink)?,
             Statement::Exit { when, .. } | Statement::Fault(when)
-                if registers.get(*when).as_constant() == Some(0) => {}
+                if registers.line(*when) == Some(Line::constant(0)) => {}
+            Statement::Exit { when, label, values }
+                if let Some(Line { step: 0, .. }) = registers.line(*when) =>
+            {
+                self.exit(std::mem::take(lanes), *label, values)?
+            }
             Statement::Exit { when, label, values } => {
                 let leaving = self.take_where(*when, lanes)?;
                 self.exit(leaving, *label, values)?;
             }
-            Statement::Fault(when) => {
-                self.take_where(*when, lanes)?.iter().for_each(|lane| self.faults.add(lane))
-            }
+            Statement::Fault(when) => self.fault(*when, lanes)?,
             Statement::Emit { to, gain, again } => {
                 self.work += 2 * cost::STATEMENT + lanes.span().len() as u64;
-                let gain = registers.get(*gain);
-                return sink.emit(&Moves { to, gain, again: *again, lanes, registers });
+                return sink.emit(&Moves { to, gain: *gain, again: *again, lanes, registers });
             }
         }
         Ok(None)
     }
 
+    #[inline(never)]
+    fn fault(&mut self, when: Atom, lanes: &mut Lanes) -> Result<(), Stop> {
+        let is_all = self.registers.get(when).as_constant().is_some();
+        let faulting = if is_all { std::mem::take(lanes) } else { self.take_where(when, lanes)? };
+        faulting.iter().for_each(|lane| self.faults.add(lane));
+        Ok(())
+    }
+
     /// Takes out the lanes in which `when` holds.
-    #[inline]
+    #[inline(never)]
     fn take_where(&mut self, when: Atom, lanes: &mut Lanes) -> Result<Lanes, Stop> {
         let when = self.registers.get(when);
-        if when.as_constant().is_some_and(|number| number != 0) {
-            return Ok(std::mem::take(lanes));
-        }
         self.work += 4 * (cost::STATEMENT + lanes.span().len() as u64);
         let flags = self.registers.read(when, lanes.span(), &mut self.spares[0])?;
         let taken = lanes.filter(flags, |flag| flag != T::default());
@@ -238,7 +255,7 @@ impl<T: Word> Machine<T> {
         Ok(taken)
     }
 
-    #[inline]
+    #[inline(always)]
     fn exit(&mut self, lanes: Lanes, label: Label, values: &[(Slot, Atom)]) -> Result<(), Stop> {
         if !lanes.is_empty() {
             for &(slot, atom) in values {
@@ -278,7 +295,7 @@ impl<T: Word> Machine<T> {
         sink: &mut dyn Sink<T>,
     ) -> Result<(), Stop> {
         for each in carried {
-            self.registers.operands[each.slot] = self.registers.get(each.first);
+            self.registers.set(each.slot, self.registers.get(each.first));
         }
         for lap in 1.. {
             self.enter(body, lanes.clone(), label, sink)?;
@@ -298,12 +315,14 @@ impl<T: Word> Machine<T> {
     fn each(&mut self, each: &Each, lanes: &mut Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
         let (laps, known) = (self.registers.get(each.laps), self.faults.count);
         let mut going = lanes.clone();
+        let most = self.registers.bounds(laps, &lanes.span()).high;
+        let stride = if self.is_trial { (most / TRIED_LAPS).max(1) } else { 1 };
         let mut lap = 0;
         while !going.is_empty() {
             let span = going.span();
             if self.registers.bounds(laps, &span).low <= lap {
                 going = if let Operand::Line(line) = laps {
-                    match line.crossing(lap + 1, &span) {
+                    match line.crossing(lap.saturating_add(1), &span) {
                         None => break,
                         Some(cut) if line.step > 0 => going.part(cut..span.end),
                         Some(cut) => going.part(span.start..cut),
@@ -313,10 +332,10 @@ impl<T: Word> Machine<T> {
                     going.filter(counts, |laps| lap < laps.into())
                 };
             }
-            self.registers.operands[each.lap] = Operand::constant(lap);
+            self.registers.set(each.lap, Operand::constant(lap));
             self.enter(&each.body, going.clone(), each.label, sink)?;
             self.meet(each.label, &mut going);
-            lap += 1;
+            lap = lap.saturating_add(stride);
             self.end_lap(lap, &mut going, sink)?;
         }
         self.faults.drop_new(known, lanes);

@@ -16,7 +16,7 @@ pub(crate) use bounds::Bounds;
 pub(crate) use lanes::Lanes;
 pub(crate) use line::Line;
 pub(crate) use machine::{Machine, Moves, Sink};
-pub(crate) use passes::copy_reversed;
+pub(crate) use passes::{copy, copy_reversed};
 pub(crate) use registers::{Operand, Registers};
 pub(crate) use word::Word;
 

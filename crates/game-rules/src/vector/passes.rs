@@ -45,20 +45,24 @@ pub(super) fn write_line<T: Word>(out: &mut [T], line: Line, start: usize) {
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn copy<S: Word, T: Word>(out: &mut [T], items: &[S]) {
-    out.iter_mut().zip(items).for_each(|(out, &item)| *out = T::wrap(item.into()));
+pub(crate) fn copy<S: Word, T: Word>(out: &mut [T], items: &[S]) {
+    for (out, &item) in out.iter_mut().zip(items) {
+        *out = T::wrap(item.into());
+    }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
 pub(crate) fn copy_reversed<S: Word, T: Word>(out: &mut [T], items: &[S]) {
-    out.iter_mut().zip(items.iter().rev()).for_each(|(out, &item)| *out = T::wrap(item.into()));
+    for (out, &item) in out.iter_mut().zip(items.iter().rev()) {
+        *out = T::wrap(item.into());
+    }
 }
 
 /// Copies where the mask is on. It stores every lane, since masked stores are slow on AMD.
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn blend<T: Word>(out: &mut [T], items: &[T], mask: &[bool]) {
+    let no_change = std::hint::black_box(T::default());
     for ((out, &item), &is_on) in out.iter_mut().zip(items).zip(mask) {
-        let change = ((*out).into() ^ item.into()) & -i64::from(is_on);
-        *out = T::wrap((*out).into() ^ change);
+        *out = out.minus(if is_on { out.minus(item) } else { no_change });
     }
 }

@@ -34,9 +34,13 @@ impl Operand {
     }
 }
 
+const NO_LINE: i64 = i64::MIN;
+
 pub(crate) struct Registers<T> {
     pub(super) rules: Arc<Rules>,
-    pub(super) operands: Vec<Operand>,
+    /// Most operands are lines, and these are quick to reach. The others have the step `NO_LINE`.
+    lines: Vec<Line>,
+    others: Vec<Operand>,
     /// Empty until a slot first needs one.
     buffers: Vec<Vec<T>>,
 }
@@ -46,20 +50,38 @@ impl<T: Word> Registers<T> {
         let slots = rules.extent.slots;
         Self {
             rules: Arc::clone(rules),
-            operands: vec![Operand::constant(0); slots],
+            lines: vec![Line::constant(0); slots],
+            others: vec![Operand::constant(0); slots],
             buffers: vec![Vec::new(); slots],
         }
     }
 
-    #[inline]
-    pub(crate) fn get(&self, atom: Atom) -> Operand {
+    #[inline(always)]
+    pub(crate) fn line(&self, atom: Atom) -> Option<Line> {
         match atom {
-            Atom::Constant(number) => Operand::constant(number),
-            Atom::Slot(slot) => self.operands[slot],
+            Atom::Constant(number) => Some(Line::constant(number)),
+            Atom::Slot(slot) => Some(self.lines[slot]).filter(|line| line.step != NO_LINE),
         }
     }
 
-    #[inline]
+    #[inline(always)]
+    pub(crate) fn get(&self, atom: Atom) -> Operand {
+        match atom {
+            Atom::Constant(number) => Operand::constant(number),
+            Atom::Slot(slot) => self.line(atom).map_or_else(|| self.others[slot], Operand::Line),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn set(&mut self, slot: Slot, operand: Operand) {
+        if let Operand::Line(line) = operand {
+            self.lines[slot] = line;
+        } else {
+            (self.lines[slot].step, self.others[slot]) = (NO_LINE, operand);
+        }
+    }
+
+    #[inline(always)]
     pub(crate) fn bounds(&self, operand: Operand, span: &Range<usize>) -> Bounds {
         match operand {
             Operand::Line(line) => line.bounds(span),
@@ -80,7 +102,7 @@ impl<T: Word> Registers<T> {
     }
 
     /// The operand's number for each lane of `span`. A line is written out in `room`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn read<'a>(
         &'a self,
         operand: Operand,
@@ -114,7 +136,7 @@ impl<T: Word> Registers<T> {
         }
         let bounds = write(self, &mut buffer);
         self.buffers[slot] = buffer;
-        self.operands[slot] = Operand::Buffer { slot, bounds: bounds? };
+        self.set(slot, Operand::Buffer { slot, bounds: bounds? });
         Ok(())
     }
 
@@ -127,10 +149,10 @@ impl<T: Word> Registers<T> {
         earlier: &[Lanes],
         spare: &mut [T],
     ) -> Result<(), Stop> {
-        let old = Some(self.operands[slot]).filter(|_| !earlier.is_empty());
+        let old = Some(self.get(Atom::Slot(slot))).filter(|_| !earlier.is_empty());
         // Another slot's buffer may be overwritten before these lanes go on.
         if !matches!(new, Operand::Buffer { .. }) && old.is_none_or(|old| old == new) {
-            self.operands[slot] = new;
+            self.set(slot, new);
             return Ok(());
         }
         self.fill(slot, |registers, out| {
@@ -156,12 +178,12 @@ impl<T: Word> Registers<T> {
     /// Moves what was merged into `from` to `to`.
     #[inline]
     pub(super) fn hand_over(&mut self, from: Slot, to: Slot) {
-        self.operands[to] = match self.operands[from] {
+        match self.get(Atom::Slot(from)) {
             Operand::Buffer { bounds, .. } => {
                 self.buffers.swap(from, to);
-                Operand::Buffer { slot: to, bounds }
+                self.set(to, Operand::Buffer { slot: to, bounds });
             }
-            other => other,
-        };
+            other => self.set(to, other),
+        }
     }
 }

@@ -41,5 +41,6 @@ macro_rules! word {
     };
 }
 
+word!(i8, Items::Tiny);
 word!(i32, Items::Narrow);
 word!(i64, Items::Wide);
