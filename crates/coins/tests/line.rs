@@ -11,7 +11,7 @@ use game_core::{Error, Limits, Negamax, Player, Sweep, check_layered_rules};
 use proptest::prelude::*;
 use proptest::sample::select;
 
-const FAST: [Solve<Line>; 6] = [
+const FAST: [Solve<Line>; 7] = [
     line::dp_window,
     line::dp_doubling,
     line::dp_any,
@@ -269,4 +269,17 @@ fn empty_and_contradictory_rules_are_refused() {
             Err(Error::InvalidInput { .. })
         ));
     }
+}
+
+#[test]
+fn compiled_rules_hand_over_to_a_sweep_that_needs_less() -> Result<(), game_core::Error> {
+    let rules = Rules::new(Takes::ranges([1..=2])?).ends(Ends::Either);
+    let coins = |unit: i64, count: i64| (0..count).map(|i| (i * i % 7 - 2) * unit).collect();
+    let (free, tight) = (game_core::Limits::new(), game_core::Limits::new().memory(600 << 10));
+    for (coins, limits) in [(coins(1, 1500), &tight), (coins(1 << 59, 4), &free)] {
+        let game = Line::new(coins, rules.clone())?;
+        let (mut ours, mut swept) = (line::compiled(&game, limits)?, line::sweep(&game, &free)?);
+        assert_eq!((ours.value(), ours.line()?.len()), (swept.value(), swept.line()?.len()));
+    }
+    Ok(())
 }

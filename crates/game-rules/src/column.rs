@@ -106,7 +106,6 @@ impl Column {
     }
 }
 
-#[expect(clippy::ptr_arg, reason = "it keeps the capacity")]
 fn widened<S: Copy, T: From<S>>(items: &Vec<S>) -> Result<Vec<T>, Error> {
     let mut wider = room(items.capacity())?;
     wider.extend(items.iter().map(|&item| T::from(item)));

@@ -54,7 +54,7 @@ pub enum Op {
 impl Op {
     /// Every operation.
     pub const ALL: [Self; 23] = {
-        #[expect(clippy::enum_glob_use, reason = "all of them are meant")]
+        #[allow(clippy::enum_glob_use, reason = "all of them are meant")]
         use Op::*;
         [
             Add, Sub, Mul, FloorDiv, Mod, Pow, Shl, Shr, And, Or, Xor, Min, Max, Lt, Le, Eq, Ne,

@@ -6,7 +6,7 @@ use game_core::{Error, Limits, Meter, Player, Solution, Solver};
 use game_rules::{Answer, Atom, Builder, Column, Ending, Op, Scoring, Table};
 
 use super::rules::Kind;
-use super::{Bound, Ends, Line, Pay, Recall, State};
+use super::{Bound, Ends, Line, Pay, Recall, State, sweep};
 
 /// The columns that the tree reads.
 const SUMS: usize = 0;
@@ -16,37 +16,42 @@ const MOST_WRITTEN_OUT: usize = 8;
 
 /// Solves all positions with as many coins left in vector passes, and keeps only those in reach.
 ///
-/// It is [`Error::NotApplicable`] where [`sweep`](super::sweep) is, where that one needs less memory
-/// than the limit leaves this one, and where a margin passes 2⁶⁰.
+/// It is [`Error::NotApplicable`] where [`sweep`] is. That one takes over if a margin passes 2⁶⁰,
+/// or if memory runs short, since it can do with less.
 pub fn compiled<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, Error> {
     game.require_dense()?;
-    let solution = Solution::new(game, limits, |meter| {
-        meter.require(size_of_val(&game.sums[..]) as u64)?;
+    Solution::new(game, limits, |meter| {
         let n = game.coins.len() as i64;
-        let starts = if game.rules.ends == Ends::Left { 1 } else { n + 1 };
-        let ms = if game.rules.takes.recalls() { n.max(1) } else { 1 };
-        let movers = if game.rules.ends == Ends::Own { 2 } else { 1 };
-        let lens = game.in_use([n + 1, starts, ms, movers]);
-        Ok(Compiled(Table::new(Arc::new(game.tree()?), &lens, Scoring::Points, None)))
-    });
-    match solution {
-        Err(error @ Error::MemoryLimit { .. }) => Err(Error::not_applicable(error.to_string())),
-        other => other,
-    }
+        let lens = game.in_use([n + 1, n + 1, n.max(1), 2]);
+        let has_room = meter.require(size_of_val(&game.sums[..]) as u64).is_ok();
+        let tree = has_room.then(|| game.tree()).transpose()?;
+        let table = tree.map(|tree| Table::new(Arc::new(tree), &lens, Scoring::Points, None));
+        Ok(Compiled { game, limits: limits.clone(), table, swept: None })
+    })
 }
 
-struct Compiled(Table<'static>);
+struct Compiled<'g> {
+    game: &'g Line,
+    limits: Limits,
+    table: Option<Table<'static>>,
+    swept: Option<Solution<'g, Line>>,
+}
 
-impl Solver<Line> for Compiled {
+impl Solver<Line> for Compiled<'_> {
     fn value_of(&mut self, game: &Line, state: &State, meter: &mut Meter) -> Result<i64, Error> {
         let (span, is_second) = (state.span, state.mover == Some(Player::Second));
         let cell = [span.len as i64, span.start as i64, i64::from(state.m) - 1, is_second.into()];
-        match self.0.value(&game.in_use(cell), meter)? {
-            Answer::Value(margin) => Ok(margin),
-            _ => Err(Error::not_applicable(
-                "the margins or the positions are too many for its lanes",
-            )),
+        match self.table.as_mut().map(|table| table.value(&game.in_use(cell), meter)) {
+            Some(Ok(Answer::Value(margin))) => return Ok(margin),
+            None | Some(Ok(_) | Err(Error::MemoryLimit { .. })) => self.table = None,
+            Some(Err(error)) => return Err(error),
         }
+        meter.check()?;
+        let swept = match self.swept.take() {
+            Some(swept) => swept,
+            None => sweep(self.game, &self.limits)?,
+        };
+        self.swept.insert(swept).value_of(state)
     }
 }
 

@@ -147,7 +147,7 @@ impl<T: Word> Registers<T> {
         new: Operand,
         lanes: &Lanes,
         earlier: &[Lanes],
-        spare: &mut [T],
+        room: &mut [T],
     ) -> Result<(), Stop> {
         let old = Some(self.get(Atom::Slot(slot))).filter(|_| !earlier.is_empty());
         // Another slot's buffer may be overwritten before these lanes go on.
@@ -161,12 +161,11 @@ impl<T: Word> Registers<T> {
                 Some(Operand::Buffer { bounds, .. }) => bounds,
                 Some(old) => {
                     let hull = Lanes::hull(earlier);
-                    out[hull.clone()].copy_from_slice(registers.read(old, hull.clone(), spare)?);
+                    out[hull.clone()].copy_from_slice(registers.read(old, hull.clone(), room)?);
                     registers.bounds(old, &hull)
                 }
             };
-            let (out, numbers) =
-                (&mut out[lanes.span()], registers.read(new, lanes.span(), spare)?);
+            let (out, numbers) = (&mut out[lanes.span()], registers.read(new, lanes.span(), room)?);
             match lanes.mask() {
                 None => out.copy_from_slice(numbers),
                 Some(mask) => passes::blend(out, numbers, mask),
