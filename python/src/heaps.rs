@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use game_catalog::text::joined;
 use game_core::{
@@ -19,6 +19,9 @@ use crate::errors::{in_position, or_raise};
 use crate::moves::yielded;
 use crate::reach::reaches;
 
+const RECENT_HEAPS: usize = 64;
+/// One more than a search lists again each time that it comes back.
+const FIRST_OPTIONS: usize = 129;
 const MOST_DENSE_HEAPS: u64 = 1 << 28;
 /// Solving every heap pays if play reaches one in this many.
 const HEAPS_A_REACHED_ONE: u64 = 32;
@@ -26,7 +29,11 @@ const HEAPS_A_REACHED_ONE: u64 = 32;
 pub(crate) struct Heaps {
     heaps: Vec<u64>,
     options: Arc<Options>,
+    /// The first options of some recent heaps. A search comes back to them after each new part.
+    recent: Box<[Mutex<Option<FirstOptions>>]>,
 }
+
+type FirstOptions = (u64, Arc<[Vec<u64>]>);
 
 /// The function `options` of a game.
 #[derive(FromPyObject)]
@@ -134,7 +141,43 @@ impl Options {
 
 impl Heaps {
     pub(crate) fn new(game: &Bound<'_, PyAny>) -> PyResult<Self> {
-        Ok(Self { heaps: sizes(&game.getattr("heaps")?)?, options: Arc::new(game.extract()?) })
+        Ok(Self {
+            heaps: sizes(&game.getattr("heaps")?)?,
+            options: Arc::new(game.extract()?),
+            recent: (0..RECENT_HEAPS).map(|_| Mutex::default()).collect(),
+        })
+    }
+
+    fn each_option(
+        &self,
+        heap: u64,
+        mut visit: impl FnMut(Vec<u64>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let slot = &self.recent[heap as usize % RECENT_HEAPS];
+        let kept = slot.lock().ok().and_then(|kept| kept.clone()).filter(|kept| kept.0 == heap);
+        let (_, first) = kept.unwrap_or_else(|| {
+            let mut first = Vec::new();
+            let _ = self.options.each(heap, |parts| {
+                first.push(parts);
+                if first.len() < FIRST_OPTIONS {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            });
+            let listed = (heap, Arc::from(first));
+            drop(slot.lock().map(|mut kept| kept.replace(listed.clone())));
+            listed
+        });
+        first.iter().cloned().try_for_each(&mut visit)?;
+        if first.len() < FIRST_OPTIONS {
+            return ControlFlow::Continue(());
+        }
+        let mut listed = 0;
+        self.options.each(heap, |parts| {
+            listed += 1;
+            if listed > FIRST_OPTIONS { visit(parts) } else { ControlFlow::Continue(()) }
+        })
     }
 
     pub(crate) fn sequence(&self, limits: &Limits) -> Sequence {
@@ -192,7 +235,7 @@ impl Game for Heaps {
         mut visit: impl FnMut(Leave) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         heaps.iter().enumerate().try_for_each(|(heap, &size)| {
-            self.options.each(size, |parts| visit(Leave { heap, parts }))
+            self.each_option(size, |parts| visit(Leave { heap, parts }))
         })
     }
 

@@ -29,7 +29,7 @@ pub(crate) fn tabulate<'g, V: Points>(
     let cells = lens.iter().fold(1_u64, |cells, &len| cells.saturating_mul(len as u64));
     let compiled = grid.rules.compiled.as_ref();
     require_at_most(cells, if compiled.is_some() { MOST_CELLS_IN_BATCHES } else { MOST_CELLS })?;
-    Solution::new(game, limits, |meter| {
+    let solution = Solution::new(game, limits, |meter| {
         // A mistake that shows at the start should not wait for the whole grid.
         let _ = game.moves(&game.start(), |_| ControlFlow::Break(()));
         if let Some(compiled) = compiled.filter(|_| cells > MOST_CELLS) {
@@ -46,7 +46,14 @@ pub(crate) fn tabulate<'g, V: Points>(
             Table::new(compiled.0.clone(), &lens, V::SCORING, Some(referee))
         });
         Ok(Values { grid, cells, limits: limits.clone(), batches, singles: None })
-    })
+    });
+    match solution {
+        // Uncompiled rules would be searched, which may need far less.
+        Err(error @ Error::MemoryLimit { .. }) if cells > MOST_CELLS => {
+            Err(Error::not_applicable(error.to_string()))
+        }
+        other => other,
+    }
 }
 
 fn require_at_most(cells: u64, most: u64) -> Result<(), Error> {

@@ -1,5 +1,7 @@
 """What compiles and what does not, and that the answer is the same."""
 
+# ruff: noqa: RUF005
+
 import _thread
 import functools
 import math
@@ -65,7 +67,7 @@ def by_iterators(i, j):
 
 def as_one_tuple(position):
     for side in range(2):
-        moved = position[:side] + (position[side] + 1 - 2 * side,) + position[side + 1 :]  # noqa: RUF005
+        moved = position[:side] + (position[side] + 1 - 2 * side,) + position[side + 1 :]
         if position[0] < position[1] and moved != (3, 7):
             yield Move(side, moved, ROW[position[side] - side])
 
@@ -77,6 +79,41 @@ def with_a_late_name(i, j):
         if found % 3:
             yield Move(i, (i, j), found)
             return
+
+
+LONG = ROW * 2
+TABLE = np.outer(ROW, ROW)
+NOTHING = []
+
+
+def partisan(i, j):
+    steps = (1, 2) if i % 2 else [1, 3, 4] if j % 2 else range(1, j % 4)
+    coins = LONG if i % 3 else ROW
+    for step, letter in zip(steps, "abc", strict=False):
+        name = "take " + str(step) + letter
+        if i + step <= j and (i, j) not in [(2, 9), (3, 4)]:
+            yield Move(name, (i + step, j), coins[i] + (NOTHING[i][0] if i < len(NOTHING) else 0))
+
+
+def by_slices(i, j):
+    left = [Move(k, (i + k, j), sum(TABLE[i, i:j]) + sum(TABLE[i:j, i])) for k in takes(i, j)]
+    return left
+
+
+def by_sums_of_lists(i, j):
+    return [Move(k, (i + k, j), sum(ROW[i:j:2]) + ROW[::-1][i]) for k in takes(i, j)] + [
+        Move((a, b, c), (i, j - c)) for a in takes(i, j) for b in takes(0, a) for c in takes(0, b)
+    ]
+
+
+def in_nested_loops(position):
+    for take in (1, 2, 3, 4, 5, 6, 7):
+        for side in range(2):
+            moved = (
+                position[:side] + (position[side] + take - 2 * side * take,) + position[side + 1 :]
+            )
+            if moved[0] <= moved[1]:
+                yield Move(side, moved, take)
 
 
 def past_64_bits(i, j):
@@ -106,6 +143,10 @@ def in_no_order(i, j):
         by_iterators,
         as_one_tuple,
         with_a_late_name,
+        partisan,
+        by_slices,
+        by_sums_of_lists,
+        in_nested_loops,
         past_64_bits,
         never_ending_beside_the_game,
         in_no_order,
@@ -158,6 +199,40 @@ def test_numpy_scalars_wrap_as_they_do_uncompiled(dtype):
             yield Move(1, (i + 1, j), int(total) + int(board[i, j - 1]) + int(sum(coins[i:j])))
 
     assert_same(on_row(moves))
+
+
+@pytest.mark.filterwarnings("ignore:overflow")
+def test_a_wrap_that_cancels_out_on_paper_is_seen():
+    large, flags = np.array([2**62] * 9), np.array(ROW) > 0
+
+    def moves(n):
+        if n > 0:
+            yield Move(1, n - 1, ((int(large[n] + 2**62) - 2**62) >> 60) + int(~flags[n]))
+
+    assert_same(ScoredGame(8, moves, grid=range(9)))
+
+
+def test_splits_are_listed_a_few_times_each():
+    calls = []
+
+    def options(heap):
+        for part in range(1, (heap + 1) // 2):
+            yield (part, heap - part) if part > 1 else heap - 1
+
+    def counted(heap):
+        calls.append(heap)
+        return options(heap)
+
+    assert solve(Heaps([100], counted)).value == solve(Heaps([100], options), compile=True).value
+    assert len(calls) < 500
+
+
+def test_a_huge_grid_without_room_is_searched():
+    def moves(a, b):
+        return [Move(k, to) for k, to in enumerate([(0, 0), (a - 1, b), (a, b - 1)]) if a and b]
+
+    game = Game((10001, 10001), moves, grid=(range(10002),) * 2)
+    assert solve(game, memory_limit="100MiB").value == WIN
 
 
 def test_data_is_read_at_each_solve():

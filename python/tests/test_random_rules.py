@@ -49,6 +49,8 @@ def test_generated_rules_give_the_answers_of_cpython(kind, tmp_path):
         path = tmp_path / f"rules_{seed}.py"
         path.write_text(Writer(f"{kind} {seed}", kind).source())
         game = runpy.run_path(str(path))["game"]
+        if "more than 64 bits" in str(prepare(game).refusal):
+            continue
         expected = answers(game, False)
         assert answers(game, True) == expected, path
         solved += isinstance(expected, tuple) and "an error" not in expected

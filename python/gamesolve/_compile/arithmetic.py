@@ -17,6 +17,7 @@ from .flow import Flow, Lessons
 from .values import (
     BOOL,
     Atom,
+    Choice,
     Kinds,
     NotCompilable,
     Number,
@@ -90,10 +91,20 @@ def limits_of(kinds: Kinds) -> tuple[int, int]:
 def number_of(value: Value) -> Number:
     if isinstance(value, Number):
         return value
-    if isinstance(value, Opaque):
-        raise NotCompilable("this is text, or is of another kind on each path that leads here")
-    kind = type(value.held) if isinstance(value, Static) else getattr(value, "kind", object)
-    raise NotCompilable(f"this needs an integer, and has a {kind.__name__}")
+    raise NotCompilable(f"this needs an integer, and has {described(value)}")
+
+
+def described(value: Value) -> str:
+    if isinstance(value, Opaque | Choice):
+        return "a text, or something that depends on the path that leads here"
+    kind = type(value.held) if isinstance(value, Static) else getattr(value, "kind", int)
+    return f"a value of type {kind.__name__}"
+
+
+def small(atom: Atom) -> Atom:
+    if isinstance(atom, int) and not -(2**63) <= atom < 2**63:
+        raise NotCompilable("a constant here needs more than 64 bits")
+    return atom
 
 
 def index_of(value: Value) -> Atom:
@@ -151,10 +162,7 @@ class Arithmetic(Flow):
         return result
 
     def _write(self, name: str, a: Atom, b: Atom) -> Slot:
-        for atom in (a, b):
-            if isinstance(atom, int) and not -(2**63) <= atom < 2**63:
-                raise NotCompilable("a constant here needs more than 64 bits")
-        return self.result("let", name, a, b)
+        return self.result("let", name, small(a), small(b))
 
     def binary(self, name: str, left: Value, right: Value) -> Number:
         a, b = number_of(left), number_of(right)
@@ -177,7 +185,7 @@ class Arithmetic(Flow):
         if function is operator.neg:
             atom = self.op("Sub", 0, atom)
         elif function is operator.invert:
-            atom = self.op("Sub", -1, atom)
+            atom = self.op("Sub", 1 if limits_of(kinds) == (0, 1) and len(kinds) == 1 else -1, atom)
         elif function is abs:
             atom = self.op("Max", atom, self.op("Sub", 0, atom))
         return self._within(atom, kinds)
@@ -187,6 +195,9 @@ class Arithmetic(Flow):
 
     def _within(self, atom: Atom, kinds: Kinds) -> Number:
         low, high = limits_of(kinds)
+        if isinstance(atom, Slot) and not kinds <= {int, bool, Outcome}:
+            # Its overflow must fault even if later sums are folded past it.
+            self.write(("keep", atom))
         if low > -(2**63):
             self.fault(self.op("Lt", atom, low))
         if high < 2**63 - 1:

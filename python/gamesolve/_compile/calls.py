@@ -14,7 +14,7 @@ from .arithmetic import index_of, number_of
 from .expressions import Consumer, unsupported
 from .flow import value_in
 from .iteration import Iteration
-from .values import BOOL, Group, NotCompilable, Number, Static, Value, apart
+from .values import BOOL, MOST_APART, Group, NotCompilable, Number, Opaque, Static, Value
 
 MOVE = inspect.signature(lambda name, to, gain=None, again=None: None)
 METHODS = {"bit_count": "BitCount", "bit_length": "BitLength"}
@@ -80,8 +80,12 @@ class Calls(Iteration):
                 return Number(self.op("Ne", self.truth(value), 0), BOOL)
             case [value] if function is len:
                 return Number(self.length(value))
-            case [value] if function is tuple and isinstance(apart(value), Group):
-                return Group(tuple(self.unpack(value, len(getattr(apart(value), "items", ())))))
+            case [value] if function is tuple:
+                count = self.length(value)
+                if isinstance(count, int) and count <= MOST_APART:
+                    return Group(tuple(self.unpack(value, count)))
+            case [Number()] if function is str:
+                return Opaque()
             case [value] if function is math.isqrt:
                 return self.binary("Isqrt", value, Number(0))
             case [value] if function in ONE_NUMBER and number_of(value).kinds <= {int, bool}:
@@ -96,12 +100,15 @@ class Calls(Iteration):
             case _ if function is math.gcd:
                 return functools.reduce(functools.partial(self.binary, "Gcd"), arguments, Number(0))
             case [stop] if function is range:
-                return self.range(0, index_of(stop), 1)
+                return self._range(Number(0), stop)
             case [start, stop, *step] if function is range and len(step) < 2:
-                return self.range(
-                    index_of(start), index_of(stop), *map(index_of, step or [Number(1)])
-                )
+                return self._range(start, stop, *step)
         return None
+
+    def _range(self, start: Value, stop: Value, *step: Value) -> Group:
+        numbers = [index_of(each) for each in (start, stop, *step, Number(1))][:3]
+        self.fault(self.negation(numbers[2]).atom)
+        return Group(tuple(map(Number, numbers)), range)
 
     def _aggregate(self, function: object, items: ast.expr) -> Value:
         if function in (any, all):

@@ -75,7 +75,7 @@ class Data:
         rows = [held]
         levels: list[Level] = []
         while len(levels) < DEEPEST:
-            if not all(map(is_sequence, rows)):
+            if not set(map(type, rows)) <= {list, tuple} and not all(map(is_sequence, rows)):
                 break
             levels.append(self._level(rows))
             if not is_sequence(next(itertools.chain.from_iterable(rows), 0)):
@@ -85,7 +85,7 @@ class Data:
         raise NotCompilable("this list is nested unevenly")
 
     def _level(self, rows: list[Any]) -> Level:
-        kinds = {tuple if isinstance(row, tuple) else type(row) for row in rows}
+        kinds = {tuple if issubclass(kind, tuple) else kind for kind in set(map(type, rows))}
         if len(kinds) > 1 and not kinds <= {tuple, list, range}:
             raise NotCompilable("this list mixes arrays with other sequences")
         kind, widths = kinds.pop() if len(kinds) == 1 else object, list(map(len, rows))

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .._outcome import Outcome
-from .arithmetic import number_of
+from .arithmetic import index_of, number_of
 from .flow import Join, Key, value_in
 from .sequences import SEQUENCES, Sequences, is_array_kind
 from .values import (
@@ -24,6 +24,7 @@ from .values import (
     NotCompilable,
     Number,
     Opaque,
+    Series,
     Static,
     Value,
     apart,
@@ -69,6 +70,8 @@ class Scope:
     function: types.FunctionType
     depth: int
     own_names: set[str]
+    callers: tuple[types.FunctionType, ...]
+    """The functions whose calls are open, with its own."""
     parent: Scope | None = None
     on_return: Callable[[ast.expr | None], None] | None = None
     on_yield: Consumer | None = None
@@ -126,6 +129,12 @@ class Expressions(Sequences, abc.ABC):
                 return lift(constant)
             case ast.Name(id=name):
                 return self._read(name)
+            case ast.JoinedStr() | ast.BinOp() | ast.Call() if _is_text(node):
+                return self.name_of_move(node)
+            case ast.ListComp() | ast.GeneratorExp():
+                raise NotCompilable(
+                    "a comprehension must be returned, summed or looped over where it stands"
+                )
             case ast.BinOp(left, op, right):
                 return self.combine(node, op, self.value(left), self.value(right))
             case ast.UnaryOp(ast.Not(), operand):
@@ -143,22 +152,41 @@ class Expressions(Sequences, abc.ABC):
             case ast.Tuple(items) | ast.List(items):
                 kind = tuple if isinstance(node, ast.Tuple) else list
                 return Group(tuple([self.value(item) for item in items]), kind)
-            case ast.Subscript(sequence, ast.Slice(lower, upper, None)):
-                whole = self.value(sequence)
-                start, stop = (self.value(end) if end else None for end in (lower, upper))
-                return self.slice(whole, start, stop)
+            case ast.Subscript(sequence, ast.Tuple(indices)) if indices:
+                if not is_array_kind(self.series(array := self.value(sequence)).kind):
+                    raise unsupported(node)
+                return self._subscript(array, indices)
             case ast.Subscript(sequence, index):
-                return self.item(self.value(sequence), self.value(index))
+                return self._subscript(self.value(sequence), [index])
             case ast.Attribute(owner, name):
                 return self.attribute(node, self.value(owner), name)
             case ast.NamedExpr(ast.Name(id=name), inner) if self.scope.parent is None:
                 result = self.names[self.key(name)] = self.value(inner)
                 return result
-            case ast.JoinedStr():
-                return self.name_of_move(node)
             case ast.Call():
                 return self.call(node)
         raise unsupported(node)
+
+    def _subscript(self, whole: Value, indices: list[ast.expr]) -> Value:
+        """Applies an index or a slice to each axis."""
+        first, *rest = indices
+        if not isinstance(first, ast.Slice):
+            item = self.item(whole, self.value(first))
+            return self._subscript(item, rest) if rest else item
+        start, stop = (self.value(end) if end else None for end in (first.lower, first.upper))
+        step = index_of(self.value(first.step)) if first.step else 1
+        if not isinstance(step, int) or step == 0 or (step < 0 and (start or stop)):
+            raise NotCompilable("a slice's step must be a constant, and positive if it has ends")
+        part = self.slice(whole, start, stop)
+        part = part if step == 1 else self.stepped(part, step)
+        if not rest:
+            return part
+        if len(rest) > 1 or isinstance(rest[0], ast.Slice):
+            raise NotCompilable("only one index may follow a slice")
+        rows, column = self.series(part), self.value(rest[0])
+        # NumPy checks the index even if the slice is empty.
+        self.item(self.series(whole).item(0), column)
+        return Series(rows.count, lambda at: self.item(rows.item(at), column), rows.kind)
 
     def name_of_move(self, node: ast.expr) -> Opaque:
         """It is never evaluated, and so must not bind or yield."""
@@ -229,10 +257,10 @@ class Expressions(Sequences, abc.ABC):
         with self.block() as done:
             for operand in operands:
                 if self.is_reached:
-                    self.keep(value := operand())
-                    if operand is not operands[-1]:
-                        atom = self.truth(value)
-                        self.exit(done, atom if is_true else self.negation(atom).atom)
+                    value = operand()
+                    atom = int(is_true) if operand is operands[-1] else self.truth(value)
+                    self.keep(value)
+                    self.exit(done, atom if is_true else self.negation(atom).atom)
         return self.kept()
 
     def _links(self, node: ast.Compare, is_negated: bool = False) -> list[Callable[[], Value]]:
@@ -260,8 +288,8 @@ class Expressions(Sequences, abc.ABC):
         a, b = apart(left), apart(right)
         if isinstance(a, Group) and isinstance(b, Group) and kind in (ast.Eq, ast.NotEq):
             same: Atom = int(a.kind is b.kind in SEQUENCES and len(a.items) == len(b.items))
-            if a.kind not in SEQUENCES:
-                raise NotCompilable("this compares moves")
+            if a.kind not in SEQUENCES or b.kind not in SEQUENCES:
+                raise NotCompilable("this compares moves or ranges")
             for pair in zip(a.items, b.items, strict=False):
                 same = self.op("And", same, self.compare(ast.Eq, *pair).atom)
             return Number(same, BOOL) if kind is ast.Eq else self.negation(same)
@@ -284,6 +312,20 @@ class Expressions(Sequences, abc.ABC):
         return value or Number(0)
 
 
+def _is_text(node: ast.expr) -> bool:
+    """Whether it builds a text, which can serve only as a move's name."""
+    match node:
+        case (
+            ast.JoinedStr()
+            | ast.Constant(str())
+            | ast.Call(ast.Attribute(ast.Constant(str()), "format"))
+        ):
+            return True
+        case ast.BinOp(left, ast.Add() | ast.Mod(), right):
+            return _is_text(left) or _is_text(right)
+    return False
+
+
 def _is_word(value: Value) -> bool:
     """Whether it is a text or None that is the same in all positions, as a flag's value is."""
     return isinstance(value, Static) and (value.held is None or type(value.held) is str)
@@ -294,6 +336,7 @@ def _captured(function: types.FunctionType, name: str) -> object:
     with contextlib.suppress(ValueError, KeyError):
         if name in cells:
             return cells[name].cell_contents
-        is_global = name in function.__globals__
-        return function.__globals__[name] if is_global else function.__builtins__[name]
+        if name in function.__globals__:
+            return function.__globals__[name]
+        return function.__builtins__[name]  # type: ignore[attr-defined]
     raise NotCompilable(f"the name `{name}` is not defined")

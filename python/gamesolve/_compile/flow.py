@@ -80,6 +80,11 @@ class Flow:
         if when != 0:
             self.write(("fault", when))
 
+    def raises(self) -> None:
+        """CPython always raises here, so nothing follows."""
+        self.fault()
+        self.is_reached = False
+
     def exit(self, join: Join, when: Atom = 1) -> None:
         if self.is_reached and when != 0:
             exit = Exit(when if isinstance(when, Slot) else 1, join.label)

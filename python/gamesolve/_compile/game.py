@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import inspect
 import types
 from collections.abc import Callable, Sequence
@@ -20,6 +21,8 @@ from .tree import Plain, finish
 from .values import Atom, Group, NotCompilable, Number, Slot, Value
 
 MOST_RESTARTS = 64
+# Writing out more loops makes more places constant, which rules such as `pile[:k]` may need.
+MOST_COPIES = (12, 200)
 
 Called = tuple[Callable[..., Any], bool]
 """A function of a position, and whether the position is spread over its parameters."""
@@ -53,12 +56,14 @@ def compile_grid(
     def write_end(code: Statements, function: types.FunctionType) -> None:
         assert not isinstance(end, int)
         value = code.result_of(function, arguments(code, end))
-        if not has_points and number_of(value).kinds != {Outcome}:
+        if code.is_reached and not has_points and number_of(value).kinds != {Outcome}:
             raise NotCompilable("`end` must give WIN, LOSS or DRAW")
         code.write(("emit", [], index_of(value) if has_points else number_of(value).atom, False))
 
     tree = _lower(moves[0], write_moves, data)
-    return _compiled(tree, end if isinstance(end, int) else _lower(end[0], write_end, data), data)
+    return _compiled(
+        moves[0], tree, end if isinstance(end, int) else _lower(end[0], write_end, data), data
+    )
 
 
 def compile_heaps(options: Callable[..., Any]) -> Compiled:
@@ -68,19 +73,24 @@ def compile_heaps(options: Callable[..., Any]) -> Compiled:
     def write_options(code: Statements, function: types.FunctionType) -> None:
         def take(option: Value) -> None:
             count = 1 if isinstance(option, Number) else code.length(option)
+            if not code.is_reached:
+                return
             if not isinstance(count, int):
                 raise NotCompilable("the number of heaps that a move leaves varies")
             parts = [option] if isinstance(option, Number) else code.unpack(option, count)
             code.write(("emit", [index_of(part) for part in parts], 0, False))
 
-        code.items_of(function, _bind(function, [Number(Slot(0))]), Consumer(take, takes_all=True))
+        each_option = Consumer(lambda option: code.for_each_option(option, take), takes_all=True)
+        code.items_of(function, _bind(function, [Number(Slot(0))]), each_option)
 
-    return _compiled(_lower(options, write_options, data), -1, data)
+    return _compiled(options, _lower(options, write_options, data), -1, data)
 
 
 def _write_move(
     code: Statements, move: Value, ranges: Sequence[range], is_tuple: bool, has_points: bool
 ) -> None:
+    if not code.is_reached:
+        return
     if not isinstance(move, Group) or move.kind is not Move:
         raise NotCompilable("this is no Move")
     to, gain, again = move.items[0], index_of(move.items[1]), index_of(move.items[2])
@@ -113,28 +123,33 @@ def _bind(function: Any, arguments: list[Value]) -> dict[str, Value]:
 def _lower(
     function: Any, write: Callable[[Statements, types.FunctionType], None], data: Data
 ) -> list[Plain]:
-    lessons: Lessons = {}
-    try:
-        definition(function)
-        for _ in range(MOST_RESTARTS):
-            code = Statements(lessons, data)
-            try:
-                write(code, function)
-            except Restart:
-                continue
-            return tidy(finish(code.body))
-        raise NotCompilable("a loop keeps changing the kinds of its variables")
-    except RecursionError:
-        refusal = NotCompilable("they are nested too deeply")
-    except NotCompilable as error:
-        refusal = error
+    refusals = []
+    for most_copies in MOST_COPIES:
+        lessons: Lessons = {}
+        try:
+            definition(function)
+            for _ in range(MOST_RESTARTS):
+                code = Statements(lessons, data)
+                code.most_copies = most_copies
+                with contextlib.suppress(Restart):
+                    write(code, function)
+                    return tidy(finish(code.body))
+            raise NotCompilable("a loop keeps changing the kinds of its variables")
+        except RecursionError:
+            refusals.append(NotCompilable("they are nested too deeply"))
+        except NotCompilable as refusal:
+            refusals.append(refusal)
+    raise _placed(refusals[0], function)
+
+
+def _placed(refusal: NotCompilable, function: object) -> NotCompilable:
     if not refusal.file and inspect.isfunction(function):
         refusal.file, refusal.line = function.__code__.co_filename, function.__code__.co_firstlineno
-    raise refusal
+    return refusal
 
 
-def _compiled(moves: list[Plain], end: list[Plain] | int, data: Data) -> Compiled:
+def _compiled(function: object, moves: list[Plain], end: list[Plain] | int, data: Data) -> Compiled:
     try:
         return Compiled(moves, end, data.columns)
     except OverflowError:
-        raise NotCompilable("a constant in them needs more than 64 bits") from None
+        raise _placed(NotCompilable("a constant needs more than 64 bits"), function) from None

@@ -17,6 +17,7 @@ from .values import (
     BOOL,
     MOST_APART,
     Atom,
+    Choice,
     Group,
     NotCompilable,
     Number,
@@ -27,13 +28,12 @@ from .values import (
     lift,
 )
 
-# Loops are written out while that makes no more than this many copies of their innermost body.
-MOST_COPIES = 12
-
 
 class Iteration(Expressions):
     depth = 0
     """How many scopes are open."""
+    most_copies = 0
+    """Loops are written out while that makes no more copies of their innermost body."""
     _copies = 1
 
     @abc.abstractmethod
@@ -72,12 +72,20 @@ class Iteration(Expressions):
                     if isinstance(node, ast.ListComp) and not to.takes_all:
                         self._require_whole(node, to)
                     self._comprehend(node, to)
+                case ast.BinOp(left, ast.Add(), right) if _is_list(left) and _is_list(right):
+                    if not to.takes_all:
+                        self._require_whole(node, to)
+                    for part in (left, right):
+                        self.iterate(part, dataclasses.replace(to, takes_all=True))
                 case ast.Call() if isinstance(callee, types.FunctionType):
                     self.iterate_call(callee, node, to)
                 case _:
                     self.each_of(node, self._iterable(node), to)
 
     def each_of(self, site: ast.AST, value: Value, to: Consumer) -> None:
+        self.for_each_option(value, lambda option: self._each_of(site, option, to))
+
+    def _each_of(self, site: ast.AST, value: Value, to: Consumer) -> None:
         series = self.series(value)
         count = series.count
         if isinstance(count, int) and count * self._copies <= self._most_copies(value):
@@ -102,7 +110,9 @@ class Iteration(Expressions):
             if len(whole.held) > MOST_APART:
                 raise NotCompilable("this set is too large to search; index a list of truths")
             whole = Static(list(whole.held))
-        if (series := self.series(whole)).kind is range:
+        if isinstance(getattr(whole, "held", None), str):
+            raise NotCompilable("this searches a text")
+        if not isinstance(whole, Choice) and (series := self.series(whole)).kind is range:
             first, second = index_of(series.item(0)), index_of(series.item(1))
             offset, step = self.op("Sub", index_of(item), first), self.op("Sub", second, first)
             place, is_whole = (
@@ -116,19 +126,23 @@ class Iteration(Expressions):
             self.keep(Number(0, BOOL))
         return index_of(self.kept())
 
-    @staticmethod
-    def _most_copies(value: Value) -> int:
+    def _most_copies(self, value: Value) -> int:
         """Items that make no column cannot be looped over."""
         held = value.held if isinstance(value, Static) else None
         first = held[0] if held is not None and is_sequence(held) and len(held) else 0
         parts = first if isinstance(first, tuple | list) and len(first) <= MOST_APART else [first]
         is_text = any(isinstance(lift(part), Static) and not is_sequence(part) for part in parts)
-        return MOST_APART if is_text or isinstance(value, Group) else MOST_COPIES
+        is_apart = isinstance(value, Group) and value.kind is not range
+        return max(self.most_copies, MOST_APART if is_text or is_apart else 0)
 
     def _callee(self, node: ast.expr) -> object:
         """What a call calls, if that is given by a name."""
         if isinstance(node, ast.Call) and isinstance(node.func, ast.Name):
             return getattr(self.value(node.func), "held", None)
+        match node:
+            case ast.Call(ast.Attribute(ast.Name() as owner, name)):
+                module = getattr(self.value(owner), "held", None)
+                return getattr(module, name, None) if isinstance(module, types.ModuleType) else None
         return None
 
     def _iterable(self, node: ast.expr) -> Value:
@@ -163,17 +177,17 @@ class Iteration(Expressions):
             return Series(inner.count, lambda at: inner.item(self.op("Sub", last, at)), reversed)
         raise unsupported(node)
 
-    def _require_whole(self, node: ast.ListComp, to: Consumer) -> None:
+    def _require_whole(self, node: ast.expr, to: Consumer) -> None:
         """A list is built before its first item is used, so an error in any item comes first."""
         if any(depth == self.scope.depth for depth, name in to.changed if name.isidentifier()):
             raise NotCompilable("a `for` over a list comprehension; use a generator, in ( )")
-        self._comprehend(node, Consumer(lambda _: None))
+        self.iterate(node, Consumer(lambda _: None, takes_all=True))
 
     def _comprehend(self, node: ast.ListComp | ast.GeneratorExp, to: Consumer) -> None:
         outer = self.scope
         targets = [inner for clause in node.generators for inner in ast.walk(clause.target)]
         names = {target.id for target in targets if isinstance(target, ast.Name)}
-        scope = Scope(outer.function, self.depth + 1, names, outer)
+        scope = Scope(outer.function, self.depth + 1, names, outer.callers, outer)
         changed = to.changed | {(scope.depth, name) for name in names}
 
         def run(clauses: list[ast.comprehension]) -> None:
@@ -193,3 +207,9 @@ class Iteration(Expressions):
 
         with self.opening(scope):
             run(node.generators)
+
+
+def _is_list(node: ast.expr) -> bool:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        return _is_list(node.left) and _is_list(node.right)
+    return isinstance(node, ast.List | ast.ListComp)

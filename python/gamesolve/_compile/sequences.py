@@ -6,16 +6,19 @@ import functools
 import operator
 from collections.abc import Callable
 
-from .arithmetic import Arithmetic, index_of, limits_of, result_kinds
+from .arithmetic import Arithmetic, described, index_of, limits_of, result_kinds
 from .data import Data, Nest
 from .flow import Join, Lessons, value_in
 from .values import (
     INT,
+    MOST_APART,
     Atom,
+    Choice,
     Group,
     NotCompilable,
     Number,
     Series,
+    Slot,
     Static,
     Value,
     apart,
@@ -25,6 +28,8 @@ from .values import (
 
 RESULT = (-1, "result")
 SEQUENCES = (tuple, list)
+# A tuple of up to this many items is read whole, so that it can be compared and passed on.
+SHORT = 4
 
 
 def is_array_kind(kind: type) -> bool:
@@ -50,6 +55,20 @@ class Sequences(Arithmetic):
         self.either(require, keeping(then), keeping(otherwise))
         return self.kept()
 
+    def for_each_option(self, value: Value, use: Callable[[Value], object]) -> None:
+        """Uses a value or, on a path of its own, each thing that it may be."""
+        if not isinstance(value, Choice):
+            use(value)
+            return
+        with self.block() as done:
+            for option in value.options:
+                with self.block() as other:
+                    if option is not value.options[-1]:
+                        self.exit(other, self.negation(option.is_bound).atom)
+                    if self.is_reached:
+                        use(option.value)
+                    self.exit(done)
+
     def keep(self, value: Value) -> None:
         """Takes a value that has no name through the end of a block."""
         self.names[RESULT] = value
@@ -64,10 +83,17 @@ class Sequences(Arithmetic):
             return value
         if isinstance(value, Group) and value.kind in SEQUENCES:
             return Series(len(value.items), functools.partial(self._pick, value.items), value.kind)
+        if isinstance(value, Group) and value.kind is range:
+            return self.range(*map(index_of, value.items))
+        if isinstance(value, Choice):
+            return self._series_of_choice(value)
+        if isinstance(value, Static) and type(value.held) is str and len(value.held) <= MOST_APART:
+            return self.series(Group(tuple(map(Static, value.held)), list))
         if not isinstance(value, Static) or not is_sequence(held := value.held):
-            kind = type(value.held).__name__ if isinstance(value, Static) else "number or a text"
+            if not self.is_reached:
+                return Series(Slot(0), lambda _: Number(0), tuple)
             raise NotCompilable(
-                f"this needs a list, a tuple, an array or a range, and has a {kind}"
+                f"this needs a list, a tuple, an array or a range, and has {described(value)}"
             )
         if isinstance(held, range):
             return self.range(held.start, held.stop, held.step)
@@ -76,7 +102,7 @@ class Sequences(Arithmetic):
             if isinstance(place, int):
                 return lift(held[place]) if place < len(held) else Number(0)
             try:
-                return self._rows(self.data.nest(held), 0, 0).item(place)
+                return self.series(self._rows(self.data.nest(held), 0, 0)).item(place)
             except NotCompilable:
                 if isinstance(group := apart(value), Group):
                     return self._pick(group.items, place)
@@ -86,6 +112,22 @@ class Sequences(Arithmetic):
             return self._total(self.data.nest(held), 0, 0, start, stop)
 
         return Series(len(held), item, tuple if isinstance(held, tuple) else type(held), total)
+
+    def _series_of_choice(self, choice: Choice) -> Series:
+        kinds = set()
+
+        def count(option: Value) -> None:
+            kinds.add(self.series(option).kind)
+            self.keep(Number(self.length(option)))
+
+        def item(place: Atom) -> Value:
+            self.for_each_option(choice, lambda option: self.keep(self.series(option).item(place)))
+            return self.kept()
+
+        self.for_each_option(choice, count)
+        if len(kinds) > 1 and any(map(is_array_kind, kinds)):
+            raise NotCompilable("this is an array on some paths only")
+        return Series(index_of(self.kept()), item, kinds.pop() if len(kinds) == 1 else object)
 
     def range(self, start: Atom, stop: Atom, step: Atom) -> Series:
         if step in (1, -1):
@@ -107,6 +149,9 @@ class Sequences(Arithmetic):
         series = self.series(value)
         if isinstance(index, Group) and index.kind is tuple and is_array_kind(series.kind):
             return functools.reduce(self.item, index.items, value)
+        if series.count == 0:
+            self.raises()
+            return Number(0)
         if is_array_kind(series.kind) and bool in getattr(index, "kinds", ()):
             raise NotCompilable("NumPy takes a truth for a mask, not for an index")
         return series.item(self.op("Index", index_of(index), self.length(series)))
@@ -116,7 +161,12 @@ class Sequences(Arithmetic):
         count = self.length(series)
         low = 0 if start is None else self.op("Clip", index_of(start), count)
         high = count if stop is None else self.op("Clip", index_of(stop), count)
-        if isinstance(value, Group) and isinstance(low, int) and isinstance(high, int):
+        if (
+            isinstance(value, Group)
+            and value.kind is not range
+            and isinstance(low, int)
+            and isinstance(high, int)
+        ):
             return Group(value.items[low:high], value.kind)
         high = self.op("Max", high, low)
 
@@ -126,6 +176,17 @@ class Sequences(Arithmetic):
 
         count = self.op("Sub", high, low)
         return Series(count, lambda at: series.item(self.op("Add", low, at)), series.kind, total)
+
+    def stepped(self, value: Value, step: int) -> Series:
+        """`value[::step]`"""
+        series, count = self.series(value), self.length(value)
+        first = 0 if step > 0 else self.op("Sub", count, 1)
+        count = self.op("FloorDiv", self.op("Add", count, abs(step) - 1), abs(step))
+
+        def item(place: Atom) -> Value:
+            return series.item(self.op("Add", first, self.op("Mul", place, step)))
+
+        return Series(count, item, series.kind)
 
     def unpack(self, value: Value, count: int) -> list[Value]:
         series = self.series(value)
@@ -149,7 +210,7 @@ class Sequences(Arithmetic):
     def _load(self, column: int, place: Atom) -> Atom:
         return self.result("load", column, place)
 
-    def _rows(self, nest: Nest, depth: int, row: Atom) -> Series:
+    def _rows(self, nest: Nest, depth: int, row: Atom) -> Series | Group:
         """One of the sequences at a depth of a nested list."""
         level = nest.levels[depth]
         if level.starts is None:
@@ -165,6 +226,8 @@ class Sequences(Arithmetic):
                 return self._rows(nest, depth + 1, place)
             return Number(self._load(nest.column, place), nest.kinds)
 
+        if level.kind is tuple and depth > 0 and isinstance(count, int) and count <= SHORT:
+            return Group(tuple([item(place) for place in range(count)]))
         return Series(count, item, level.kind, functools.partial(self._total, nest, depth, first))
 
     def _total(self, nest: Nest, depth: int, first: Atom, start: Atom, stop: Atom) -> Number | None:

@@ -18,8 +18,6 @@ UNUSUAL = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_COROUTINE
 
 
 class Statements(Calls):
-    _callers: tuple[types.FunctionType, ...] = ()
-
     def call_function(self, function: types.FunctionType, node: ast.Call) -> Value:
         if inspect.isgeneratorfunction(function):
             raise NotCompilable("a generator must be looped over where it is called")
@@ -71,7 +69,8 @@ class Statements(Calls):
         on_yield: Consumer | None = None,
     ) -> None:
         code, node = function.__code__, definition(function)
-        if self._callers.count(function) > 1:
+        callers = self.scope.callers if self.depth else ()
+        if function in callers:
             raise NotCompilable(f"`{code.co_name}` calls itself")
 
         def leave(result: ast.expr | None) -> None:
@@ -79,8 +78,9 @@ class Statements(Calls):
             self.exit(returned)
 
         own_names = {*code.co_varnames, *code.co_cellvars}
-        scope = Scope(function, self.depth + 1, own_names, None, leave, on_yield)
-        callers, self._callers = self._callers, (*self._callers, function)
+        scope = Scope(
+            function, self.depth + 1, own_names, (*callers, function), None, leave, on_yield
+        )
         with self.opening(scope), self.block() as returned:
             for name, parameter in signature_of(function).parameters.items():
                 self.names[self.key(name)] = arguments.get(name) or lift(parameter.default)
@@ -90,9 +90,15 @@ class Statements(Calls):
                 self._run(node.body)
                 if self.is_reached:
                     leave(None)
-        self._callers = callers
 
     def _run(self, body: Sequence[ast.stmt]) -> None:
+        match body:
+            case [
+                *first,
+                ast.Assign([ast.Name(id=name)], ast.ListComp() as items),
+                ast.Return(ast.Name(id=result)) as last,
+            ] if name == result:
+                body = [*first, ast.copy_location(ast.Return(items), last)]
         for statement in body:
             if self.is_reached:
                 with self.at(statement):
@@ -126,17 +132,13 @@ class Statements(Calls):
             case ast.Return(result) if scope.on_return:
                 scope.on_return(result)
             case ast.Assert(test) if __debug__:
-                self.either(functools.partial(self.require, test), lambda: None, self._raise)
+                self.either(functools.partial(self.require, test), lambda: None, self.raises)
             case ast.Raise():
-                self._raise()
+                self.raises()
             case ast.Pass() | ast.Assert():
                 pass
             case _:
                 raise unsupported(node)
-
-    def _raise(self) -> None:
-        self.fault()
-        self.is_reached = False
 
     def _repeat(self, node: ast.For | ast.While) -> None:
         scope = self.scope

@@ -68,14 +68,17 @@ def _written(statement: Plain) -> Iterator[Slot]:
 
 
 def _without_unused(body: list[Plain], used: set[Slot]) -> list[Plain]:
+    """A `keep` counts as a use, and then goes too."""
     kept = []
     for statement in reversed(body):
-        if statement[0] == "let" and statement[2] in HARMLESS and statement[1] not in used:
+        is_harmless = statement[0] == "load" or (statement[0] == "let" and statement[2] in HARMLESS)
+        if is_harmless and statement[1] not in used:
             continue
         if statement[0] in BODIES:
             statement = (*statement[:-1], _without_unused(statement[-1], used))
         used.update(_slots(statement[:-1] if statement[0] in BODIES else statement))
-        kept.append(statement)
+        if statement[0] != "keep":
+            kept.append(statement)
     return kept[::-1]
 
 

@@ -44,7 +44,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Group:
-    """A tuple, list or `Move` whose items are known one by one."""
+    """A tuple, list or `Move` whose items are known one by one, or the three numbers of a range."""
 
     items: tuple[Value, ...]
     kind: type = tuple
@@ -84,7 +84,14 @@ class Maybe:
     value: Value
 
 
-Value = Number | Group | Series | Static | Opaque | Maybe
+@dataclass(frozen=True)
+class Choice:
+    """One of several values of different forms. On each path exactly one option is bound."""
+
+    options: tuple[Maybe, ...]
+
+
+Value = Number | Group | Series | Static | Opaque | Maybe | Choice
 
 
 def is_array(held: object) -> bool:
@@ -133,17 +140,32 @@ def shape_of(first: Value | None, second: Value | None) -> Value | None:
         ]
         shape = shape_of(inner[0], inner[-1]) if inner else None
         return shape and Maybe(0, shape)
+    firsts, seconds = _options(first), _options(second)
+    if None in firsts or None in seconds:
+        return first if isinstance(first, Static) and first == second else Opaque()
+    if len(forms := {**firsts, **seconds}) > 1 or isinstance(first, Choice):
+        shapes = (shape_of(firsts.get(form), seconds.get(form)) for form in forms)
+        return Choice(tuple(shape for shape in shapes if isinstance(shape, Maybe)))
     if isinstance(first, Number) and isinstance(second, Number):
         return Number(0, first.kinds | second.kinds)
     if isinstance(first, Static) and first == second:
         return first
     first, second = apart(first), apart(second)
-    if not isinstance(first, Group) or not isinstance(second, Group):
-        return Opaque()
-    if (first.kind, len(first.items)) != (second.kind, len(second.items)):
-        return Opaque()
+    assert isinstance(first, Group) and isinstance(second, Group)
     items = map(shape_of, first.items, second.items)
     return Group(tuple(item or Opaque() for item in items), first.kind)
+
+
+def _options(value: Value) -> dict[object, Maybe]:
+    """What a value may be, by form. The form None is one that no exit can take along."""
+    if isinstance(value, Choice):
+        return {form: each for each in value.options for form in _options(each.value)}
+    whole = apart(value)
+    if isinstance(whole, Group):
+        return {(whole.kind, len(whole.items)): Maybe(1, value)}
+    if isinstance(whole, Static) and is_sequence(whole.held):
+        return {id(whole.held): Maybe(1, value)}
+    return {Number if isinstance(whole, Number) else None: Maybe(1, value)}
 
 
 def atoms_of(shape: Value | None, value: Value | None) -> list[Atom]:
@@ -152,6 +174,9 @@ def atoms_of(shape: Value | None, value: Value | None) -> list[Atom]:
         if isinstance(value, Maybe):
             return [value.is_bound, *atoms_of(shape.value, value.value)]
         return [int(value is not None), *atoms_of(shape.value, value)]
+    if isinstance(shape, Choice):
+        own = _options(value) if value else {}
+        return [a for form, each in _options(shape).items() for a in atoms_of(each, own.get(form))]
     if isinstance(shape, Group):
         group = value and apart(value)
         items = group.items if isinstance(group, Group) else [None] * len(shape.items)
@@ -165,6 +190,9 @@ def with_atoms(shape: Value, atoms: Iterator[Atom]) -> Value:
     """The value of this shape that has these atoms."""
     if isinstance(shape, Maybe):
         return Maybe(next(atoms), with_atoms(shape.value, atoms))
+    if isinstance(shape, Choice):
+        options = [Maybe(next(atoms), with_atoms(each.value, atoms)) for each in shape.options]
+        return Choice(tuple(options))
     if isinstance(shape, Group):
         return Group(tuple([with_atoms(item, atoms) for item in shape.items]), shape.kind)
     return Number(next(atoms), shape.kinds) if isinstance(shape, Number) else shape
