@@ -25,7 +25,7 @@ fn either_end<G: 'static>(
         (Line::new(random_coins(coins), rules).expect("the coins are small"), other(coins))
     };
     Field::new("line", format!("--ends either{flags} {coins}"), build)
-        .run("compiled", |(game, _)| value(line::compiled, game))
+        .run("sweep", |(game, _)| value(line::sweep, game))
 }
 
 /// Stone Game VII: a take scores what remains.

@@ -3,7 +3,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `errors` | how an exception crosses an engine, and what Rust's errors become |
-//! | `key`, `moves` | a Python position and a `Move`, as Rust has them |
+//! | `key`, `moves`, `options` | a Python position, a `Move` and a heap's options, as Rust has them |
 //! | `rules`, `grid`, `heaps` | the three ways in which Python's rules are a `Game` |
 //! | `compiled`, `table`, `reach` | lowered rules, the solver of a grid, and whether a table of all positions pays |
 //! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
@@ -20,6 +20,7 @@ mod grid;
 mod heaps;
 mod key;
 mod moves;
+mod options;
 mod origin;
 mod reach;
 mod rules;

@@ -11,7 +11,8 @@ use pyo3::prelude::*;
 
 use crate::describe::{Kind, Source};
 use crate::errors::from_catalog;
-use crate::heaps::{Heaps, sizes};
+use crate::heaps::Heaps;
+use crate::options::sizes;
 
 /// All that it takes to build a game, also again after a failure.
 #[derive(Clone)]

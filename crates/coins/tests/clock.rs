@@ -44,10 +44,7 @@ fn quadratic_solvers() {
 
     let recalled = |low, high| Rules::new(Takes::recalled(low, high).unwrap());
     let doubling = recalled(Bound::new(0, 1), Bound::new(2, 0));
-    assert_stopped(
-        Line::new(coins(6000), doubling),
-        &[line::dp_doubling, line::compiled, line::sweep],
-    );
+    assert_stopped(Line::new(coins(6000), doubling), &[line::dp_doubling, line::sweep]);
     let own = recalled(Bound::new(1, 0), Bound::new(1, 1)).ends(Ends::Own);
     assert_stopped(Line::new(coins(3000), own), &[line::dp_own]);
     let any = Rules::new(Takes::any()).ends(Ends::Either);

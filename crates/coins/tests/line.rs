@@ -16,8 +16,8 @@ const FAST: [Solve<Line>; 7] = [
     line::dp_doubling,
     line::dp_any,
     line::dp_own,
-    line::compiled,
     line::sweep,
+    |game, limits| Sweep::new(game).limits(limits).solve(),
     line::tabulate,
 ];
 
@@ -272,13 +272,15 @@ fn empty_and_contradictory_rules_are_refused() {
 }
 
 #[test]
-fn compiled_rules_hand_over_to_a_sweep_that_needs_less() -> Result<(), game_core::Error> {
+fn the_generic_sweep_takes_over_for_little_memory_or_huge_margins() -> Result<(), game_core::Error>
+{
     let rules = Rules::new(Takes::ranges([1..=2])?).ends(Ends::Either);
     let coins = |unit: i64, count: i64| (0..count).map(|i| (i * i % 7 - 2) * unit).collect();
     let (free, tight) = (game_core::Limits::new(), game_core::Limits::new().memory(600 << 10));
     for (coins, limits) in [(coins(1, 1500), &tight), (coins(1 << 59, 4), &free)] {
         let game = Line::new(coins, rules.clone())?;
-        let (mut ours, mut swept) = (line::compiled(&game, limits)?, line::sweep(&game, &free)?);
+        let (mut ours, mut swept) =
+            (line::sweep(&game, limits)?, Sweep::new(&game).limits(&free).solve()?);
         assert_eq!((ours.value(), ours.line()?.len()), (swept.value(), swept.line()?.len()));
     }
     Ok(())

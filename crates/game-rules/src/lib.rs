@@ -1,4 +1,4 @@
-//! Evaluates a game's rules, given as data, on up to a thousand positions at a time.
+//! Evaluates a game's rules, given as data, on up to two thousand positions at a time.
 //!
 //! **This crate is internal to gamesolve.** Its interface may change in any release. Rules in
 //! Python reach it through the package `gamesolve`, and rules in Rust need no evaluator.

@@ -57,7 +57,7 @@ impl Rules {
         ending: Ending,
         columns: Vec<Arc<Column>>,
     ) -> Result<Self, Error> {
-        let mut extent = Extent { slots: AXES, labels: 1, columns: 0 };
+        let mut extent = Extent { slots: AXES, labels: 1, ..Extent::default() };
         extent.cover(&moves);
         if let Ending::Function(end) = &ending {
             extent.cover(end);

@@ -86,12 +86,13 @@ pub struct Each {
     pub body: Vec<Statement>,
 }
 
-/// How many slots, labels and columns some statements use.
+/// How many slots, labels and columns some statements use, and whether an [`Each`].
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Extent {
     pub(crate) slots: usize,
     pub(crate) labels: usize,
     pub(crate) columns: usize,
+    pub(crate) has_each: bool,
 }
 
 impl Extent {
@@ -111,6 +112,7 @@ impl Extent {
                     self.body(*label, body);
                 }
                 Statement::Each(each) => {
+                    self.has_each = true;
                     self.atoms([Atom::Slot(each.lap), each.laps]);
                     self.body(each.label, &each.body);
                 }

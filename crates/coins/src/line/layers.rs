@@ -1,25 +1,11 @@
 //! The positions of a [`Line`] in layers, by the number of coins left.
 
-use game_core::{Error, Layered, Limits, Player, Solution, Sweep};
+use game_core::{Layered, Player};
 
-use super::rules::Kind;
 use super::{Ends, Line, State};
 use crate::Span;
 
 impl Line {
-    /// Fails unless play reaches a fair share of the slots.
-    pub(super) fn require_dense(&self) -> Result<(), Error> {
-        let is_dense = match &self.rules.takes.0 {
-            Kind::Recalled(low, high) => low.factor == 0 && high.factor > 1,
-            Kind::Ranges(ranges) => {
-                self.rules.ends != Ends::Own || ranges[0].0 < self.rules.takes.largest()
-            }
-            Kind::Squares => true,
-        };
-        let reason = "under these rules play reaches too few slots for a sweep to pay";
-        if is_dense { Ok(()) } else { Err(Error::not_applicable(reason)) }
-    }
-
     /// How many values the span's start, the mover and m can have with `left` coins left.
     #[inline]
     fn choices(&self, left: usize) -> [usize; 3] {
@@ -65,13 +51,4 @@ impl Layered for Line {
     fn reach(&self) -> usize {
         self.rules.takes.largest()
     }
-}
-
-/// The generic [`Sweep`], for rules under which play reaches a fair share of the slots.
-///
-/// Under the others [`Negamax`](game_core::Negamax) is faster, and this is
-/// [`Error::NotApplicable`].
-pub fn sweep<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, Error> {
-    game.require_dense()?;
-    Sweep::new(game).limits(limits).solve()
 }

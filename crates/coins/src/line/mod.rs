@@ -13,24 +13,27 @@
 //! ```
 
 mod any;
-mod compiled;
+
 mod doubling;
 mod grid;
 mod layers;
 mod own;
 mod rules;
+mod sweep;
+mod tree;
 mod window;
 
 use std::ops::{ControlFlow, Range};
 
 pub use any::dp_any;
-pub use compiled::compiled;
+
 pub use doubling::dp_doubling;
 use game_core::{Error, Game, Player, Step};
 pub use grid::tabulate;
-pub use layers::sweep;
+
 pub use own::dp_own;
 pub use rules::{Bound, Ends, Pay, Recall, Rules, Takes};
+pub use sweep::sweep;
 pub use window::dp_window;
 
 use crate::{End, Span, row};

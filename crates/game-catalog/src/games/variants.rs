@@ -60,7 +60,6 @@ pub(super) fn line() -> Description<Line> {
     .solver("dp-doubling", line::dp_doubling)
     .solver("dp-any", line::dp_any)
     .solver("dp-own", line::dp_own)
-    .engine("compiled", line::compiled)
     .engine("sweep", line::sweep)
     .engine("tabulate", line::tabulate)
     .coordinates(|_, state| {

@@ -1,12 +1,17 @@
 //! Takes in the moves of a batch, and keeps each lane's best.
 
+use std::ops::Range;
+
 use super::choose::{self, Gains};
 use super::fold::Folds;
+use super::held::Held;
 use super::layout::{Layout, Span};
 use super::ring::{Marks, Ring};
 use super::{AXES, Game, Scoring, difference};
 use crate::stop::Stop;
-use crate::vector::{BATCH, Bounds, Cut, Lanes, Line, Moves, Operand, Sink, Word, copy_reversed};
+use crate::vector::{
+    Bounds, Cut, Lanes, Line, Moves, Operand, Sink, Strip, Word, copy_reversed, fill,
+};
 
 /// The rank of a move out of the grid.
 const OUTSIDE: i64 = i64::MIN;
@@ -22,30 +27,32 @@ pub(super) struct Scene<'a> {
     pub(super) clock: Clock<'a>,
 }
 
-/// A thread's buffers, each with an item for each lane.
-pub(super) struct Scratch<T> {
-    pub(super) best: Vec<T>,
-    /// Whether any of `best` may be other than empty.
-    pub(super) has_moves: bool,
+/// A thread's buffers.
+#[derive(Default)]
+pub(super) struct Scratch<T: Word> {
+    pub(super) best: Strip<T>,
+    /// How many lanes of `best` count as empty, but are still to be made so. The first move mostly
+    /// overwrites them.
+    pub(super) stale: usize,
     pub(super) folds: Folds<T>,
-    gains: Vec<T>,
-    next: Vec<T>,
-    spare: Vec<T>,
-    ranks: Vec<i64>,
+    /// The batch's first moves, if those can wait. There are at most two.
+    pub(super) held: Vec<Held>,
+    gains: Strip<T>,
+    next: Strip<T>,
+    spare: Strip<T>,
+    ranks: Strip<i64>,
 }
 
 impl<T: Word> Scratch<T> {
-    pub(super) fn new() -> Self {
-        let [best, gains, next, spare] = [(); 4].map(|()| vec![T::default(); BATCH]);
-        Self {
-            best,
-            has_moves: true,
-            folds: Folds::default(),
-            gains,
-            next,
-            spare,
-            ranks: vec![0; BATCH],
+    /// Empties the stale lanes, but for those that are about to be `overwritten`.
+    #[inline]
+    pub(super) fn clear_stale(&mut self, overwritten: Range<usize>) {
+        for stale in [0..overwritten.start.min(self.stale), overwritten.end..self.stale] {
+            if !stale.is_empty() {
+                fill(&mut self.best[stale], T::MIN);
+            }
         }
+        self.stale = 0;
     }
 }
 
@@ -60,7 +67,7 @@ pub(super) enum Mode {
     Laps,
 }
 
-pub(super) struct Batch<'a, T> {
+pub(super) struct Batch<'a, T: Word> {
     pub(super) scene: Scene<'a>,
     pub(super) ring: &'a Ring<T>,
     pub(super) scratch: &'a mut Scratch<T>,
@@ -79,9 +86,9 @@ enum Target {
 
 impl<T: Word> Sink<T> for Batch<'_, T> {
     fn emit(&mut self, moves: &Moves<'_, T>) -> Result<Cut, Stop> {
-        self.scratch.has_moves = true;
         require_small_gains(moves, &mut self.scratch.gains)?;
         if moves.to.is_empty() {
+            self.scratch.clear_stale(0..0);
             let span = moves.lanes.span();
             let ends = moves.registers.read(moves.gain(), span.clone(), &mut self.scratch.gains)?;
             moves.lanes.iter().for_each(|lane| self.scratch.best[lane] = ends[lane - span.start]);
@@ -105,6 +112,9 @@ impl<T: Word> Sink<T> for Batch<'_, T> {
     }
 
     fn drop_decided(&self, lanes: &mut Lanes) {
+        if self.scratch.stale > 0 {
+            return;
+        }
         let (best, highest) =
             (&self.scratch.best[lanes.span()], self.scene.game.highest_undecided::<T>());
         *lanes = lanes.filter(best, |best| best <= T::wrap(highest));
@@ -156,28 +166,48 @@ impl<T: Word> Batch<'_, T> {
             {
                 return self.gather(moves).map(|()| None);
             }
+            self.scratch.clear_stale(0..0);
             let gains = moves.registers.read(moves.gain(), span, &mut self.scratch.gains)?;
             self.scratch.folds.add_even(back as usize, gains, moves, &mut self.scratch.best)?;
             return Ok(None);
         }
-        let next = &mut self.scratch.next[..span.len()];
+
         match ranks.step {
-            0 => next.fill(ring.get(ranks.base)),
+            0 => fill(&mut self.scratch.next[..span.len()], ring.get(ranks.base)),
             1 | -1 => {
                 if let Some(cut) = ranks.crossing(reached.high & -ring.wrap, &span) {
                     return Ok(Some(cut));
                 }
                 let run = ring.run(reached.low, span.len());
+                if ranks.step == 1 && self.hold(moves, reached.low) {
+                    return Ok(None);
+                }
                 if ranks.step == 1 {
                     return self.improve(moves, moves.lanes, Some(run)).map(|()| None);
                 }
-                copy_reversed(next, run);
+                copy_reversed(&mut self.scratch.next[..span.len()], run);
             }
-            _ => {
-                next.iter_mut().zip(span).for_each(|(next, lane)| *next = ring.get(ranks.at(lane)))
-            }
+            _ => self
+                .scratch
+                .next
+                .iter_mut()
+                .zip(span)
+                .for_each(|(next, lane)| *next = ring.get(ranks.at(lane))),
         }
         self.improve(moves, moves.lanes, None).map(|()| None)
+    }
+
+    /// Keeps a move for later if it can be [`Held`], and says whether it did.
+    #[inline]
+    fn hold(&mut self, moves: &Moves<'_, T>, rank: i64) -> bool {
+        let Operand::Slice { column, shift } = moves.gain() else { return false };
+        let is_held = self.mode == Mode::InOrder
+            && self.scene.game.scoring == Scoring::Points
+            && !moves.again
+            && moves.lanes.count() == self.scratch.stale
+            && self.scratch.held.len() < 2;
+        self.scratch.held.extend(is_held.then_some(Held { column, place: shift as usize, rank }));
+        is_held
     }
 
     /// Takes in any move, a lane at a time.
@@ -213,6 +243,7 @@ impl<T: Word> Batch<'_, T> {
         if !is_folded {
             return self.improve(moves, moves.lanes, None);
         }
+        self.scratch.clear_stale(0..0);
         let Scratch { best, folds, gains, ranks, next, .. } = self.scratch;
         let gains = moves.registers.read(moves.gain(), span.clone(), gains)?;
         folds.add_uneven(&ranks[..span.len()], gains, moves, best)?;
@@ -232,6 +263,10 @@ impl<T: Word> Batch<'_, T> {
         lanes: &Lanes,
         run: Option<&[T]>,
     ) -> Result<(), Stop> {
+        let is_first = self.scratch.stale > 0 && lanes.mask().is_none();
+        if self.scratch.stale > 0 {
+            self.scratch.clear_stale(if is_first { lanes.span() } else { 0..0 });
+        }
         let (Scratch { best, gains, next, spare, .. }, span) = (&mut *self.scratch, lanes.span());
         let mut next = run.unwrap_or(&next[..span.len()]);
         if moves.again {
@@ -242,7 +277,11 @@ impl<T: Word> Batch<'_, T> {
             Operand::Line(Line { base, step: 0 }) => Gains::Same(T::wrap(base)),
             own => Gains::Own(moves.registers.read(own, span.clone(), gains)?),
         };
-        choose::improve(&mut best[span], gains, next, lanes.mask(), self.scene.game.scoring);
+        if is_first {
+            choose::begin(&mut best[span], gains, next);
+        } else {
+            choose::improve(&mut best[span], gains, next, lanes.mask(), self.scene.game.scoring);
+        }
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use multiversion::multiversion;
 
 use super::Scoring;
 use super::ring::Marks;
-use crate::vector::{Bounds, Word};
+use crate::vector::Word;
 
 /// A move's gain in each lane.
 #[derive(Clone, Copy)]
@@ -22,36 +22,58 @@ pub(super) fn improve<T: Word>(
     mask: Option<&[bool]>,
     scoring: Scoring,
 ) {
-    /// A lane that does not count gets the `floor`.
     #[inline(always)]
     fn each<T: Word, M>(
         best: &mut [T],
         moves: impl Iterator<Item = M>,
-        (mask, floor): (Option<&[bool]>, T),
+        mask: Option<&[bool]>,
         worth: impl Fn(M, T) -> T,
     ) {
+        // If the compiler saw that a lane can stay as it is, it would use masked stores, which are
+        // very slow on AMD. It sees that in the floor, and in a maximum of 64 bits.
+        let (floor, zero) = std::hint::black_box((T::MIN, T::default()));
+        let max = |worth: T, best: T| match T::BITS {
+            64 if worth <= best => best.minus(zero),
+            _ => worth.max(best),
+        };
         if let Some(mask) = mask {
             for ((best, own), &is_on) in best.iter_mut().zip(moves).zip(mask) {
                 let worth = worth(own, *best);
-                *best = if is_on { worth } else { floor }.max(*best);
+                *best = max(if is_on { worth } else { floor }, *best);
             }
         } else {
             for (best, own) in best.iter_mut().zip(moves) {
-                *best = worth(own, *best).max(*best);
+                *best = max(worth(own, *best), *best);
             }
         }
     }
-    // If the compiler knew the floor it would use masked stores, which are very slow on AMD.
-    let (zero, floor) = (T::default(), std::hint::black_box(T::MIN));
     match (scoring, gains) {
-        (Scoring::Outcomes, _) => each(best, next.iter().copied(), (mask, floor), |next, best| {
-            if best > zero { floor } else { zero.minus(next) }
-        }),
-        (_, Gains::Same(gain)) => {
-            each(best, next.iter(), (mask, floor), |&next, _| gain.minus(next))
+        (Scoring::Outcomes, _) => {
+            let (zero, floor) = (T::default(), std::hint::black_box(T::MIN));
+            each(best, next.iter().copied(), mask, |next, best| {
+                if best > zero { floor } else { zero.minus(next) }
+            })
         }
+        (_, Gains::Same(gain)) => each(best, next.iter(), mask, |&next, _| gain.minus(next)),
         (_, Gains::Own(gains)) => {
-            each(best, gains.iter().zip(next), (mask, floor), |(gain, &next), _| gain.minus(next))
+            each(best, gains.iter().zip(next), mask, |(gain, &next), _| gain.minus(next))
+        }
+    }
+}
+
+/// `best = gain - next`, for the first move of each lane.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn begin<T: Word>(best: &mut [T], gains: Gains<'_, T>, next: &[T]) {
+    match gains {
+        Gains::Same(gain) => {
+            for (best, &next) in best.iter_mut().zip(next) {
+                *best = gain.minus(next);
+            }
+        }
+        Gains::Own(gains) => {
+            for ((best, gain), &next) in best.iter_mut().zip(gains).zip(next) {
+                *best = gain.minus(next);
+            }
         }
     }
 }
@@ -67,11 +89,19 @@ pub(super) fn turn<T: Word>(out: &mut [T], next: &[T]) {
 /// Writes each lane's best, or `end` if it has no move, and returns whether all are values.
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn finish<T: Word>(out: &mut [T], best: &[T], end: T) -> bool {
-    // Shifted up by the limit, a value has none of the high bits.
     let mut bits = T::default();
     for (out, &best) in out.iter_mut().zip(best) {
         *out = if best == T::MIN { end } else { best };
-        bits = T::wrap(bits.into() | out.minus(T::wrap(-T::LIMIT)).into());
+        bits = T::note(bits, *out);
     }
-    Bounds::of(bits.into()).within(0, 2 * T::LIMIT - 1)
+    T::are_values(bits)
+}
+
+/// Raises each lane's best to at least `least`.
+#[multiversion(targets("x86_64+avx2"))]
+pub(super) fn lift<T: Word>(best: &mut [T], least: T) {
+    let zero = std::hint::black_box(T::default());
+    for best in best {
+        *best = if *best < least { least } else { best.minus(zero) };
+    }
 }

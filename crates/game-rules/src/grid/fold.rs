@@ -3,7 +3,7 @@
 use super::layout::Span;
 use super::ring::{Marks, Ring};
 use crate::stop::Stop;
-use crate::vector::{BATCH, Moves, Word};
+use crate::vector::{BATCH, Bounds, Moves, Word, fill};
 
 /// With more, it is faster to solve each cell by itself, with its loops as batches.
 const MOST_FOLDS: usize = 96;
@@ -25,6 +25,8 @@ pub(super) struct Folds<T> {
     all: Vec<Fold<T>>,
     used: usize,
     lanes: usize,
+    /// The gains of a move that no lane has.
+    absent: Vec<T>,
 }
 
 impl<T: Word> Folds<T> {
@@ -50,7 +52,7 @@ impl<T: Word> Folds<T> {
         let waiting = T::wrap(T::WAITING);
         if moves.lanes.mask().is_none() {
             fold.gains[span.clone()].copy_from_slice(gains);
-            best[span].iter_mut().for_each(|best| *best = waiting.max(*best));
+            super::choose::lift(&mut best[span], waiting);
         } else {
             for lane in moves.lanes.iter() {
                 (fold.gains[lane], best[lane]) =
@@ -82,6 +84,7 @@ impl<T: Word> Folds<T> {
             return Err(Stop::Crowded);
         }
         if self.used == self.all.len() {
+            self.absent.resize(BATCH, T::wrap(T::ABSENT));
             self.all.push(Fold {
                 back,
                 backs: vec![0; BATCH],
@@ -92,7 +95,7 @@ impl<T: Word> Folds<T> {
         let fold = &mut self.all[self.used];
         self.used += 1;
         (fold.back, fold.again) = (back, again);
-        fold.gains[..self.lanes].fill(T::wrap(T::ABSENT));
+        fill(&mut fold.gains[..self.lanes], T::wrap(T::ABSENT));
         Ok(fold)
     }
 
@@ -117,8 +120,7 @@ impl<T: Word> Folds<T> {
         if folds.iter().any(|fold| gains[fold.back - 1].replace(&fold.gains).is_some()) {
             return false;
         }
-        let absent = [T::wrap(T::ABSENT); BATCH];
-        let gains = gains.map(|gains| gains.unwrap_or(&absent));
+        let gains = gains.map(|gains| gains.unwrap_or(&self.absent));
         let recent = std::array::from_fn(|back| ring.get(span.rank - 1 - back as i64));
         let out = ring.run_mut(span.rank, span.len);
         super::choose::finish(out, best, end);
@@ -128,7 +130,7 @@ impl<T: Word> Folds<T> {
             Some(3) => scan::<T, 3>(out, gains, recent),
             _ => scan::<T, NEAR>(out, gains, recent),
         }
-        crate::vector::Bounds::over(out).within(-T::LIMIT, T::LIMIT)
+        Bounds::over(out).within(-T::LIMIT, T::LIMIT)
     }
 }
 

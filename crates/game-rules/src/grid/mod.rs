@@ -5,13 +5,14 @@
 //! | `layout` | an order of the cells, in which every move leads to an earlier one |
 //! | `plan` | how a sample of the moves, and a trial of the rules, choose that order |
 //! | `ring` | the recent values, and how a lane says that it has none |
-//! | `batch`, `choose`, `fold` | the moves of a batch: those to finished cells, and those within it |
+//! | `batch`, `choose`, `held`, `fold` | the moves of a batch: those to finished cells, and those within it |
 //! | `worker`, `solo` | one span of a row, and one cell by itself |
 //! | `sweep` | the loop over all batches, its threads, and going back for an old value |
 
 mod batch;
 mod choose;
 mod fold;
+mod held;
 mod layout;
 mod plan;
 mod ring;

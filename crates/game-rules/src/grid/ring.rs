@@ -37,6 +37,18 @@ pub(super) trait Marks: Word {
         if (-Self::LIMIT..=Self::LIMIT).contains(&number) { Ok(number) } else { Err(Stop::Narrow) }
     }
 
+    /// Adds a number to `bits`. Shifted up by the limit, a value has none of the high bits.
+    #[inline(always)]
+    fn note(bits: Self, number: Self) -> Self {
+        Self::wrap(bits.into() | number.minus(Self::wrap(-Self::LIMIT)).into())
+    }
+
+    /// Whether all numbers noted in `bits` are values.
+    #[inline(always)]
+    fn are_values(bits: Self) -> bool {
+        (0..2 * Self::LIMIT).contains(&bits.into())
+    }
+
     /// What to store for a cell with this best move.
     #[inline(always)]
     fn settle(best: i64) -> Result<Self, Stop> {
@@ -84,6 +96,24 @@ impl<T: Word> Ring<T> {
     pub(super) fn run_mut(&mut self, first: i64, len: usize) -> &mut [T] {
         let place = self.place(first);
         &mut self.values[place..][..len]
+    }
+
+    /// A run to write, and runs as long to read, which lie apart from it.
+    #[inline]
+    pub(super) fn split(
+        &mut self,
+        first: i64,
+        len: usize,
+        read: [i64; 2],
+    ) -> (&mut [T], [&[T]; 2]) {
+        let (start, places) = (self.place(first), read.map(|rank| self.place(rank)));
+        let (before, rest) = self.values.split_at_mut(start);
+        let (out, after) = rest.split_at_mut(len);
+        let (before, after) = (&*before, &*after);
+        let run = |place: usize| {
+            if place < start { &before[place..] } else { &after[place - start - len..] }
+        };
+        (out, places.map(|place| &run(place)[..len]))
     }
 
     pub(super) fn iter(&self, ranks: Range<i64>) -> impl ExactSizeIterator<Item = T> {

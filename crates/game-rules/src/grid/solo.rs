@@ -13,7 +13,7 @@ use crate::{Arrow, Each};
 /// A game of outcomes often wins early, so its batches of laps start this short.
 const FIRST_LAPS: i64 = 32;
 
-pub(super) struct Solo<'a, T> {
+pub(super) struct Solo<'a, T: Word> {
     pub(super) scene: Scene<'a>,
     pub(super) ring: &'a Ring<T>,
     pub(super) machine: &'a mut Machine<T>,
@@ -80,9 +80,10 @@ impl<T: Word> Visitor for Solo<'_, T> {
         let (mut first, mut has_moved) = (0, false);
         while first < laps {
             let lanes = len.min(laps - first);
-            scratch.best[..lanes as usize].fill(T::MIN);
+            scratch.stale = lanes as usize;
             let mut batch = Batch { scene, ring, scratch, span: &span, mode: Mode::Laps };
             self.machine.spread(each, first..first + lanes, slots, &mut batch)?;
+            scratch.clear_stale(0..0);
             let bests = &scratch.best[..lanes as usize];
             let highest = Bounds::over(bests).high;
             has_moved |= highest != T::EMPTY;

@@ -19,7 +19,7 @@ const WORTH_SHARING: u64 = 1_000_000;
 /// Going back keeps all ranks if they take no more than this.
 const WHOLE_BYTES: u64 = 64 << 20;
 
-pub(super) struct Sweep<T> {
+pub(super) struct Sweep<T: Word> {
     layout: Layout,
     ring: Ring<T>,
     /// The ranks that the ring has. All below their end have been solved.

@@ -1,6 +1,7 @@
 //! Solves one span.
 
 use super::batch::{Batch, Mode, Scene, Scratch};
+use super::held::Held;
 use super::layout::Span;
 use super::ring::{Marks, Ring};
 use super::solo::Solo;
@@ -8,18 +9,18 @@ use super::{Game, Scoring, choose};
 use crate::Ending;
 use crate::scalar::Interpreter;
 use crate::stop::Stop;
-use crate::vector::{BATCH, Lanes, Machine, Word, cost};
+use crate::vector::{Lanes, Machine, Word, cost, fill};
 
 /// A shorter span is solved a cell at a time.
 const FEWEST_LANES: usize = 3;
+const SHORT: usize = 64;
 
 /// What a thread needs of its own.
-pub(super) struct Worker<T> {
+pub(super) struct Worker<T: Word> {
     machine: Machine<T>,
     interpreter: Interpreter,
     scratch: Scratch<T>,
-    /// How many lanes of the scratch may have moves.
-    used_lanes: usize,
+
     /// The cells solved since the clock last heard.
     solved: usize,
 }
@@ -29,8 +30,8 @@ impl<T: Word> Worker<T> {
         Self {
             machine: Machine::new(&game.rules),
             interpreter: Interpreter::new(&game.rules),
-            scratch: Scratch::new(),
-            used_lanes: BATCH,
+            scratch: Scratch::default(),
+
             solved: 0,
         }
     }
@@ -53,6 +54,12 @@ impl<T: Word> Worker<T> {
         };
         match end {
             Ok(end) => self.store(scene, span, end, ring)?,
+            // Without a loop to spread, short batches do better, in which fewer moves wait.
+            Err(Stop::Crowded) if span.len > SHORT && !scene.game.rules.extent.has_each => {
+                let mut parts =
+                    scene.layout.spans(span.rank..span.rank + span.len as i64, SHORT, ring.wrap);
+                return parts.try_for_each(|part| self.solve(scene, &part, ring));
+            }
             Err(Stop::Crowded) => {
                 (0..span.len).try_for_each(|lane| self.solo(scene, span, lane, ring, true))?
             }
@@ -74,6 +81,7 @@ impl<T: Word> Worker<T> {
         if self.machine.faults.count() > 0 {
             return Ok(false);
         }
+        self.scratch.clear_stale(0..0);
         finish(out, &self.scratch.best, end)?;
         self.count(scene, span).map(|()| true)
     }
@@ -94,7 +102,8 @@ impl<T: Word> Worker<T> {
         }
     }
 
-    /// Leaves each lane's best in the scratch, and returns the value of those that are still empty.
+    /// Leaves each lane's best in the scratch, or else a pair of held moves that are all there is.
+    /// It returns the value of the lanes that are still empty.
     fn run_rules(
         &mut self,
         scene: Scene<'_>,
@@ -105,18 +114,25 @@ impl<T: Word> Worker<T> {
         let Self { machine, scratch, .. } = self;
         machine.reset();
         scratch.folds.reset(span.len);
-        if std::mem::take(&mut scratch.has_moves) {
-            scratch.best[..self.used_lanes].fill(T::MIN);
-            self.used_lanes = 0;
-        }
-        self.used_lanes = self.used_lanes.max(span.len);
+        scratch.stale = span.len;
+        scratch.held.clear();
         let (rules, lanes) = (&scene.game.rules, Lanes::all(0..span.len));
         let coordinates = || scene.layout.coordinates(span, scene.game.axes);
         let mut batch = Batch { scene, ring, scratch, span, mode };
         machine.call(&rules.moves, coordinates(), lanes.clone(), &mut batch)?;
+        let Scratch { held, stale, .. } = &*batch.scratch;
+        let is_pair = held.len() == 2 && *stale > 0 && machine.faults.count() == 0;
+        if is_pair {
+            return Ok(T::default());
+        }
+        while let Some(held) = batch.scratch.held.pop() {
+            batch.scratch.clear_stale(0..0);
+            held.improve(&mut batch.scratch.best[..span.len], rules, ring);
+        }
         match &rules.ending {
             Ending::Constant(end) => T::require_small(*end).map(T::wrap),
             Ending::Function(end) => {
+                batch.scratch.clear_stale(0..0);
                 let mut ended =
                     lanes.filter(&batch.scratch.best[..span.len], |best| best == T::MIN);
                 machine.faults.drop_new(0, &mut ended);
@@ -132,12 +148,19 @@ impl<T: Word> Worker<T> {
         end: T,
         ring: &mut Ring<T>,
     ) -> Result<(), Stop> {
+        if let [first, second] = self.scratch.held[..] {
+            let are_values =
+                Held::solve([first, second], span.rank, span.len, &scene.game.rules, ring);
+            return if are_values { Ok(()) } else { settle(ring.run_mut(span.rank, span.len)) };
+        }
+        let has_faults = self.machine.faults.count() > 0;
+        if self.scratch.stale > 0 && !has_faults {
+            fill(ring.run_mut(span.rank, span.len), end);
+            return Ok(());
+        }
+        self.scratch.clear_stale(0..0);
         let Scratch { best, folds, .. } = &self.scratch;
-        if self.machine.faults.count() == 0 {
-            if !self.scratch.has_moves {
-                ring.run_mut(span.rank, span.len).fill(end);
-                return Ok(());
-            }
+        if !has_faults {
             if folds.is_empty() {
                 return finish(ring.run_mut(span.rank, span.len), best, end);
             }
@@ -171,7 +194,7 @@ impl<T: Word> Worker<T> {
     ) -> Result<(), Stop> {
         let span =
             Span { first: scene.layout.cell(span, lane), rank: span.rank + lane as i64, len: 1 };
-        self.used_lanes = BATCH;
+
         let (machine, scratch) = (&mut self.machine, may_spread.then_some(&mut self.scratch));
         let solo = Solo { scene, ring, machine, scratch, span, best: T::EMPTY };
         ring.set(span.rank, solo.solve(&mut self.interpreter)?);
@@ -181,10 +204,12 @@ impl<T: Word> Worker<T> {
 
 #[inline]
 fn finish<T: Word>(out: &mut [T], best: &[T], end: T) -> Result<(), Stop> {
-    if !choose::finish(out, best, end) {
-        for value in out {
-            *value = T::settle((*value).into())?;
-        }
+    if choose::finish(out, best, end) { Ok(()) } else { settle(out) }
+}
+
+fn settle<T: Word>(bests: &mut [T]) -> Result<(), Stop> {
+    for best in bests {
+        *best = T::settle((*best).into())?;
     }
     Ok(())
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{BATCH, Cut, Lanes, Line, Operand, Registers, Word, cost};
+use super::{BATCH, Cut, Lanes, Line, Operand, Registers, Strip, Word, cost};
 use crate::stop::Stop;
 use crate::{Atom, Carried, Each, Label, Rules, Slot, Statement};
 
@@ -71,7 +71,7 @@ impl Faults {
 
 pub(crate) struct Machine<T> {
     pub(super) registers: Registers<T>,
-    pub(super) spares: [Vec<T>; 2],
+    pub(super) spares: [Strip<T>; 2],
     pub(crate) faults: Faults,
     /// All [`cost`] so far.
     pub(crate) work: u64,
@@ -86,7 +86,7 @@ impl<T: Word> Machine<T> {
     pub(crate) fn new(rules: &Arc<Rules>) -> Self {
         Self {
             registers: Registers::new(rules),
-            spares: [(); 2].map(|()| vec![T::default(); BATCH]),
+            spares: Default::default(),
             faults: Faults { flags: vec![false; BATCH], count: 0 },
             work: 0,
             polled: 0,

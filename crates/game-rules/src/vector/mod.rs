@@ -10,18 +10,20 @@ mod line;
 mod machine;
 mod passes;
 mod registers;
+mod strip;
 mod word;
 
 pub(crate) use bounds::Bounds;
 pub(crate) use lanes::Lanes;
 pub(crate) use line::Line;
 pub(crate) use machine::{Machine, Moves, Sink};
-pub(crate) use passes::{copy, copy_reversed};
+pub(crate) use passes::{copy, copy_reversed, fill};
 pub(crate) use registers::{Operand, Registers};
+pub(crate) use strip::Strip;
 pub(crate) use word::Word;
 
-/// The most lanes. A few buffers of this length stay in the first-level cache.
-pub(crate) const BATCH: usize = 1024;
+/// The most lanes. A few buffers of this length stay in the first-level cache; half of it was slower.
+pub(crate) const BATCH: usize = 2048;
 
 /// The lane before which a statement needs its batch cut, if it could not do it whole.
 pub(crate) type Cut = Option<usize>;

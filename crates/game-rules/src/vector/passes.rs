@@ -66,3 +66,10 @@ pub(super) fn blend<T: Word>(out: &mut [T], items: &[T], mask: &[bool]) {
         *out = out.minus(if is_on { out.minus(item) } else { no_change });
     }
 }
+
+#[multiversion(targets("x86_64+avx2"))]
+pub(crate) fn fill<T: Word>(out: &mut [T], number: T) {
+    for out in out {
+        *out = number;
+    }
+}

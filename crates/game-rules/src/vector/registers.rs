@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{BATCH, Bounds, Lanes, Line, Word, passes};
+use super::{Bounds, Lanes, Line, Strip, Word, passes};
 use crate::stop::Stop;
 use crate::{Atom, Rules, Slot};
 
@@ -41,8 +41,8 @@ pub(crate) struct Registers<T> {
     /// Most operands are lines, and these are quick to reach. The others have the step `NO_LINE`.
     lines: Vec<Line>,
     others: Vec<Operand>,
-    /// Empty until a slot first needs one.
-    buffers: Vec<Vec<T>>,
+    /// `None` until a slot first needs one.
+    buffers: Vec<Option<Strip<T>>>,
 }
 
 impl<T: Word> Registers<T> {
@@ -52,7 +52,7 @@ impl<T: Word> Registers<T> {
             rules: Arc::clone(rules),
             lines: vec![Line::constant(0); slots],
             others: vec![Operand::constant(0); slots],
-            buffers: vec![Vec::new(); slots],
+            buffers: vec![None; slots],
         }
     }
 
@@ -97,7 +97,7 @@ impl<T: Word> Registers<T> {
             Operand::Slice { column, shift } => {
                 self.rules.columns[column].get(shift + lane as i64).unwrap_or_default()
             }
-            Operand::Buffer { slot, .. } => self.buffers[slot][lane].into(),
+            Operand::Buffer { slot, .. } => self.buffer(slot)[lane].into(),
         }
     }
 
@@ -119,8 +119,13 @@ impl<T: Word> Registers<T> {
                 let items = T::items(&self.rules.columns[column]).unwrap_or_default();
                 Ok(&items[(shift + span.start as i64) as usize..][..span.len()])
             }
-            Operand::Buffer { slot, .. } => Ok(&self.buffers[slot][span]),
+            Operand::Buffer { slot, .. } => Ok(&self.buffer(slot)[span]),
         }
+    }
+
+    #[inline(always)]
+    fn buffer(&self, slot: Slot) -> &[T] {
+        self.buffers[slot].as_deref().unwrap_or_default()
     }
 
     /// Makes `slot` a buffer. `write` fills it, and gives its bounds.
@@ -130,12 +135,9 @@ impl<T: Word> Registers<T> {
         slot: Slot,
         write: impl FnOnce(&Self, &mut [T]) -> Result<Bounds, Stop>,
     ) -> Result<(), Stop> {
-        let mut buffer = std::mem::take(&mut self.buffers[slot]);
-        if buffer.is_empty() {
-            buffer = vec![T::default(); BATCH];
-        }
+        let mut buffer = self.buffers[slot].take().unwrap_or_default();
         let bounds = write(self, &mut buffer);
-        self.buffers[slot] = buffer;
+        self.buffers[slot] = Some(buffer);
         self.set(slot, Operand::Buffer { slot, bounds: bounds? });
         Ok(())
     }

@@ -2,58 +2,18 @@
 
 use std::sync::Arc;
 
-use game_core::{Error, Limits, Meter, Player, Solution, Solver};
-use game_rules::{Answer, Atom, Builder, Column, Ending, Op, Scoring, Table};
+use game_core::Error;
+use game_rules::{Atom, Builder, Column, Ending, Op};
 
 use super::rules::Kind;
-use super::{Bound, Ends, Line, Pay, Recall, State, sweep};
+use super::{Bound, Ends, Line, Pay, Recall};
 
 /// The columns that the tree reads.
 const SUMS: usize = 0;
 const TAKES: usize = 1;
+const COINS: usize = 2;
 /// A list of more takes than this is looped over, and not written out.
 const MOST_WRITTEN_OUT: usize = 8;
-
-/// Solves all positions with as many coins left in vector passes, and keeps only those in reach.
-///
-/// It is [`Error::NotApplicable`] where [`sweep`] is. That one takes over if a margin passes 2⁶⁰,
-/// or if memory runs short, since it can do with less.
-pub fn compiled<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, Error> {
-    game.require_dense()?;
-    Solution::new(game, limits, |meter| {
-        let n = game.coins.len() as i64;
-        let lens = game.in_use([n + 1, n + 1, n.max(1), 2]);
-        let has_room = meter.require(size_of_val(&game.sums[..]) as u64).is_ok();
-        let tree = has_room.then(|| game.tree()).transpose()?;
-        let table = tree.map(|tree| Table::new(Arc::new(tree), &lens, Scoring::Points, None));
-        Ok(Compiled { game, limits: limits.clone(), table, swept: None })
-    })
-}
-
-struct Compiled<'g> {
-    game: &'g Line,
-    limits: Limits,
-    table: Option<Table<'static>>,
-    swept: Option<Solution<'g, Line>>,
-}
-
-impl Solver<Line> for Compiled<'_> {
-    fn value_of(&mut self, game: &Line, state: &State, meter: &mut Meter) -> Result<i64, Error> {
-        let (span, is_second) = (state.span, state.mover == Some(Player::Second));
-        let cell = [span.len as i64, span.start as i64, i64::from(state.m) - 1, is_second.into()];
-        match self.table.as_mut().map(|table| table.value(&game.in_use(cell), meter)) {
-            Some(Ok(Answer::Value(margin))) => return Ok(margin),
-            None | Some(Ok(_) | Err(Error::MemoryLimit { .. })) => self.table = None,
-            Some(Err(error)) => return Err(error),
-        }
-        meter.check()?;
-        let swept = match self.swept.take() {
-            Some(swept) => swept,
-            None => sweep(self.game, &self.limits)?,
-        };
-        self.swept.insert(swept).value_of(state)
-    }
-}
 
 /// A position, as the tree has it.
 #[derive(Clone, Copy)]
@@ -66,13 +26,13 @@ struct Place {
 
 impl Line {
     /// Those of the coins left, the start, m less 1 and the mover, that the rules depend on.
-    fn in_use<T>(&self, all: [T; 4]) -> Vec<T> {
+    pub(super) fn in_use<T>(&self, all: [T; 4]) -> Vec<T> {
         let ends = self.rules.ends;
         let uses = [true, ends != Ends::Left, self.rules.takes.recalls(), ends == Ends::Own];
         all.into_iter().zip(uses).filter_map(|(each, is_used)| is_used.then_some(each)).collect()
     }
 
-    fn tree(&self) -> Result<game_rules::Rules, Error> {
+    pub(super) fn tree(&self) -> Result<game_rules::Rules, Error> {
         let (mut tree, slots) = Builder::new::<4>();
         let mut coordinates = [Atom::Constant(0); 4];
         self.in_use([0, 1, 2, 3])
@@ -94,7 +54,9 @@ impl Line {
                 listed = self.takes(tree, Place { len, start, m, mover });
             }
         });
-        let columns = vec![Column::of(&self.sums)?.into(), Column::of(&listed)?.into()];
+        let columns =
+            [&self.sums, &listed, &self.coins].map(|numbers| Column::of(numbers).map(Arc::new));
+        let columns = columns.into_iter().collect::<Result<_, _>>()?;
         game_rules::Rules::new(tree.finish(), Ending::Constant(0), columns)
     }
 
@@ -171,17 +133,25 @@ impl Line {
     fn write_move(&self, tree: &mut Builder, place: Place, take: Atom, is_left: bool) {
         let len = tree.apply(Op::Sub, place.len, take);
         let start = if is_left { tree.apply(Op::Add, place.start, take) } else { place.start };
-        let end = tree.apply(Op::Add, start, len);
-        let scored = match self.rules.pay {
-            Pay::Taken if is_left => [place.start, start],
-            Pay::Taken => [end, tree.apply(Op::Add, end, take)],
-            Pay::Remaining | Pay::Removed => [start, end],
+        let between = |tree: &mut Builder, low: Atom, count: Atom| {
+            if count == Atom::Constant(1) {
+                return tree.load(COINS, low);
+            }
+            let high = tree.apply(Op::Add, low, count);
+            let [before, after] = [low, high].map(|edge| tree.load(SUMS, edge));
+            tree.apply(Op::Sub, after, before)
         };
-        let [before, after] = scored.map(|edge| tree.load(SUMS, edge));
-        let mut gain = tree.apply(Op::Sub, after, before);
-        if self.rules.pay == Pay::Removed {
-            gain = tree.apply(Op::Sub, self.sums[self.coins.len()], gain);
-        }
+        let gain = match self.rules.pay {
+            Pay::Taken => {
+                let first = if is_left { place.start } else { tree.apply(Op::Add, start, len) };
+                between(tree, first, take)
+            }
+            Pay::Remaining => between(tree, start, len),
+            Pay::Removed => {
+                let remaining = between(tree, start, len);
+                tree.apply(Op::Sub, self.sums[self.coins.len()], remaining)
+            }
+        };
         let (mut m, mut mover) = (place.m, place.mover);
         if self.rules.takes.recalls() {
             let kept =
