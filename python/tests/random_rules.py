@@ -114,7 +114,9 @@ class Writer:
             for axis, way, step in zip(self.axes, self.ways, steps, strict=True)
         ]
         guard = " and ".join(f"0 <= {t} < {n}" for t, n in zip(to, self.lens, strict=True))
-        guard = "True" if self.is_wild and self.random.random() < 0.3 else guard
+        # Without a guard, a heap could grow for ever.
+        if self.is_wild and self.random.random() < 0.3 and self.kind != "Heaps":
+            guard = "True"
         if self.kind == "Heaps":
             option = self.pick(to[0], to[0], "()", f"({to[0]}, {self.number(names, 1)} % (a or 1))")
             return [f"if {guard}:", f"    yield {option}"]
