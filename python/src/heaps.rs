@@ -25,7 +25,7 @@ const MOST_DENSE_HEAPS: u64 = 1 << 28;
 const HEAPS_A_REACHED_ONE: u64 = 32;
 
 pub(crate) struct Heaps {
-    heaps: Vec<u64>,
+    start: Vec<u64>,
     options: Arc<Options>,
     /// The first options of some recent heaps. A search comes back to them after each new part.
     recent: Box<[Mutex<Option<FirstOptions>>]>,
@@ -50,7 +50,7 @@ impl fmt::Debug for Leave {
 impl Heaps {
     pub(crate) fn new(game: &Bound<'_, PyAny>) -> PyResult<Self> {
         Ok(Self {
-            heaps: sizes(&game.getattr("heaps")?)?,
+            start: sizes(&game.getattr("heaps")?)?,
             options: Arc::new(game.extract()?),
             recent: (0..RECENT_HEAPS).map(|_| Mutex::default()).collect(),
         })
@@ -104,12 +104,12 @@ impl Heaps {
     ///
     /// They end before a heap on which the rules fail, since play need not reach that one.
     fn dense_values(&self, meter: &mut Meter) -> Result<Option<Mex<'static>>, Error> {
-        let largest = self.heaps.iter().copied().max().unwrap_or(0);
+        let largest = self.start.iter().copied().max().unwrap_or(0);
         let Some(compiled) = self.options.compiled.as_ref().filter(|_| largest < MOST_DENSE_HEAPS)
         else {
             return Ok(None);
         };
-        let starts: Vec<_> = self.heaps.iter().map(|&heap| heap as i64).collect();
+        let starts: Vec<_> = self.start.iter().map(|&heap| heap as i64).collect();
         if !reaches(compiled, &starts, 1, largest / HEAPS_A_REACHED_ONE, meter)? {
             return Ok(None);
         }
@@ -134,7 +134,7 @@ impl Game for Heaps {
     type Value = Outcome;
 
     fn start(&self) -> Vec<u64> {
-        self.heaps.clone()
+        self.start.clone()
     }
 
     fn moves(

@@ -93,7 +93,7 @@ impl<T: Word> Registers<T> {
     /// The operand's number in one lane.
     pub(crate) fn at(&self, operand: Operand, lane: usize) -> i64 {
         match operand {
-            Operand::Line(line) => line.at(lane),
+            Operand::Line(numbers) => numbers.at(lane),
             Operand::Slice { column, shift } => {
                 self.rules.columns[column].get(shift + lane as i64).unwrap_or_default()
             }
