@@ -10,7 +10,7 @@ import operator
 import types
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 from .._outcome import Outcome
 from .arithmetic import index_of, number_of
@@ -338,5 +338,5 @@ def _captured(function: types.FunctionType, name: str) -> object:
             return cells[name].cell_contents
         if name in function.__globals__:
             return function.__globals__[name]
-        return function.__builtins__[name]  # type: ignore[attr-defined]
+        return cast(Any, function).__builtins__[name]
     raise NotCompilable(f"the name `{name}` is not defined")
