@@ -390,9 +390,9 @@ def test_threads_share_wide_levels_and_faults():
     def moves(a, b):
         for take in range(1, min(a, 6) + 1):
             scale = 2**62 if b == 77 else 1
-            yield Move(take, (a - take, (b * 7 + take) % 5000), b * scale % (take + 4))
+            yield Move(take, (a - take, (b * 7 + take) % 30_000), b * scale % (take + 4))
 
-    game = ScoredGame((30, 1), moves, grid=(range(31), range(5000)))
+    game = ScoredGame((9, 1), moves, grid=(range(10), range(30_000)))
     alone, shared = (solve(game, compile=True, threads=threads) for threads in (1, 3))
     assert alone.value == solve(game, solver="negamax").value
     assert dict(alone.positions()) == dict(shared.positions())

@@ -109,8 +109,8 @@ fn a_far_move_that_the_sample_missed_gets_a_new_plan() {
 #[test]
 fn threads_share_wide_levels() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
-    // The last move stays on its level, which the plan learns only once the level is shared.
-    let game = large(&[(1, 0, 3), (1, 2, 1), (2, 1, 5), (0, 1, 10_007)], [40, 30_000]);
+    // The last move is rare and stays on its level, so the first plan does not know it.
+    let game = large(&[(1, 0, 3), (1, 2, 1), (2, 1, 5), (0, 1, 10_007)], [20, 90_000]);
     pool.install(|| game.assert_solved(&Limits::new()));
     pool.install(|| Heaps { moves: game.moves[..3].into(), ..game }.assert_solved(&Limits::new()));
 }

@@ -14,8 +14,9 @@ use super::{AnySweep, Cell, Game};
 use crate::stop::Stop;
 use crate::vector::{BATCH, Word};
 
-/// A level is shared between threads if the last one cost this much, which is about 100 µs.
-const WORTH_SHARING: u64 = 1_000_000;
+/// A level is shared between threads if the last one cost this much, about half a millisecond.
+/// At a fifth of that, waking the threads cost more than they saved.
+const WORTH_SHARING: u64 = 5_000_000;
 /// Going back keeps all ranks if they take no more than this.
 const WHOLE_BYTES: u64 = 64 << 20;
 
@@ -163,7 +164,8 @@ impl<T: Word> Sweep<T> {
     fn share(&mut self, scene: Scene<'_>, ranks: Range<i64>) -> Result<(), Stop> {
         let threads = rayon::current_num_threads();
         self.helpers.resize_with(threads, || Mutex::new(Worker::new(scene.game)));
-        let longest = ((ranks.end - ranks.start) as usize).div_ceil(2 * threads).clamp(64, BATCH);
+        let longest =
+            ((ranks.end - ranks.start) as usize).div_ceil(threads).clamp(BATCH / 4, BATCH);
         let mut room = &mut self.shared_level[..];
         let mut jobs: Vec<_> = (scene.layout.spans(ranks.clone(), longest, self.ring.wrap))
             .filter_map(|span| Some((span, room.split_off_mut(..span.len)?, false)))
