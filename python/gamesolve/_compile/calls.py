@@ -18,7 +18,7 @@ from .values import BOOL, MOST_APART, Group, NotCompilable, Number, Opaque, Stat
 
 MOVE = inspect.signature(lambda name, to, gain=None, again=None: None)
 METHODS = {"bit_count": "BitCount", "bit_length": "BitLength"}
-ONE_NUMBER = {math.isqrt: "Isqrt", int.bit_count: "BitCount", int.bit_length: "BitLength"}
+OF_INT = {getattr(int, name): op for name, op in METHODS.items()}
 
 
 def bind(signature: inspect.Signature, node: ast.Call) -> dict[str, ast.expr]:
@@ -88,8 +88,8 @@ class Calls(Iteration):
                 return Opaque()
             case [value] if function is math.isqrt:
                 return self.binary("Isqrt", value, Number(0))
-            case [value] if function in ONE_NUMBER and number_of(value).kinds <= {int, bool}:
-                return self.binary(ONE_NUMBER[function], value, Number(0))
+            case [value] if function in OF_INT and number_of(value).kinds <= {int, bool}:
+                return self.binary(OF_INT[function], value, Number(0))
             case [a, b] if function is divmod:
                 return Group((self.binary("FloorDiv", a, b), self.binary("Mod", a, b)))
             case [a, b] if function is pow:
@@ -136,7 +136,10 @@ class Calls(Iteration):
             self.names[seen] = Number(1)
 
         to = Consumer(take, frozenset([result, seen]), takes_all=True)
-        self.each_of(items, whole, to) if whole else self.iterate(items, to)
+        if whole:
+            self.each_of(items, whole, to)
+        else:
+            self.iterate(items, to)
         if function is not sum:
             self.fault(self.negation(get(seen).atom).atom)
         total = get(result)

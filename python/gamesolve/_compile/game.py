@@ -35,14 +35,10 @@ def compile_grid(
     data = Data()
 
     def arguments(code: Statements, called: Called) -> dict[str, Value]:
-        numbers: list[Value] = [
-            Number(
-                code.op(
-                    "Add", axis.start, code.op("Mul", code.coordinate(slot, len(axis)), axis.step)
-                )
-            )
-            for slot, axis in enumerate(ranges)
-        ]
+        numbers: list[Value] = []
+        for slot, axis in enumerate(ranges):
+            offset = code.op("Mul", code.coordinate(slot, len(axis)), axis.step)
+            numbers.append(Number(code.op("Add", axis.start, offset)))
         if called[1] and not is_tuple:
             raise NotCompilable("a position of one number cannot be spread over parameters")
         return _bind(called[0], numbers if called[1] or not is_tuple else [Group(tuple(numbers))])
