@@ -100,7 +100,9 @@ fn variants(criterion: &mut Criterion) {
 }
 
 fn races(criterion: &mut Criterion) {
-    for race in benches::races().into_iter().filter(|race| race.section != "growth") {
+    for race in
+        benches::races().into_iter().filter(|race| !matches!(race.section, "growth" | "boards"))
+    {
         let mut group = criterion.benchmark_group(format!("{} {}", race.section, race.name));
         group.sampling_mode(SamplingMode::Flat);
         for entrant in race.entrants.iter().filter(|entrant| !entrant.is_slow) {

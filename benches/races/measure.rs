@@ -11,9 +11,9 @@ use std::time::{Duration, Instant};
 use benches::{Race, Runner};
 use wait_timeout::ChildExt;
 
-const PATIENCE: Duration = Duration::from_secs(30);
+const PATIENCE: Duration = Duration::from_secs(90);
 /// An entrant slower than this keeps the time of its one run.
-const REPEATED_BELOW: f64 = 3.0;
+const REPEATED_BELOW: f64 = 6.0;
 const ROUNDS_FOR: Duration = Duration::from_secs(2);
 const FEWEST_ROUNDS: usize = 5;
 

@@ -1,5 +1,6 @@
 //! The workloads of the benchmarks, and everyone who races on them.
 
+mod boards;
 mod contests;
 mod dense;
 mod grids;
@@ -22,6 +23,7 @@ pub fn races() -> Vec<Race> {
     [
         grids::races(),
         hashed::races(),
+        boards::races(),
         dense::races(),
         lines::races(),
         sequences::races(),

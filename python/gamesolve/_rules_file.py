@@ -16,9 +16,9 @@ from ._prepare import Source, prepare, start_warning
 # The flags that every command takes, which cannot give way to a game's.
 RESERVED = {"help", "json", "threads", "memory-limit", "time-limit"}
 ENGINES = {
-    "Game": ["tabulate", "negamax", "minimax", "retrograde"],
-    "ScoredGame": ["tabulate", "negamax", "minimax"],
-    "Heaps": ["grundy", "negamax", "minimax", "retrograde"],
+    "Game": ["tabulate", "negamax", "alpha-beta", "minimax", "retrograde"],
+    "ScoredGame": ["tabulate", "negamax", "alpha-beta", "minimax"],
+    "Heaps": ["grundy", "negamax", "alpha-beta", "minimax", "retrograde"],
 }
 
 

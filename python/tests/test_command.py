@@ -35,6 +35,7 @@ def test_each_command_takes_a_rules_file(command, tmp_path):
         "dp",
         "tabulate",
         "negamax",
+        "alpha-beta",
         "minimax",
     ]
     assert "Wrote g.svg: 5 positions" in command("graph @chomp 2 2 -o g.svg")

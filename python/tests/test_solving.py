@@ -187,6 +187,7 @@ def test_compare_says_whether_all_agree(example):
         "dp",
         "tabulate",
         "negamax",
+        "alpha-beta",
         "minimax",
     }
     wrong = compare(lambda row: builtin("circle", row), sum, [1, 2])

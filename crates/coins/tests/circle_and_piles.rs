@@ -96,3 +96,12 @@ fn termites() {
     let game = Piles::new([vec![1, 2], vec![3, 7, 4], vec![9]].map(Pile::Row)).unwrap();
     assert_margin(&game, &with_engines(&[piles::fusion]), 17 - 9);
 }
+
+/// Such a ring fuses to nothing shorter, so `halving` hands it over on the way.
+#[test]
+fn a_sorted_ring_is_solved_alike_by_both() {
+    let game = Circle::new((0..700).map(|coin| coin * coin).collect()).unwrap();
+    let [mut halving, mut dp] =
+        [circle::halving, circle::dp].map(|solve| solve(&game, &game_core::Limits::new()).unwrap());
+    assert_eq!(halving.move_values(), dp.move_values());
+}

@@ -1,6 +1,7 @@
 //! The one error of every engine and solver.
 
 use std::fmt::Debug;
+use std::ops::RangeInclusive;
 
 use bytesize::ByteSize;
 
@@ -29,13 +30,21 @@ pub enum Error {
     },
 
     /// The job needs more memory than [`Limits::memory`](crate::Limits::memory) allows.
-    #[error("needs {} of memory or more, and the limit is {}", ByteSize(*needed), ByteSize(*limit))]
+    #[error(
+        "needs {} of memory or more, and the limit is {}{}",
+        ByteSize(*needed),
+        ByteSize(*limit),
+        if *may_fit_if_pruned { " (the solver alpha-beta may finish within it)" } else { "" }
+    )]
     #[non_exhaustive]
     MemoryLimit {
         /// Bytes known to be needed.
         needed: u64,
         /// Bytes allowed.
         limit: u64,
+        /// Whether a plain search stopped, where [alpha-beta](crate::Negamax::alpha_beta) would
+        /// replace entries and go on.
+        may_fit_if_pruned: bool,
     },
 
     /// The system refused memory that the limits allowed.
@@ -144,9 +153,26 @@ impl Error {
         Self::Cycle { position: format!("{position:?}") }
     }
 
+    /// The error of a plain search, which names alpha-beta as a remedy for a lack of memory.
+    #[cold]
+    pub(crate) fn of_plain_search(mut self) -> Self {
+        if let Self::MemoryLimit { may_fit_if_pruned, .. } = &mut self {
+            *may_fit_if_pruned = true;
+        }
+        self
+    }
+
     #[cold]
     pub(crate) fn broken(position: &impl Debug, fault: impl Into<String>) -> Self {
         Self::BrokenRules { position: format!("{position:?}"), mv: None, fault: fault.into() }
+    }
+
+    #[cold]
+    pub(crate) fn outside_bounds(
+        position: &impl Debug,
+        bounds: &RangeInclusive<impl Debug>,
+    ) -> Self {
+        Self::broken(position, format!("its value lies outside its `value_bounds`, {bounds:?}"))
     }
 
     #[cold]

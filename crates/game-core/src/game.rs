@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 use std::hash::Hash;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use crate::{Outcome, Point, Step, Value};
 
@@ -45,6 +45,19 @@ pub trait Game {
     /// The value of `position` for a player who has no move in it.
     fn end(&self, position: &Self::Position) -> Self::Value;
 
+    /// Like [`play`](Self::play), but it changes `position` itself.
+    ///
+    /// Where a position is long and a move changes little of it, this spares
+    /// [`Solution::for_each_move`](crate::Solution::for_each_move) a copy at each ply.
+    #[inline]
+    fn play_in_place(
+        &self,
+        position: &mut Self::Position,
+        mv: &Self::Move,
+    ) -> Step<(), Self::Value> {
+        self.play(position, mv).map(|next| *position = next)
+    }
+
     /// The one position that stands for `position` and all its symmetric twins.
     ///
     /// The hashing engines then solve each class once; [`Tabulate`](crate::Tabulate) and
@@ -53,6 +66,17 @@ pub trait Game {
     #[inline]
     fn canonical(&self, position: Self::Position) -> Self::Position {
         position
+    }
+
+    /// The least and the most that `position` can be worth to its mover, if that is cheap to say.
+    ///
+    /// [Alpha-beta](crate::Negamax::alpha_beta) skips every position whose bounds already decide
+    /// what it asks; no other engine reads them. They must hold in ended games too. Wrong ones may
+    /// give a wrong answer, and [`check_rules`](crate::check_rules) finds them.
+    #[inline]
+    fn value_bounds(&self, position: &Self::Position) -> Option<RangeInclusive<Self::Value>> {
+        let _ = position;
+        None
     }
 
     /// Roughly how many positions play can reach from the start; `u64::MAX` for more than that.

@@ -2,7 +2,7 @@
 //!
 //! The traits are `pub` in a private module: that is what seals `Value`.
 
-use std::ops::Range;
+use std::ops::{Add, Neg, Range, Shr, Sub};
 use std::sync::atomic::{AtomicI8, AtomicI32, AtomicI64, Ordering::Relaxed};
 
 use crate::Outcome;
@@ -27,6 +27,16 @@ pub trait Encoded: Sized {
 
 /// A signed integer whose minimum is no value, so that every value can be negated.
 pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
+    /// An integer that holds the sum of the gains in any line of play.
+    type Wide: Copy
+        + Ord
+        + From<Self>
+        + From<bool>
+        + TryInto<Self>
+        + Add<Output = Self::Wide>
+        + Sub<Output = Self::Wide>
+        + Neg<Output = Self::Wide>
+        + Shr<u32, Output = Self::Wide>;
     /// A place for it that threads can share.
     type Shared: Default + Send + Sync;
 
@@ -34,6 +44,8 @@ pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
     const ZERO: Self;
     /// Below every value.
     const NONE: Self;
+    /// Below every sum of gains, and far enough from the end of its type to add to.
+    const FAR_BELOW: Self::Wide;
     /// The largest value.
     const MAX: Self;
     /// The middle half of the range.
@@ -59,12 +71,14 @@ pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
 }
 
 macro_rules! lanes {
-    ($($int:ty: $shared:ty),*) => {$(
+    ($($int:ty: $wide:ty, $shared:ty);*) => {$(
         impl Lane for $int {
+            type Wide = $wide;
             type Shared = $shared;
 
             const ZERO: Self = 0;
             const NONE: Self = <$int>::MIN;
+            const FAR_BELOW: $wide = <$wide>::MIN / 4;
             const MAX: Self = <$int>::MAX;
             const MIDDLE: Range<Self> = <$int>::MIN / 2 + 1..<$int>::MAX / 2;
 
@@ -113,7 +127,7 @@ macro_rules! lanes {
     )*};
 }
 
-lanes!(i8: AtomicI8, i32: AtomicI32, i64: AtomicI64);
+lanes!(i8: i16, AtomicI8; i32: i64, AtomicI32; i64: i128, AtomicI64);
 
 macro_rules! scores {
     ($($int:ty),*) => {$(
@@ -157,6 +171,9 @@ impl Encoded for Outcome {
 
 /// The integer in which engines store the values of game `G`.
 pub(crate) type LaneOf<G> = <<G as crate::Game>::Value as Encoded>::Lane;
+
+/// The integer in which a search that prunes adds them up.
+pub(crate) type WideOf<G> = <LaneOf<G> as Lane>::Wide;
 
 /// Whether `value` is a win in a win/lose game, so that no other move can matter.
 #[inline(always)]

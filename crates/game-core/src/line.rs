@@ -91,7 +91,11 @@ impl<G: Game> fmt::Debug for Ply<G> {
     }
 }
 
-type Record<'a, G> = &'a mut dyn FnMut(Ply<G>) -> Result<(), Error>;
+/// Who hears of each move.
+pub(crate) enum Record<'a, G: Game> {
+    Plies(&'a mut dyn FnMut(Ply<G>) -> Result<(), Error>),
+    Moves(&'a mut dyn FnMut(G::Move) -> Result<(), Error>),
+}
 
 /// A game in progress, on which [`Solver::line`](crate::Solver::line) plays its moves.
 pub struct Playout<'a, G: Game> {
@@ -115,10 +119,17 @@ impl<'a, G: Game> Playout<'a, G> {
     #[inline]
     pub fn play(&mut self, mv: G::Move, meter: &mut Meter) -> Result<(), Error> {
         meter.tick(1)?;
+        let record = match &mut self.record {
+            Record::Plies(record) => record,
+            Record::Moves(record) => {
+                let _ = self.game.play_in_place(&mut self.position, &mv);
+                return record(mv);
+            }
+        };
         let step = self.game.play(&self.position, &mv);
         let (player, gain) = (self.player, step.points());
         self.player = player.after(step.is_again());
         let position = mem::replace(&mut self.position, step.into_next());
-        (self.record)(Ply { player, position, mv, gain })
+        record(Ply { player, position, mv, gain })
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
+use crate::line::Record;
 use crate::search::try_moves;
 use crate::solver::{optimal_move, value_after};
 use crate::{Error, Game, Limits, Meter, Playout, Ply, PositionValue, Scope, Solver, Stats};
@@ -128,19 +129,33 @@ impl<'g, G: Game> Solution<'g, G> {
     /// The rest of a game from `position`, with both sides playing their best.
     pub fn line_from(&mut self, position: &G::Position) -> Result<Vec<Ply<G>>, Error> {
         let (game, mut plies, mut owned) = (self.game, self.meter.buffer(), self.meter.claim());
-        self.play_out(position.clone(), &mut |ply| {
-            owned.add(game.allocated_bytes(ply.position()) as u64)?;
-            plies.push(ply)
-        })?;
+        self.play_out(
+            position.clone(),
+            Record::Plies(&mut |ply| {
+                owned.add(game.allocated_bytes(ply.position()) as u64)?;
+                plies.push(ply)
+            }),
+        )?;
         Ok(plies.into_vec())
     }
 
     /// Passes each ply of [`line`](Self::line) to `visit`, without storing the line.
     pub fn for_each_ply(&mut self, mut visit: impl FnMut(Ply<G>)) -> Result<(), Error> {
-        self.play_out(self.game.start(), &mut |ply| {
-            visit(ply);
-            Ok(())
-        })
+        self.play_out(
+            self.game.start(),
+            Record::Plies(&mut |ply| {
+                visit(ply);
+                Ok(())
+            }),
+        )
+    }
+
+    /// Passes each move of [`line`](Self::line) to `visit`, until that fails. It keeps no position.
+    pub fn for_each_move(
+        &mut self,
+        mut visit: impl FnMut(G::Move) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.play_out(self.game.start(), Record::Moves(&mut visit))
     }
 
     /// Which positions [`for_each_position`](Self::for_each_position) visits.
@@ -184,14 +199,13 @@ impl<'g, G: Game> Solution<'g, G> {
         self.ask(|solver, game, meter| solver.for_each_position(game, &mut visit, meter))
     }
 
-    fn play_out(
-        &mut self,
+    fn play_out<'a>(
+        &'a mut self,
         position: G::Position,
-        record: &mut dyn FnMut(Ply<G>) -> Result<(), Error>,
+        record: Record<'a, G>,
     ) -> Result<(), Error> {
-        self.ask(|solver, game, meter| {
-            solver.line(game, &mut Playout::new(game, position, record), meter)
-        })
+        let mut playout = Playout::new(self.game, position, record);
+        self.ask(|solver, game, meter| solver.line(game, &mut playout, meter))
     }
 
     fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Solver<G>, &G, &mut Meter) -> T) -> T {

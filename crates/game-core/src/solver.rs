@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use crate::lane::Encoded;
 use crate::positions::for_each_reachable;
 use crate::search::try_moves;
+use crate::step::StepOf;
 use crate::{Error, Game, Meter, Outcome, Playout, PositionValue, Scope, Step, Value};
 
 /// A way to value the positions of a game: what stands behind a [`Solution`](crate::Solution).
@@ -55,19 +56,9 @@ pub trait Solver<G: Game> {
         meter: &mut Meter,
     ) -> Result<Vec<G::Move>, Error> {
         let value = self.value_of(game, position, meter)?;
-        let mut best = meter.buffer();
-        if !is_hopeless(value) {
-            try_moves(game, position, |mv| {
-                if best.len() == most {
-                    return Ok(ControlFlow::Break(()));
-                }
-                if value_after(self, game, position, &game.play(position, &mv), meter)? == value {
-                    best.push(mv)?;
-                }
-                Ok(ControlFlow::Continue(()))
-            })?;
-        }
-        Ok(best.into_vec())
+        moves_that_keep(game, position, value, most, meter, |step, meter| {
+            Ok(value_after(self, game, position, step, meter)? == value)
+        })
     }
 
     /// Which positions [`for_each_position`](Self::for_each_position) visits.
@@ -97,19 +88,7 @@ pub trait Solver<G: Game> {
         playout: &mut Playout<'_, G>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        // A search can prove a win without meeting a cycle that the line then runs into.
-        let (mut landmark, mut plies) = (playout.position().clone(), 0_u64);
-        while let Some(mv) = optimal_move(self, game, playout.position(), meter)? {
-            playout.play(mv, meter)?;
-            if *playout.position() == landmark {
-                return Err(Error::cycle(&landmark));
-            }
-            plies += 1;
-            if plies.is_power_of_two() {
-                landmark.clone_from(playout.position());
-            }
-        }
-        Ok(())
+        play_to_the_end(playout, meter, |position, meter| optimal_move(self, game, position, meter))
     }
 }
 
@@ -131,6 +110,51 @@ where
 /// Whether all moves lose alike, so that none is best.
 pub(crate) fn is_hopeless<V: Value>(value: V) -> bool {
     !<V as Encoded>::SCORED && value.outcome() == Outcome::Loss
+}
+
+/// The first `most` moves whose step `keeps` the `value` of `position`; none if that is a loss.
+pub(crate) fn moves_that_keep<G: Game>(
+    game: &G,
+    position: &G::Position,
+    value: G::Value,
+    most: usize,
+    meter: &mut Meter,
+    mut keeps: impl FnMut(&StepOf<G>, &mut Meter) -> Result<bool, Error>,
+) -> Result<Vec<G::Move>, Error> {
+    let mut best = meter.buffer();
+    if !is_hopeless(value) {
+        try_moves(game, position, |mv| {
+            if best.len() == most {
+                return Ok(ControlFlow::Break(()));
+            }
+            if keeps(&game.play(position, &mv), meter)? {
+                best.push(mv)?;
+            }
+            Ok(ControlFlow::Continue(()))
+        })?;
+    }
+    Ok(best.into_vec())
+}
+
+/// Plays what `choose` says for as long as it has a move.
+pub(crate) fn play_to_the_end<G: Game>(
+    playout: &mut Playout<'_, G>,
+    meter: &mut Meter,
+    mut choose: impl FnMut(&G::Position, &mut Meter) -> Result<Option<G::Move>, Error>,
+) -> Result<(), Error> {
+    // A search can prove a win without meeting a cycle that the line then runs into.
+    let (mut landmark, mut plies) = (playout.position().clone(), 0_u64);
+    while let Some(mv) = choose(playout.position(), meter)? {
+        playout.play(mv, meter)?;
+        if *playout.position() == landmark {
+            return Err(Error::cycle(&landmark));
+        }
+        plies += 1;
+        if plies.is_power_of_two() {
+            landmark.clone_from(playout.position());
+        }
+    }
+    Ok(())
 }
 
 /// The value of making `step` from `position`, for the player who makes it.
@@ -155,13 +179,23 @@ pub(crate) fn optimal_move<G: Game>(
 ) -> Result<Option<G::Move>, Error> {
     let value = solver.value_of(game, position, meter)?;
     let distance = solver.distance_of(game, position, meter)?;
+    first_move_that_keeps(game, position, value, |step| {
+        Ok(value_after(solver, game, position, step, meter)? == value
+            && solver.distance_of(game, step.next(), meter)?.map(|plies| plies + 1) == distance)
+    })
+}
+
+/// The first move whose step `keeps` the `value` of `position`, or `None` at the end of the game.
+pub(crate) fn first_move_that_keeps<G: Game>(
+    game: &G,
+    position: &G::Position,
+    value: G::Value,
+    mut keeps: impl FnMut(&StepOf<G>) -> Result<bool, Error>,
+) -> Result<Option<G::Move>, Error> {
     let (mut chosen, mut can_move) = (None, false);
     try_moves(game, position, |mv| {
         can_move = true;
-        let step = game.play(position, &mv);
-        if value_after(solver, game, position, &step, meter)? != value
-            || solver.distance_of(game, step.next(), meter)?.map(|plies| plies + 1) != distance
-        {
+        if !keeps(&game.play(position, &mv))? {
             return Ok(ControlFlow::Continue(()));
         }
         chosen = Some(mv);

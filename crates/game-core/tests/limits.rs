@@ -137,10 +137,12 @@ fn progress_is_reported_and_can_cancel() {
 #[test]
 fn a_solution_can_be_asked_again_after_an_error() {
     let (game, limits) = (countdown(10, 5_i32), Limits::new().memory(50_000));
-    let engines = [Negamax::new(&game), Negamax::new(&game).alpha_beta(true)];
-    for engine in engines {
+    // Alpha-beta searches each position for a lower bound, and for an upper one.
+    for (engine, searched) in
+        [(Negamax::new(&game), 11), (Negamax::new(&game).alpha_beta(true), 22)]
+    {
         let mut solution = engine.limits(&limits).solve().unwrap();
-        assert_eq!(solution.stats().positions(), 11);
+        assert_eq!(solution.stats().positions(), searched);
         assert!(solution.value_of(&100_000).unwrap_err().is_limit());
         assert_eq!(solution.value_of(&21), Ok(-5));
         assert!(solution.stats().peak_bytes() <= 50_000);

@@ -84,3 +84,13 @@ fn a_survey_has_one_row_a_game_in_a_stable_order() {
         (64, 8)
     );
 }
+
+#[test]
+fn misere_outcomes_have_their_own_period() {
+    let report = json("grundy subtraction --set 1..3 --misere --up-to 30 --sequence");
+    let values: Vec<_> = (0..=30).map(|heap| u32::from(heap % 4 != 1)).collect();
+    assert_eq!(report["values"], json!(values));
+    assert_eq!(report["outcome_period"], json!({"start": 0, "length": 4, "proved": true}));
+    run("grundy octal --code 0.77 --misere").exits(2).says("split");
+    assert_eq!(json("solve subtraction --set 1..3 --misere 1000000000")["winner"], "first");
+}

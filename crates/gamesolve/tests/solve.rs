@@ -173,10 +173,10 @@ fn bad_usage_names_the_cause_and_the_remedy() {
 }
 
 #[test]
-fn compare_runs_all_ten_solvers() {
+fn compare_runs_every_solver() {
     let report = json("compare take-ends --random 40 --values -9..9");
     let runs = report["runs"].as_array().unwrap();
-    assert_eq!((&report["agree"], runs.len(), &report["skipped"]), (&json!(true), 10, &json!([])));
+    assert_eq!((&report["agree"], runs.len(), &report["skipped"]), (&json!(true), 11, &json!([])));
     assert!(runs.iter().all(|run| run["margin"] == runs[0]["margin"]
         && run["size"] == 40
         && run["seconds"].is_f64()));
@@ -184,7 +184,9 @@ fn compare_runs_all_ten_solvers() {
 
 #[test]
 fn compare_says_why_it_skips_a_solver() {
-    let report = json("compare take-ends --random 3000 --memory-limit 1MiB");
+    let report = json(
+        "compare take-ends --random 3000 --memory-limit 1MiB --solvers linear,dp-margin,dp-sums,dp-lookahead,negamax,minimax",
+    );
     let skipped = report["skipped"].as_array().unwrap();
     assert_eq!(
         skipped.iter().map(|skip| skip["solver"].as_str().unwrap()).collect::<Vec<_>>(),

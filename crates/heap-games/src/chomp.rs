@@ -63,6 +63,14 @@ impl Game for Chomp {
         Outcome::Loss
     }
 
+    /// A tall bar is turned on its side, where a position has fewer rows to copy and to keep.
+    fn canonical(&self, rows: Box<[u16]>) -> Box<[u16]> {
+        if rows.len() <= self.columns.into() {
+            return rows;
+        }
+        (0..self.columns).map(|column| rows.partition_point(|&len| len > column) as u16).collect()
+    }
+
     /// A position is a staircase across the bar, and there are (rows + columns choose rows).
     fn estimated_positions(&self) -> Option<u64> {
         let ratio = |row: u16| 1.0 + f64::from(self.columns) / f64::from(row);

@@ -27,15 +27,20 @@ pub mod octal;
 pub mod subtraction;
 pub mod wythoff;
 
-// Each of these imports only from those before it: takes, recipe, rule, heaps and sequence, sums.
+// Each of these imports only from those before it: takes, recipe, rule, heaps and sequence;
+// then the solvers: one_range, single and sums.
 mod heaps;
+mod line;
+mod one_range;
 mod recipe;
 mod rule;
 mod sequence;
+mod single;
 mod sums;
 mod takes;
 
 pub use heaps::{HeapMove, Heaps};
 pub use rule::Rule;
 pub use sequence::{Period, Sequence};
+pub use single::outcomes;
 pub use sums::grundy;

@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use game_core::{Error, Limits, Meter, Outcome, Solution, Solver};
 
 use crate::heaps::{HeapMove, Heaps};
+use crate::line::play_by_best_moves;
 use crate::recipe::Recipe;
 use crate::rule::{Options, Rule};
-use crate::sums::play_by_best_moves;
 use crate::takes::Takes;
 
 /// The rule. Larger takes come first.

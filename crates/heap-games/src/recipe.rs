@@ -31,6 +31,8 @@ impl Supplier {
 pub enum Recipe {
     Subtraction(Takes),
     Splitting(Splitting),
+    /// Not Grundy values, but 1 where the mover wins and 0 elsewhere.
+    Outcomes(Unsplit),
     /// A rule of which nothing is known.
     Any(Arc<Supplier>),
 }
@@ -45,11 +47,48 @@ pub struct Splitting {
     pub(crate) is_unequal: bool,
 }
 
+/// A rule under which a heap stays one heap, so that its outcome needs only smaller heaps'.
+#[derive(Clone)]
+pub struct Unsplit {
+    /// The takes that may leave something.
+    pub(crate) shrinking: Takes,
+    /// The takes that may leave nothing.
+    pub(crate) clearing: Takes,
+    pub(crate) is_misere: bool,
+}
+
+impl Unsplit {
+    /// `None` if there is no largest take.
+    pub(crate) fn largest_take(&self) -> Option<u64> {
+        Some(self.shrinking.largest()?.max(self.clearing.largest()?))
+    }
+}
+
 impl Recipe {
+    /// The recipe for who wins a single heap.
+    pub(crate) fn outcomes(self, is_misere: bool) -> Result<Self, Error> {
+        let listed = |takes: &[usize]| {
+            Takes::Ranges(takes.iter().map(|&take| (take as u64, take as u64)).collect())
+        };
+        let (shrinking, clearing) = match self {
+            Self::Subtraction(set) => (set.clone(), set),
+            Self::Splitting(rule) if rule.dividing.is_empty() => {
+                (listed(&rule.shrinking), listed(&rule.clearing))
+            }
+            _ => {
+                return Err(Error::not_applicable(
+                    "a move can split a heap, so outcomes alone do not decide the game; solve one heap at a time by a search",
+                ));
+            }
+        };
+        Ok(Self::Outcomes(Unsplit { shrinking, clearing, is_misere }))
+    }
+
     pub(crate) fn has_theorem(&self) -> bool {
         match self {
             Self::Subtraction(set) => set.largest().is_some(),
             Self::Splitting(rule) => !rule.is_unequal,
+            Self::Outcomes(rule) => rule.largest_take().is_some(),
             Self::Any(_) => false,
         }
     }
@@ -58,7 +97,7 @@ impl Recipe {
     pub(crate) fn smallest_step(&self) -> Option<u64> {
         match self {
             Self::Subtraction(set) => Some(set.smallest()),
-            Self::Any(_) => None,
+            Self::Outcomes(_) | Self::Any(_) => None,
             Self::Splitting(rule) => {
                 let by_splitting = rule.dividing.first().map(|take| take + 1);
                 rule.shrinking

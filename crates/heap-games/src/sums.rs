@@ -2,18 +2,23 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Buffer, Error, Game, Limits, Meter, Outcome, Playout, Solution, Solver};
+use game_core::{Buffer, Error, Limits, Meter, Outcome, Playout, Solution, Solver};
 
 use crate::heaps::{HeapMove, Heaps};
+use crate::line::play_by_best_moves;
+use crate::one_range::OneRange;
 use crate::recipe::{Recipe, Splitting};
 use crate::rule::Rule;
 use crate::sequence::{Period, State};
+use crate::single::{Single, only_heap};
+use crate::takes::Takes;
 
 /// Sprague and Grundy's rule: the mover loses exactly when the heaps' Grundy values xor to 0.
 ///
 /// It computes the [`Sequence`](crate::Sequence) up to the largest heap, or until its period is
-/// proved, after which a heap may be any `u64`; time and memory are the sequence's. Misère sums
-/// do not follow xor, and are [`Error::NotApplicable`].
+/// proved, after which a heap may be any `u64`; time and memory are the sequence's. One range of
+/// takes has a formula, and one heap of the squares game needs only its [outcome](crate::outcomes)
+/// until more is asked. Misère sums do not follow xor, and are [`Error::NotApplicable`].
 pub fn grundy<'g, R: Rule>(
     game: &'g Heaps<R>,
     limits: &Limits,
@@ -21,16 +26,32 @@ pub fn grundy<'g, R: Rule>(
     if game.is_misere {
         return Err(Error::not_applicable("misère sums do not follow xor"));
     }
-    Solution::new(game, limits, |meter| Ok(Sums(State::new(game.rule.recipe(), meter))))
+    let recipe = game.rule.recipe();
+    // Nim has this recipe too, but lists its moves the other way round; each heap has one at most.
+    if let Recipe::Subtraction(Takes::Ranges(ranges)) = &recipe
+        && let [(least, most)] = ranges[..]
+    {
+        let range = OneRange { least: least.into(), most: most.into() };
+        return Solution::new(game, limits, |_| Ok(range));
+    }
+    Solution::new(game, limits, |meter| {
+        let is_sieved = matches!(recipe, Recipe::Subtraction(Takes::Squares));
+        let single = is_sieved.then(|| Single::new(game, meter)).transpose()?;
+        Ok(Sums { values: State::new(recipe, meter), single })
+    })
 }
 
-struct Sums(State);
+struct Sums {
+    values: State,
+    /// Where the outcome of one heap is much cheaper than its Grundy value.
+    single: Option<Single>,
+}
 
 impl Sums {
     fn xor(&mut self, heaps: &[u64], meter: &mut Meter) -> Result<u32, Error> {
-        self.0.cover(heaps.iter().copied().max().unwrap_or(0), meter)?;
+        self.values.cover(heaps.iter().copied().max().unwrap_or(0), meter)?;
         meter.tick(heaps.len())?;
-        Ok(heaps.iter().fold(0, |sum, &heap| sum ^ self.0.value(heap)))
+        Ok(heaps.iter().fold(0, |sum, &heap| sum ^ self.values.value(heap)))
     }
 
     /// Adds to `found`, up to `most`, what the moves that give `heap` the value `target` leave.
@@ -44,7 +65,7 @@ impl Sums {
     ) -> Result<Buffer<[u64; 2]>, Error> {
         let (mut found, mut result) = (meter.buffer(), Ok(()));
         let mut consider = |parts: [u64; 2]| {
-            let is_hit = self.0.value(parts[0]) ^ self.0.value(parts[1]) == target;
+            let is_hit = self.values.value(parts[0]) ^ self.values.value(parts[1]) == target;
             result = meter.tick(1).and_then(|()| if is_hit { found.push(parts) } else { Ok(()) });
             if result.is_err() || found.len() == most {
                 ControlFlow::Break(())
@@ -52,7 +73,7 @@ impl Sums {
                 ControlFlow::Continue(is_hit)
             }
         };
-        let _ = match (&self.0.recipe, self.0.period) {
+        let _ = match (&self.values.recipe, self.values.period) {
             (Recipe::Splitting(splitting), Some(period)) => {
                 periodic_options(splitting, heap, period, consider)
             }
@@ -94,10 +115,15 @@ fn periodic_options(
 impl<R: Rule> Solver<Heaps<R>> for Sums {
     fn value_of(
         &mut self,
-        _: &Heaps<R>,
+        game: &Heaps<R>,
         heaps: &Vec<u64>,
         meter: &mut Meter,
     ) -> Result<Outcome, Error> {
+        if let Some(single) = &mut self.single
+            && let Some(heap) = only_heap(game, heaps).filter(|&heap| !self.values.covers(heap))
+        {
+            return single.outcome(heap, meter);
+        }
         Ok(Outcome::win_if(self.xor(heaps, meter)? != 0))
     }
 
@@ -125,7 +151,7 @@ impl<R: Rule> Solver<Heaps<R>> for Sums {
             let options = self.options_worth(
                 &game.rule,
                 heap,
-                sum ^ self.0.value(heap),
+                sum ^ self.values.value(heap),
                 most - best.len(),
                 meter,
             )?;
@@ -141,23 +167,5 @@ impl<R: Rule> Solver<Heaps<R>> for Sums {
         meter: &mut Meter,
     ) -> Result<(), Error> {
         play_by_best_moves(self, game, playout, meter)
-    }
-}
-
-/// A line for a solver that finds a winning move without valuing every move.
-pub(crate) fn play_by_best_moves<G: Game>(
-    solver: &mut impl Solver<G>,
-    game: &G,
-    playout: &mut Playout<'_, G>,
-    meter: &mut Meter,
-) -> Result<(), Error> {
-    loop {
-        let mut chosen = solver.best_moves(game, playout.position(), 1, meter)?.pop();
-        let _ = game.moves(playout.position(), |mv| {
-            chosen.get_or_insert(mv);
-            ControlFlow::Break(())
-        });
-        let Some(mv) = chosen else { return Ok(()) };
-        playout.play(mv, meter)?;
     }
 }

@@ -53,6 +53,6 @@ impl Takes {
     /// `None` if there is no largest take.
     pub(crate) fn largest(&self) -> Option<u64> {
         let Self::Ranges(ranges) = self else { return None };
-        Some(ranges.last()?.1).filter(|&take| take < u64::MAX)
+        Some(ranges.last().map_or(0, |range| range.1)).filter(|&take| take < u64::MAX)
     }
 }

@@ -6,7 +6,7 @@ use game_core::{
     Error, Game, Grid, Impartial, Limits, Meter, Outcome, Playout, Solution, Solver, Step,
 };
 
-use crate::sums::play_by_best_moves;
+use crate::line::play_by_best_moves;
 
 /// The rules. A position is the two heaps, and a move what is taken from each.
 #[derive(Clone, Copy, Debug)]

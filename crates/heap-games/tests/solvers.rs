@@ -9,7 +9,7 @@ use heap_games::nim::{self, Nim};
 use heap_games::octal::Octal;
 use heap_games::subtraction::Subtraction;
 use heap_games::wythoff::{self, Wythoff};
-use heap_games::{HeapMove, Heaps, grundy};
+use heap_games::{HeapMove, Heaps, grundy, outcomes};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -52,6 +52,32 @@ proptest! {
     fn subtraction(takes in vec(1..9_u64, 1..4), heaps in prop_oneof![vec(0..20_u64, 1..4), vec(60..200_u64, 1)]) {
         let game = Heaps::new(Subtraction::new(takes)?, heaps);
         assert_matches_engines(&game, grundy(&game, &Limits::new()));
+    }
+
+    #[test]
+    fn one_range(least in 1..7_u64, more in prop_oneof![0..9_u64, Just(u64::MAX)], heaps in vec(0..30_u64, 1..4)) {
+        let game = Heaps::new(Subtraction::ranges([least..=least.saturating_add(more)])?, heaps);
+        assert_matches_engines(&game, grundy(&game, &Limits::new()));
+    }
+
+    #[test]
+    fn one_heap_by_its_outcomes(
+        rule in prop_oneof![
+            3 => vec((1..12_u64, 0..4_u64), 1..4).prop_map(|ranges| Subtraction::ranges(ranges.into_iter().map(|(low, more)| low..=low + more)).unwrap()),
+            1 => Just(Subtraction::squares()),
+            1 => Just(Subtraction::primes()),
+        ],
+        code in "0\\.[0-3]{0,4}[1-3]",
+        heap in prop_oneof![0..12_u64, 0..400_u64],
+        is_misere: bool,
+    ) {
+        let game = Heaps::new(rule, vec![0, heap]).misere(is_misere);
+        assert_matches_engines(&game, outcomes(&game, &Limits::new()));
+        if !is_misere {
+            assert_matches_engines(&game, grundy(&game, &Limits::new()));
+        }
+        let game = Heaps::new(code.parse::<Octal>()?, vec![heap]).misere(is_misere);
+        assert_matches_engines(&game, outcomes(&game, &Limits::new()));
     }
 
     #[test]
@@ -185,4 +211,40 @@ fn three_row_chomp() {
             40, 42, 44, 45, 48, 49
         ]
     );
+}
+
+#[test]
+fn the_sieve_goes_on_from_where_it_stopped() -> Result<(), Error> {
+    let (game, limits) = (Heaps::new(Subtraction::squares(), vec![0]), Limits::new());
+    let (mut sieved, mut engine) = (outcomes(&game, &limits)?, Negamax::new(&game).solve()?);
+    for heap in (0..3000).map(|heap| vec![heap]) {
+        assert_eq!(sieved.value_of(&heap)?, engine.value_of(&heap)?);
+    }
+    Ok(())
+}
+
+#[test]
+fn huge_heaps_need_no_table() -> Result<(), Error> {
+    let little = Limits::new().memory(1 << 20);
+    let game = Heaps::new(Subtraction::new([1, 2, 3])?, vec![1_000_000_001]).misere(true);
+    assert_eq!(outcomes(&game, &little)?.value(), Outcome::Loss);
+    let game = Heaps::new(Subtraction::ranges([300_000_000..=700_000_000])?, vec![1_000_000_000]);
+    assert_eq!(grundy(&game, &little)?.value(), Outcome::Loss);
+    let two = Heaps::new(Subtraction::new([1, 2])?, vec![4, 5]).misere(true);
+    assert!(matches!(outcomes(&two, &little), Err(Error::NotApplicable { .. })));
+    assert!(matches!(
+        outcomes(&Heaps::new(kayles(), vec![5]), &little),
+        Err(Error::NotApplicable { .. })
+    ));
+    Ok(())
+}
+
+#[test]
+fn a_tall_bar_of_chomp_takes_no_more_than_a_wide_one() -> Result<(), Error> {
+    check_rules(&Chomp::new(6, 3)?)?;
+    let bytes = |rows, columns| {
+        Ok::<_, Error>(Negamax::new(&Chomp::new(rows, columns)?).solve()?.stats().peak_bytes())
+    };
+    assert_eq!(bytes(100, 2)?, bytes(2, 100)?);
+    Ok(())
 }

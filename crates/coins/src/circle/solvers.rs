@@ -12,60 +12,89 @@ use crate::span::SpanSolver;
 /// [`linear`](crate::take_ends::linear).
 ///
 /// A random ring fuses to very little, which gives about O(n log n) time. One that does not, such
-/// as a sorted ring, takes O(n²). Memory is O(n), or O(n log n) at worst.
+/// as a sorted ring, goes to [`dp`] as soon as that shows. Memory is O(n), or O(n log n) at worst.
 pub fn halving<'g>(game: &'g Circle, limits: &Limits) -> Result<Solution<'g, Circle>, Error> {
     Solution::new(game, limits, |meter| {
-        let mut replies = meter.with_capacity(game.coins().len())?;
-        meter.expect(game.coins().len() as u64);
-        push_replies(game.coins(), &[], &mut replies, meter)?;
+        let n = game.coins().len();
+        let mut halving = Halving { replies: meter.with_capacity(n)?, n: n as u64, fused: 0 };
+        meter.expect(n as u64);
+        halving.push_replies(game.coins(), &[], meter)?;
+        let replies = if halving.replies.len() == n {
+            halving.replies
+        } else {
+            all_arcs(game, meter)?.replies
+        };
         Ok(Openings { replies, arcs: Fusing::new(&game.twice) })
     })
 }
 
-/// For each coin of `range`, pushes the margin of the arc without it. `outside` is the rest of
-/// the ring, fused, from just after the range round to just before it.
-fn push_replies(
-    range: &[i64],
-    outside: &[i64],
-    replies: &mut Buffer<i64>,
-    meter: &mut Meter,
-) -> Result<(), Error> {
-    if range.len() <= 1 {
-        meter.advance(range.len())?;
-        return range.iter().try_for_each(|_| replies.push(fusion::margin(outside)));
+struct Halving {
+    replies: Buffer<i64>,
+    n: u64,
+    /// The coins fused so far.
+    fused: u64,
+}
+
+impl Halving {
+    /// Whether it is on course for over a quarter of the DP's time, which is about that of fusing
+    /// n / 4 coins for each reply. It gets a start of n / 16 replies, and of 64 coins each.
+    fn is_behind(&self) -> bool {
+        let n = self.n;
+        self.fused > 64 * n + (self.replies.len() as u64 + n / 16) * (n / 16)
     }
-    let (low, high) = range.split_at(range.len() / 2);
-    for (half, [first, second]) in [(low, [high, outside]), (high, [outside, low])] {
-        let mut fused = meter.buffer();
-        for &coin in first.iter().chain(second) {
-            fusion::push(&mut fused, coin)?;
+
+    /// For each coin of `range`, pushes the margin of the arc without it, until it is behind.
+    /// `outside` is the rest of the ring, fused, from just after the range round to just before it.
+    fn push_replies(
+        &mut self,
+        range: &[i64],
+        outside: &[i64],
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        if range.len() <= 1 {
+            meter.advance(range.len())?;
+            return range.iter().try_for_each(|_| self.replies.push(fusion::margin(outside)));
         }
-        meter.tick(first.len() + second.len())?;
-        push_replies(half, &fused, replies, meter)?;
+        let (low, high) = range.split_at(range.len() / 2);
+        for (half, [first, second]) in [(low, [high, outside]), (high, [outside, low])] {
+            if self.is_behind() {
+                break;
+            }
+            let mut fused = meter.buffer();
+            for &coin in first.iter().chain(second) {
+                fusion::push(&mut fused, coin)?;
+            }
+            self.fused += (first.len() + second.len()) as u64;
+            meter.tick(first.len() + second.len())?;
+            self.push_replies(half, &fused, meter)?;
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// The interval DP of [`dp_row`](crate::take_ends::dp_row) on the ring laid out twice, which
 /// gives the margin of every arc. O(n²) time and O(n) memory.
 pub fn dp<'g>(game: &'g Circle, limits: &Limits) -> Result<Solution<'g, Circle>, Error> {
-    Solution::new(game, limits, |meter| {
-        let (n, arcs) = (
-            game.coins().len(),
-            Intervals::new(Alternating::<i64>::default(), &game.twice, meter)?,
-        );
-        let mut replies = meter.filled(2 * n, 0)?;
-        meter.expect((n as u64).pow(2) / 2 * 3);
-        arcs.lengthen(
-            Span::new(n.min(1), (2 * n).saturating_sub(1)),
-            &mut replies,
-            0,
-            n.saturating_sub(1),
-            meter,
-        )?;
-        replies.truncate(n);
-        Ok(Openings { replies, arcs })
-    })
+    Solution::new(game, limits, |meter| all_arcs(game, meter))
+}
+
+fn all_arcs<'g>(
+    game: &'g Circle,
+    meter: &mut Meter,
+) -> Result<Openings<impl SpanSolver + use<'g>>, Error> {
+    let (n, arcs) =
+        (game.coins().len(), Intervals::new(Alternating::<i64>::default(), &game.twice, meter)?);
+    let mut replies = meter.filled(2 * n, 0)?;
+    meter.expect((n as u64).pow(2) / 2 * 3);
+    arcs.lengthen(
+        Span::new(n.min(1), (2 * n).saturating_sub(1)),
+        &mut replies,
+        0,
+        n.saturating_sub(1),
+        meter,
+    )?;
+    replies.truncate(n);
+    Ok(Openings { replies, arcs })
 }
 
 struct Openings<S> {

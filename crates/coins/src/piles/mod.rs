@@ -1,5 +1,6 @@
 //! Any number of rows and stacks: take one open coin.
 
+mod alternating;
 mod solver;
 
 use std::ops::ControlFlow;
@@ -56,10 +57,15 @@ impl Game for Piles {
         })
     }
 
-    fn play(&self, spans: &Vec<Span>, &Take { pile, end }: &Take) -> Step<Vec<Span>, i64> {
+    fn play(&self, spans: &Vec<Span>, take: &Take) -> Step<Vec<Span>, i64> {
         let mut next = spans.clone();
-        next[pile] = spans[pile].without(end, 1);
-        Step::to(next).gain(self.coins[spans[pile].place(end)])
+        self.play_in_place(&mut next, take).map(|()| next)
+    }
+
+    fn play_in_place(&self, spans: &mut Vec<Span>, &Take { pile, end }: &Take) -> Step<(), i64> {
+        let coin = self.coins[spans[pile].place(end)];
+        spans[pile] = spans[pile].without(end, 1);
+        Step::to(()).gain(coin)
     }
 
     fn end(&self, _: &Vec<Span>) -> i64 {

@@ -1,10 +1,11 @@
 //! Idziaszek's method for several piles.
 
 use std::collections::BinaryHeap;
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
-use game_core::{Error, Limits, Meter, Playout, Solution, Solver};
+use game_core::{Error, Game, Limits, Meter, Playout, Solution, Solver};
 
+use super::alternating::AlternatingSums;
 use super::{Piles, Take};
 use crate::fusion::{Blocks, fuse, larger_end};
 use crate::{End, Span};
@@ -90,6 +91,45 @@ impl Solver<Piles> for Fusion {
         Ok(if is_even { open + bottoms } else { open - bottoms })
     }
 
+    /// Each move changes one pile, so its value comes from the sums of the sorted coins, and takes
+    /// no time for the other piles.
+    fn best_moves(
+        &mut self,
+        game: &Piles,
+        spans: &Vec<Span>,
+        most: usize,
+        meter: &mut Meter,
+    ) -> Result<Vec<Take>, Error> {
+        let value = self.value_of(game, spans, meter)?;
+        let sums = AlternatingSums::new(&self.sorted, meter)?;
+        let bottoms: i64 = self.reduced.iter().map(|pile| pile.bottom).sum();
+        let leaves_even = !spans.iter().map(|span| span.len).sum::<usize>().is_multiple_of(2);
+        let (mut takes, mut best) = (Vec::new(), meter.buffer());
+        let _ = game.moves(spans, |take| {
+            takes.push(take);
+            ControlFlow::Continue(())
+        });
+        for take @ Take { pile, end } in takes {
+            if best.len() == most {
+                break;
+            }
+            let (before, span) = (&self.reduced[pile], spans[pile]);
+            let after = Reduced::new(game, pile, span.without(end, 1), meter)?;
+            let (open, bottoms) = (
+                sums.exchanging(&before.open, &after.open),
+                bottoms - before.bottom + after.bottom,
+            );
+            if game.coins[span.place(end)]
+                - if leaves_even { open + bottoms } else { open - bottoms }
+                == value
+            {
+                best.push(take)?;
+            }
+            meter.tick(span.len)?;
+        }
+        Ok(best.into_vec())
+    }
+
     fn line(
         &mut self,
         game: &Piles,
@@ -108,7 +148,7 @@ impl Solver<Piles> for Fusion {
             (0..piles[pile].lens[block]).try_for_each(|_| {
                 // The rules offer the last coin of a row at the right end only.
                 let is_last = !game.is_stack[pile] && playout.position()[pile].len == 1;
-                meter.tick(piles.len())?;
+
                 playout.play(Take { pile, end: if is_last { End::Right } else { end } }, meter)
             })
         };

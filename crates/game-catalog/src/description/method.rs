@@ -74,12 +74,19 @@ fn no_moves() -> Error {
 }
 
 impl<G: Game<Value: Verdict> + 'static> Method<G> {
+    pub(super) fn alpha_beta() -> Self {
+        Self::full("alpha-beta", Origin::Search, |game, limits| {
+            Negamax::new(game).alpha_beta(true).limits(limits).solve()
+        })
+    }
+
     /// The engines that every game has, the fastest first.
     pub(super) fn engines() -> Vec<Self> {
         let mut engines = vec![
             Self::full("negamax", Origin::Search, |game, limits| {
                 Negamax::new(game).limits(limits).solve()
             }),
+            Self::alpha_beta(),
             Self::full("minimax", Origin::Search, |game, limits| {
                 Minimax::new(game).limits(limits).solve()
             }),

@@ -72,8 +72,8 @@ pub(crate) struct Figure<G> {
 
 /// A game as a front end sees it: its name, input, flags, labels and solvers.
 ///
-/// Only [`new`](Self::new) is required. The engines `negamax` and `minimax`, and `retrograde` for
-/// a win/lose game, are always there. Add faster solvers in order, the fastest first: unless
+/// Only [`new`](Self::new) is required. The engines `negamax`, `alpha-beta` and `minimax`, and
+/// `retrograde` for a win/lose game, are always there. Add faster solvers in order, the fastest first: unless
 /// one is asked for, the first that applies runs.
 ///
 /// ```
@@ -84,7 +84,7 @@ pub(crate) struct Figure<G> {
 ///     .solver("dp", take_left::dp_margin)
 ///     .move_name(|_, take| format!("take {take}"));
 /// let catalog = Catalog::new().game(row);
-/// assert_eq!(catalog.get("row").unwrap().solvers(), ["dp", "negamax", "minimax"]);
+/// assert_eq!(catalog.get("row").unwrap().solvers(), ["dp", "negamax", "alpha-beta", "minimax"]);
 /// ```
 #[must_use]
 pub struct Description<G: Game> {
@@ -205,6 +205,11 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     ) -> Self {
         self.position_at = Some(Box::new(position));
         self
+    }
+
+    /// Puts `alpha-beta` before the solvers that are added later, and before `negamax`.
+    pub fn alpha_beta(self) -> Self {
+        self.method(Method::alpha_beta())
     }
 
     /// Adds the engine `sweep`.

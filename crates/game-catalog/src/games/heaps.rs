@@ -41,7 +41,14 @@ fn on_heaps<R: Rule + 'static>(
     .flag(Flag::switch("misere", "The player who cannot move wins"))
     // The game's own heaps, the start, and the position after a move.
     .footprint(|heaps, _| 3 * 8 * heaps)
-    .sequence(move |flags, limits| Ok(Sequence::new(&rule(flags)?, limits)))
+    .sequence(move |flags, limits| {
+        let rule = &rule(flags)?;
+        Ok(if flags.get("misere")? {
+            Sequence::misere(rule, limits)?
+        } else {
+            Sequence::new(rule, limits)
+        })
+    })
     .shares_solutions()
     .coordinates(|_, heaps| heaps.iter().map(|&heap| heap.into()).collect())
     .position_at(|_, heaps| heaps.iter().map(|&heap| heap.try_into().ok()).collect())
@@ -61,6 +68,7 @@ pub(super) fn subtraction() -> Description<Heaps<Subtraction>> {
         .example("--set 1,3,4 10")
         .flag(Flag::value("set", "The takes: a list 1,3,4, a range 1..3, squares or primes"))
         .solver("grundy", heap_games::grundy)
+        .solver("outcomes", heap_games::outcomes)
 }
 
 pub(super) fn octal() -> Description<Heaps<Octal>> {
@@ -72,6 +80,7 @@ pub(super) fn octal() -> Description<Heaps<Octal>> {
     .example("--code 0.77 5")
     .flag(Flag::value("code", "The octal code, such as 0.77; digit k adds 1, 2 and 4 if taking k may leave no heap, one and two"))
     .solver("grundy", heap_games::grundy)
+    .solver("outcomes", heap_games::outcomes)
 }
 
 pub(super) fn grundys_game() -> Description<Heaps<GrundysGame>> {

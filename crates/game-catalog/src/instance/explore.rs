@@ -5,15 +5,18 @@ use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow;
 use std::rc::Rc;
+use std::time::Duration;
 
 use game_core::{Game, Player, Position, Solution};
 
 use super::{Typed, has_moves};
-use crate::description::Engines;
+use crate::description::{Engines, Origin};
 use crate::{Error, Instance, NamedMove, Verdict, Worth};
 
 /// A win/lose game that fits in this is played by distance: wins are quick, and losses long.
 const DISTANCE_BYTES: u64 = 16 << 20;
+/// Few positions can have very many moves, so a game with a solver of its own waits only this long.
+const DISTANCE_TIME: Duration = Duration::from_millis(250);
 
 /// A position without its type. It means something only to the [`Instance`] that it came from.
 #[derive(Clone, Debug)]
@@ -145,7 +148,10 @@ impl<'g, G: Game + 'static> Typed<'g, G> {
 impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
     fn prepare_to_play(&mut self, solver: Option<&str>) -> Result<(), Error> {
         self.solved = None;
-        let modest = self.limits.clone().memory(DISTANCE_BYTES);
+        let mut modest = self.limits.clone().memory(DISTANCE_BYTES);
+        if self.description.methods.iter().any(|method| method.origin == Origin::Own) {
+            modest = modest.time(DISTANCE_TIME);
+        }
         let by_distance = solver.is_none().then(|| G::Value::with_distance(self.game, &modest));
         self.solved = Some(match by_distance {
             Some(Ok(solution)) => ("distance", solution),

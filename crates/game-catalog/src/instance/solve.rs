@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use game_core::{Game, Solution, Value};
 
+use super::choice::is_unsuited;
 use super::transcript::{Keep, transcribe};
 use super::{Typed, has_moves};
 use crate::description::{Answer, Engines};
@@ -29,6 +30,7 @@ pub struct Question {
     needs_moves: bool,
     best_moves: bool,
     totals: bool,
+    grundy: bool,
     line: LineKind,
     has_details: bool,
 }
@@ -55,9 +57,10 @@ impl Default for Question {
 }
 
 impl Question {
-    /// The value, the totals and the first 100 best moves, by the fastest solver that applies.
+    /// The value, the totals, the Grundy value and the first 100 best moves, by the fastest solver
+    /// that applies.
     pub fn new() -> Self {
-        Self::value().best_moves(true).totals(true)
+        Self::value().best_moves(true).totals(true).grundy(true)
     }
 
     /// The value alone.
@@ -67,6 +70,7 @@ impl Question {
             needs_moves: false,
             best_moves: false,
             totals: false,
+            grundy: false,
             line: LineKind::None,
             has_details: true,
         }
@@ -90,6 +94,11 @@ impl Question {
     /// Sets whether to find both totals.
     pub fn totals(self, totals: bool) -> Self {
         Self { totals, ..self }
+    }
+
+    /// Sets whether to find the Grundy value, where the solver knows those.
+    pub fn grundy(self, grundy: bool) -> Self {
+        Self { grundy, ..self }
     }
 
     /// Sets how much of the line to find.
@@ -155,16 +164,20 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
             description.info.shares_solutions
                 && question.solver.as_ref().is_none_or(|wanted| wanted == name)
         };
-        let Some((name, mut solution)) = self.solved.take_if(is_shared) else {
+        let afresh = || {
             let announce = Box::new(|_: &str| {});
-            return Typed { description, game, limits, announce, solved: None }.report(question);
+            Typed { description, game, limits, announce, solved: None }.report(question)
         };
+        let Some((name, mut solution)) = self.solved.take_if(is_shared) else { return afresh() };
         let started = Instant::now();
         let report = solution.value_of(&game.start()).and_then(|value| {
             let mut report = self.outline(game, name, value, started, question);
             self.add_moves(game, &mut solution, question, &mut report).map(|()| report)
         });
         self.solved = Some((name, solution));
+        if report.as_ref().is_err_and(is_unsuited) {
+            return afresh();
+        }
         let mut report = report.map_err(|cause| Error::Solver {
             solver: name.into(),
             cause: Box::new(cause),
@@ -216,7 +229,9 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
         report: &mut Report,
     ) -> Result<(), game_core::Error> {
         let start = game.start();
-        report.grundy = solution.grundy_of(&start)?;
+        if question.grundy {
+            report.grundy = solution.grundy_of(&start)?;
+        }
         if question.best_moves {
             let best = solution.best_moves_of(&start, MOST_BEST_MOVES + 1)?;
             report.truncated = best.len() > MOST_BEST_MOVES;

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use game_core::{Error, Game, Limits, Meter, Player, Ply, Solution, Value};
+use game_core::{Error, Game, Limits, Meter, Player, Solution, Value};
 
 use super::has_moves;
 use crate::description::Engines;
@@ -44,55 +44,56 @@ pub(super) fn transcribe<G: Game<Value: Verdict>>(
     keep: Keep,
     limits: &Limits,
 ) -> Result<(Line, Totals), Error> {
-    let credit = |ply: &Ply<G>| {
-        let (player, gain) = description.credit(game, ply.position(), ply.player(), ply.gain());
-        (player, gain.margin())
-    };
-    let mut recorder = Recorder::new(G::Value::HAS_POINTS, &Meter::new(limits));
-    let record = |recorder: &mut Recorder, ply: &Ply<G>| {
-        let (player, gain) = credit(ply);
-        recorder.push(player, &keep.name(description, game, ply.position(), ply.mv()), gain)
-    };
+    let recorder = Recorder::new(G::Value::HAS_POINTS, &Meter::new(limits));
+    let (position, mover, totals) = (game.start(), Player::First, Totals::default());
+    let mut scribe = Scribe { description, game, keep, recorder, position, mover, totals };
     let head = if keep.line == LineKind::Whole { u64::MAX } else { HEAD };
 
-    // A ply is written down, or left out, once it drops out of the tail.
-    let mut tail = VecDeque::with_capacity(TAIL);
-    let mut dropped = 0;
-    let mut totals = Totals::default();
-    let mut written = Ok(());
-    solution.for_each_ply(|ply| {
+    // A move is written down, or left out, once it drops out of the tail.
+    let (mut tail, mut dropped) = (VecDeque::with_capacity(TAIL), 0);
+    solution.for_each_move(|mv| {
         if tail.len() == TAIL
             && let Some(oldest) = tail.pop_front()
         {
-            let (player, gain) = credit(&oldest);
-            totals.credit(player, gain);
-            if dropped < head && written.is_ok() {
-                written = record(&mut recorder, &oldest);
-            }
+            scribe.play(&oldest, dropped < head)?;
             dropped += 1;
         }
-        tail.push_back(ply);
+        tail.push_back(mv);
+        Ok(())
     })?;
-    written?;
-    recorder.skip(dropped.saturating_sub(head), totals);
-    for ply in &tail {
-        let (player, gain) = credit(ply);
-        totals.credit(player, gain);
-        record(&mut recorder, ply)?;
-    }
+    scribe.recorder.skip(dropped.saturating_sub(head), scribe.totals);
+    tail.iter().try_for_each(|mv| scribe.play(mv, true))?;
 
-    let (last, mover) = match tail.back() {
-        Some(ply) => {
-            let step = game.play(ply.position(), ply.mv());
-            let mover = if step.is_again() { ply.player() } else { !ply.player() };
-            (step.into_next(), mover)
-        }
-        None => (game.start(), Player::First),
-    };
-    let repeats = has_moves(game, &last);
+    let Scribe { recorder, position, mover, mut totals, .. } = scribe;
+    let repeats = has_moves(game, &position);
     if !repeats {
-        let (player, end) = description.credit(game, &last, mover, game.end(&last));
+        let (player, end) = description.credit(game, &position, mover, game.end(&position));
         totals.credit(player, end.margin());
     }
     Ok((recorder.finish(repeats), totals))
+}
+
+/// Follows a line a few moves behind its solver.
+struct Scribe<'a, G: Game> {
+    description: &'a Description<G>,
+    game: &'a G,
+    keep: Keep,
+    recorder: Recorder,
+    position: G::Position,
+    mover: Player,
+    totals: Totals,
+}
+
+impl<G: Game> Scribe<'_, G> {
+    #[inline]
+    fn play(&mut self, mv: &G::Move, is_written: bool) -> Result<(), Error> {
+        let Self { description, game, position, mover, .. } = self;
+        let name = is_written.then(|| self.keep.name(description, game, position, mv));
+        let taker = description.taker.as_ref().map_or(*mover, |taker| taker(game, position));
+        let step = game.play_in_place(position, mv);
+        let gain = if taker == *mover { step.points() } else { -step.points() }.margin();
+        *mover = if step.is_again() { *mover } else { !*mover };
+        self.totals.credit(taker, gain);
+        name.map_or(Ok(()), |name| self.recorder.push(taker, &name, gain))
+    }
 }

@@ -19,6 +19,7 @@ const COMPARED_IN_PAIRS: u32 = 6_000;
 /// - moves or steps that differ between calls, and a `moves` that goes on after a break;
 /// - equal positions that hash differently or play differently;
 /// - a [`canonical`](Game::canonical) whose result plays differently from its argument;
+/// - a value outside its [`value_bounds`](Game::value_bounds);
 /// - a cycle in a scored game, an overflow, and engines that disagree.
 ///
 /// A game with further traits has [`check_grid_rules`](crate::check_grid_rules), [`check_layered_rules`](crate::check_layered_rules) and
@@ -135,6 +136,12 @@ fn check_position<G: Game>(game: &G, position: &G::Position) -> Result<Behaviour
             "the rules differ between calls".into()
         })?;
     }
+    for (mv, step) in &behaviour.steps {
+        let mut changed = position.clone();
+        if game.play_in_place(&mut changed, mv).map(|()| changed) != *step {
+            return Err(Error::broken_move(position, mv, "`play_in_place` differs from `play`"));
+        }
+    }
     if hash(position) != hash(&position.clone()) {
         return Err(Error::broken(position, "its clone has another `Hash`"));
     }
@@ -185,28 +192,40 @@ fn check_position<G: Game>(game: &G, position: &G::Position) -> Result<Behaviour
     Ok(behaviour)
 }
 
+/// A search asks for the bounds of the canonical twin, which play itself may never reach.
+fn check_bounds<G: Game>(game: &G, position: &G::Position, value: G::Value) -> Result<(), Error> {
+    [position, &game.canonical(position.clone())].into_iter().try_for_each(|position| {
+        match game.value_bounds(position) {
+            Some(bounds) if !bounds.contains(&value) => {
+                Err(Error::outside_bounds(position, &bounds))
+            }
+            _ => Ok(()),
+        }
+    })
+}
+
 pub(super) fn compare_engines<'g, G: Game>(
     game: &'g G,
     reached: &Memo<G::Position, ()>,
     dense: Option<(&'static str, Solution<'g, G>)>,
 ) -> Result<(), Error> {
-    let mut engines = match Minimax::new(game).solve() {
-        // Only `Retrograde` takes this game, so there is nothing to compare.
-        Err(Error::Cycle { .. }) if !G::Value::SCORED => return Ok(()),
-        minimax => vec![("Minimax", minimax?), ("Negamax", Negamax::new(game).solve()?)],
+    let (mut reference, has_cycle) = match Minimax::new(game).solve() {
+        Err(Error::Cycle { .. }) if !G::Value::SCORED => {
+            (retrograde::solve(game, &Limits::new())?, true)
+        }
+        minimax => (minimax?, false),
     };
-    engines.push(if G::Value::SCORED {
-        ("alpha-beta", Negamax::new(game).alpha_beta(true).solve()?)
-    } else {
-        ("Retrograde", retrograde::solve(game, &Limits::new())?)
-    });
-    engines.extend(dense);
-
-    // From the last position back, so that the one named is close to the cause.
     for position in (0..reached.len()).rev().map(|id| reached.key(id)) {
-        let expected = engines[0].1.value_of(position)?;
-        for (name, engine) in &mut engines[1..] {
-            let value = engine.value_of(position)?;
+        check_bounds(game, position, reference.value_of(position)?)?;
+    }
+    if has_cycle {
+        // Only `Retrograde` takes this game, so there is nothing to compare.
+        return Ok(());
+    }
+    let mut compare = |name: &str, mut engine: Solution<'g, G>| {
+        // From the last position back, so that the one named is close to the cause.
+        for position in (0..reached.len()).rev().map(|id| reached.key(id)) {
+            let (expected, value) = (reference.value_of(position)?, engine.value_of(position)?);
             if value != expected {
                 let fault = format!(
                     "the engines disagree: Minimax gives {expected} and {name} gives {value}"
@@ -217,6 +236,12 @@ pub(super) fn compare_engines<'g, G: Game>(
                 });
             }
         }
+        Ok(())
+    };
+    compare("Negamax", Negamax::new(game).solve()?)?;
+    compare("alpha-beta", Negamax::new(game).alpha_beta(true).solve()?)?;
+    if !G::Value::SCORED {
+        compare("Retrograde", retrograde::solve(game, &Limits::new())?)?;
     }
-    Ok(())
+    dense.map_or(Ok(()), |(name, engine)| compare(name, engine))
 }

@@ -115,6 +115,8 @@ impl<A: Impartial, B: Impartial> Game for Sum<A, B> {
         (left.map(|left| self.left.canonical(left)), right.map(|right| self.right.canonical(right)))
     }
 
+    // There are no `value_bounds`: who wins each part does not say who wins the sum.
+
     fn estimated_positions(&self) -> Option<u64> {
         Some(self.left.estimated_positions()?.saturating_mul(self.right.estimated_positions()?))
     }

@@ -54,7 +54,9 @@ impl Account {
         let (held, limit) = self.held_and_limit();
         match held.saturating_add(bytes) {
             needed if needed <= limit => Ok(()),
-            needed if self.pool.is_some() => Err(Error::MemoryLimit { needed, limit }),
+            needed if self.pool.is_some() => {
+                Err(Error::MemoryLimit { needed, limit, may_fit_if_pruned: false })
+            }
             needed => Err(Error::OutOfMemory { needed }),
         }
     }

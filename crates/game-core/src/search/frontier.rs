@@ -21,6 +21,13 @@ pub(crate) struct Cursor {
 
 const DONE: u32 = u32::MAX;
 
+impl Cursor {
+    /// For a position whose first `tried` moves need not come again.
+    pub(crate) fn after(tried: u32) -> Self {
+        Self { passed: tried.min(DONE - 1), waiting: 0 }
+    }
+}
+
 /// Lets a search leave a position's moves and come back, although `Game::moves` cannot be paused.
 ///
 /// Coming back runs `moves` again and skips what was tried, which needs no memory. That would be

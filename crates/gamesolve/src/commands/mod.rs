@@ -90,7 +90,7 @@ impl GameCommand {
         if takes_input(self.name, game) {
             command = InputArgs::augment_args(command);
         }
-        with_rules(command.mut_args(|arg| fit_to(game, arg)), game, game.flags())
+        with_rules(command.mut_args(|arg| fit_to(game, arg)), game)
             .about(game.about().to_owned())
             .after_help(self.example(app, game))
     }
@@ -147,13 +147,9 @@ fn fit_to(game: &Entry, arg: Arg) -> Arg {
     }
 }
 
-/// Adds `game`'s aliases and `flags`. A flag of the command's gives way to one of the same name.
-fn with_rules<'a>(
-    command: Command,
-    game: &Entry,
-    flags: impl IntoIterator<Item = &'a game_catalog::Flag>,
-) -> Command {
-    let flags: Vec<_> = flags.into_iter().map(flag_arg).collect();
+/// Adds `game`'s aliases and flags. A flag of the command's gives way to one of the same name.
+fn with_rules(command: Command, game: &Entry) -> Command {
+    let flags: Vec<_> = game.flags().iter().map(flag_arg).collect();
     let give_way = |arg: Arg| match arg
         .get_long()
         .filter(|&long| flags.iter().any(|flag| flag.get_long() == Some(long)))

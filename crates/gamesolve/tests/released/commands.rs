@@ -17,6 +17,10 @@ fn covers(now: &Value, then: &Value, field: &str) -> bool {
             then.iter().all(|then| now.any(|now| covers(now, then, "")))
         }
         (Value::Number(_), Value::Number(_)) if field == "seconds" => true,
+        // The default is the fastest solver, and a later release may have one for what was searched.
+        (Value::String(_), Value::String(then)) if field == "solver" && then == "negamax" => {
+            ["negamax", "outcomes"].map(Value::from).contains(now)
+        }
         (Value::String(_), Value::String(_)) if ["help", "rules", "reason"].contains(&field) => {
             true
         }

@@ -2,10 +2,12 @@
 //!
 //! Read `state` first: it holds the `values`, looks for their `period`, and picks a method to
 //! extend them. The methods are `plain`, the reference; `sliding`, for long ranges of takes;
-//! `spreading`, for primes; and `sparse`, with its `mask` and `marks`, for splits.
+//! `spreading`, for primes; and `sparse`, with its `mask` and `marks`, for splits. `outcomes`
+//! finds only who wins.
 
 mod marks;
 mod mask;
+mod outcomes;
 mod period;
 mod plain;
 mod sliding;
@@ -53,6 +55,30 @@ impl Sequence {
     pub fn new(rule: &impl Rule, limits: &Limits) -> Self {
         let meter = Meter::new(limits);
         Self { state: State::new(rule.recipe(), &meter), meter }
+    }
+
+    /// Who wins each single heap in misère play: 1 if the mover does, and otherwise 0.
+    ///
+    /// These are not Grundy values, and say nothing of sums. So a rule that can split a heap is
+    /// [`Error::NotApplicable`].
+    ///
+    /// ```
+    /// use heap_games::Sequence;
+    /// use heap_games::subtraction::Subtraction;
+    ///
+    /// let mut outcomes = Sequence::misere(&Subtraction::new([1, 2, 3])?, &Default::default())?;
+    /// assert_eq!(outcomes.find_period(100)?.map(|period| period.length()), Some(4));
+    /// assert_eq!(outcomes.losing().take(3).collect::<Vec<_>>(), [1, 5, 9]);
+    /// # Ok::<(), game_core::Error>(())
+    /// ```
+    pub fn misere(rule: &impl Rule, limits: &Limits) -> Result<Self, Error> {
+        let meter = Meter::new(limits);
+        Ok(Self { state: State::new(rule.recipe().outcomes(true)?, &meter), meter })
+    }
+
+    /// Whether its values are the outcomes of [`misere`](Self::misere), and not Grundy values.
+    pub fn is_of_outcomes(&self) -> bool {
+        matches!(self.state.recipe, Recipe::Outcomes(_))
     }
 
     /// The sequence of a rule of your own. No period is proved.
@@ -134,7 +160,7 @@ impl Sequence {
     /// The value of `heap`, if it is computed or follows from the period.
     #[inline]
     pub fn get(&self, heap: u64) -> Option<u32> {
-        (heap < self.computed() || self.state.period.is_some()).then(|| self.state.value(heap))
+        self.state.covers(heap).then(|| self.state.value(heap))
     }
 
     /// The values from heap 0 on, as far as they are known: for ever, once the period is proved.

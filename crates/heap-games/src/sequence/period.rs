@@ -43,6 +43,11 @@ pub(super) fn of_values<C: Cell>(
         Recipe::Subtraction(set) => set.largest().and_then(|take| take.try_into().ok()),
         Recipe::Splitting(rule) if rule.is_unequal => None,
         Recipe::Any(_) => None,
+        Recipe::Outcomes(rule) => {
+            // Taking a whole heap may differ from taking part, so heap 0 is in no window.
+            let window = rule.largest_take().and_then(|take| take.max(1).try_into().ok());
+            return window.map_or(Ok(None), |window| find(cells, window, 1, Cell::index, meter));
+        }
         // Guy and Smith ask for values up to heap 2(n0 + p) + k - 1, so n0 + p is at most half of
         // what the largest take leaves. Heap 0 is no part of a split, so n0 is at least 1: with
         // n0 = 0, the theorem would certify 4.0, 0.4 and 0.04 falsely.
@@ -62,6 +67,7 @@ pub(super) fn of_outcomes<C: Cell>(
     meter: &mut Meter,
 ) -> Result<Option<Period>, Error> {
     let window = match (recipe, values) {
+        (Recipe::Outcomes(_), _) => return Ok(values),
         // Without splits, outcomes depend on earlier outcomes alone.
         (Recipe::Subtraction(set), _) => set.largest().and_then(|take| take.try_into().ok()),
         // The proof has left two whole periods, and one of them repeats only at a true period.

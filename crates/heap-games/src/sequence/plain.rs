@@ -32,6 +32,7 @@ pub(super) fn extend<C: Cell>(
                     ControlFlow::Continue(())
                 });
             }
+            Recipe::Outcomes(_) => unreachable!("outcomes have a method of their own"),
             Recipe::Any(supplier) => given = Some(supplier.value(heap, meter)?),
             Recipe::Splitting(rule) => {
                 rule.whole_options(cells).for_each(&mut see);

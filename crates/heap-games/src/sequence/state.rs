@@ -4,7 +4,7 @@ use game_core::{Error, Meter};
 
 use super::period::{self, Period};
 use super::values::{Values, with_cells};
-use super::{plain, sliding, sparse, spreading};
+use super::{outcomes, plain, sliding, sparse, spreading};
 use crate::recipe::Recipe;
 use crate::takes::Takes;
 
@@ -22,6 +22,7 @@ pub(crate) struct State {
 
 enum Method {
     Plain,
+    Outcomes(Box<outcomes::Finder>),
     Sliding(sliding::Windows),
     Spreading(spreading::Spread),
     Sparse(Box<sparse::Space>),
@@ -35,6 +36,9 @@ impl State {
             }
             Recipe::Subtraction(set) => {
                 sliding::Windows::if_faster(set, meter).map_or(Method::Plain, Method::Sliding)
+            }
+            Recipe::Outcomes(rule) => {
+                Method::Outcomes(Box::new(outcomes::Finder::new(rule, meter)))
             }
             Recipe::Any(_) => Method::Plain,
             Recipe::Splitting(rule) if rule.dividing.is_empty() => Method::Plain,
@@ -86,12 +90,26 @@ impl State {
 
     /// Makes the value of every heap up to `heap` known, by whichever way is shorter.
     pub(crate) fn cover(&mut self, heap: u64, meter: &mut Meter) -> Result<(), Error> {
-        match self.period {
-            _ if heap < self.values.len() as u64 => Ok(()),
-            Some(_) => Ok(()),
-            None if self.recipe.has_theorem() => self.find_period(heap, meter).map(drop),
-            None => self.compute(heap, meter),
+        if self.covers(heap) {
+            Ok(())
+        } else if self.recipe.has_theorem() {
+            self.find_period(heap, meter).map(drop)
+        } else {
+            self.compute(heap, meter)
         }
+    }
+
+    /// Like `cover`, but it grows by a quarter at least, for a method that is slow to start.
+    pub(crate) fn cover_amply(&mut self, heap: u64, meter: &mut Meter) -> Result<(), Error> {
+        let len = self.values.len() as u64;
+        self.cover(
+            if heap < len { heap } else { heap.max((len + len / 4).min(MOST_HEAPS - 1)) },
+            meter,
+        )
+    }
+
+    pub(crate) fn covers(&self, heap: u64) -> bool {
+        heap < self.values.len() as u64 || self.period.is_some()
     }
 
     pub(super) fn compute(&mut self, heap: u64, meter: &mut Meter) -> Result<(), Error> {
@@ -142,6 +160,7 @@ impl State {
             // Each method stops early at a value that needs wider cells.
             with_cells!(&mut self.values.cells, |cells| match &mut self.method {
                 Method::Plain => plain::extend(&self.recipe, cells, record, len, meter)?,
+                Method::Outcomes(finder) => finder.extend(cells, record, len, meter)?,
                 Method::Sliding(windows) => windows.extend(cells, record, len, meter)?,
                 Method::Spreading(spread) => spread.extend(cells, record, len, meter)?,
                 Method::Sparse(space) => space.extend(cells, record, len, meter)?,

@@ -44,6 +44,8 @@ impl<G: Game> Solver<G> for Walk<G, Margins> {
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<G::Value, Error> {
-        self.result_of(game, position, (), Margins, meter).map(G::Value::decode)
+        self.result_of(game, position, (), Margins, meter)
+            .map(G::Value::decode)
+            .map_err(Error::of_plain_search)
     }
 }

@@ -1,9 +1,23 @@
-//! The general engine, in its three forms.
+//! The general engine.
+//!
+//! `margins` values every position of a scored game. The rest prunes: `narrowing` finds a value by
+//! repeated `null_window` searches, whose `knowledge` is either `outcomes`, in a `table` with a
+//! `sieve`, or alpha-beta's `bounds`, in a `replacing` table and with a `path`.
 
-mod alpha_beta;
+mod bounds;
+mod knowledge;
 mod margins;
+mod narrowing;
+mod null_window;
 mod outcomes;
-mod position_set;
+mod path;
+mod replacing;
+mod sieve;
+mod table;
+
+use bounds::Bounds;
+use narrowing::Narrowing;
+use outcomes::Outcomes;
 
 use crate::lane::Encoded;
 use crate::search::Walk;
@@ -11,9 +25,10 @@ use crate::{Error, Game, Limits, Solution};
 
 /// The engine for any game without cycles: a memoized search on values that are the mover's.
 ///
-/// In a win/lose game it stops at the first winning move. Time is at most linear in the number
-/// of moves in the whole game, and memory in the number of positions. Depth costs heap memory,
-/// not stack. The [crate's front page](crate) has an example.
+/// In a win/lose game it stops at the first move that wins, or that draws where a draw is enough.
+/// Time is at most linear in the number of moves in the whole game, and memory in the number of
+/// positions. However deep the game, it takes about 32 KiB of stack. The
+/// [crate's front page](crate) has an example.
 #[derive(Debug)]
 #[must_use]
 pub struct Negamax<'g, G> {
@@ -33,11 +48,15 @@ impl<'g, G: Game> Negamax<'g, G> {
         Self { limits: limits.clone(), ..self }
     }
 
-    /// Prunes a scored game by alpha-beta, storing a lower and an upper bound for each position.
+    /// Searches as programs for board games do, and within any memory limit.
+    ///
+    /// It narrows on the value by asking whether that reaches one number after another, tries the
+    /// best known move of a position first, and trusts [`Game::value_bounds`]. When its table is
+    /// full it forgets the positions that were cheapest to search, which costs time and never
+    /// exactness.
     ///
     /// It is off by default: where many lines meet in one position, as in a row of coins, that
-    /// position is searched again for each new window, which costs more than pruning saves. It
-    /// pays where the game is close to a tree. A win/lose game is pruned either way.
+    /// position is searched again for each new number, which costs more than pruning saves.
     pub fn alpha_beta(self, alpha_beta: bool) -> Self {
         Self { alpha_beta, ..self }
     }
@@ -45,14 +64,15 @@ impl<'g, G: Game> Negamax<'g, G> {
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
         let Self { game, limits, alpha_beta } = self;
-        if !G::Value::SCORED {
-            Solution::new(game, &limits, |meter| Ok(outcomes::Search::new(meter)))
-        } else if alpha_beta {
-            Solution::new(game, &limits, |meter| Ok(alpha_beta::Search::new(meter)))
-        } else {
+        if alpha_beta {
+            Solution::new(game, &limits, |meter| Ok(Narrowing::new(Bounds::<G>::new(meter))))
+        } else if G::Value::SCORED {
             Solution::new(game, &limits, |meter| {
                 Walk::<G, margins::Margins>::new(game, game.estimated_positions(), meter)
+                    .map_err(Error::of_plain_search)
             })
+        } else {
+            Solution::new(game, &limits, |meter| Ok(Narrowing::new(Outcomes::new(meter))))
         }
     }
 }

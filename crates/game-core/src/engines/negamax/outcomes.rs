@@ -1,205 +1,168 @@
-//! Negamax on a win/lose game.
+//! What the plain search of a win/lose game knows. It forgets nothing.
 //!
-//! Solved positions lie in one set for each outcome. Lost positions are rare in most games, so
-//! their set stays in the cache, and it is cheap to look through all moves for a known win before
-//! searching any of them.
+//! In games such as Nim nearly every position is won. The others then stay in the cache, and it is
+//! cheap to look through all moves for a known win. In most board games half are lost: there every
+//! look, and every second table, is one more wait for memory. So the search starts in the first
+//! way, and changes to one table and no looking ahead once wins prove not to be the rule.
 
-use std::mem;
-use std::ops::ControlFlow;
+use std::cmp::Ordering;
 
-use super::position_set::{PositionSet, SievedSet};
-use crate::lane::Encoded;
-use crate::search::{Cursor, Frontier, hash};
-use crate::{Error, Game, Meter, Outcome, Solver, Value};
+use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
 
-/// Looking ahead is only a shortcut, so it gives up after this many moves.
-const MOST_PROBES: usize = 1024;
+use super::sieve::Sieve;
+use super::table::Table;
+use crate::lane::{LaneOf, WideOf};
+use crate::search::hash;
+use crate::{Error, Game, Meter, Outcome};
 
-pub(super) struct Search<P> {
-    lost: SievedSet<P>,
-    drawn: SievedSet<P>,
-    won: PositionSet<P>,
+/// So many positions that are not won fit in the cache in any game.
+const FEW: usize = 1 << 13;
+/// Beyond that, wins are the rule while there are this many for each other position.
+const WINS_TO_ONE: usize = 2;
+
+pub(super) struct Outcomes<P> {
+    /// The least and the most that each position is worth.
+    bounds: Table<P, [Outcome; 2]>,
+    mostly_won: Option<MostlyWon<P>>,
 }
 
-struct Frame<P> {
-    position: P,
-    cursor: Cursor,
-    best: Outcome,
-    /// Whether the step that led here kept the turn.
-    again: bool,
+/// While this lasts, won positions are here, and not among the bounds.
+struct MostlyWon<P> {
+    won: Table<P, ()>,
+    others: Sieve,
+    won_count: usize,
+    other_count: usize,
 }
 
-enum Stop<P> {
-    Won,
-    /// A position to search, and whether the step to it keeps the turn.
-    Unsolved(P, bool),
-}
-
-impl<P: crate::Position> Search<P> {
+impl<P: crate::Position> Outcomes<P> {
     pub(super) fn new(meter: &Meter) -> Self {
+        let (won, others) = (Table::new(meter), Sieve::new(meter));
         Self {
-            lost: SievedSet::new(meter),
-            drawn: SievedSet::new(meter),
-            won: PositionSet::new(meter),
+            bounds: Table::new(meter),
+            mostly_won: Some(MostlyWon { won, others, won_count: 0, other_count: 0 }),
         }
     }
 
     #[inline(always)]
-    fn known(&self, position: &P) -> Option<Outcome> {
-        let hash = hash(position);
-        if self.won.contains(hash, position) {
-            Some(Outcome::Win)
-        } else if self.lost.contains(hash, position) {
-            Some(Outcome::Loss)
+    fn narrow(
+        &mut self,
+        position: P,
+        hash: u64,
+        allocated: usize,
+        [least, most]: [Outcome; 2],
+    ) -> Result<(), Error> {
+        if let Some(bounds) = self.bounds.get_mut(hash, &position) {
+            *bounds = [bounds[0].max(least), bounds[1].min(most)];
         } else {
-            self.drawn.contains(hash, position).then_some(Outcome::Draw)
+            self.bounds.insert(hash, (position, [least, most]), allocated)?;
         }
+        Ok(())
     }
 
-    /// The outcome of `position`, if it has no move or one that is known to win.
-    #[inline]
-    fn probe<G: Game<Position = P>>(
-        &self,
-        game: &G,
-        position: &P,
-        meter: &mut Meter,
-    ) -> Result<Option<Outcome>, Error> {
-        let (mut probes, mut wins) = (0, false);
-        let _ = game.moves(
-            position,
-            #[inline(always)]
-            |mv| {
-                let (next, step) = game.play(position, &mv).split();
-                let next = game.canonical(next);
-                probes += 1;
-                if if step.is_again() {
-                    self.won.contains(hash(&next), &next)
-                } else {
-                    self.lost.contains(hash(&next), &next)
-                } {
-                    wins = true;
-                    return ControlFlow::Break(());
-                }
-                if probes >= MOST_PROBES {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            },
-        );
-        meter.tick(probes)?;
-        Ok(if probes == 0 {
-            Some(game.end(position).outcome())
-        } else {
-            wins.then_some(Outcome::Win)
-        })
-    }
-
-    #[inline]
-    fn record<G: Game<Position = P>>(
+    #[cold]
+    fn join_tables<G: Game<Position = P>>(
         &mut self,
         game: &G,
-        position: P,
-        outcome: Outcome,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let allocated = game.allocated_bytes(&position);
-        match outcome {
-            Outcome::Loss => self.lost.insert(position, allocated, meter)?,
-            Outcome::Draw => self.drawn.insert(position, allocated, meter)?,
-            Outcome::Win => self.won.insert(position, allocated)?,
-        }
-        meter.advance(1)
-    }
-
-    fn search<G: Game<Position = P>>(
-        &mut self,
-        game: &G,
-        root: P,
-        meter: &mut Meter,
-    ) -> Result<Outcome, Error> {
-        if let Some(outcome) = self.probe(game, &root, meter)? {
-            self.record(game, root, outcome, meter)?;
-            return Ok(outcome);
-        }
-        let enter = |position, again| Frame {
-            position,
-            cursor: Cursor::default(),
-            best: Outcome::Loss,
-            again,
-        };
-        let (mut stack, mut frontier) = (meter.buffer::<Frame<P>>(), Frontier::new(meter));
-        let mut allocated = meter.claim();
-        let mut top = enter(root, false);
-        loop {
-            if top.best != Outcome::Win
-                && let Some(Stop::Unsolved(position, again)) =
-                    self.scan(game, &mut top, &mut frontier, meter)?
-            {
-                allocated.add(game.allocated_bytes(&position) as u64)?;
-                stack.push(mem::replace(&mut top, enter(position, again)))?;
-                // A search that is caught in a cycle goes round it for ever, and so comes to
-                // repeat the position at the last depth that is a power of two (Brent).
-                if stack[(1 << stack.len().ilog2()) - 1].position == top.position {
-                    return Err(Error::cycle(&top.position));
-                }
-                continue;
-            }
-            frontier.discard(game, top.cursor);
-            allocated.release(game.allocated_bytes(&top.position) as u64);
-            let (outcome, again) = (top.best, top.again);
-            self.record(game, top.position, outcome, meter)?;
-            let Some(parent) = stack.pop() else { return Ok(outcome) };
-            top = parent;
-            top.best = top.best.max(if again { outcome } else { -outcome });
-        }
-    }
-
-    /// Goes through the untried moves of `top` for as long as none needs a search of its own.
-    #[inline]
-    fn scan<G: Game<Position = P>>(
-        &mut self,
-        game: &G,
-        top: &mut Frame<P>,
-        frontier: &mut Frontier<G>,
-        meter: &mut Meter,
-    ) -> Result<Option<Stop<P>>, Error> {
-        let Frame { position, cursor, best, .. } = top;
-        frontier.find_map(
-            game,
-            position,
-            cursor,
-            meter,
-            #[inline(always)]
-            |step, meter| {
-                let (next, step) = step.split();
-                let outcome = if let Some(outcome) = self.known(&next) {
-                    outcome
-                } else if let Some(outcome) = self.probe(game, &next, meter)? {
-                    self.record(game, next, outcome, meter)?;
-                    outcome
-                } else {
-                    return Ok(Some(Stop::Unsolved(next, step.is_again())));
-                };
-                *best = (*best).max(if step.is_again() { outcome } else { -outcome });
-                Ok((*best == Outcome::Win).then_some(Stop::Won))
-            },
-        )
+        let Some(MostlyWon { won, .. }) = self.mostly_won.take() else { return Ok(()) };
+        won.into_positions().try_for_each(|position| {
+            let (hash, allocated) = (hash(&position), game.allocated_bytes(&position));
+            self.narrow(position, hash, allocated, [Outcome::Win; 2])?;
+            meter.tick(1)
+        })
     }
 }
 
-impl<G: Game> Solver<G> for Search<G::Position> {
-    fn value_of(
+#[inline(always)]
+fn wide<G: Game>(outcome: Outcome) -> WideOf<G> {
+    LaneOf::<G>::from(outcome as i8).into()
+}
+
+impl<G: Game> Knowledge<G> for Outcomes<G::Position> {
+    type Notes = ();
+    const FORGETS: bool = false;
+
+    #[inline(always)]
+    fn recall(
+        &self,
+        _: &G,
+        position: &G::Position,
+        hash: u64,
+        target: WideOf<G>,
+    ) -> Recalled<WideOf<G>, ()> {
+        if let Some(MostlyWon { won, others, .. }) = &self.mostly_won {
+            if won.get(hash, position).is_some() {
+                return Recalled::Answer(wide::<G>(Outcome::Win));
+            }
+            if !others.may_hold(hash) {
+                return Recalled::Open(());
+            }
+        }
+        match self.bounds.get(hash, position).map(|bounds| bounds.map(wide::<G>)) {
+            Some([least, _]) if least >= target => Recalled::Answer(least),
+            Some([_, most]) if most < target => Recalled::Answer(most),
+            _ => Recalled::Open(()),
+        }
+    }
+
+    #[inline(always)]
+    fn looks_ahead(&self) -> bool {
+        self.mostly_won.is_some()
+    }
+
+    #[inline(always)]
+    fn glance(
+        &self,
+        position: &G::Position,
+        target: WideOf<G>,
+        reaches: bool,
+    ) -> Option<WideOf<G>> {
+        let (MostlyWon { won, others, .. }, hash) = (self.mostly_won.as_ref()?, hash(position));
+        if reaches {
+            return won.get(hash, position).map(|()| wide::<G>(Outcome::Win));
+        }
+        let bounds = others.may_hold(hash).then(|| self.bounds.get(hash, position))??;
+        Some(wide::<G>(bounds[1])).filter(|&most| most < target)
+    }
+
+    #[inline(always)]
+    fn record(
         &mut self,
         game: &G,
-        position: &G::Position,
+        position: G::Position,
+        position_hash: u64,
+        Tally { target, best, index, .. }: Tally<WideOf<G>, ()>,
         meter: &mut Meter,
-    ) -> Result<G::Value, Error> {
-        let root = game.canonical(position.clone());
-        let outcome = match self.known(&root) {
-            Some(outcome) => outcome,
-            None => self.search(game, root, meter)?,
+    ) -> Result<(), Error> {
+        let (best_is_least, allocated) = (best >= target, game.allocated_bytes(&position));
+        let best = match best.cmp(&wide::<G>(Outcome::Draw)) {
+            Ordering::Less => Outcome::Loss,
+            Ordering::Equal => Outcome::Draw,
+            Ordering::Greater => Outcome::Win,
         };
-        Ok(G::Value::from_outcome(outcome))
+        let bounds = if best_is_least { [best, Outcome::Win] } else { [Outcome::Loss, best] };
+        let Some(MostlyWon { won, others, won_count, other_count }) = &mut self.mostly_won else {
+            // Seeing that a game has ended is quicker than finding it in a large table.
+            return if index == ENDED {
+                Ok(())
+            } else {
+                self.narrow(position, position_hash, allocated, bounds)
+            };
+        };
+        if best == Outcome::Win {
+            won.insert(position_hash, (position, ()), allocated)?;
+            *won_count += 1;
+            return Ok(());
+        }
+        others.add(position_hash, *other_count, self.bounds.positions().map(hash), meter)?;
+        *other_count += 1;
+        let wins_are_the_rule = *other_count <= FEW.max(*won_count / WINS_TO_ONE);
+        self.narrow(position, position_hash, allocated, bounds)?;
+        if wins_are_the_rule { Ok(()) } else { self.join_tables(game, meter) }
+    }
+
+    fn make_way(&mut self, lack: Error, _: &Meter) -> Result<(), Error> {
+        Err(lack.of_plain_search())
     }
 }

@@ -163,7 +163,8 @@ pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure
 
 /// The right answer, from a solver that can also show its play.
 fn expected(mut game: Instance, asked: Asked, tie: TieGoesTo) -> Result<Answer, Failure> {
-    let report = game.solve(&Question::value().needs_moves().totals(game.has_fixed_total()))?;
+    let report =
+        game.solve(&Question::value().needs_moves().grundy(true).totals(game.has_fixed_total()))?;
     asked.expected(&report, tie).ok_or_else(|| {
         Failure::usage(match asked {
             Asked::Grundy => "the Grundy value is not known under these rules; use --answer winner",

@@ -59,9 +59,8 @@ pub(super) fn command(app: &App) -> Option<Command> {
         Command::new("grundy").about("Find a heap game's Grundy values, losing heaps and period");
     let command = with_games(command).after_help(example(games.clone().next()?));
     Some(command.subcommands(games.map(|game| {
-        let flags = game.flags().iter().filter(|flag| flag.name() != "misere");
         let command = GrundyArgs::augment_args(Command::new(game.name().to_owned()));
-        with_rules(command, game, flags).about(game.about().to_owned()).after_help(example(game))
+        with_rules(command, game).about(game.about().to_owned()).after_help(example(game))
     })))
 }
 

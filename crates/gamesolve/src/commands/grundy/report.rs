@@ -136,7 +136,11 @@ impl<'a> Report<'a> {
                 if self.up_to >= VALUES_IN_TEXT { " ..." } else { "" }
             )?;
         }
-        writeln!(out, "Largest value: {}, first at heap {}", self.max, grouped(self.max_at))?;
+        if sequence.is_of_outcomes() {
+            writeln!(out, "               (1 where the mover wins, and 0 where the mover loses)")?;
+        } else {
+            writeln!(out, "Largest value: {}, first at heap {}", self.max, grouped(self.max_at))?;
+        }
 
         let first = joined(sequence.losing().take(count.min(LOSING_IN_TEXT)), " ");
         let all = grouped(count as u64);
@@ -163,6 +167,9 @@ impl<'a> Report<'a> {
             }
         };
         writeln!(out, "Period:        {}", describe(self.period))?;
+        if sequence.is_of_outcomes() {
+            return Ok(());
+        }
         writeln!(out, "Of outcomes:   {}", describe(self.outcome_period))
     }
 }

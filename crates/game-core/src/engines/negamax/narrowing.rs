@@ -1,0 +1,108 @@
+//! Values and best moves, from searches that only compare a position with a target.
+
+use super::knowledge::Knowledge;
+use super::null_window::{back_up, search, target_after};
+use crate::lane::{Encoded, Lane, LaneOf, WideOf};
+use crate::solver::{first_move_that_keeps, moves_that_keep, play_to_the_end};
+use crate::step::StepOf;
+use crate::{Error, Game, Meter, Playout, Solver};
+
+/// So many searches of a position come before the strides grow.
+const SHORT_STEPS: u32 = 12;
+
+pub(super) struct Narrowing<K> {
+    known: K,
+}
+
+impl<K> Narrowing<K> {
+    pub(super) fn new(known: K) -> Self {
+        Self { known }
+    }
+
+    /// Whether `step` is worth at least `value`, which takes one search and not several.
+    fn keeps<G: Game>(
+        &mut self,
+        game: &G,
+        step: &StepOf<G>,
+        value: G::Value,
+        meter: &mut Meter,
+    ) -> Result<bool, Error>
+    where
+        K: Knowledge<G>,
+    {
+        meter.tick(1)?;
+        let ((next, step), value) = (step.clone().split(), value.encode().into());
+        if !G::Value::SCORED && value < WideOf::<G>::from(false) {
+            return Ok(true);
+        }
+        let target = target_after::<G>(step, value);
+        let answer = search(game, &mut self.known, &game.canonical(next), target, meter)?;
+        Ok(back_up::<G>(step, answer) >= value)
+    }
+}
+
+impl<G: Game, K: Knowledge<G>> Solver<G> for Narrowing<K> {
+    /// Each target lies just past the last answer, which is cheapest where margins are small. If that
+    /// goes on, the strides double until the value lies between two targets, and then halve the
+    /// gap, so that the searches are few even where margins are in the billions.
+    fn value_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<G::Value, Error> {
+        let position = game.canonical(position.clone());
+        let [zero, one] = [false, true].map(WideOf::<G>::from);
+        let beyond = if G::Value::SCORED { WideOf::<G>::from(LaneOf::<G>::MAX) + one } else { one };
+        let (mut lower, mut upper) = (-beyond, beyond);
+        let (mut target, mut stride, mut searches) = (one, zero, 0);
+        while lower < upper {
+            let answer = search(game, &mut self.known, &position, target, meter)?;
+            let reaches = answer >= target;
+            *(if reaches { &mut lower } else { &mut upper }) = answer;
+            let middle = lower + ((upper - lower + one) >> 1);
+            target =
+                if reaches { middle.min(lower + one + stride) } else { middle.max(upper - stride) };
+            searches += 1;
+            if searches >= SHORT_STEPS {
+                stride = (stride + stride + one).min(beyond);
+            }
+        }
+        let is_in_range = !G::Value::SCORED || (-beyond < upper && lower < beyond);
+        match lower.try_into() {
+            Ok(value) if is_in_range && lower == upper => Ok(G::Value::decode(value)),
+            _ if !is_in_range => Err(Error::overflow(&position)),
+            _ => Err(Error::broken(
+                &position,
+                "two searches of it contradict each other; `check_rules` finds why",
+            )),
+        }
+    }
+
+    fn best_moves(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        most: usize,
+        meter: &mut Meter,
+    ) -> Result<Vec<G::Move>, Error> {
+        let value = self.value_of(game, position, meter)?;
+        moves_that_keep(game, position, value, most, meter, |step, meter| {
+            self.keeps(game, step, value, meter)
+        })
+    }
+
+    fn line(
+        &mut self,
+        game: &G,
+        playout: &mut Playout<'_, G>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        play_to_the_end(playout, meter, |position, meter| {
+            let value = self.value_of(game, position, meter)?;
+            first_move_that_keeps(game, position, value, |step| {
+                self.keeps(game, step, value, meter)
+            })
+        })
+    }
+}
