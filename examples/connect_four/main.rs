@@ -27,6 +27,7 @@ fn main() -> std::process::ExitCode {
         Ok(ConnectFour::new(width, height, !flags.get::<bool>("no-symmetry")?)?)
     })
     .example("5 4")
+    .tiers()
     .flag(Flag::switch("no-symmetry", "Count a board and its mirror image apart"))
     .move_name(|_, column| format!("column {}", column + 1))
     .position_name(draw);
@@ -35,13 +36,32 @@ fn main() -> std::process::ExitCode {
 
 #[cfg(test)]
 mod tests {
-    use game_core::{Error, Limits, Negamax, Outcome, check_rules};
+    use std::ops::ControlFlow;
+
+    use game_core::{Error, Limits, Negamax, Outcome, check_tiered_rules};
+    use game_tables::Tiers;
 
     use super::ConnectFour;
 
     #[test]
     fn the_rules_are_sound() -> Result<(), Error> {
-        check_rules(&ConnectFour::new(4, 3, true).unwrap())
+        for (width, height) in [(4, 3), (1, 40), (2, 8), (9, 1)] {
+            check_tiered_rules(&ConnectFour::new(width, height, true).unwrap())?;
+        }
+        Ok(())
+    }
+
+    /// The count is John Tromp's, from his page on Connect Four.
+    #[test]
+    fn the_published_count_of_positions() -> Result<(), Error> {
+        let (game, mut counts) = (ConnectFour::new(5, 4, false).unwrap(), [0; 3]);
+        Tiers::new(&game).solve()?.for_each_position(|found| {
+            counts[(1 - found.value() as i64) as usize] += 1;
+            ControlFlow::Continue(())
+        })?;
+        assert_eq!(counts.iter().sum::<u64>(), 3_945_711);
+        assert_eq!(counts, [1_390_516, 1_303_636, 1_251_559]);
+        Ok(())
     }
 
     /// The results are John Tromp's, from his page on Connect Four.

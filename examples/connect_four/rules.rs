@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Game, Outcome, Step};
+use game_core::{Game, Outcome, Step, Tiered};
 
 /// The mover's stones and the other player's. A column takes one bit more than its height, from
 /// the bottom up; the spare bit keeps lines from running into the next column.
@@ -15,6 +15,10 @@ pub(crate) struct ConnectFour {
     pub(crate) mirrored: bool,
     /// The columns from the centre outwards, as good moves tend to be.
     order: Vec<u32>,
+    /// The lowest cell of each column.
+    bottom: u64,
+    /// For `position`: the cells with at least 1, 2, 4, ... others above them in their column.
+    with_room_above: Vec<u64>,
 }
 
 impl ConnectFour {
@@ -27,7 +31,10 @@ impl ConnectFour {
         let (width, height) = (width as u32, height as u32);
         let mut order: Vec<u32> = (0..width).collect();
         order.sort_by_key(|column| (2 * column + 1).abs_diff(width));
-        Ok(Self { width, height, mirrored, order })
+        let bottom = (0..width).map(|column| 1 << (column * (height + 1))).sum();
+        let drops = (0..=height.ilog2()).map(|power| 1 << power);
+        let with_room_above = drops.map(|drop| bottom * ((1 << (height + 1 - drop)) - 1)).collect();
+        Ok(Self { width, height, mirrored, order, bottom, with_room_above })
     }
 
     pub(crate) fn cell(&self, column: u32, row: u32) -> u64 {
@@ -77,5 +84,29 @@ impl Game for ConnectFour {
     }
     fn canonical(&self, board: Board) -> Board {
         if self.mirrored { board.min(board.map(|stones| self.mirror(stones))) } else { board }
+    }
+}
+
+/// A key has the mover's stones, and in each column a mark just above the top stone.
+impl Tiered for ConnectFour {
+    type Key = u64;
+
+    fn tier(&self, &[own, other]: &Board) -> u64 {
+        (self.width * self.height - (own | other).count_ones()).into()
+    }
+    fn key(&self, &[own, other]: &Board) -> u64 {
+        own + (own | other) + self.bottom
+    }
+    fn position(&self, key: u64) -> Board {
+        // The marks are smeared down their columns, by 1, 2, 4, ... cells.
+        let smear =
+            |cells: u64, (power, within): (u32, &u64)| cells | cells >> (1 << power) & within;
+        let up_to_marks = (0..).zip(&self.with_room_above).fold(key, smear);
+        let stones = up_to_marks >> 1 & self.with_room_above[0];
+        [key & stones, !key & stones]
+    }
+    fn rules_id(&self) -> String {
+        let symmetry = if self.mirrored { "mirrored" } else { "without symmetry" };
+        format!("connect four {}x{}, {symmetry}, revision 1", self.width, self.height)
     }
 }

@@ -23,6 +23,7 @@ fn main() -> std::process::ExitCode {
     })
     .example("4 3")
     .alpha_beta()
+    .tiers()
     .total(|game| Some(2 * game.holes as i64 * i64::from(game.seeds)))
     .move_name(|_, hole| format!("hole {}", hole + 1))
     .position_name(draw);
@@ -31,13 +32,16 @@ fn main() -> std::process::ExitCode {
 
 #[cfg(test)]
 mod tests {
-    use game_core::{Error, Limits, Negamax, check_rules};
+    use game_core::{Error, Limits, Negamax, check_tiered_rules};
+    use game_tables::Tiers;
 
     use super::Kalah;
 
     #[test]
     fn the_rules_are_sound() -> Result<(), Error> {
-        check_rules(&Kalah::new(3, 3).unwrap())
+        let game = Kalah::new(3, 3).unwrap();
+        assert_eq!(Tiers::new(&game).solve()?.value(), Negamax::new(&game).solve()?.value());
+        check_tiered_rules(&game)
     }
 
     /// The margins are from Irving, Donkers and Uiterwijk, "Solving Kalah". A benchmark has 6 of 4.

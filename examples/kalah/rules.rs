@@ -3,7 +3,7 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use game_core::{Game, Step};
+use game_core::{Game, Step, Tiered};
 
 const MOST_HOLES: usize = 6;
 
@@ -94,5 +94,26 @@ impl Game for Kalah {
     fn value_bounds(&self, &[own, other]: &Holes) -> Option<RangeInclusive<i32>> {
         let in_play = seeds(own) + seeds(other);
         Some(-in_play..=in_play)
+    }
+}
+
+/// A key has a byte for each hole.
+impl Tiered for Kalah {
+    type Key = u128;
+
+    /// A move puts a seed into a store, or else only brings seeds nearer to their own side's store.
+    fn tier(&self, sides: &Holes) -> u64 {
+        let ways = sides.iter().flat_map(|side| (1..=self.holes as u64).rev().zip(side));
+        ways.map(|(to_store, &seeds)| ((1 << 16) + to_store) * u64::from(seeds)).sum()
+    }
+    fn key(&self, sides: &Holes) -> u128 {
+        sides.as_flattened().iter().fold(0, |key, &seeds| key << 8 | u128::from(seeds))
+    }
+    fn position(&self, key: u128) -> Holes {
+        let bytes = key.to_be_bytes();
+        [0, 1].map(|side| std::array::from_fn(|hole| bytes[16 - (2 - side) * MOST_HOLES + hole]))
+    }
+    fn rules_id(&self) -> String {
+        format!("kalah {} holes of {}, revision 1", self.holes, self.seeds)
     }
 }

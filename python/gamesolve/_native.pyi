@@ -40,6 +40,7 @@ class Session:
         seconds: float | None = None,
         memory: str | None = None,
         threads: int | None = None,
+        table: str | None = None,
     ) -> Session: ...
     @property
     def is_spent(self) -> bool: ...

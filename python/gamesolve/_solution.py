@@ -54,6 +54,7 @@ class Limits(NamedTuple):
     seconds: float | None = None
     memory: str | None = None
     threads: int | None = None
+    table: str | None = None
 
 
 class Solution:
@@ -64,7 +65,7 @@ class Solution:
     winner: str
     """`"first"`, `"second"` or `"tie"`."""
     distance: int | None
-    """The plies of the fastest win against the slowest loss, if the solver is `retrograde`."""
+    """The plies of the fastest win against the slowest loss, by `retrograde` or `tiers`."""
     solver: str
     compiled: bool
     """Whether rules in Python ran as compiled code, and not in CPython."""
@@ -215,18 +216,22 @@ def solve(
 
     `time_limit` is in seconds, and raises TimeoutError. `memory_limit` is in bytes, or text such as
     `"2GiB"`, and raises MemoryError; by default it is most of what is free. Compiled rules and
-    built-in games use several `threads`. No game has a stored table, so `table` raises ValueError.
+    built-in games use several `threads`.
+
+    `table` is a folder that keeps every position's value, for a built-in game with the solver
+    `tiers`. It is built if it is missing, finished if it is partial, and otherwise only opened.
     """
     if solver not in (None, *COMPILED_SOLVERS) and not isinstance(game, Builtin):
         if compile:
             raise ValueError(f"{solver} does not run compiled rules; leave out `solver`")
         compile = False
-    if table is not None:
-        raise ValueError("this game has no table to store; leave out `table`")
+    if table is not None and not isinstance(game, Builtin):
+        raise ValueError("only a built-in game can have a table; leave out `table`")
     if time_limit is not None and not time_limit >= 0:
         raise ValueError(f"time_limit is a number of seconds, such as 30, not {time_limit!r}")
     if threads is not None and not 1 <= threads <= 1024:
         raise ValueError(f"threads is a number from 1 to 1024, not {threads!r}")
     if memory_limit is not None and not isinstance(memory_limit, str):
         memory_limit = f"{integer(memory_limit, 'memory_limit')}B"
-    return Solution(game, solver, compile, Limits(time_limit, memory_limit, threads))
+    folder = None if table is None else os.path.abspath(table)
+    return Solution(game, solver, compile, Limits(time_limit, memory_limit, threads, folder))

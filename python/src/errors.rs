@@ -7,7 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
 use game_core::Error;
 use pyo3::exceptions::{
-    PyKeyboardInterrupt, PyMemoryError, PyOverflowError, PyRuntimeError, PyTimeoutError,
+    PyKeyboardInterrupt, PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyTimeoutError,
     PyValueError,
 };
 use pyo3::prelude::*;
@@ -70,6 +70,7 @@ pub(crate) fn from_catalog(error: game_catalog::Error) -> PyErr {
         (_, Some(Error::OutOfMemory { .. })) => {
             PyMemoryError::new_err(remedy("; use a smaller game"))
         }
+        (_, Some(Error::OutOfDisk { .. })) => PyOSError::new_err(remedy("; make room on the disk")),
         (_, Some(Error::Overflow { position, .. })) => PyOverflowError::new_err(format!(
             "the margin passes 64 bits in position {position}; use smaller gains"
         )),

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use game_catalog::text::{joined, quoted};
-use game_catalog::{Catalog, Entry, Flags, InputData, InputKind, Instance};
+use game_catalog::{Catalog, Entry, Flags, InputData, InputKind, Instance, Storage};
 use game_core::Limits;
 use heap_games::Sequence;
 use pyo3::exceptions::PyValueError;
@@ -55,6 +55,20 @@ impl Origin {
         match self {
             Self::Python(source) => source.instance("game", limits),
             Self::Builtin(game) => game.0.build(game.1.clone(), &game.2, limits),
+        }
+    }
+
+    /// Like `instance`, on a table if there is one.
+    pub(crate) fn instance_on(
+        &self,
+        storage: Option<&Storage>,
+        limits: &Limits,
+    ) -> Result<Instance, game_catalog::Error> {
+        match (self, storage) {
+            (Self::Builtin(game), Some(storage)) => {
+                game.0.build_with_table(game.1.clone(), &game.2, limits, storage)
+            }
+            _ => self.instance(limits),
         }
     }
 

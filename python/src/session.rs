@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Duration;
 
-use game_catalog::{Instance, Question};
+use game_catalog::{Instance, Question, Storage};
 use game_core::{Limits, Player};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -31,6 +31,7 @@ pub(crate) struct Session {
     limits: Limits,
     time: Option<Duration>,
     solver: Option<String>,
+    storage: Option<Storage>,
 }
 
 impl Session {
@@ -45,13 +46,14 @@ impl Session {
         question: Option<Question>,
         work: impl FnOnce(&mut Instance) -> Result<T, game_catalog::Error> + Send + 'static,
     ) -> PyResult<T> {
-        let (origin, limits) = (self.origin.clone(), self.limits.clone());
+        let (origin, limits, storage) =
+            (self.origin.clone(), self.limits.clone(), self.storage.clone());
         self.worker.ask(py, self.time, move |state| {
             let answer = || {
                 if let Some(instance) = state {
                     return work(instance);
                 }
-                let mut instance = origin.instance(&limits)?;
+                let mut instance = origin.instance_on(storage.as_ref(), &limits)?;
                 question.map(|question| instance.solve(&question)).transpose()?;
                 work(state.insert(instance))
             };
@@ -82,13 +84,14 @@ impl Session {
 #[pymethods]
 impl Session {
     #[new]
-    #[pyo3(signature = (game, solver = None, seconds = None, memory = None, threads = None))]
+    #[pyo3(signature = (game, solver = None, seconds = None, memory = None, threads = None, table = None))]
     fn new(
         game: &Bound<'_, PyAny>,
         solver: Option<String>,
         seconds: Option<f64>,
         memory: Option<&str>,
         threads: Option<usize>,
+        table: Option<std::path::PathBuf>,
     ) -> PyResult<Self> {
         let origin = if game.hasattr("rules")? {
             Origin::Python(Arc::new(game.extract()?))
@@ -111,6 +114,7 @@ impl Session {
             limits: time.into_iter().fold(limits, Limits::time),
             time,
             solver,
+            storage: table.map(Storage::new),
         })
     }
 

@@ -211,3 +211,16 @@ def test_many_solutions_live_at_once_and_answer_from_any_thread():
     thread.start()
     thread.join()
     assert answers == [[heap % 3] if heap % 3 else [] for heap in range(200)]
+
+
+def test_a_built_in_game_keeps_a_table(tmp_path):
+    game = builtin("chomp", [4, 5])
+    for _ in ("built", "opened"):
+        solution = solve(game, table=tmp_path / "t")
+        assert (solution.solver, solution.winner) == ("tiers", "first")
+        assert solution.best_moves() == solve(game).best_moves()
+        assert solution.distance == len(solution.line())
+    with pytest.raises(ValueError, match="another game"):
+        solve(builtin("chomp", [4, 4]), table=tmp_path / "t")
+    with pytest.raises(ValueError, match="no table"):
+        solve(builtin("nim", [4, 4]), table=tmp_path / "u")

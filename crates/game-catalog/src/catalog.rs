@@ -6,7 +6,9 @@ use std::sync::Arc;
 use game_core::{Game, Limits};
 use heap_games::Sequence;
 
+use crate::Storage;
 use crate::description::{Engines, Info};
+use crate::storage::label;
 use crate::{Description, Error, Flag, Flags, InputData, InputKind, Instance, Verdict, games};
 
 /// Games by name, in the order in which they were added.
@@ -62,7 +64,9 @@ pub(crate) trait Described: Send + Sync {
         input: InputData,
         flags: &Flags,
         limits: &Limits,
+        storage: Option<&Storage>,
     ) -> Result<Instance, Error>;
+    fn has_table(&self) -> bool;
 }
 
 impl<G: Game<Value: Verdict> + 'static> Described for Description<G> {
@@ -87,9 +91,18 @@ impl<G: Game<Value: Verdict> + 'static> Described for Description<G> {
         input: InputData,
         flags: &Flags,
         limits: &Limits,
+        storage: Option<&Storage>,
     ) -> Result<Instance, Error> {
+        let method = |storage: &Storage| {
+            self.table_method(storage.clone(), label(&self.info.name, flags, &input))
+        };
+        let on_table = storage.map(method).transpose()?;
         let (game, claim) = Description::build(&self, input, flags, limits)?;
-        Ok(Instance::new(self, game, claim, limits))
+        Ok(Instance::new(self, game, on_table, claim, limits))
+    }
+
+    fn has_table(&self) -> bool {
+        self.on_table.is_some()
     }
 }
 
@@ -180,7 +193,35 @@ impl Entry {
         flags: &Flags,
         limits: &Limits,
     ) -> Result<Instance, Error> {
-        Arc::clone(&self.0).build(input, flags, limits)
+        Arc::clone(&self.0).build(input, flags, limits, None)
+    }
+
+    /// Whether it can be [built with a table](Self::build_with_table).
+    pub fn has_table(&self) -> bool {
+        self.0.has_table()
+    }
+
+    /// Like [`build`](Self::build), but its one solver is `tiers`, on the table in `storage`.
+    pub fn build_with_table(
+        &self,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+        storage: &Storage,
+    ) -> Result<Instance, Error> {
+        Arc::clone(&self.0).build(input, flags, limits, Some(storage))
+    }
+
+    /// Like [`sequence`](Self::sequence), with its values kept in the table in `folder`.
+    pub fn sequence_with_table(
+        &self,
+        flags: &Flags,
+        limits: &Limits,
+        folder: &std::path::Path,
+    ) -> Result<Sequence, Error> {
+        Ok(self
+            .sequence(flags, limits)?
+            .table(folder, label(self.name(), flags, &InputData::Nothing))?)
     }
 
     /// The Grundy values of its single heaps, none of them computed yet.

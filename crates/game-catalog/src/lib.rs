@@ -28,6 +28,7 @@ mod games;
 mod instance;
 mod outline;
 mod reports;
+mod storage;
 #[doc(hidden)]
 pub mod text;
 
@@ -42,3 +43,4 @@ pub use outline::Outline;
 pub use reports::{
     Diagram, Figure, Line, MoveArrow, NamedMove, PositionBox, Report, Totals, Turn, Winner, Worth,
 };
+pub use storage::Storage;

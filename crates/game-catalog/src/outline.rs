@@ -8,7 +8,8 @@ use heap_games::Sequence;
 
 use crate::catalog::Described;
 use crate::description::Info;
-use crate::{BuildError, Entry, Error, Flag, Flags, InputData, InputKind, Instance};
+use crate::storage::no_table;
+use crate::{BuildError, Entry, Error, Flag, Flags, InputData, InputKind, Instance, Storage};
 
 /// What can be said of a game before it is built, where no [`Description`](crate::Description)
 /// can, as for rules in a script. It is internal, and may change in any release.
@@ -82,9 +83,17 @@ where
         input: InputData,
         flags: &Flags,
         limits: &Limits,
+        storage: Option<&Storage>,
     ) -> Result<Instance, Error> {
+        if storage.is_some() {
+            return Err(no_table().into());
+        }
         (self.1)(input, flags, limits)
             .map_err(|error| error.downcast().map_or_else(Error::from_builder, |error| *error))
+    }
+
+    fn has_table(&self) -> bool {
+        false
     }
 }
 

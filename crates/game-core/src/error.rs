@@ -97,6 +97,22 @@ pub enum Error {
         got: String,
     },
 
+    /// A stored table cannot be used: it is damaged, another game's, newer, or being written.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Table {
+        /// The cause and the remedy.
+        reason: String,
+    },
+
+    /// The disk is full. What a table had finished is kept.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    OutOfDisk {
+        /// What could not be written.
+        reason: String,
+    },
+
     /// This solver does not cover these rules.
     #[error("{reason}")]
     #[non_exhaustive]
@@ -131,6 +147,16 @@ impl Error {
         Self::InvalidInput { reason: reason.into() }
     }
 
+    /// An [`Error::Table`], for a solver that stores its work.
+    pub fn table(reason: impl Into<String>) -> Self {
+        Self::Table { reason: reason.into() }
+    }
+
+    /// An [`Error::OutOfDisk`], for a solver that stores its work.
+    pub fn out_of_disk(reason: impl Into<String>) -> Self {
+        Self::OutOfDisk { reason: reason.into() }
+    }
+
     /// An [`Error::TooMany`], for a solver with a limit of its own.
     pub fn too_many(what: &'static str, limit: u64) -> Self {
         Self::TooMany { what, limit }
@@ -142,6 +168,7 @@ impl Error {
             self,
             Self::MemoryLimit { .. }
                 | Self::OutOfMemory { .. }
+                | Self::OutOfDisk { .. }
                 | Self::TimeLimit
                 | Self::TooMany { .. }
         )

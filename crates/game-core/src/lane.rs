@@ -53,6 +53,8 @@ pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
 
     /// The same number in 64 bits.
     fn widen(self) -> i64;
+    /// The inverse of `widen`.
+    fn narrow(number: i64) -> Self;
     /// The value of a move that gains `self` and leads to `next`; `None` on overflow.
     fn back_up(self, next: Self, again: bool) -> Option<Self>;
     /// Like `back_up`, and exact if `next` and the result both lie in `MIDDLE`.
@@ -85,6 +87,11 @@ macro_rules! lanes {
             #[inline]
             fn widen(self) -> i64 {
                 self.into()
+            }
+
+            #[inline]
+            fn narrow(number: i64) -> Self {
+                number as Self
             }
 
             #[inline]

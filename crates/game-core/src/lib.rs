@@ -42,6 +42,7 @@
 //! |---|---|---|---|
 //! | nothing | [`Game`] | [`Negamax`]; [`Retrograde`] for cycles | hashed |
 //! | they are a few small numbers | + one method of [`Grid`] | [`Tabulate`] | cells of an array |
+//! | they pack into a key, and there are billions | + four methods of [`Tiered`] | `Tiers`, in `game-tables` | sorted, on disk, on many machines |
 //! | I will lay them out for vector code myself | + [`Layered`] | [`Sweep`] | slots of a layer |
 //!
 //! [`Minimax`] is the plain reference. [`Distance`] finds the fastest win and the slowest loss, and
@@ -64,12 +65,13 @@ mod search;
 mod solution;
 mod solver;
 mod step;
+mod tiered;
 mod value;
 
 pub use analysis::{
     Counterexample, Differential, Edge, Fault, Findings, Grundy, GrundyValues, Inputs, Node,
     PositionGraph, Rows, Sum, SumMove, check_grid_rules, check_impartial_rules,
-    check_layered_rules, check_rules, position_graph,
+    check_layered_rules, check_rules, check_tiered_rules, position_graph,
 };
 pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep, Tabulate};
 pub use error::Error;
@@ -82,4 +84,8 @@ pub use positions::{PositionValue, Scope};
 pub use solution::Solution;
 pub use solver::Solver;
 pub use step::Step;
+pub use tiered::{Key, Tiered};
+// For `game-tables` alone.
+#[doc(hidden)]
+pub use tiered::{Place, checked_place, each_step_down};
 pub use value::{Outcome, Score, Value};

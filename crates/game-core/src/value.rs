@@ -16,6 +16,13 @@ pub trait Value:
         Outcome::decode(self.encode().widen().signum() as i8)
     }
 
+    /// The value with this margin or, for an [`Outcome`], from -1, 0 or 1; `None` if there is none.
+    #[inline]
+    fn from_number(number: i64) -> Option<Self> {
+        let most = if Self::SCORED { Self::Lane::MAX.widen() } else { 1 };
+        (-most..=most).contains(&number).then(|| Self::decode(Lane::narrow(number)))
+    }
+
     /// The margin in a scored game; `None` for an [`Outcome`].
     fn margin(self) -> Option<i64> {
         Self::SCORED.then(|| self.encode().widen())

@@ -5,7 +5,7 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Error, Game, Impartial, Outcome, Step};
+use game_core::{Error, Game, Impartial, Outcome, Step, Tiered};
 
 /// The longest side.
 const LONGEST: u64 = u16::MAX as u64;
@@ -83,3 +83,41 @@ impl Game for Chomp {
 }
 
 impl Impartial for Chomp {}
+
+/// A key is the staircase from the last row up, from its lowest bit on: a 0 for each cell that a row
+/// has more than the one below, and then a 1. So rows and columns may number 128 together.
+impl Tiered for Chomp {
+    type Key = u128;
+
+    fn tier(&self, rows: &Box<[u16]>) -> u64 {
+        rows.iter().map(|&len| u64::from(len)).sum()
+    }
+
+    fn key(&self, rows: &Box<[u16]>) -> u128 {
+        (0..)
+            .zip(rows.iter().rev())
+            .fold(0, |key, (below, &len)| key | 1_u128.unbounded_shl(below + u32::from(len)))
+    }
+
+    fn position(&self, mut key: u128) -> Box<[u16]> {
+        let mut rows = vec![0; key.count_ones() as usize];
+        for (below, len) in (0..).zip(rows.iter_mut().rev()) {
+            *len = (key.trailing_zeros() - below) as u16;
+            key &= key - 1;
+        }
+        rows.into()
+    }
+
+    fn rules_id(&self) -> String {
+        format!("chomp {}x{}, revision 1", self.rows, self.columns)
+    }
+
+    fn fits_key(&self) -> Result<(), Error> {
+        if u32::from(self.rows) + u32::from(self.columns) > u128::BITS {
+            return Err(Error::not_applicable(
+                "its keys hold a bar with at most 128 rows and columns together; use a smaller one",
+            ));
+        }
+        Ok(())
+    }
+}

@@ -84,6 +84,29 @@ impl Recipe {
         Ok(Self::Outcomes(Unsplit { shrinking, clearing, is_misere }))
     }
 
+    /// What a stored table knows these rules by. The words are part of its format.
+    pub(crate) fn rules_id(&self) -> Option<String> {
+        let list =
+            |takes: &[usize]| takes.iter().map(usize::to_string).collect::<Vec<_>>().join(",");
+        Some(match self {
+            Self::Subtraction(set) => format!("grundy values, taking {set}"),
+            Self::Splitting(Splitting { clearing, shrinking, dividing, is_unequal }) => format!(
+                "grundy values, clearing [{}], shrinking [{}], dividing [{}]{}",
+                list(clearing),
+                list(shrinking),
+                list(dividing),
+                if *is_unequal { " unequally" } else { "" }
+            ),
+            Self::Outcomes(Unsplit { shrinking, clearing, is_misere }) => {
+                format!(
+                    "{} outcomes, clearing [{clearing}], shrinking [{shrinking}]",
+                    if *is_misere { "misere" } else { "normal" }
+                )
+            }
+            Self::Any(_) => return None,
+        })
+    }
+
     pub(crate) fn has_theorem(&self) -> bool {
         match self {
             Self::Subtraction(set) => set.largest().is_some(),

@@ -56,3 +56,18 @@ impl Takes {
         Some(ranges.last().map_or(0, |range| range.1)).filter(|&take| take < u64::MAX)
     }
 }
+
+impl std::fmt::Display for Takes {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Ranges(ranges) => {
+                let words = ranges.iter().map(|(low, high)| {
+                    if low == high { low.to_string() } else { format!("{low}..{high}") }
+                });
+                f.write_str(&words.collect::<Vec<_>>().join(","))
+            }
+            Self::Squares => f.write_str("squares"),
+            Self::Primes => f.write_str("primes"),
+        }
+    }
+}

@@ -137,6 +137,19 @@ impl Flags {
         Ok(())
     }
 
+    /// Those that were given, in order of name, as a command line has them.
+    pub(crate) fn as_typed(&self) -> String {
+        let mut words = Vec::new();
+        for (name, (flag, values)) in &self.given {
+            let given = values.iter().filter(|value| !flag.is_switch() || *value == "true");
+            words.extend(given.map(|value| {
+                (name, if flag.is_switch() { String::new() } else { format!(" {value}") })
+            }));
+        }
+        words.sort_by_key(|&(name, _)| name);
+        joined(words.iter().map(|(name, value)| format!("--{name}{value}")), " ")
+    }
+
     /// The value of a flag; a switch is a `bool`. It is an error if there is none, and no default.
     pub fn get<T: FromStr<Err: Display>>(&self, name: &str) -> Result<T, BuildError> {
         let missing = || FlagError::new("").flag(name, "").text(" is missing; this game needs it");

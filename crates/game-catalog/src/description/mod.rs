@@ -12,14 +12,18 @@ use std::fmt;
 pub use flags::{Flag, Flags};
 use game_core::{
     Claim, Error, Game, Grid, Layered, Limits, Meter, Outcome, Player, Point, Solution, Sweep,
-    Tabulate,
+    Tabulate, Tiered,
 };
+use game_tables::{Label, Tiers};
 use heap_games::Sequence;
 pub use input::{Input, InputData, InputKind};
 pub use method::Verdict;
 pub(crate) use method::{Answer, Engines, Method, Origin};
 
-use crate::NamedMove;
+use crate::storage::no_table;
+use crate::{NamedMove, Storage};
+
+pub(crate) const TIERS: &str = "tiers";
 
 /// Why input or flags describe no game. Its message should name the cause and the remedy.
 pub type BuildError = Box<dyn std::error::Error + Send + Sync>;
@@ -30,6 +34,7 @@ type StartSequence = Box<dyn Fn(&Flags, &Limits) -> Result<Sequence, BuildError>
 type OfGame<G, T> = Box<dyn Fn(&G) -> T + Send + Sync>;
 type OfPosition<G, T> = Box<dyn Fn(&G, &<G as Game>::Position) -> T + Send + Sync>;
 type FromCoordinates<G> = Box<dyn Fn(&G, &[i128]) -> Option<<G as Game>::Position> + Send + Sync>;
+type OnTable<G> = for<'g> fn(&Storage, &'g G, &Limits, &Label) -> Result<Solution<'g, G>, Error>;
 type MoveName<G> = Box<dyn Fn(&G, &<G as Game>::Move) -> String + Send + Sync>;
 type MoveDetail<G> =
     Box<dyn Fn(&G, &<G as Game>::Position, &<G as Game>::Move) -> String + Send + Sync>;
@@ -92,6 +97,7 @@ pub struct Description<G: Game> {
     build: Build<G>,
     pub(crate) methods: Vec<Method<G>>,
     own_methods: usize,
+    pub(crate) on_table: Option<OnTable<G>>,
     pub(crate) move_name: MoveName<G>,
     move_detail: Option<MoveDetail<G>>,
     pub(crate) position_name: OfPosition<G, String>,
@@ -116,6 +122,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
             build: Box::new(move |data, flags| build(I::from_data(data)?, flags)),
             methods: Method::engines(),
             own_methods: 0,
+            on_table: None,
             move_name: Box::new(|_, mv| format!("{mv:?}")),
             move_detail: None,
             position_name: Box::new(|_, position| format!("{position:?}")),
@@ -210,6 +217,29 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     /// Puts `alpha-beta` before the solvers that are added later, and before `negamax`.
     pub fn alpha_beta(self) -> Self {
         self.method(Method::alpha_beta())
+    }
+
+    /// Lets the game keep a [table](crate::Entry::build_with_table), and adds the engine `tiers`.
+    /// Without a table, that runs only if it is asked for, in a temporary folder.
+    pub fn tiers(mut self) -> Self
+    where
+        G: Tiered + Sync,
+    {
+        self.on_table = Some(Storage::solve);
+        if self.methods.iter().all(|method| method.name != TIERS) {
+            self.methods.push(Method::full(TIERS, Origin::Search, |game, limits| {
+                Tiers::new(game).limits(limits).solve()
+            }));
+        }
+        self
+    }
+
+    /// The solver `tiers`, on a table that is kept.
+    pub(crate) fn table_method(&self, storage: Storage, label: Label) -> Result<Method<G>, Error> {
+        let solve = self.on_table.ok_or_else(no_table)?;
+        Ok(Method::full(TIERS, Origin::Search, move |game, limits| {
+            solve(&storage, game, limits, &label)
+        }))
     }
 
     /// Adds the engine `sweep`.

@@ -111,6 +111,7 @@ pub(super) fn chomp() -> Description<Chomp> {
         "On ROWS by COLUMNS, eat a cell with all below and right of it; the corner is poison";
     Description::new("chomp", about, |[rows, columns]: [u64; 2], _| Ok(Chomp::new(rows, columns)?))
         .example("2 3")
+        .tiers()
         .coordinates(|_, rows| rows.iter().map(|&len| len.into()).collect())
         .position_at(|game, rows| {
             let rows: Box<[u16]> =

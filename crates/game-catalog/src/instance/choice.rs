@@ -4,10 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use game_core::{Error, Game, Limits, Solution};
+use game_core::{Error, Game, Solution};
 
 use super::Typed;
-use crate::Description;
 use crate::description::{Method, Origin};
 use crate::text::{joined, quoted};
 
@@ -37,33 +36,37 @@ fn first_suited<'m, G: Game + 'm, T>(
     Err(failure)
 }
 
-impl<G: Game> Description<G> {
-    pub(super) fn method_named(&self, name: &str) -> Result<&Method<G>, Error> {
-        self.methods.iter().find(|method| method.name == name).ok_or_else(|| {
-            let names = joined(self.methods.iter().map(|method| &method.name), ", ");
-            Error::invalid_input(format!("there is no solver {}; use one of {names}", quoted(name)))
+impl<'g, G: Game> Typed<'g, G> {
+    pub(super) fn methods(&self) -> &'g [Method<G>] {
+        self.on_table.map_or(&self.description.methods, std::slice::from_ref)
+    }
+
+    pub(super) fn method_named(&self, name: &str) -> Result<&'g Method<G>, Error> {
+        self.methods().iter().find(|method| method.name == name).ok_or_else(|| {
+            let names = joined(self.methods().iter().map(|method| &method.name), ", ");
+            Error::invalid_input(match self.on_table {
+                Some(_) => {
+                    format!("with a table the solver is {names}; leave out the solver or the table")
+                }
+                None => format!("there is no solver {}; use one of {names}", quoted(name)),
+            })
         })
     }
 
     /// The fastest solution that can give moves, and its solver's name.
-    pub(super) fn solution<'g>(
-        &self,
-        game: &'g G,
-        limits: &Limits,
-    ) -> Result<(&str, Solution<'g, G>), Error> {
-        let methods = self.methods.iter().filter(|method| method.gives_moves);
-        first_suited(methods, |method| method.solution(game, limits)).map_err(|(_, error)| error)
+    pub(super) fn fastest_solution(&self) -> Result<(&'g str, Solution<'g, G>), Error> {
+        let methods = self.methods().iter().filter(|method| method.gives_moves);
+        first_suited(methods, |method| method.solution(self.game, &self.limits))
+            .map_err(|(_, error)| error)
     }
-}
 
-impl<'g, G: Game> Typed<'g, G> {
     /// Does `work` with the solver called `name`, or else with the fastest that suits the game.
     pub(super) fn with_solver<T>(
         &self,
         name: Option<&str>,
         work: impl FnMut(&'g Method<G>) -> Result<T, Error>,
     ) -> Result<T, crate::Error> {
-        self.with_solver_among(&self.description.methods, name, work)
+        self.with_solver_among(self.methods(), name, work)
     }
 
     /// Like `with_solver`, but without a `name` only the `defaults` are tried.
@@ -74,7 +77,7 @@ impl<'g, G: Game> Typed<'g, G> {
         mut work: impl FnMut(&'g Method<G>) -> Result<T, Error>,
     ) -> Result<T, crate::Error> {
         let methods = match name {
-            Some(name) => vec![self.description.method_named(name)?],
+            Some(name) => vec![self.method_named(name)?],
             None => defaults.into_iter().collect(),
         };
         let result = first_suited(methods, |method| {
@@ -91,7 +94,7 @@ impl<'g, G: Game> Typed<'g, G> {
 
     /// The fastest other solver that finishes a short trial, or gets all its memory and sets to work.
     fn one_that_would_do(&self, failed: &str) -> Option<String> {
-        let methods = self.description.methods.iter();
+        let methods = self.methods().iter();
         let mut others = methods.filter(|method| method.name != failed && method.gives_moves);
         let found = others.find(|method| {
             let is_at_work = Arc::new(AtomicBool::new(false));

@@ -135,7 +135,7 @@ impl<'g, G: Game + 'static> Typed<'g, G> {
     pub(super) fn solution(&mut self) -> Result<&mut (&'g str, Solution<'g, G>), Error> {
         let solved = match self.solved.take() {
             Some(solved) => solved,
-            None => self.description.solution(self.game, &self.limits)?,
+            None => self.fastest_solution()?,
         };
         Ok(self.solved.insert(solved))
     }
@@ -152,7 +152,8 @@ impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
         if self.description.methods.iter().any(|method| method.origin == Origin::Own) {
             modest = modest.time(DISTANCE_TIME);
         }
-        let by_distance = solver.is_none().then(|| G::Value::with_distance(self.game, &modest));
+        let by_distance = (solver.is_none() && self.on_table.is_none())
+            .then(|| G::Value::with_distance(self.game, &modest));
         self.solved = Some(match by_distance {
             Some(Ok(solution)) => ("distance", solution),
             _ => self.with_solver(solver, |method| method.solution(self.game, &self.limits))?,

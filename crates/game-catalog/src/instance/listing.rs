@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use game_core::{Game, Scope};
 
 use super::{AnyPosition, Typed};
-use crate::description::Engines;
+use crate::description::{Engines, TIERS};
 use crate::{Description, Error, Instance, Verdict, Worth};
 
 /// A position with its value, as [`Instance::for_each_position`] visits it.
@@ -86,8 +86,8 @@ impl<G: Game<Value: Verdict> + 'static> List for Typed<'_, G> {
         self.solved = None;
         // Each of these has valued every position once it has the start, and so has met any cycle.
         let search = if G::Value::HAS_POINTS { "negamax" } else { "minimax" };
-        let engines = ["tabulate", "sweep", search, "retrograde"]
-            .map(|name| self.description.method_named(name).ok());
+        let engines = ["tabulate", "sweep", search, "retrograde", TIERS]
+            .map(|name| self.method_named(name).ok());
         let (name, solution) =
             self.with_solver_among(engines.into_iter().flatten(), solver, |method| {
                 method.solution(self.game, &self.limits)

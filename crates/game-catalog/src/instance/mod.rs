@@ -23,7 +23,7 @@ pub use listing::Listed;
 pub use solve::{LineKind, Question};
 pub use timing::{Skip, Timing};
 
-use crate::description::{Engines, Origin};
+use crate::description::{Engines, Method, Origin};
 use crate::{Description, Diagram, Error, Flags, InputData, Report, Verdict, Worth};
 
 /// A game built from its input, with its solution once it has one.
@@ -48,6 +48,7 @@ trait Owner {
 struct Owned<G: Game> {
     description: Arc<Description<G>>,
     game: G,
+    on_table: Option<Method<G>>,
     _footprint: Claim,
 }
 
@@ -56,6 +57,7 @@ impl<G: Game<Value: Verdict> + 'static> Owner for Owned<G> {
         Box::new(Typed {
             description: &self.description,
             game: &self.game,
+            on_table: self.on_table.as_ref(),
             limits: limits.clone(),
             announce: Box::new(|_| {}),
             solved: None,
@@ -66,6 +68,8 @@ impl<G: Game<Value: Verdict> + 'static> Owner for Owned<G> {
 struct Typed<'g, G: Game> {
     description: &'g Description<G>,
     game: &'g G,
+    /// With a table, this is the only solver.
+    on_table: Option<&'g Method<G>>,
     limits: Limits,
     announce: Box<dyn Fn(&str)>,
     /// The last solution that can give moves, and its solver's name.
@@ -99,11 +103,7 @@ impl<G: Game<Value: Verdict> + 'static> Untyped for Typed<'_, G> {
     }
 
     fn solvers(&self) -> Vec<(&str, Origin)> {
-        self.description
-            .methods
-            .iter()
-            .map(|method| (method.name.as_str(), method.origin))
-            .collect()
+        self.methods().iter().map(|method| (method.name.as_str(), method.origin)).collect()
     }
 
     fn has_points(&self) -> bool {
@@ -116,7 +116,7 @@ impl<G: Game<Value: Verdict> + 'static> Untyped for Typed<'_, G> {
 
     fn value_by(&self, solver: &str, limits: &Limits) -> Result<Worth, game_core::Error> {
         (self.announce)(solver);
-        let method = self.description.method_named(solver)?;
+        let method = self.method_named(solver)?;
         Ok(Worth::of(method.solve(self.game, limits)?.value))
     }
 
@@ -142,10 +142,11 @@ impl Instance {
     pub(crate) fn new<G: Game<Value: Verdict> + 'static>(
         description: Arc<Description<G>>,
         game: G,
+        on_table: Option<Method<G>>,
         footprint: Claim,
         limits: &Limits,
     ) -> Self {
-        let owner = Box::new(Owned { description, game, _footprint: footprint });
+        let owner = Box::new(Owned { description, game, on_table, _footprint: footprint });
         Self(Cell::new(owner, |owner| owner.lend(limits)))
     }
 

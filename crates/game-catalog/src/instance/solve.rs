@@ -7,7 +7,7 @@ use game_core::{Game, Solution, Value};
 use super::choice::is_unsuited;
 use super::transcript::{Keep, transcribe};
 use super::{Typed, has_moves};
-use crate::description::{Answer, Engines};
+use crate::description::{Answer, Engines, TIERS};
 use crate::{Error, Figure, Flags, InputData, Report, Totals, Verdict, Winner, Worth};
 
 /// A report has this many best moves at most.
@@ -119,7 +119,7 @@ impl Question {
 impl<G: Game<Value: Verdict>> Typed<'_, G> {
     pub(super) fn report(&mut self, question: &Question) -> Result<Report, Error> {
         self.solved = None;
-        let (description, game) = (self.description, self.game);
+        let game = self.game;
         let (mut report, solved) = self.with_solver(question.solver.as_deref(), |method| {
             if question.needs_moves {
                 method.require_moves()?;
@@ -139,7 +139,7 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
                 _ if cause.is_limit() => Error::Moves { solver: report.solver.clone(), cause },
                 _ => cause.into(),
             };
-            let (name, mut solution) = description.solution(game, &self.limits).map_err(lacking)?;
+            let (name, mut solution) = self.fastest_solution().map_err(lacking)?;
             let expected = Worth::of(solution.value());
             let got = report.margin.map_or(Worth::of(report.winner.outcome()), Worth::of);
             if got != expected {
@@ -166,7 +166,8 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
         };
         let afresh = || {
             let announce = Box::new(|_: &str| {});
-            Typed { description, game, limits, announce, solved: None }.report(question)
+            Typed { description, game, on_table: None, limits, announce, solved: None }
+                .report(question)
         };
         let Some((name, mut solution)) = self.solved.take_if(is_shared) else { return afresh() };
         let started = Instant::now();
@@ -248,12 +249,20 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
     }
 
     fn add_fastest_line(
-        &self,
+        &mut self,
         game: &G,
         question: &Question,
         report: &mut Report,
     ) -> Result<(), Error> {
         if G::Value::HAS_POINTS || question.line == LineKind::None {
+            return Ok(());
+        }
+        let (description, keep) = (self.description, question.keep());
+        if let Some((TIERS, solution)) = &mut self.solved
+            && std::ptr::eq(game, self.game)
+        {
+            report.line = Some(transcribe(description, game, solution, keep, &self.limits)?.0);
+            report.distance = solution.distance()?;
             return Ok(());
         }
         let is_optional = question.line != LineKind::Whole;
@@ -263,8 +272,7 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
         };
         (self.announce)("distance");
         let found = G::Value::with_distance(game, &limits).and_then(|mut solution| {
-            let (line, _) =
-                transcribe(self.description, game, &mut solution, question.keep(), &self.limits)?;
+            let (line, _) = transcribe(description, game, &mut solution, keep, &self.limits)?;
             report.distance = solution.distance()?;
             report.line = Some(line);
             Ok(())

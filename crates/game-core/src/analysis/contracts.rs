@@ -1,4 +1,4 @@
-//! Checks that a game keeps the contracts of `Grid`, `Layered` and `Impartial`.
+//! Checks that a game keeps the contracts of `Grid`, `Tiered`, `Layered` and `Impartial`.
 
 use std::collections::HashSet;
 use std::ops::ControlFlow;
@@ -7,7 +7,8 @@ use super::rules::{Behaviour, MOST_POSITIONS, compare_engines, explore, explore_
 use crate::engines::{Bounds, checked_slot, slot_below};
 use crate::search::try_moves;
 use crate::step::StepOf;
-use crate::{Error, Game, Grid, Grundy, Impartial, Layered, Outcome, Sweep, Tabulate};
+use crate::tiered::{checked_place, each_step_down};
+use crate::{Error, Game, Grid, Grundy, Impartial, Layered, Outcome, Sweep, Tabulate, Tiered};
 
 /// Everything in [`check_rules`](crate::check_rules), and the contract of [`Grid`].
 ///
@@ -28,6 +29,19 @@ pub fn check_grid_rules<G: Grid + Sync>(game: &G) -> Result<(), Error> {
         Behaviour::of(game, &cell)?;
     }
     compare_engines(game, &reached, Some(("Tabulate", Tabulate::new(game).solve()?)))
+}
+
+/// Everything in [`check_rules`](crate::check_rules), and the contract of [`Tiered`].
+///
+/// It also finds a key that does not round-trip, and a move that does not go down.
+pub fn check_tiered_rules<G: Tiered>(game: &G) -> Result<(), Error> {
+    game.fits_key()?;
+    let reached = explore(game)?;
+    for position in (0..reached.len()).map(|id| game.canonical(reached.key(id).clone())) {
+        let (tier, _) = checked_place(game, &position)?;
+        each_step_down::<G, true>(game, &position, tier, |_| Ok(()))?;
+    }
+    compare_engines(game, &reached, None)
 }
 
 /// Everything in [`check_rules`](crate::check_rules), and the contract of [`Layered`] on every slot.

@@ -7,7 +7,9 @@ mod grundy;
 mod rules;
 mod sum;
 
-pub use contracts::{check_grid_rules, check_impartial_rules, check_layered_rules};
+pub use contracts::{
+    check_grid_rules, check_impartial_rules, check_layered_rules, check_tiered_rules,
+};
 pub use differential::{Counterexample, Differential, Fault, Findings, Inputs, Rows};
 pub use graph::{Edge, Node, PositionGraph, position_graph};
 pub use grundy::{Grundy, GrundyValues};

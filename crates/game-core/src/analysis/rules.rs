@@ -22,7 +22,8 @@ const COMPARED_IN_PAIRS: u32 = 6_000;
 /// - a value outside its [`value_bounds`](Game::value_bounds);
 /// - a cycle in a scored game, an overflow, and engines that disagree.
 ///
-/// A game with further traits has [`check_grid_rules`](crate::check_grid_rules), [`check_layered_rules`](crate::check_layered_rules) and
+/// A game with further traits has [`check_grid_rules`](crate::check_grid_rules),
+/// [`check_tiered_rules`](crate::check_tiered_rules), [`check_layered_rules`](crate::check_layered_rules) and
 /// [`check_impartial_rules`](crate::check_impartial_rules).
 ///
 /// Give it a small game: past 100,000 positions, or 10,000 moves in one, the result is

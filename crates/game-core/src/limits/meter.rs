@@ -35,6 +35,7 @@ pub struct Meter {
     positions: u64,
     /// The count of positions when the current task began, and how many the task has.
     task: (u64, Option<u64>),
+    stage: Option<(&'static str, u64)>,
     until_poll: u64,
     stride: u64,
     started: Instant,
@@ -53,6 +54,7 @@ impl Meter {
             account: Arc::new(Account::new(limits.pool.clone())),
             positions: 0,
             task: (0, None),
+            stage: None,
             until_poll: 0,
             stride: 4,
             started: now,
@@ -64,6 +66,18 @@ impl Meter {
     /// Announces that the task now beginning has about this many positions, for [`Progress`].
     pub fn expect(&mut self, positions: u64) {
         self.task = (self.positions, Some(positions));
+    }
+
+    /// Names the task now beginning, for [`Progress::stage`].
+    pub fn stage(&mut self, name: &'static str, number: u64) {
+        self.stage = Some((name, number));
+    }
+
+    /// Like [`advance`](Self::advance), for positions that the task is done with but has not solved.
+    #[inline]
+    pub fn pass(&mut self, positions: usize) -> Result<(), Error> {
+        self.task.0 = self.task.0.wrapping_sub(positions as u64);
+        self.tick(positions)
     }
 
     /// Counts solved positions, and fails if time is up or the work is cancelled.
@@ -104,7 +118,12 @@ impl Meter {
         {
             self.reported = now;
             let (before, total) = self.task;
-            report(&Progress { done: self.positions.wrapping_sub(before), total, elapsed });
+            report(&Progress {
+                done: self.positions.wrapping_sub(before),
+                total,
+                elapsed,
+                stage: self.stage,
+            });
         }
         self.check_at(now)?;
         self.until_poll = self.stride;
@@ -196,6 +215,7 @@ impl Meter {
         self.started = Instant::now();
         (self.polled, self.reported) = (self.started, self.started);
         (self.task, self.until_poll, self.stride) = ((self.positions, None), 0, 4);
+        self.stage = None;
         let result = work(self);
         *stats = Stats {
             positions: self.positions,
@@ -212,6 +232,7 @@ pub struct Progress {
     done: u64,
     total: Option<u64>,
     elapsed: Duration,
+    stage: Option<(&'static str, u64)>,
 }
 
 impl Progress {
@@ -223,6 +244,11 @@ impl Progress {
     /// About how many the task has, if the solver knows.
     pub fn total(&self) -> Option<u64> {
         self.total
+    }
+
+    /// The task's name and number, such as `("valuing tier", 12)`, if the solver gives them.
+    pub fn stage(&self) -> Option<(&'static str, u64)> {
+        self.stage
     }
 
     /// The time spent on the current question.

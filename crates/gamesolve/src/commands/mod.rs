@@ -10,7 +10,9 @@ mod play;
 mod positions;
 mod request;
 mod solve;
+mod storage;
 mod survey;
+mod table;
 mod transcript;
 mod typed_move;
 
@@ -20,6 +22,7 @@ use clap_complete::Shell;
 use game_catalog::text::joined;
 use game_catalog::{Entry, InputKind};
 use request::{Built, Request, flag_arg};
+use storage::StorageArgs;
 
 use crate::App;
 use crate::failure::Failure;
@@ -90,6 +93,9 @@ impl GameCommand {
         if takes_input(self.name, game) {
             command = InputArgs::augment_args(command);
         }
+        if takes_table(self.name, game) {
+            command = StorageArgs::augment_args(command);
+        }
         with_rules(command.mut_args(|arg| fit_to(game, arg)), game)
             .about(game.about().to_owned())
             .after_help(self.example(app, game))
@@ -122,6 +128,10 @@ fn example_flags(game: &Entry) -> String {
 
 fn takes_input(command: &str, game: &Entry) -> bool {
     game.input() != InputKind::Nothing && command != "check"
+}
+
+fn takes_table(command: &str, game: &Entry) -> bool {
+    game.has_table() && matches!(command, "solve" | "play" | "positions")
 }
 
 /// Makes a command's argument offer only what `game` has.
@@ -182,6 +192,7 @@ pub(crate) fn all(app: &App) -> Vec<Command> {
     ];
     commands.extend(GAME_COMMANDS.iter().filter_map(|command| command.build(app)));
     commands.extend(grundy::command(app));
+    commands.extend(table::command(app));
     commands.extend(app.is_builtin.then(|| survey::command(name)));
     commands.push(
         Command::new("completions")
@@ -201,6 +212,7 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
     let missing = || Failure::usage("the command is incomplete; see --help");
     match matches.subcommand().ok_or_else(missing)? {
         ("list", _) => list::run(app, job),
+        ("table", matches) => table::run(&parsed(matches)?, job),
         ("survey", matches) => survey::run(&app.games, matches, job),
         ("completions", matches) => {
             // clap_complete panics if it cannot write, so it writes to memory.
@@ -214,8 +226,10 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
             let game = app.games.get(name).ok_or_else(missing)?;
             let has_input = command != "grundy" && takes_input(command, game);
             let input = if has_input { parsed(matches)? } else { InputArgs::default() };
-            let request = &Request::new(game, matches, input, job)?;
-            match command {
+            let storage: StorageArgs =
+                if takes_table(command, game) { parsed(matches)? } else { StorageArgs::default() };
+            let request = &Request::new(game, matches, input, storage.storage(), job)?;
+            let result = match command {
                 "solve" => solve::run(request, &parsed(matches)?),
                 "compare" => compare::run(request, &parsed(matches)?),
                 "check" => check::run(request, &parsed(matches)?),
@@ -224,7 +238,15 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
                 "play" => play::run(request, &parsed(matches)?),
                 "grundy" => grundy::run(request, &parsed(matches)?),
                 _ => Err(missing()),
+            };
+            if request.storage.is_some()
+                && matches!(result, Err(Failure::Limit(_) | Failure::Interrupted))
+            {
+                job.note(
+                    "note: the table keeps each finished tier, and the next run goes on from there",
+                );
             }
+            result
         }
     }
 }

@@ -4,7 +4,7 @@ use clap::builder::PossibleValuesParser;
 use clap::parser::ValueSource;
 use clap::{Arg, ArgAction, ArgMatches};
 use game_catalog::text::{joined, shortened};
-use game_catalog::{Entry, Flag, FlagError, Flags, InputData, Instance};
+use game_catalog::{Entry, Flag, FlagError, Flags, InputData, Instance, Storage};
 
 use crate::failure::Failure;
 use crate::input::{InputArgs, read_list};
@@ -38,6 +38,7 @@ pub(super) struct Request<'a> {
     /// The game's name, and the flags as they were typed.
     pub(super) title: String,
     pub(super) input: InputArgs,
+    pub(super) storage: Option<Storage>,
     pub(super) job: &'a Job,
 }
 
@@ -53,6 +54,7 @@ impl<'a> Request<'a> {
         entry: &'a Entry,
         matches: &ArgMatches,
         input: InputArgs,
+        storage: Option<Storage>,
         job: &'a Job,
     ) -> Result<Self, Failure> {
         let mut flags = entry.default_flags();
@@ -80,6 +82,7 @@ impl<'a> Request<'a> {
             flags,
             title: entry.name().to_owned() + &shortened(&typed, 70),
             input,
+            storage,
             job,
         })
     }
@@ -92,7 +95,11 @@ impl<'a> Request<'a> {
     pub(super) fn build(&self, input: InputData) -> Result<Built, Failure> {
         let heading = input.heading(&self.title, self.entry.input());
         let size = input.size(self.entry.input());
-        let mut instance = self.entry.build(input, &self.flags, &self.job.limits)?;
+        let Self { entry, flags, job, .. } = self;
+        let mut instance = match &self.storage {
+            Some(storage) => entry.build_with_table(input, flags, &job.limits, storage)?,
+            None => entry.build(input, flags, &job.limits)?,
+        };
         let bar = self.job.bar.clone();
         instance.on_stage(move |stage| bar.label(stage));
         Ok(Built { instance, heading, size })

@@ -27,6 +27,9 @@ impl Bar {
     }
 
     pub(crate) fn show(&self, progress: &Progress) {
+        if let Some((name, number)) = progress.stage() {
+            self.label(&format!("{name} {number}"));
+        }
         self.show_count(progress.done(), progress.total());
     }
 

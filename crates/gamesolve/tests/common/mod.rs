@@ -1,8 +1,10 @@
 //! Runs the program as a user does.
 #![allow(dead_code, reason = "each test file uses a part")]
 
+use std::collections::BTreeMap;
+use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 pub(crate) struct Ran {
@@ -64,4 +66,25 @@ impl Ran {
 #[track_caller]
 pub(crate) fn json(arguments: &str) -> serde_json::Value {
     run(&format!("{arguments} --json")).exits(0).json()
+}
+
+/// Each file in `folder`, by its path from there.
+pub(crate) fn files(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let mut all = BTreeMap::new();
+    for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
+        let name = path.strip_prefix(folder).unwrap();
+        if path.is_dir() {
+            all.extend(files(&path).into_iter().map(|(inner, bytes)| (name.join(inner), bytes)));
+        } else {
+            all.insert(name.into(), fs::read(&path).unwrap());
+        }
+    }
+    all
+}
+
+pub(crate) fn write_all(files: &BTreeMap<PathBuf, Vec<u8>>, folder: &Path) {
+    for (name, bytes) in files {
+        fs::create_dir_all(folder.join(name).parent().unwrap()).unwrap();
+        fs::write(folder.join(name), bytes).unwrap();
+    }
 }

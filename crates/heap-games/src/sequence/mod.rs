@@ -3,8 +3,9 @@
 //! Read `state` first: it holds the `values`, looks for their `period`, and picks a method to
 //! extend them. The methods are `plain`, the reference; `sliding`, for long ranges of takes;
 //! `spreading`, for primes; and `sparse`, with its `mask` and `marks`, for splits. `outcomes`
-//! finds only who wins.
+//! finds only who wins, and `keeper` stores the values.
 
+mod keeper;
 mod marks;
 mod mask;
 mod outcomes;
@@ -16,9 +17,12 @@ mod spreading;
 mod state;
 mod values;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use game_core::{Error, Limits, Meter};
+use game_tables::Label;
+use keeper::Keeper;
 pub use period::Period;
 pub(crate) use state::State;
 
@@ -117,9 +121,22 @@ impl Sequence {
         sequence
     }
 
+    /// Keeps the values in a table in `folder`, which says by `label` what it is of.
+    ///
+    /// Values that the table has are read, and not computed. New ones are saved about once a second,
+    /// and whenever [`compute`](Self::compute) or [`find_period`](Self::find_period) returns. A
+    /// sequence [`from_fn`](Self::from_fn) is [`Error::NotApplicable`].
+    pub fn table(mut self, folder: impl AsRef<Path>, label: Label) -> Result<Self, Error> {
+        self.state.keeper = None;
+        self.state.keeper =
+            Some(Keeper::open(&self.state.recipe, folder.as_ref(), label, &mut self.meter)?);
+        Ok(self)
+    }
+
     /// Computes the value of every heap up to and including `heap`, whatever the period.
     pub fn compute(&mut self, heap: u64) -> Result<(), Error> {
-        self.state.compute(heap, &mut self.meter)
+        let result = self.state.compute(heap, &mut self.meter);
+        self.state.saving(result)
     }
 
     /// Computes values until their period is proved, or up to and including `heap`.
@@ -129,7 +146,8 @@ impl Sequence {
     /// for all n from n₀ to 2n₀ + p + k, with n₀ at least 1. Other rules have no proof. With
     /// `u64::MAX` for `heap`, it goes on until there is a proof or a limit is reached.
     pub fn find_period(&mut self, heap: u64) -> Result<Option<Period>, Error> {
-        self.state.find_period(heap, &mut self.meter)
+        let result = self.state.find_period(heap, &mut self.meter);
+        self.state.saving(result)
     }
 
     /// Whether a theorem can prove a period for this rule at all.

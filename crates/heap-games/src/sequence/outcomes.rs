@@ -13,6 +13,8 @@ pub(super) struct Finder {
     /// For each range of takes, the largest lost heap that its least take has passed, or 0.
     nearest_lost: Vec<u64>,
     sieve: Sieve,
+    /// Whether those two know of all lost heaps.
+    is_current: bool,
 }
 
 /// For squares and primes, where takes are many and lost heaps few: each of those marks the heaps
@@ -27,7 +29,27 @@ struct Sieve {
 impl Finder {
     pub(super) fn new(rule: &Unsplit, meter: &Meter) -> Self {
         let sieve = Sieve { takes: meter.buffer(), listed_to: 0, lost: meter.buffer() };
-        Self { rule: rule.clone(), nearest_lost: Vec::new(), sieve }
+        Self { rule: rule.clone(), nearest_lost: Vec::new(), sieve, is_current: false }
+    }
+
+    /// For outcomes that come from elsewhere.
+    pub(super) fn forget(&mut self) {
+        self.is_current = false;
+    }
+
+    fn catch_up<C: Cell>(&mut self, cells: &[C]) -> Result<(), Error> {
+        let lost_below = |end: usize| (1..end).filter(|&heap| cells[heap].index() == 0);
+        if let Takes::Ranges(ranges) = &self.rule.shrinking {
+            let passed = ranges.iter().map(|&(low, _)| (cells.len() as u64).saturating_sub(low));
+            self.nearest_lost = passed
+                .map(|end| lost_below(end as usize).next_back().unwrap_or(0) as u64)
+                .collect();
+        } else {
+            self.sieve.lost.truncate(0);
+            lost_below(cells.len()).try_for_each(|heap| self.sieve.lost.push(heap as u32))?;
+        }
+        self.is_current = true;
+        Ok(())
     }
 
     pub(super) fn extend<C: Cell>(
@@ -37,11 +59,14 @@ impl Finder {
         len: usize,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let Self { rule, nearest_lost, sieve } = self;
+        if !self.is_current {
+            self.catch_up(cells)?;
+        }
+        let Self { rule, nearest_lost, sieve, .. } = self;
         let Takes::Ranges(ranges) = &rule.shrinking else {
             return sieve.extend(rule, cells, record, len, meter);
         };
-        nearest_lost.resize(ranges.len(), 0);
+
         for heap in cells.len() as u64..len as u64 {
             let (mut can_shrink, mut reaches_a_loss) = (false, false);
             for (&(low, high), nearest) in ranges.iter().zip(&mut *nearest_lost) {

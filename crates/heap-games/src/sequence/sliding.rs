@@ -42,8 +42,10 @@ impl Windows {
                 self.counts.push(0)?;
                 self.absent.insert(self.counts.len() as u32 - 1);
             }
-            if self.slid == cells.len() {
-                self.slide(cells);
+            // More than once only past values that came from a table.
+            while self.slid <= cells.len() {
+                self.slide(&cells[..self.slid]);
+                meter.tick(1)?;
             }
             let mex = self.absent.first().copied().unwrap_or(self.counts.len() as u32);
             if !record.push(cells, mex)? {

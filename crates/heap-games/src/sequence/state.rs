@@ -2,6 +2,7 @@
 
 use game_core::{Error, Meter};
 
+use super::keeper::Keeper;
 use super::period::{self, Period};
 use super::values::{Values, with_cells};
 use super::{outcomes, plain, sliding, sparse, spreading};
@@ -18,6 +19,7 @@ pub(crate) struct State {
     pub(super) values: Values,
     pub(super) checked: usize,
     method: Method,
+    pub(super) keeper: Option<Keeper>,
 }
 
 enum Method {
@@ -51,6 +53,7 @@ impl State {
             values: Values::new(meter),
             checked: 0,
             method,
+            keeper: None,
         }
     }
 
@@ -148,12 +151,53 @@ impl State {
         Ok(self.period)
     }
 
-    /// Computes values until there are `len`.
+    /// Reads or computes values until there are `len`.
     fn extend(&mut self, len: u64, meter: &mut Meter) -> Result<(), Error> {
         if len > MOST_HEAPS {
             return Err(Error::too_many("heaps to compute", MOST_HEAPS));
         }
-        let len = len as usize;
+        let Some(mut keeper) = self.keeper.take() else {
+            return self.compute_until(len as usize, meter);
+        };
+        let result = keeper.extend(self, len as usize, meter);
+        self.keeper = Some(keeper);
+        result
+    }
+
+    /// Saves the values, if there is a table, after work that had this `result`.
+    pub(super) fn saving<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
+        let Some(mut keeper) = self.keeper.take() else { return result };
+        let is_damaged = matches!(result, Err(Error::Table { .. }));
+        let saved = if is_damaged { Ok(()) } else { keeper.save(self, result.is_ok()) };
+        self.keeper = Some(keeper);
+        saved.and(result)
+    }
+
+    /// Appends stored `values`.
+    pub(super) fn restore(&mut self, values: &[u64], meter: &Meter) -> Result<(), Error> {
+        if let Method::Outcomes(finder) = &mut self.method {
+            finder.forget();
+        }
+        for &value in values {
+            // No value is larger than its heap, but for a first outcome.
+            let value = u32::try_from(value)
+                .ok()
+                .filter(|&value| value as usize <= self.values.len().max(1));
+            let value = value.ok_or_else(|| {
+                Error::table("the table is damaged: it has a value that no heap can have")
+            })?;
+            while !with_cells!(&mut self.values.cells, |cells| self
+                .values
+                .record
+                .push(cells, value)?)
+            {
+                self.values.widen(meter)?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn compute_until(&mut self, len: usize, meter: &mut Meter) -> Result<(), Error> {
         while self.values.len() < len {
             self.values.reserve(len)?;
             let record = &mut self.values.record;

@@ -45,6 +45,9 @@ pub(super) struct GrundyArgs {
     /// Plot the values against the heaps
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    /// Save the values in this folder, and go on from those that it has
+    #[arg(long, value_name = "DIR")]
+    table: Option<PathBuf>,
 }
 
 /// `None` if no game has a sequence.
@@ -66,7 +69,6 @@ pub(super) fn command(app: &App) -> Option<Command> {
 
 pub(super) fn run(request: &Request<'_>, args: &GrundyArgs) -> Result<(), Failure> {
     let Request { entry, flags, title, job, .. } = request;
-    let mut sequence = entry.sequence(flags, &job.limits)?;
     let csv = args.csv.as_deref().map(OutputFile::list).transpose()?;
     let b_file = args.b_file.as_deref().map(OutputFile::list).transpose()?;
     let plot = args.plot.as_deref().map(OutputFile::svg).transpose()?;
@@ -84,6 +86,12 @@ pub(super) fn run(request: &Request<'_>, args: &GrundyArgs) -> Result<(), Failur
             "a list of values may run to heap {MOST_LISTED}; lower --up-to"
         )));
     }
+    let mut sequence = match &args.table {
+        Some(folder) => entry.sequence_with_table(flags, &job.limits, folder)?,
+        None => entry.sequence(flags, &job.limits)?,
+    };
+    // After a stop, the values are saved before the search returns.
+    job.set_winding_up(args.table.is_some());
     if args.up_to.is_none() && !sequence.can_prove_period() {
         job.note("note: no theorem can prove a period for this game, so this runs until a limit or Ctrl-C; --up-to N sets an end");
     }
@@ -91,6 +99,9 @@ pub(super) fn run(request: &Request<'_>, args: &GrundyArgs) -> Result<(), Failur
     job.bar.label("heaps");
     // Without an end, `u64::MAX` means "go on"; as an end, one heap less makes no difference.
     let searched = sequence.find_period(args.up_to.map_or(u64::MAX, |last| last.min(u64::MAX - 1)));
+    if let Err(damage @ Error::Table { .. }) = searched {
+        return Err(damage.into());
+    }
     let Some(last) = args.up_to.filter(|_| searched.is_ok()).or(sequence.computed().checked_sub(1))
     else {
         return searched.map(drop).map_err(Failure::from);

@@ -58,6 +58,9 @@ impl SolveArgs {
 
 pub(super) fn run(request: &Request<'_>, args: &SolveArgs) -> Result<(), Failure> {
     if let Some(batch) = args.batch {
+        if request.storage.is_some() {
+            return Err(Failure::usage("a table is of one input; leave out --table or --batch"));
+        }
         return batch::run(request, args, batch);
     }
     let job = request.job;

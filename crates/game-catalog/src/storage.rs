@@ -1,0 +1,46 @@
+//! Where a game's table is kept.
+
+use std::path::PathBuf;
+
+use game_core::{Error, Limits, Solution, Tiered};
+use game_tables::{Label, Tiers};
+
+use crate::text::joined;
+use crate::{Flags, InputData};
+
+/// The folder of a table, for [`Entry::build_with_table`](crate::Entry::build_with_table).
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Storage {
+    pub(crate) folder: PathBuf,
+}
+
+impl Storage {
+    /// A table in `folder`, which is made if it is missing.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into() }
+    }
+
+    pub(crate) fn solve<'g, G: Tiered + Sync>(
+        &self,
+        game: &'g G,
+        limits: &Limits,
+        label: &Label,
+    ) -> Result<Solution<'g, G>, Error> {
+        Tiers::new(game).limits(limits).table(&self.folder).label(label.clone()).solve()
+    }
+}
+
+pub(crate) fn no_table() -> Error {
+    Error::not_applicable("this game has no table to store")
+}
+
+pub(crate) fn label(game: &str, flags: &Flags, input: &InputData) -> Label {
+    let input = match input {
+        InputData::Nothing => String::new(),
+        InputData::Coins(coins) => joined(coins, " "),
+        InputData::Heaps(heaps) => joined(heaps, " "),
+        InputData::Text(text) => text.clone(),
+    };
+    Label::new(game, &flags.as_typed(), &input)
+}

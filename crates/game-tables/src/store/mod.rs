@@ -1,0 +1,16 @@
+//! The stored format, which `docs/table-format.md` specifies.
+//!
+//! A `folder` has a `manifest` and files of `blocks`, whose numbers a `codec` packs.
+
+mod blocks;
+mod codec;
+mod folder;
+mod manifest;
+mod open_files;
+
+pub(crate) use blocks::{BLOCK, Block, BlockFile, BlockWriter, Entry};
+pub(crate) use codec::{Codec, mix};
+pub(crate) use folder::{Folder, Source, WORK};
+pub use manifest::Label;
+pub(crate) use manifest::{Contents, FORMAT, Half, Manifest, Positions, Tier, sequence_file};
+pub(crate) use open_files::OpenFiles;

@@ -1,0 +1,76 @@
+//! Items that are gathered by the tier that they are for.
+
+use std::collections::BTreeMap;
+use std::mem;
+
+use game_core::{Buffer, Error};
+
+use super::crew::Crew;
+
+/// A tier's own buffer and its place in the map cost about as much as this many items.
+const TIER_WEIGHT: usize = 48;
+
+pub(super) struct ByTier<T> {
+    /// One tier is kept out of the map, since in many games all items are for one.
+    hot_tier: u64,
+    hot: Buffer<T>,
+    others: BTreeMap<u64, Buffer<T>>,
+    others_weight: usize,
+}
+
+impl<T> ByTier<T> {
+    pub(super) fn new(crew: &Crew<'_>) -> Self {
+        Self { hot_tier: 0, hot: crew.meter().buffer(), others: BTreeMap::new(), others_weight: 0 }
+    }
+
+    /// The number of items, and something for each tier.
+    #[inline(always)]
+    pub(super) fn weight(&self) -> usize {
+        self.hot.len() + self.others_weight
+    }
+
+    #[inline(always)]
+    pub(super) fn push(&mut self, tier: u64, item: T, crew: &Crew<'_>) -> Result<(), Error> {
+        if tier == self.hot_tier { self.hot.push(item) } else { self.push_other(tier, item, crew) }
+    }
+
+    fn push_other(&mut self, tier: u64, item: T, crew: &Crew<'_>) -> Result<(), Error> {
+        if self.hot.is_empty() && !self.others.contains_key(&tier) {
+            self.hot_tier = tier;
+            return self.hot.push(item);
+        }
+        self.others_weight += 1;
+        let items = self.others.entry(tier).or_insert_with(|| {
+            self.others_weight += TIER_WEIGHT;
+            crew.meter().buffer()
+        });
+        items.push(item)
+    }
+
+    pub(super) fn highest_tier(&self) -> Option<u64> {
+        let hot = (!self.hot.is_empty()).then_some(self.hot_tier);
+        hot.max(self.others.last_key_value().map(|(&tier, _)| tier))
+    }
+
+    /// Passes `visit` the items of each tier from `lowest` up, and drops those that it leaves empty.
+    pub(super) fn for_each(
+        &mut self,
+        lowest: u64,
+        mut visit: impl FnMut(u64, &mut Buffer<T>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut hot = Some((self.hot_tier, &mut self.hot))
+            .filter(|(tier, items)| *tier >= lowest && !items.is_empty());
+        let (mut result, mut others) = (Ok(()), self.others.split_off(&lowest));
+        others.retain(|&tier, items| {
+            if let Some((tier, items)) = hot.take_if(|(hot, _)| *hot < tier) {
+                result = mem::replace(&mut result, Ok(())).and_then(|()| visit(tier, items));
+            }
+            self.others_weight -= items.len() + TIER_WEIGHT;
+            result = mem::replace(&mut result, Ok(())).and_then(|()| visit(tier, items));
+            self.others_weight += if items.is_empty() { 0 } else { items.len() + TIER_WEIGHT };
+            !items.is_empty()
+        });
+        self.others.extend(others);
+        result.and_then(|()| hot.map_or(Ok(()), |(tier, items)| visit(tier, items)))
+    }
+}

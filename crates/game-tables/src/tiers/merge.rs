@@ -1,0 +1,91 @@
+//! The distinct keys of a shard, in order, from pieces that overlap.
+
+use std::sync::Arc;
+
+use game_core::{Buffer, Error, Key};
+
+use super::crew::Crew;
+use super::outbox::drop_repeats;
+use super::pending::{Home, Piece, path_of_run};
+use crate::store::{BlockFile, Codec, Folder};
+
+/// It fills a window of keys from every piece that reaches into it. If they do not fit, the window
+/// shrinks. So any number of runs is merged in the same memory.
+pub(super) struct Merger<K> {
+    window: Buffer<K>,
+    capacity: usize,
+    decoded: Vec<K>,
+    codec: Codec,
+    folder: Folder,
+    /// The run that was read last.
+    run: Option<(Arc<str>, BlockFile)>,
+}
+
+impl<K: Key> Merger<K> {
+    pub(super) fn new(folder: &Folder, capacity: usize, crew: &Crew<'_>) -> Result<Self, Error> {
+        let (window, codec) = (crew.meter().buffer(), Codec::new()?);
+        Ok(Self { window, capacity, decoded: Vec::new(), codec, folder: folder.clone(), run: None })
+    }
+
+    /// The keys from `low` on, as far towards `high` as fit, and how far that is. The `pieces` are
+    /// in order of their first keys.
+    pub(super) fn next_window(
+        &mut self,
+        pieces: &[&Piece],
+        (low, mut high): (u128, u128),
+        crew: &Crew<'_>,
+    ) -> Result<(&[K], u128), Error> {
+        self.window.truncate(0);
+        for piece in pieces.iter().filter(|piece| piece.entry.last >= low) {
+            if piece.entry.first > high {
+                break;
+            }
+            self.decode(piece)?;
+            crew.tick(self.decoded.len() / 8)?;
+            let mut next = self.decoded.partition_point(|&key| key.into() < low);
+            loop {
+                let end = self.decoded.partition_point(|&key| key.into() <= high);
+                let end = end.min(next + self.capacity - self.window.len());
+                if next >= end {
+                    break;
+                }
+                self.window.extend(self.decoded[next..end].iter().copied())?;
+                next = end;
+                if self.window.len() == self.capacity {
+                    self.tidy();
+                    if self.window.len() > self.capacity / 2 {
+                        self.window.truncate(self.capacity / 2);
+                        high = self.window[self.capacity / 2 - 1].into();
+                    }
+                }
+            }
+        }
+        self.tidy();
+        Ok((&self.window, high))
+    }
+
+    fn tidy(&mut self) {
+        // The stable sort merges the runs that it finds.
+        self.window.sort();
+        drop_repeats(&mut self.window);
+    }
+
+    fn decode(&mut self, Piece { entry, home, .. }: &Piece) -> Result<(), Error> {
+        match home {
+            Home::Memory(bytes) => {
+                let keys = self.codec.unpack_keys(entry, bytes, &mut self.decoded);
+                keys.ok_or_else(|| self.folder.refusal("was sent keys that it cannot read"))
+            }
+            Home::Run(name) => {
+                let (_, file) = match self.run.take().filter(|(open, _)| open == name) {
+                    Some(run) => self.run.insert(run),
+                    None => self.run.insert((
+                        Arc::clone(name),
+                        BlockFile::unlisted(self.folder.source(path_of_run(name))?),
+                    )),
+                };
+                file.keys(entry, &mut self.codec, &mut self.decoded)
+            }
+        }
+    }
+}

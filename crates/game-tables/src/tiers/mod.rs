@@ -1,0 +1,146 @@
+//! The engine.
+//!
+//! `build` takes a table tier by tier through two passes, whose shards a `crew` of threads shares.
+//! `forward` finds the keys: it `merge`s those that are `pending`, and puts what they lead to into an
+//! `outbox`. `backward` finds the values, from lower ones that a `reader` fetches. Both hand their
+//! blocks to `output`. Then `answers` serves questions.
+
+mod answers;
+mod backward;
+mod build;
+mod by_tier;
+mod crew;
+mod fingerprint;
+mod forward;
+mod merge;
+mod outbox;
+mod output;
+mod pending;
+mod rank;
+mod reader;
+mod sorting;
+
+use std::path::PathBuf;
+
+use game_core::{Error, Limits, Meter, Solution, Tiered};
+
+use crate::store::{Contents, Folder, Label, Manifest, Positions};
+use answers::Answers;
+
+/// The engine for a [`Tiered`] game of any size: it values every position that play can reach, on
+/// disk and on all of rayon's threads.
+///
+/// A win/lose game gets its [distances](Solution::distance) too. Memory stays within the limit,
+/// from about 1 MiB on, however large a tier is. A run that is stopped or killed goes on from the
+/// last tier that it finished, and a complete table opens at once.
+///
+/// ```
+/// use game_core::{Game, Outcome, Step, Tiered};
+/// use game_tables::Tiers;
+/// use std::ops::ControlFlow;
+///
+/// /// Knock down one pin of a row, or two neighbours.
+/// struct Kayles(u32);
+///
+/// impl Game for Kayles {
+///     type Position = u64;
+///     type Move = u64;
+///     type Value = Outcome;
+///
+///     fn start(&self) -> u64 {
+///         (1 << self.0) - 1
+///     }
+///     fn moves(&self, pins: &u64, visit: impl FnMut(u64) -> ControlFlow<()>) -> ControlFlow<()> {
+///         let hits = (0..self.0).flat_map(|pin| [1 << pin, 3 << pin]);
+///         hits.filter(|hit| hit & !pins == 0).try_for_each(visit)
+///     }
+///     fn play(&self, pins: &u64, hit: &u64) -> Step<u64, Outcome> {
+///         Step::to(pins ^ hit)
+///     }
+///     fn end(&self, _: &u64) -> Outcome {
+///         Outcome::Loss
+///     }
+/// }
+///
+/// impl Tiered for Kayles {
+///     type Key = u64;
+///
+///     fn tier(&self, pins: &u64) -> u64 {
+///         pins.count_ones().into()
+///     }
+///     fn key(&self, pins: &u64) -> u64 {
+///         *pins
+///     }
+///     fn position(&self, key: u64) -> u64 {
+///         key
+///     }
+///     fn rules_id(&self) -> String {
+///         format!("kayles {}, revision 1", self.0)
+///     }
+/// }
+///
+/// let folder = tempfile::tempdir()?;
+/// let mut solution = Tiers::new(&Kayles(10)).table(&folder).solve()?;
+/// assert_eq!(solution.value(), Outcome::Win);
+/// assert_eq!(solution.value_of(&0b101)?, Outcome::Loss);
+/// assert_eq!(solution.distance_of(&0b101)?, Some(2));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+#[must_use]
+pub struct Tiers<'g, G> {
+    game: &'g G,
+    limits: Limits,
+    folder: Option<PathBuf>,
+    label: Option<Label>,
+}
+
+impl<'g, G: Tiered + Sync> Tiers<'g, G> {
+    /// An engine for `game`, without limits, whose table lies in a temporary folder.
+    pub fn new(game: &'g G) -> Self {
+        Self { game, limits: Limits::new(), folder: None, label: None }
+    }
+
+    /// Sets the limits.
+    pub fn limits(self, limits: &Limits) -> Self {
+        Self { limits: limits.clone(), ..self }
+    }
+
+    /// Keeps the table in `folder`: it is built if it is missing, finished if it is partial, and
+    /// otherwise only opened.
+    pub fn table(self, folder: impl AsRef<std::path::Path>) -> Self {
+        Self { folder: Some(folder.as_ref().into()), ..self }
+    }
+
+    /// Sets what a new table says that it is of. By default that is the game's `rules_id`.
+    pub fn label(self, label: Label) -> Self {
+        Self { label: Some(label), ..self }
+    }
+
+    /// Solves the game from its start.
+    pub fn solve(self) -> Result<Solution<'g, G>, Error> {
+        Solution::new(self.game, &self.limits, |meter| self.open_or_build(meter))
+    }
+
+    fn open_or_build(&self, meter: &mut Meter) -> Result<Answers<G::Key>, Error> {
+        let game = self.game;
+        game.fits_key()?;
+        let label = self.label.clone().unwrap_or_else(|| Label::new(&game.rules_id(), "", ""));
+        let empty = Contents::Positions(Positions::default());
+        let fresh = Manifest::new(label, game.rules_id(), fingerprint::of(game, meter)?, empty);
+        let folder = match &self.folder {
+            Some(path) => Folder::new(path, &fresh.fingerprint),
+            None => Folder::temporary(&fresh.fingerprint)?,
+        };
+        let found = match folder.manifest_like(&fresh)? {
+            Some(whole) if whole.complete => whole.into_positions(),
+            _ => {
+                let _lock = folder.lock()?;
+                // Another run may have written between the look and the lock.
+                let manifest = folder.manifest_like(&fresh)?.unwrap_or(fresh);
+                build::complete(game, &folder, manifest, meter)?
+            }
+        };
+        Answers::new(&folder, found, meter)
+    }
+}

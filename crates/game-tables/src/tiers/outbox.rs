@@ -1,0 +1,108 @@
+//! The keys that one thread's moves have led to.
+
+use game_core::{Buffer, Error, Key};
+
+use super::by_tier::ByTier;
+use super::crew::Crew;
+use super::pending::{Piece, Run};
+use super::sorting::sort_by_key;
+use crate::store::{BLOCK, Codec, Folder};
+
+pub(super) struct Outbox<K> {
+    keys: ByTier<K>,
+    /// The pieces of the runs that it has written, until they are collected.
+    spilled: Vec<Piece>,
+    scratch: Buffer<K>,
+    codec: Codec,
+    folder: Folder,
+}
+
+/// Sorts `keys`, and drops repeats.
+fn distinct<K: Key>(keys: &mut Buffer<K>, scratch: &mut Buffer<K>) -> Result<(), Error> {
+    sort_by_key(keys, scratch, |&key| key)?;
+    drop_repeats(keys);
+    Ok(())
+}
+
+/// Of sorted `keys`.
+pub(super) fn drop_repeats<K: Key>(keys: &mut Buffer<K>) {
+    let Some(&(mut last)) = keys.first() else { return };
+    let (slice, mut len) = (&mut keys[..], 1);
+    // Without a branch, since repeats come at random.
+    for index in 1..slice.len() {
+        let key = slice[index];
+        slice[len] = key;
+        len += usize::from(key != last);
+        last = key;
+    }
+    keys.truncate(len);
+}
+
+impl<K: Key> Outbox<K> {
+    pub(super) fn new(folder: &Folder, crew: &Crew<'_>) -> Result<Self, Error> {
+        let (keys, codec, scratch) = (ByTier::new(crew), Codec::new()?, crew.meter().buffer());
+        Ok(Self { keys, spilled: Vec::new(), scratch, codec, folder: folder.clone() })
+    }
+
+    pub(super) fn weight(&self) -> usize {
+        self.keys.weight()
+    }
+
+    pub(super) fn highest_tier(&self) -> Option<u64> {
+        self.keys.highest_tier().max(self.spilled.iter().map(|piece| piece.entry.tier).max())
+    }
+
+    /// Once it holds `capacity` keys, it writes them out, unless most are repeats.
+    #[inline(always)]
+    pub(super) fn push(
+        &mut self,
+        tier: u64,
+        key: K,
+        capacity: usize,
+        crew: &Crew<'_>,
+    ) -> Result<(), Error> {
+        self.keys.push(tier, key, crew)?;
+        if self.keys.weight() < capacity { Ok(()) } else { self.make_room(capacity) }
+    }
+
+    #[cold]
+    fn make_room(&mut self, capacity: usize) -> Result<(), Error> {
+        self.keys.for_each(0, |_, keys| distinct(keys, &mut self.scratch))?;
+        if self.keys.weight() > capacity / 4 { self.spill(0) } else { Ok(()) }
+    }
+
+    /// Writes the sorted keys of the tiers from `lowest` up, and lets go of them once that is done.
+    fn spill(&mut self, lowest: u64) -> Result<(), Error> {
+        let mut run = Run::new(&self.folder)?;
+        self.keys.for_each(lowest, |tier, keys| run.add(tier, keys, &mut self.codec))?;
+        self.spilled.extend(run.finish()?);
+        self.clear(lowest)
+    }
+
+    fn clear(&mut self, lowest: u64) -> Result<(), Error> {
+        self.keys.for_each(lowest, |_, keys| {
+            keys.truncate(0);
+            Ok(())
+        })
+    }
+
+    /// Turns the keys of the tiers from `lowest` up into pieces. Unless they `must_be_stored`, a few
+    /// keys of one tier stay in memory.
+    pub(super) fn flush(&mut self, lowest: u64, must_be_stored: bool) -> Result<(), Error> {
+        let mut count = 0;
+        self.keys.for_each(lowest, |_, keys| {
+            distinct(keys, &mut self.scratch).map(|()| count += keys.len())
+        })?;
+        if count > BLOCK || (count > 0 && must_be_stored) {
+            return self.spill(lowest);
+        }
+        self.keys.for_each(lowest, |tier, keys| {
+            Piece::in_memory(tier, keys, &mut self.codec).map(|piece| self.spilled.push(piece))
+        })?;
+        self.clear(lowest)
+    }
+
+    pub(super) fn collect(&mut self) -> Vec<Piece> {
+        std::mem::take(&mut self.spilled)
+    }
+}

@@ -1,0 +1,167 @@
+//! Keys that play has reached, and that wait for their tier.
+
+use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::Arc;
+
+use game_core::{Error, Key};
+
+use super::crew::Crew;
+use crate::store::{BLOCK, Block, BlockFile, BlockWriter, Codec, Entry, Folder, WORK, mix};
+
+/// About one key in so many is a landmark.
+pub(super) const KEYS_A_LANDMARK: u64 = 1 << 14;
+/// With its places in maps and lists.
+const PIECE_BYTES: u64 = 160;
+
+/// Landmarks say how large a tier is, and where to cut it, before it is merged. They depend on
+/// the keys alone, so the table is the same however the work was shared.
+#[inline(always)]
+fn is_landmark(key: u128) -> bool {
+    mix(key as u64 ^ mix((key >> 64) as u64)).is_multiple_of(KEYS_A_LANDMARK)
+}
+
+/// One block of sorted keys. Other pieces may have the same keys.
+pub(super) struct Piece {
+    pub(super) entry: Entry,
+    pub(super) home: Home,
+    pub(super) landmarks: Vec<u128>,
+}
+
+pub(super) enum Home {
+    Memory(Vec<u8>),
+    /// The name of a file in the work folder.
+    Run(Arc<str>),
+}
+
+impl Piece {
+    fn new<K: Key>(entry: Entry, home: Home, keys: &[K]) -> Self {
+        let landmarks =
+            keys.iter().map(|&key| key.into()).filter(|&key| is_landmark(key)).collect();
+        Self { entry, home, landmarks }
+    }
+
+    /// Of at most a block of sorted `keys`.
+    pub(super) fn in_memory<K: Key>(
+        tier: u64,
+        keys: &[K],
+        codec: &mut Codec,
+    ) -> Result<Self, Error> {
+        let Block { entry, bytes } = codec.pack_keys(tier, keys)?;
+        Ok(Self::new(entry, Home::Memory(bytes), keys))
+    }
+}
+
+pub(super) fn path_of_run(name: &str) -> String {
+    format!("{WORK}/{name}")
+}
+
+/// Writes a file of pieces, in order of tier and key.
+pub(super) struct Run {
+    name: Arc<str>,
+    file: BlockWriter,
+    pieces: Vec<Piece>,
+}
+
+impl Run {
+    pub(super) fn new(folder: &Folder) -> Result<Self, Error> {
+        let name = format!("run-{:016x}", RandomState::new().hash_one(0));
+        Ok(Self {
+            file: BlockWriter::new(folder, path_of_run(&name))?,
+            name: name.into(),
+            pieces: Vec::new(),
+        })
+    }
+
+    pub(super) fn add<K: Key>(
+        &mut self,
+        tier: u64,
+        sorted: &[K],
+        codec: &mut Codec,
+    ) -> Result<(), Error> {
+        for keys in sorted.chunks(BLOCK) {
+            let entry = self.file.push(&codec.pack_keys(tier, keys)?)?;
+            self.pieces.push(Piece::new(entry, Home::Run(Arc::clone(&self.name)), keys));
+        }
+        Ok(())
+    }
+
+    pub(super) fn finish(self) -> Result<Vec<Piece>, Error> {
+        self.file.finish().map(|()| self.pieces)
+    }
+
+    /// The pieces of a stored run that are for tiers below `finished`.
+    pub(super) fn read<K: Key>(
+        folder: &Folder,
+        name: &str,
+        finished: u64,
+        crew: &Crew<'_>,
+    ) -> Result<Vec<Piece>, Error> {
+        let (mut codec, mut keys, name) = (Codec::new()?, Vec::<K>::new(), Arc::<str>::from(name));
+        let mut file = BlockFile::open(folder.source(path_of_run(&name))?)?;
+        let waiting: Vec<_> =
+            file.entries().iter().copied().filter(|entry| entry.tier < finished).collect();
+        let read = |entry: Entry| {
+            file.keys(&entry, &mut codec, &mut keys)?;
+            crew.tick(keys.len() / 8)?;
+            Ok(Piece::new(entry, Home::Run(Arc::clone(&name)), &keys))
+        };
+        waiting.into_iter().map(read).collect()
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Pending {
+    tiers: BTreeMap<u64, Vec<Piece>>,
+    count: u64,
+}
+
+impl Pending {
+    pub(super) fn add(&mut self, pieces: impl IntoIterator<Item = Piece>) {
+        for piece in pieces {
+            self.tiers.entry(piece.entry.tier).or_default().push(piece);
+            self.count += 1;
+        }
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.count * PIECE_BYTES
+    }
+
+    pub(super) fn highest_tier(&self) -> Option<u64> {
+        self.tiers.last_key_value().map(|(&tier, _)| tier)
+    }
+
+    /// In order of their first keys.
+    pub(super) fn pieces_of(&mut self, tier: u64) -> &[Piece] {
+        let pieces = self.tiers.entry(tier).or_default();
+        pieces.sort_unstable_by_key(|piece| piece.entry.first);
+        pieces
+    }
+
+    pub(super) fn remove(&mut self, tier: u64) {
+        self.count -= self.tiers.remove(&tier).map_or(0, |pieces| pieces.len() as u64);
+    }
+
+    /// Gives each piece that is in memory a run. Only a tier that was under way has such.
+    pub(super) fn store(&mut self, folder: &Folder) -> Result<(), Error> {
+        for piece in self.tiers.values_mut().next_back().into_iter().flatten() {
+            if let Home::Memory(bytes) = &piece.home {
+                let mut run = Run::new(folder)?;
+                let entry = run.file.push(&Block { entry: piece.entry, bytes: bytes.clone() })?;
+                run.file.finish()?;
+                (piece.entry, piece.home) = (entry, Home::Run(run.name));
+            }
+        }
+        Ok(())
+    }
+
+    /// The names of the runs that still matter, in order.
+    pub(super) fn runs(&self) -> Vec<String> {
+        let names = self.tiers.values().flatten().filter_map(|piece| match &piece.home {
+            Home::Run(name) => Some(&**name),
+            Home::Memory(_) => None,
+        });
+        names.collect::<std::collections::BTreeSet<_>>().into_iter().map(String::from).collect()
+    }
+}
