@@ -4,6 +4,7 @@
 
 mod commands;
 mod measure;
+mod tables;
 
 use std::env;
 
@@ -20,7 +21,7 @@ fn main() {
 
 fn run() {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    if commands::run_if_child(&arguments) {
+    if commands::run_if_child(&arguments) || tables::run_if_child(&arguments) {
         return;
     }
     rayon::ThreadPoolBuilder::new().num_threads(1).build_global().expect("the pool is new");
@@ -50,6 +51,15 @@ fn run() {
     }
     if is_chosen("commands") {
         commands::print_all();
+    }
+    let long: [(_, fn()); 3] = [
+        ("tables", tables::print_tables),
+        ("billion", tables::print_billion),
+        ("cluster", tables::print_cluster),
+    ];
+    // These take minutes each, so they run only by name.
+    for (_, print) in long.iter().filter(|(name, _)| filters.iter().any(|filter| filter == name)) {
+        print();
     }
 }
 

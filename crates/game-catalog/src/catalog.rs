@@ -8,7 +8,7 @@ use heap_games::Sequence;
 
 use crate::Storage;
 use crate::description::{Engines, Info};
-use crate::storage::label;
+use crate::storage::{label, no_table};
 use crate::{Description, Error, Flag, Flags, InputData, InputKind, Instance, Verdict, games};
 
 /// Games by name, in the order in which they were added.
@@ -66,7 +66,12 @@ pub(crate) trait Described: Send + Sync {
         limits: &Limits,
         storage: Option<&Storage>,
     ) -> Result<Instance, Error>;
-    fn has_table(&self) -> bool;
+    fn has_table(&self) -> bool {
+        false
+    }
+    fn assist(&self, _: InputData, _: &Flags, _: &Limits, _: &Storage) -> Result<(), Error> {
+        Err(no_table().into())
+    }
 }
 
 impl<G: Game<Value: Verdict> + 'static> Described for Description<G> {
@@ -103,6 +108,19 @@ impl<G: Game<Value: Verdict> + 'static> Described for Description<G> {
 
     fn has_table(&self) -> bool {
         self.on_table.is_some()
+    }
+
+    fn assist(
+        &self,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+        storage: &Storage,
+    ) -> Result<(), Error> {
+        let (solve, label) =
+            (self.on_table.ok_or_else(no_table)?, label(&self.info.name, flags, &input));
+        let (game, _footprint) = Description::build(self, input, flags, limits)?;
+        Ok(solve(storage, &game, limits, &label).map(drop)?)
     }
 }
 
@@ -210,6 +228,18 @@ impl Entry {
         storage: &Storage,
     ) -> Result<Instance, Error> {
         Arc::clone(&self.0).build(input, flags, limits, Some(storage))
+    }
+
+    /// Does this process's share of the table in `storage`, and then answers the process of rank 0
+    /// until that has dropped its instance.
+    pub fn assist(
+        &self,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+        storage: &Storage,
+    ) -> Result<(), Error> {
+        self.0.assist(input, flags, limits, storage)
     }
 
     /// Like [`sequence`](Self::sequence), with its values kept in the table in `folder`.

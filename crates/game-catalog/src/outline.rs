@@ -91,10 +91,6 @@ where
         (self.1)(input, flags, limits)
             .map_err(|error| error.downcast().map_or_else(Error::from_builder, |error| *error))
     }
-
-    fn has_table(&self) -> bool {
-        false
-    }
 }
 
 impl fmt::Debug for Outline {

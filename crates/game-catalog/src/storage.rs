@@ -12,22 +12,49 @@ use crate::{Flags, InputData};
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Storage {
-    pub(crate) folder: PathBuf,
+    folder: PathBuf,
+    #[cfg(feature = "cluster")]
+    cluster: Option<game_tables::Cluster>,
 }
 
 impl Storage {
     /// A table in `folder`, which is made if it is missing.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into() }
+        Self {
+            folder: folder.into(),
+            #[cfg(feature = "cluster")]
+            cluster: None,
+        }
     }
 
+    /// Makes the folder that of one process in `cluster`.
+    #[cfg(feature = "cluster")]
+    pub fn cluster(self, cluster: game_tables::Cluster) -> Self {
+        Self { cluster: Some(cluster), ..self }
+    }
+
+    /// Whether another process gets the answers, and this one only [assists](crate::Entry::assist).
+    pub fn is_of_assistant(&self) -> bool {
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = &self.cluster {
+            return cluster.rank() > 0;
+        }
+        false
+    }
+
+    /// `None` for an assistant.
     pub(crate) fn solve<'g, G: Tiered + Sync>(
         &self,
         game: &'g G,
         limits: &Limits,
         label: &Label,
-    ) -> Result<Solution<'g, G>, Error> {
-        Tiers::new(game).limits(limits).table(&self.folder).label(label.clone()).solve()
+    ) -> Result<Option<Solution<'g, G>>, Error> {
+        let engine = Tiers::new(game).limits(limits).table(&self.folder).label(label.clone());
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = &self.cluster {
+            return engine.solve_on(cluster);
+        }
+        engine.solve().map(Some)
     }
 }
 

@@ -113,6 +113,14 @@ pub enum Error {
         reason: String,
     },
 
+    /// Another process of the run never came, or is lost. What its table had finished is kept.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    Cluster {
+        /// Which process, and why.
+        reason: String,
+    },
+
     /// This solver does not cover these rules.
     #[error("{reason}")]
     #[non_exhaustive]
@@ -155,6 +163,11 @@ impl Error {
     /// An [`Error::OutOfDisk`], for a solver that stores its work.
     pub fn out_of_disk(reason: impl Into<String>) -> Self {
         Self::OutOfDisk { reason: reason.into() }
+    }
+
+    /// An [`Error::Cluster`], for a solver that runs on several machines.
+    pub fn cluster(reason: impl Into<String>) -> Self {
+        Self::Cluster { reason: reason.into() }
     }
 
     /// An [`Error::TooMany`], for a solver with a limit of its own.

@@ -3,12 +3,18 @@
 //! [`Tiers`] is the engine for a [`Tiered`](game_core::Tiered) game, and has an example. What it
 //! writes is a *table*: a folder that a later run opens at once or, after a crash, carries on with.
 //! [`Summary`] describes and verifies one, and a [`SequenceTable`] keeps Grundy values the same way.
+//!
+//! The feature `cluster` adds `Cluster`, with which several machines share one game.
 
+#[cfg(feature = "cluster")]
+mod cluster;
 mod sequence;
 mod store;
 mod summary;
 mod tiers;
 
+#[cfg(feature = "cluster")]
+pub use cluster::Cluster;
 pub use sequence::SequenceTable;
 pub use store::Label;
 pub use summary::Summary;

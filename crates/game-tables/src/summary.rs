@@ -78,7 +78,8 @@ impl Summary {
     }
 }
 
-/// Holds every block to its checksum and, if it `unpacks`, reads its numbers too.
+/// Holds every block to its checksum and, if it `unpacks`, reads its numbers too. Of several
+/// processes, each checks the files that it owns.
 pub(crate) fn verify_tiers(
     folder: &Folder,
     found: &Positions,
@@ -94,7 +95,10 @@ pub(crate) fn verify_tiers(
     let mut files = OpenFiles::new(folder);
     for (index, tier) in found.tiers.iter().enumerate() {
         let mut positions = 0;
-        for shard in 0..tier.shards() {
+        let own: Vec<_> = (0..tier.shards())
+            .filter(|&shard| folder.owns(&tier.file(shard, Half::Keys)))
+            .collect();
+        for &shard in &own {
             for entry in files.entries(tier, shard)? {
                 check(files.get(tier, shard, Half::Keys)?, &entry, Half::Keys)?;
                 if index >= found.valued_from() {
@@ -106,14 +110,16 @@ pub(crate) fn verify_tiers(
                 meter.pass(entry.count as usize)?;
             }
         }
-        if positions != tier.positions {
+        if own.len() == tier.shards() && positions != tier.positions {
             return Err(
                 folder.damaged(&format!("tier {}", tier.tier), "lacks some of its positions")
             );
         }
     }
-    for name in &found.pending {
-        let mut file = BlockFile::open(folder.source(format!("{WORK}/{name}"))?)?;
+    for name in
+        found.pending.iter().map(|name| format!("{WORK}/{name}")).filter(|name| folder.owns(name))
+    {
+        let mut file = BlockFile::open(folder.source(name)?)?;
         for entry in file.entries().to_vec() {
             check(&mut file, &entry, Half::Keys)?;
             meter.tick(entry.count as usize)?;

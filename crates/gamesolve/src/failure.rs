@@ -58,6 +58,7 @@ impl From<Error> for Failure {
             Error::MemoryLimit { .. } => {
                 Self::Limit(format!("{error}; raise --memory-limit or use a smaller input"))
             }
+            Error::Cluster { .. } => Self::Limit(error.to_string()),
             Error::OutOfDisk { .. } => Self::Limit(format!("{error}; make room on the disk")),
             _ if error.is_limit() => Self::Limit(format!("{error}; use a smaller input")),
             _ => Self::Usage(error.to_string()),

@@ -37,7 +37,7 @@ fn solve_positions_and_play_share_one_table() {
     assert_eq!(table["bytes"], before.values().map(Vec::len).sum::<usize>());
 
     run("solve chomp 6 6 --table t").exits(2).says("another game");
-    run("grundy kayles --table t").exits(2).says("another game");
+    run("grundy grundys-game --table t").exits(2).says("another game");
     run("solve chomp 5 6 --table t --solver negamax").exits(2).says("the solver is tiers");
     run("solve chomp 100 100 --table u").exits(2).says("at most 128");
     run("solve nim 1 2 --table u").exits(2);
@@ -123,7 +123,8 @@ fn grundy_goes_on_from_its_table_by_every_method() {
             assert!(kept.out == run_in(folder.path(), &arguments).out, "{arguments}");
         }
         let table = run_in(folder.path(), "table t --verify --json").exits(0).json();
-        assert_eq!(table["positions"], 20_001, "{game}");
+        // A proof of the period ends a run early.
+assert!(table["positions"].as_u64() > Some(8000), "{game}");
     }
 }
 

@@ -34,7 +34,8 @@ type StartSequence = Box<dyn Fn(&Flags, &Limits) -> Result<Sequence, BuildError>
 type OfGame<G, T> = Box<dyn Fn(&G) -> T + Send + Sync>;
 type OfPosition<G, T> = Box<dyn Fn(&G, &<G as Game>::Position) -> T + Send + Sync>;
 type FromCoordinates<G> = Box<dyn Fn(&G, &[i128]) -> Option<<G as Game>::Position> + Send + Sync>;
-type OnTable<G> = for<'g> fn(&Storage, &'g G, &Limits, &Label) -> Result<Solution<'g, G>, Error>;
+type OnTable<G> =
+    for<'g> fn(&Storage, &'g G, &Limits, &Label) -> Result<Option<Solution<'g, G>>, Error>;
 type MoveName<G> = Box<dyn Fn(&G, &<G as Game>::Move) -> String + Send + Sync>;
 type MoveDetail<G> =
     Box<dyn Fn(&G, &<G as Game>::Position, &<G as Game>::Move) -> String + Send + Sync>;
@@ -238,7 +239,8 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     pub(crate) fn table_method(&self, storage: Storage, label: Label) -> Result<Method<G>, Error> {
         let solve = self.on_table.ok_or_else(no_table)?;
         Ok(Method::full(TIERS, Origin::Search, move |game, limits| {
-            solve(&storage, game, limits, &label)
+            solve(&storage, game, limits, &label)?
+                .ok_or_else(|| Error::not_applicable("only the process of rank 0 has the answers"))
         }))
     }
 

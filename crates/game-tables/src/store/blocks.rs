@@ -3,6 +3,7 @@
 use std::io::{BufWriter, Write};
 
 use game_core::{Error, Key};
+use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
 use super::{Codec, Folder, Source};
@@ -16,7 +17,7 @@ const MOST_ENTRIES: u32 = 1 << 21;
 const LONGEST_BLOCK: u32 = 1 << 18;
 
 /// What the directory says of one block.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Entry {
     pub(crate) tier: u64,
     pub(crate) first: u128,
@@ -58,7 +59,7 @@ impl Entry {
 }
 
 /// A block in memory.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Block {
     pub(crate) entry: Entry,
     pub(crate) bytes: Vec<u8>,
@@ -136,14 +137,14 @@ impl BlockFile {
 
     pub(crate) fn open(mut source: Source) -> Result<Self, Error> {
         const CUT: &str = "is cut short or altered";
-        let end = source.len().checked_sub(FOOTER_BYTES).ok_or_else(|| source.damaged(CUT))?;
+        let end = source.len.checked_sub(FOOTER_BYTES).ok_or_else(|| source.damaged(CUT))?;
         let footer = source.read(end, FOOTER_BYTES as usize)?;
         let [count, checksum] = [0, 1].map(|word| u32::from_le_bytes(footer.as_chunks().0[word]));
         let len = count.min(MOST_ENTRIES) as usize * ENTRY_BYTES;
         let start = end.checked_sub(len as u64).filter(|_| count <= MOST_ENTRIES);
         let start = start.ok_or_else(|| source.damaged(CUT))?;
         let directory = source.read(start, len)?;
-        if directory_checksum(source.folder(), source.name(), &directory) != checksum {
+        if directory_checksum(&source.folder, &source.name, &directory) != checksum {
             return Err(source.damaged("is cut short, altered, or from another table"));
         }
         let mut offset = 0;

@@ -1,14 +1,15 @@
 //! A table's folder: its lock, and files that appear whole.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 use std::sync::Arc;
 
 use game_core::Error;
 use tempfile::{NamedTempFile, TempDir};
 
-use super::Manifest;
+use super::source::Place;
+use super::{Manifest, Peers, Source};
 
 const MANIFEST: &str = "manifest.json";
 const LOCK: &str = "gamesolve.lock";
@@ -26,11 +27,21 @@ pub(crate) struct Folder {
     fingerprint: Arc<str>,
     /// If nobody will see the folder again, it is removed with this, and nothing waits for the disk.
     temporary: Option<Arc<TempDir>>,
+    /// Who has the files that are not here.
+    peers: Option<Arc<dyn Peers>>,
+    /// Whether another process of this run shares the folder, and looks after its manifest.
+    is_guest: bool,
 }
 
 impl Folder {
     pub(crate) fn new(root: &Path, fingerprint: &str) -> Self {
-        Self { root: root.into(), fingerprint: fingerprint.into(), temporary: None }
+        Self {
+            root: root.into(),
+            fingerprint: fingerprint.into(),
+            temporary: None,
+            peers: None,
+            is_guest: false,
+        }
     }
 
     pub(crate) fn temporary(fingerprint: &str) -> Result<Self, Error> {
@@ -39,6 +50,29 @@ impl Folder {
             made.map_err(|error| Self::new(&std::env::temp_dir(), "").cannot("write", "", &error))?;
         let folder = Self::new(made.path(), fingerprint);
         Ok(Self { temporary: Some(Arc::new(made)), ..folder })
+    }
+
+    #[cfg(feature = "cluster")]
+    pub(crate) fn with_peers(self, peers: Arc<dyn Peers>) -> Self {
+        Self { peers: Some(peers), ..self }
+    }
+
+    pub(crate) fn into_guest(self) -> Self {
+        Self { is_guest: true, ..self }
+    }
+
+    /// Whether it falls to this process to write the file `name`.
+    pub(crate) fn owns(&self, name: &str) -> bool {
+        self.peers.as_ref().is_none_or(|peers| peers.owns(name))
+    }
+
+    /// Like `owns`, for a file that grows. A copy that is here for any reason must not grow stale.
+    pub(crate) fn updates(&self, name: &str) -> bool {
+        self.owns(name) || (!self.is_guest && self.has(name))
+    }
+
+    pub(crate) fn has(&self, name: &str) -> bool {
+        self.root.join(name).exists()
     }
 
     pub(crate) fn fingerprint(&self) -> &str {
@@ -86,18 +120,27 @@ impl Folder {
 
     /// Becomes the one writer, until the file is dropped or the process ends.
     pub(crate) fn lock(&self) -> Result<File, Error> {
-        let open =
-            || File::options().create(true).truncate(false).write(true).open(self.root.join(LOCK));
-        let file = fs::create_dir_all(&self.root).and_then(|()| open());
+        self.try_lock(File::try_lock)?.ok_or_else(|| self.busy())
+    }
+
+    /// `None` if the lock is held, and cannot be taken in this way.
+    pub(crate) fn try_lock(
+        &self,
+        take: fn(&File) -> Result<(), TryLockError>,
+    ) -> Result<Option<File>, Error> {
+        let mut options = File::options();
+        options.create(true).truncate(false).read(true).write(true);
+        let file = fs::create_dir_all(&self.root).and_then(|()| options.open(self.root.join(LOCK)));
         let file = file.map_err(|error| self.cannot("write", LOCK, &error))?;
-        match file.try_lock() {
-            Ok(()) => Ok(file),
+        match take(&file) {
+            Ok(()) => Ok(Some(file)),
+            Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(self.cannot("lock", LOCK, &error)),
-            Err(TryLockError::WouldBlock) => {
-                Err(self
-                    .refusal("is being written by another run; wait until that ends, or stop it"))
-            }
         }
+    }
+
+    pub(crate) fn busy(&self) -> Error {
+        self.refusal("is being written by another run; wait until that ends, or stop it")
     }
 
     pub(crate) fn draft(&self) -> Result<NamedTempFile, Error> {
@@ -124,6 +167,9 @@ impl Folder {
 
     /// Makes all that was published so far count.
     pub(crate) fn commit(&self, manifest: &Manifest) -> Result<(), Error> {
+        if self.is_guest {
+            return Ok(());
+        }
         let mut draft = self.draft()?;
         draft
             .write_all(manifest.to_text().as_bytes())
@@ -149,6 +195,9 @@ impl Folder {
     /// Removes what is in the work folder but the `kept` files, and the folder if that is all. What
     /// cannot be removed only takes room.
     pub(crate) fn tidy(&self, kept: &[String]) {
+        if self.is_guest {
+            return;
+        }
         let work = self.root.join(WORK);
         for entry in fs::read_dir(&work).into_iter().flatten().flatten() {
             if kept
@@ -169,15 +218,23 @@ impl Folder {
         sizes.filter(fs::Metadata::is_file).map(|file| file.len()).sum()
     }
 
+    /// The file `name`, from this folder or else from another process's.
     pub(crate) fn source(&self, name: String) -> Result<Source, Error> {
-        match File::open(self.root.join(&name)).and_then(|file| Ok((file.metadata()?.len(), file)))
+        let opened = File::open(self.root.join(&name));
+        let found = match (opened.and_then(|file| Ok((file.metadata()?.len(), file))), &self.peers)
         {
-            Ok((len, file)) => Ok(Source { folder: self.clone(), name, file, len }),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                Err(self.damaged(&name, "is missing"))
+            (Ok((len, file)), _) => Some((len, Place::Here(file))),
+            (Err(error), _) if error.kind() != ErrorKind::NotFound => {
+                return Err(self.cannot("read", &name, &error));
             }
-            Err(error) => Err(self.cannot("read", &name, &error)),
-        }
+            (_, Some(peers)) => {
+                peers.len_of(&name)?.map(|len| (len, Place::With(Arc::clone(peers))))
+            }
+            (_, None) => None,
+        };
+        let missing = "is missing, or lies in the folder of another machine that wrote this table";
+        let (len, place) = found.ok_or_else(|| self.damaged(&name, missing))?;
+        Ok(Source { folder: self.clone(), name, place, len })
     }
 
     /// An error that begins with the folder's name.
@@ -198,44 +255,6 @@ impl Folder {
                 Error::out_of_disk(what)
             }
             _ => Error::table(what),
-        }
-    }
-}
-
-/// An open file of a table.
-pub(crate) struct Source {
-    folder: Folder,
-    name: String,
-    file: File,
-    len: u64,
-}
-
-impl Source {
-    pub(crate) fn folder(&self) -> &Folder {
-        &self.folder
-    }
-
-    pub(crate) fn name(&self) -> &str {
-        &self.name
-    }
-
-    pub(crate) fn len(&self) -> u64 {
-        self.len
-    }
-
-    pub(crate) fn damaged(&self, how: &str) -> Error {
-        self.folder.damaged(&self.name, how)
-    }
-
-    pub(crate) fn read(&mut self, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
-        let mut bytes = vec![0; len];
-        match self.file.seek(SeekFrom::Start(offset)).and_then(|_| self.file.read_exact(&mut bytes))
-        {
-            Ok(()) => Ok(bytes),
-            Err(error) if error.kind() == ErrorKind::UnexpectedEof => {
-                Err(self.damaged("is cut short"))
-            }
-            Err(error) => Err(self.folder.cannot("read", &self.name, &error)),
         }
     }
 }

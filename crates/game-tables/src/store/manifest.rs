@@ -101,11 +101,16 @@ impl Tier {
         (low, self.cuts.get(shard).map_or(u128::MAX, |cut| cut - 1))
     }
 
+    /// The name of the shard's own files, without their extension, whether or not it has any.
+    pub(crate) fn stem(&self, shard: usize) -> String {
+        format!("blocks/tier-{}-{shard}", self.tier)
+    }
+
     pub(crate) fn file(&self, shard: usize, half: Half) -> String {
         let extension = if half == Half::Keys { "keys" } else { "values" };
         match self.pack {
             Some(pack) => format!("blocks/pack-{pack}.{extension}"),
-            None => format!("blocks/tier-{}-{shard}.{extension}", self.tier),
+            None => format!("{}.{extension}", self.stem(shard)),
         }
     }
 }

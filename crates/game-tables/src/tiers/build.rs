@@ -2,16 +2,19 @@
 //!
 //! Files are written first and count only once the manifest names them, so a run may die anywhere.
 
+use std::mem;
 use std::time::{Duration, Instant};
 
 use game_core::{Claim, Error, Meter, Tiered, checked_place};
+use serde::{Deserialize, Serialize};
 
 use super::backward::{Task, Valuer};
 use super::crew::{Crew, Queue};
 use super::forward::{self, Finder};
 use super::output::OpenPack;
-use super::pending::{Pending, Piece, Run};
-use crate::store::{BLOCK, Codec, Contents, Folder, Half, Manifest, Positions};
+use super::pending::{Pending, Piece, Run, path_of_run};
+use super::team::Team;
+use crate::store::{BLOCK, Block, Codec, Contents, Folder, Half, Manifest, Positions};
 use crate::summary::verify_tiers;
 
 /// The manifest lists each one.
@@ -38,18 +41,30 @@ struct Build<'a, G> {
     claim: Option<Claim>,
 }
 
+/// What one process has done in a tier or, summed, what all have.
+#[derive(Default, Serialize, Deserialize)]
+struct Done {
+    positions: u64,
+    for_the_pack: Vec<Block>,
+    /// The highest tier that its outboxes have keys for.
+    next_tier: Option<u64>,
+    wants_checkpoint: bool,
+}
+
 /// Does what the table of this `manifest` still lacks.
 pub(super) fn complete<G: Tiered + Sync>(
     game: &G,
     folder: &Folder,
     manifest: Manifest,
+    team: &Team,
     meter: &mut Meter,
 ) -> Result<Positions, Error> {
     let found = manifest.clone().into_positions();
     // Damage is found now, while the folder is as it was, and not after hours.
     meter.stage("checking tiers:", found.tiers.len() as u64);
     verify_tiers(folder, &found, false, meter)?;
-    let crew = &Crew::new(meter)?;
+    team.meet(meter)?;
+    let crew = &Crew::new(team, meter)?;
     let (pack, next_checkpoint) = (OpenPack::default(), Instant::now());
     let mut build = Build {
         game,
@@ -62,7 +77,8 @@ pub(super) fn complete<G: Tiered + Sync>(
         has_news: false,
         claim: None,
     };
-    if build.found.tiers.is_empty() {
+    // A folder gets its manifest before any block.
+    if build.found.tiers.is_empty() || team.size() > 1 {
         build.checkpoint(Instant::now())?;
     }
     if build.found.tiers.is_empty() || !build.found.pending.is_empty() {
@@ -76,9 +92,11 @@ impl<G: Tiered + Sync> Build<'_, G> {
     fn find_keys(&mut self) -> Result<(), Error> {
         let (folder, crew, mut pending) = (self.folder, self.crew, Pending::default());
         if let Some(last) = self.found.tiers.last() {
-            for name in &self.found.pending {
-                pending.add(Run::read::<G::Key>(folder, name, last.tier, crew)?);
+            let mut pieces = Vec::new();
+            for name in self.found.pending.iter().filter(|name| folder.owns(&path_of_run(name))) {
+                pieces.extend(Run::read::<G::Key>(folder, name, last.tier, crew)?);
             }
+            self.share(pieces, &mut pending)?;
         } else {
             let (tier, key) = checked_place(self.game, &self.game.canonical(self.game.start()))?;
             pending.add([Piece::in_memory(tier, &[key], &mut Codec::new()?)?]);
@@ -86,18 +104,13 @@ impl<G: Tiered + Sync> Build<'_, G> {
         self.pack = OpenPack::reopen(folder, self.found.tiers.iter(), Half::Keys)?;
         let finders = (0..crew.size).map(|_| Finder::new(folder, crew));
         let finders = &mut finders.collect::<Result<Vec<_>, _>>()?;
-        let highest = |pending: &Pending, finders: &[Finder<_>]| {
-            finders
-                .iter()
-                .filter_map(|finder| finder.outbox.highest_tier())
-                .chain(pending.highest_tier())
-                .max()
-        };
-        while let Some(tier) = highest(&pending, finders) {
-            if let Err(error) = self.find_tier(tier, &mut pending, finders) {
-                return Err(self.stop(error, |build| build.checkpoint_keys(&mut pending, finders)));
-            }
-            if self.is_due(self.found.tiers.len() - 1) {
+        let mut next = pending.highest_tier();
+        while let Some(tier) = next {
+            let done = self.find_tier(tier, &mut pending, finders).map_err(|error| {
+                self.stop(error, |build| build.checkpoint_keys(&mut pending, finders))
+            })?;
+            next = done.next_tier.max(pending.highest_tier());
+            if done.wants_checkpoint {
                 self.checkpoint_keys(&mut pending, finders)?;
             }
         }
@@ -109,27 +122,54 @@ impl<G: Tiered + Sync> Build<'_, G> {
         tier: u64,
         pending: &mut Pending,
         finders: &mut [Finder<G::Key>],
-    ) -> Result<(), Error> {
+    ) -> Result<Done, Error> {
         if self.found.tiers.len() == MOST_TIERS {
             return Err(Error::too_many("tiers", MOST_TIERS as u64));
         }
         self.flush(tier, false, pending, finders)?;
-        self.hold(pending.bytes())?;
+        // Between processes, the pieces also pass through buffers, as text.
+        self.hold(pending.bytes() * if self.crew.team.size() > 1 { 3 } else { 1 })?;
         let pieces = pending.pieces_of(tier);
         let mut plan = forward::plan(tier, pieces, &self.found.tiers);
         self.announce("finding tier", tier, plan.positions)?;
-        let (game, crew, queue) = (self.game, self.crew, Queue::new(0..plan.shards()));
+        let (game, crew, queue) = (self.game, self.crew, Queue::new(&plan, self.folder));
         let found = crew.each(finders, queue.len() > 1, |finder| {
             finder.find(game, (&plan, pieces), &queue, crew)
         })?;
 
-        plan.positions = found.iter().map(|found| found.positions).sum();
-        let blocks = found.into_iter().flat_map(|found| found.for_the_pack).collect();
-        self.pack.add(self.folder, &plan, Half::Keys, blocks)?;
+        let next_tier = finders.iter().filter_map(|finder| finder.outbox.highest_tier()).max();
+        let positions = found.iter().map(|found| found.positions).sum();
+        let for_the_pack = found.into_iter().flat_map(|found| found.for_the_pack).collect();
+        let mut done = self.sum(Done { positions, for_the_pack, next_tier, ..Done::default() })?;
+        plan.positions = done.positions;
+        self.pack.add(self.folder, &plan, Half::Keys, mem::take(&mut done.for_the_pack))?;
         pending.remove(tier);
         self.found.tiers.push(plan);
         self.has_news = true;
+        Ok(done)
+    }
+
+    /// Waits until all processes are done with the tier.
+    fn sum(&self, own: Done) -> Result<Done, Error> {
+        let own = Done { wants_checkpoint: Instant::now() >= self.next_checkpoint, ..own };
+        let mut sum = Done::default();
+        for done in self.crew.team.gather(own, &mut self.crew.meter())? {
+            sum.positions += done.positions;
+            sum.for_the_pack.extend(done.for_the_pack);
+            sum.next_tier = sum.next_tier.max(done.next_tier);
+            sum.wants_checkpoint |= done.wants_checkpoint || sum.positions >= LARGE;
+        }
+        Ok(sum)
+    }
+
+    /// Adds every process's new `pieces` to those that are `pending`.
+    fn share(&self, pieces: Vec<Piece>, pending: &mut Pending) -> Result<(), Error> {
+        pending.add(self.crew.team.gather(pieces, &mut self.crew.meter())?.into_iter().flatten());
         Ok(())
+    }
+
+    fn meet(&self) -> Result<(), Error> {
+        self.crew.team.meet(&mut self.crew.meter())
     }
 
     /// Moves the keys for the tiers from `lowest` up out of the outboxes.
@@ -142,8 +182,7 @@ impl<G: Tiered + Sync> Build<'_, G> {
     ) -> Result<(), Error> {
         let is_long = finders.iter().filter(|finder| finder.outbox.weight() > BLOCK).count() > 1;
         self.crew.each(finders, is_long, |finder| finder.outbox.flush(lowest, must_be_stored))?;
-        pending.add(finders.iter_mut().flat_map(|finder| finder.outbox.collect()));
-        Ok(())
+        self.share(finders.iter_mut().flat_map(|finder| finder.outbox.collect()).collect(), pending)
     }
 
     fn checkpoint_keys(
@@ -172,11 +211,10 @@ impl<G: Tiered + Sync> Build<'_, G> {
         let valuers = (0..crew.size).map(|_| Valuer::new(folder, positions, crew));
         let valuers = &mut valuers.collect::<Result<Vec<_>, _>>()?;
         for index in (0..valued_from).rev() {
-            if let Err(error) = self.value_tier(index, largest, valuers) {
-                return Err(self.stop(error, |build| build.checkpoint(Instant::now())));
-            }
+            let done = (self.value_tier(index, largest, valuers))
+                .map_err(|error| self.stop(error, |build| build.checkpoint(Instant::now())))?;
             largest = largest.max(self.found.tiers[index].positions);
-            if index == 0 || self.is_due(index) {
+            if index == 0 || done.wants_checkpoint || self.found.tiers[index].positions >= LARGE {
                 self.checkpoint(Instant::now())?;
             }
         }
@@ -188,24 +226,29 @@ impl<G: Tiered + Sync> Build<'_, G> {
         index: usize,
         largest: u64,
         valuers: &mut [Valuer<G>],
-    ) -> Result<(), Error> {
+    ) -> Result<Done, Error> {
         self.hold(0)?;
         let (crew, tier) = (self.crew, &self.found.tiers[index]);
         self.announce("valuing tier", tier.tier, tier.positions)?;
         let task = Task { game: self.game, tier, found: &self.found, pack: &self.pack, largest };
-        let queue = Queue::new(0..tier.shards());
+        let queue = Queue::new(tier, self.folder);
         let blocks =
             crew.each(valuers, queue.len() > 1, |valuer| valuer.value(&task, &queue, crew))?;
-        self.pack.add(self.folder, tier, Half::Values, blocks.into_iter().flatten().collect())?;
+        let for_the_pack = blocks.into_iter().flatten().collect();
+        let mut done = self.sum(Done { for_the_pack, ..Done::default() })?;
+        if self.pack.add(self.folder, tier, Half::Values, mem::take(&mut done.for_the_pack))? {
+            // The pack before is now read from its file, which another process may be writing.
+            self.meet()?;
+        }
         self.found.valued += 1;
         self.has_news = true;
-        Ok(())
+        Ok(done)
     }
 
     fn announce(&self, task: &'static str, tier: u64, positions: u64) -> Result<(), Error> {
         let mut meter = self.crew.meter();
         meter.stage(task, tier);
-        meter.expect(positions);
+        meter.expect(positions / self.crew.team.size() as u64);
         meter.check()
     }
 
@@ -216,17 +259,15 @@ impl<G: Tiered + Sync> Build<'_, G> {
         Ok(())
     }
 
-    fn is_due(&self, index: usize) -> bool {
-        self.found.tiers[index].positions >= LARGE || Instant::now() >= self.next_checkpoint
-    }
-
-    /// Keeps the tiers that are finished, if it was only a limit that came.
+    /// Keeps the tiers that are finished, if it was only a limit that came. Several processes do
+    /// not stop at the same step, so they keep what their last checkpoint has.
     fn stop(
         &mut self,
         error: Error,
         checkpoint: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Error {
         if self.has_news
+            && self.crew.team.size() == 1
             && !self.folder.is_temporary()
             && (error.is_limit() || error == Error::Cancelled)
         {
@@ -238,12 +279,20 @@ impl<G: Tiered + Sync> Build<'_, G> {
 
     fn checkpoint(&mut self, started: Instant) -> Result<(), Error> {
         self.pack.save(self.folder)?;
+        // No manifest may name a file before its owner has it on the disk.
+        if self.crew.team.size() > 1 {
+            self.folder.sync_names()?;
+        }
+        self.meet()?;
         if !self.folder.is_temporary() {
             self.manifest.complete = self.found.valued > 0 && self.found.valued_from() == 0;
             self.manifest.contents = Contents::Positions(self.found.clone());
             self.folder.commit(&self.manifest)?;
         }
+        // No run goes while a manifest names it, and no draft is begun while drafts are removed.
+        self.meet()?;
         self.folder.tidy(&self.found.pending);
+        self.meet()?;
         let pause = (started.elapsed() * WORK_A_CHECKPOINT).max(Duration::from_millis(10));
         (self.next_checkpoint, self.has_news) = (Instant::now() + pause, false);
         Ok(())

@@ -6,6 +6,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use game_core::{Claim, Error, Meter};
 use rayon::prelude::*;
 
+use super::team::Team;
+use crate::store::{Folder, Tier};
+
 /// A thread is not worth having with less memory than this.
 const LEAST_SHARE: u64 = 2 << 20;
 /// A thread's compressor and its few blocks take about this much, if the blocks are full.
@@ -15,6 +18,7 @@ const STEPS_A_LOOK: usize = 512;
 
 pub(super) struct Crew<'m> {
     meter: Mutex<&'m mut Meter>,
+    pub(super) team: &'m Team,
     has_failed: AtomicBool,
     /// The number of threads.
     pub(super) size: usize,
@@ -24,7 +28,7 @@ pub(super) struct Crew<'m> {
 }
 
 impl<'m> Crew<'m> {
-    pub(super) fn new(meter: &'m mut Meter) -> Result<Self, Error> {
+    pub(super) fn new(team: &'m Team, meter: &'m mut Meter) -> Result<Self, Error> {
         let usable = meter.available() / 4 * 3;
         let size = (usable / LEAST_SHARE).clamp(1, rayon::current_num_threads() as u64);
         let overhead = OVERHEAD.min(usable / size / 4);
@@ -34,6 +38,7 @@ impl<'m> Crew<'m> {
             _overhead: meter.hold(size * overhead)?,
             has_failed: AtomicBool::new(false),
             meter: Mutex::new(meter),
+            team,
         })
     }
 
@@ -41,8 +46,9 @@ impl<'m> Crew<'m> {
         self.meter.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Counts steps of work, and fails at a limit or if another thread has.
+    /// Counts steps of work, and fails at a limit or if another thread or process has.
     pub(super) fn tick(&self, steps: usize) -> Result<(), Error> {
+        self.team.check()?;
         if self.has_failed.load(Relaxed) { Err(Error::Cancelled) } else { self.meter().tick(steps) }
     }
 
@@ -78,14 +84,15 @@ impl<'m> Crew<'m> {
     }
 }
 
-/// Shards, each for the first thread that asks.
+/// The shards of a tier that this process owns, each for the first thread that asks.
 pub(super) struct Queue {
     shards: Vec<usize>,
     taken: AtomicUsize,
 }
 
 impl Queue {
-    pub(super) fn new(shards: impl Iterator<Item = usize>) -> Self {
+    pub(super) fn new(tier: &Tier, folder: &Folder) -> Self {
+        let shards = (0..tier.shards()).filter(|&shard| folder.owns(&tier.stem(shard)));
         Self { shards: shards.collect(), taken: AtomicUsize::new(0) }
     }
 

@@ -3,7 +3,7 @@
 //! `build` takes a table tier by tier through two passes, whose shards a `crew` of threads shares.
 //! `forward` finds the keys: it `merge`s those that are `pending`, and puts what they lead to into an
 //! `outbox`. `backward` finds the values, from lower ones that a `reader` fetches. Both hand their
-//! blocks to `output`. Then `answers` serves questions.
+//! blocks to `output`. Then `answers` serves questions. Several processes do all this as a `team`.
 
 mod answers;
 mod backward;
@@ -13,12 +13,15 @@ mod crew;
 mod fingerprint;
 mod forward;
 mod merge;
+#[cfg(feature = "cluster")]
+mod on_cluster;
 mod outbox;
 mod output;
 mod pending;
 mod rank;
 mod reader;
 mod sorting;
+mod team;
 
 use std::path::PathBuf;
 
@@ -26,6 +29,9 @@ use game_core::{Error, Limits, Meter, Solution, Tiered};
 
 use crate::store::{Contents, Folder, Label, Manifest, Positions};
 use answers::Answers;
+#[cfg(feature = "cluster")]
+pub(crate) use team::Link;
+use team::Team;
 
 /// The engine for a [`Tiered`] game of any size: it values every position that play can reach, on
 /// disk and on all of rayon's threads.
@@ -119,28 +125,40 @@ impl<'g, G: Tiered + Sync> Tiers<'g, G> {
 
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
-        Solution::new(self.game, &self.limits, |meter| self.open_or_build(meter))
+        Solution::new(self.game, &self.limits, |meter| {
+            let fresh = self.fresh_manifest(meter)?;
+            let folder = match &self.folder {
+                Some(path) => Folder::new(path, &fresh.fingerprint),
+                None => Folder::temporary(&fresh.fingerprint)?,
+            };
+            let found = self.open_or_build(&folder, fresh, &Team::default(), meter)?;
+            Answers::new(&folder, found, meter)
+        })
     }
 
-    fn open_or_build(&self, meter: &mut Meter) -> Result<Answers<G::Key>, Error> {
+    fn fresh_manifest(&self, meter: &mut Meter) -> Result<Manifest, Error> {
         let game = self.game;
         game.fits_key()?;
         let label = self.label.clone().unwrap_or_else(|| Label::new(&game.rules_id(), "", ""));
         let empty = Contents::Positions(Positions::default());
-        let fresh = Manifest::new(label, game.rules_id(), fingerprint::of(game, meter)?, empty);
-        let folder = match &self.folder {
-            Some(path) => Folder::new(path, &fresh.fingerprint),
-            None => Folder::temporary(&fresh.fingerprint)?,
-        };
-        let found = match folder.manifest_like(&fresh)? {
-            Some(whole) if whole.complete => whole.into_positions(),
-            _ => {
-                let _lock = folder.lock()?;
-                // Another run may have written between the look and the lock.
-                let manifest = folder.manifest_like(&fresh)?.unwrap_or(fresh);
-                build::complete(game, &folder, manifest, meter)?
-            }
-        };
-        Answers::new(&folder, found, meter)
+        Ok(Manifest::new(label, game.rules_id(), fingerprint::of(game, meter)?, empty))
+    }
+
+    fn open_or_build(
+        &self,
+        folder: &Folder,
+        fresh: Manifest,
+        team: &Team,
+        meter: &mut Meter,
+    ) -> Result<Positions, Error> {
+        let whole = folder.manifest_like(&fresh)?.filter(|stored| stored.complete);
+        let all_are_whole = !team.gather(whole.is_some(), meter)?.contains(&false);
+        if let Some(whole) = whole.filter(|_| all_are_whole) {
+            return Ok(whole.into_positions());
+        }
+        let (folder, _lock) = team.lock(folder, meter)?;
+        // Another run may have written between the look and the lock.
+        let manifest = team.furthest(folder.manifest_like(&fresh)?.unwrap_or(fresh), meter)?;
+        build::complete(self.game, &folder, manifest, team, meter)
     }
 }

@@ -40,7 +40,7 @@ impl Output {
 }
 
 /// The shared file that a pass is adding to. It is written again whole each time, which is safe
-/// since it only grows.
+/// since it only grows. Every process has all of it in memory.
 #[derive(Default)]
 pub(super) struct OpenPack {
     name: String,
@@ -74,18 +74,20 @@ impl OpenPack {
     }
 
     /// Adds the `blocks` of a small `tier`, after saving the pack before if it begins a new one.
+    /// Returns whether it does.
     pub(super) fn add(
         &mut self,
         folder: &Folder,
         tier: &Tier,
         half: Half,
         mut blocks: Vec<Block>,
-    ) -> Result<(), Error> {
+    ) -> Result<bool, Error> {
         if tier.pack.is_none() {
-            return Ok(());
+            return Ok(false);
         }
         let name = tier.file(0, half);
-        if name != self.name {
+        let is_new = name != self.name;
+        if is_new {
             self.save(folder)?;
             *self = Self { name, ..Self::default() };
         }
@@ -93,16 +95,16 @@ impl OpenPack {
         let place = self.blocks.partition_point(|block| block.entry.tier < tier.tier);
         self.blocks.splice(place..place, blocks);
         self.is_unsaved = true;
-        Ok(())
+        Ok(is_new)
     }
 
     pub(super) fn save(&mut self, folder: &Folder) -> Result<(), Error> {
-        if self.is_unsaved {
+        if self.is_unsaved && folder.updates(&self.name) {
             let mut file = BlockWriter::new(folder, self.name.clone())?;
             self.blocks.iter().try_for_each(|block| file.push(block).map(drop))?;
             file.finish()?;
-            self.is_unsaved = false;
         }
+        self.is_unsaved = false;
         Ok(())
     }
 

@@ -5,6 +5,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::sync::Arc;
 
 use game_core::{Error, Key};
+use serde::{Deserialize, Serialize};
 
 use super::crew::Crew;
 use crate::store::{BLOCK, Block, BlockFile, BlockWriter, Codec, Entry, Folder, WORK, mix};
@@ -22,12 +23,14 @@ fn is_landmark(key: u128) -> bool {
 }
 
 /// One block of sorted keys. Other pieces may have the same keys.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Piece {
     pub(super) entry: Entry,
     pub(super) home: Home,
     pub(super) landmarks: Vec<u128>,
 }
 
+#[derive(Serialize, Deserialize)]
 pub(super) enum Home {
     Memory(Vec<u8>),
     /// The name of a file in the work folder.
@@ -65,7 +68,13 @@ pub(super) struct Run {
 
 impl Run {
     pub(super) fn new(folder: &Folder) -> Result<Self, Error> {
-        let name = format!("run-{:016x}", RandomState::new().hash_one(0));
+        // A file's name tells the other processes who has it.
+        let name = loop {
+            let name = format!("run-{:016x}", RandomState::new().hash_one(0));
+            if folder.owns(&path_of_run(&name)) {
+                break name;
+            }
+        };
         Ok(Self {
             file: BlockWriter::new(folder, path_of_run(&name))?,
             name: name.into(),

@@ -2,6 +2,8 @@
 //! prints a line of play.
 
 mod check;
+#[cfg(feature = "cluster")]
+mod cluster;
 mod compare;
 mod graph;
 mod grundy;
@@ -228,8 +230,10 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
             let input = if has_input { parsed(matches)? } else { InputArgs::default() };
             let storage: StorageArgs =
                 if takes_table(command, game) { parsed(matches)? } else { StorageArgs::default() };
-            let request = &Request::new(game, matches, input, storage.storage(), job)?;
+            let request = &Request::new(game, matches, input, storage.storage()?, job)?;
+            let assisted = request.storage.as_ref().filter(|storage| storage.is_of_assistant());
             let result = match command {
+                _ if let Some(storage) = assisted => request.assist(storage),
                 "solve" => solve::run(request, &parsed(matches)?),
                 "compare" => compare::run(request, &parsed(matches)?),
                 "check" => check::run(request, &parsed(matches)?),

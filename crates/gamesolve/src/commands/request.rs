@@ -92,6 +92,12 @@ impl<'a> Request<'a> {
         self.build(self.input.read(self.entry.input(), size, self.job)?)
     }
 
+    /// Does a share of the work, for the process that reports.
+    pub(super) fn assist(&self, storage: &Storage) -> Result<(), Failure> {
+        let input = self.input.read(self.entry.input(), None, self.job)?;
+        Ok(self.entry.assist(input, &self.flags, &self.job.limits, storage)?)
+    }
+
     pub(super) fn build(&self, input: InputData) -> Result<Built, Failure> {
         let heading = input.heading(&self.title, self.entry.input());
         let size = input.size(self.entry.input());

@@ -5,16 +5,27 @@ use std::path::PathBuf;
 use clap::Args;
 use game_catalog::Storage;
 
+use crate::failure::Failure;
+
 #[derive(Args, Default)]
 #[command(next_help_heading = "Table", about = None, long_about = None)]
 pub(super) struct StorageArgs {
     /// Keep every position's value in this folder: build the table, finish it, or only open it
     #[arg(long, value_name = "DIR")]
     table: Option<PathBuf>,
+    #[cfg(feature = "cluster")]
+    #[command(flatten)]
+    cluster: super::cluster::ClusterArgs,
 }
 
 impl StorageArgs {
-    pub(super) fn storage(self) -> Option<Storage> {
-        self.table.map(Storage::new)
+    #[cfg_attr(not(feature = "cluster"), expect(clippy::unnecessary_wraps))]
+    pub(super) fn storage(self) -> Result<Option<Storage>, Failure> {
+        let storage = self.table.map(Storage::new);
+        #[cfg(feature = "cluster")]
+        if let Some(cluster) = self.cluster.cluster()? {
+            return Ok(storage.map(|storage| storage.cluster(cluster)));
+        }
+        Ok(storage)
     }
 }

@@ -35,6 +35,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 pub(crate) use reader::{Cases, read_list};
 use reader::{FileOptions, Noted, read_cases, read_file};
+#[cfg(feature = "cluster")]
+pub(crate) use text::read_short_text;
 use text::{decoded, parse_encoding, read_text, unreadable};
 
 use crate::failure::Failure;

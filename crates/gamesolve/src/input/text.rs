@@ -26,6 +26,20 @@ pub(super) fn decoded(source: impl Read, encoding: Option<&'static Encoding>) ->
     BufReader::with_capacity(1 << 16, LineFeeds { source: text, after_return: false })
 }
 
+/// A file of settings, where a byte that is no text can only be in a comment or a mistake.
+#[cfg(feature = "cluster")]
+pub(crate) fn read_short_text(path: &std::path::Path) -> Result<String, Failure> {
+    const LONGEST: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    std::fs::File::open(path)
+        .and_then(|file| decoded(file, None).take(LONGEST + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::Usage(format!("cannot be read: {error}; check the path")))?;
+    if bytes.len() as u64 > LONGEST {
+        return Err(Failure::usage("is longer than 1 MiB; check that this is the right file"));
+    }
+    Ok(String::from_utf8_lossy(&bytes).into())
+}
+
 /// What to add to a message about `text`, if it looks as if it was decoded wrongly.
 pub(super) fn encoding_advice(text: &str) -> Option<&'static str> {
     text.contains([char::REPLACEMENT_CHARACTER, '\0']).then_some(NAME_THE_ENCODING)

@@ -1,0 +1,241 @@
+//! The engine's side of a running cluster.
+
+use std::net::{Shutdown, TcpStream};
+use std::path::Path;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use game_core::{Claim, Error, Meter};
+use timely::communication::allocator::ProcessBuilder;
+use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
+use timely::communication::{Allocator, Hooks};
+
+use super::dataflow::{self, Order, Post};
+use super::handshake::Card;
+use super::pages::{Cache, PAGE_BYTES, Page, owner};
+use super::wire::{Loss, Wire};
+use super::{Cluster, sockets};
+use crate::store::{Manifest, Peers};
+use crate::tiers::Link;
+
+/// Timely's buffers for one other process.
+const PEER_BYTES: u64 = 3 << 20;
+const MOST_CACHED: u64 = 64 << 20;
+const POLL: Duration = Duration::from_millis(10);
+/// How long the others have to take their leave, before the sockets are cut.
+const LINGER: Duration = Duration::from_millis(300);
+
+pub(crate) struct Connection {
+    cluster: Cluster,
+    orders: Sender<Order>,
+    worker: JoinHandle<()>,
+    sockets: Vec<Arc<TcpStream>>,
+    loss: Loss,
+    is_over: Arc<AtomicBool>,
+    /// What to tell the others, if this process has failed.
+    failure: OnceLock<String>,
+    cache: Mutex<Cache>,
+    _claim: Claim,
+}
+
+impl Connection {
+    /// Joins the processes that build the table of this `fresh` manifest, and offers them the files
+    /// in `root`.
+    pub(crate) fn open(
+        cluster: &Cluster,
+        fresh: &Manifest,
+        root: &Path,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        let cached = MOST_CACHED.min(meter.available() / 8);
+        let claim = meter.hold(cached + PEER_BYTES * (cluster.hosts.len() as u64 - 1))?;
+        let sockets = sockets::connect(cluster, &Card::new(cluster, fresh), meter)?;
+        let sockets: Vec<_> = sockets.into_iter().map(|socket| socket.map(Arc::new)).collect();
+
+        let (loss, is_over, (orders, inbox)) = (Loss::default(), Arc::default(), mpsc::channel());
+        let post = Post {
+            orders: inbox,
+            root: root.into(),
+            loss: Arc::clone(&loss),
+            is_over: Arc::clone(&is_over),
+        };
+        let worker = start_worker(cluster, &sockets, post)
+            .map_err(|error| Error::cluster(format!("cannot start the connections: {error}")))?;
+        Ok(Self {
+            cluster: cluster.clone(),
+            orders,
+            worker,
+            sockets: sockets.into_iter().flatten().collect(),
+            loss,
+            is_over,
+            failure: OnceLock::new(),
+            cache: Mutex::new(Cache::new(cached)),
+            _claim: claim,
+        })
+    }
+
+    /// Does `work`. If that fails, the others learn why when this process leaves.
+    pub(crate) fn reporting<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+        work().inspect_err(|error| {
+            self.failure.get_or_init(|| match error {
+                Error::Cluster { reason, .. } => reason.clone(),
+                _ => format!("{} stopped: {error}", self.cluster.name_of(self.rank())),
+            });
+        })
+    }
+
+    /// Lets the worker answer until rank 0 has left.
+    pub(crate) fn serve(&self, meter: &mut Meter) -> Result<(), Error> {
+        meter.stage("answering process", 0);
+        while !self.is_over.load(Relaxed) {
+            self.check().and_then(|()| meter.check())?;
+            thread::sleep(POLL);
+        }
+        Ok(())
+    }
+
+    fn order(&self, order: Order) {
+        // If the worker is gone, so is the way for its answer.
+        let _ = self.orders.send(order);
+        self.worker.thread().unpark();
+    }
+
+    fn wait_for<T>(
+        &self,
+        answer: &Receiver<T>,
+        mut check_limits: impl FnMut() -> Result<(), Error>,
+    ) -> Result<T, Error> {
+        loop {
+            match answer.recv_timeout(POLL) {
+                Ok(answer) => return Ok(answer),
+                Err(RecvTimeoutError::Timeout) => self.check().and_then(|()| check_limits())?,
+                Err(RecvTimeoutError::Disconnected) => {
+                    return Err(Error::cluster("the connections broke down"));
+                }
+            }
+        }
+    }
+
+    fn cache(&self) -> MutexGuard<'_, Cache> {
+        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The owner has the file, unless an earlier run had other processes.
+    fn page(&self, name: &str, page: u64) -> Result<Option<Arc<Page>>, Error> {
+        let (key, size) = ((name.to_owned(), page), self.size());
+        if let Some(cached) = self.cache().get(&key) {
+            return Ok(Some(cached));
+        }
+        let ranks = (0..size).map(|step| (owner(name, size) + step) % size);
+        for rank in ranks.filter(|&rank| rank != self.rank()) {
+            let (answer, reply) = mpsc::channel();
+            self.order(Order::Fetch { rank, name: name.into(), page, answer });
+            let unreadable = |why| {
+                Error::table(format!("{} cannot read {name}: {why}", self.cluster.name_of(rank)))
+            };
+            if let Some(found) =
+                self.wait_for(&reply, || Ok(()))?.map_err(unreadable)?.map(Arc::new)
+            {
+                self.cache().insert(key, &found);
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
+    }
+}
+
+fn start_worker(
+    cluster: &Cluster,
+    sockets: &[Option<Arc<TcpStream>>],
+    post: Post,
+) -> std::io::Result<JoinHandle<()>> {
+    let wire = |rank, socket: &Arc<TcpStream>| {
+        Wire::new(Arc::clone(socket), cluster.name_of(rank), Arc::clone(&post.loss))
+    };
+    let wires = (0..)
+        .zip(sockets)
+        .map(|(rank, socket)| socket.as_ref().map(|socket| wire(rank, socket)).transpose());
+    let mut hooks = Hooks::default();
+    // Spare buffers are freed, and not kept.
+    hooks.refill.limit = Some(0);
+    let in_process = ProcessBuilder::new_typed_vector(1, hooks.refill.clone(), None);
+    let (builders, threads) = initialize_networking_from_sockets(
+        in_process,
+        wires.collect::<Result<_, _>>()?,
+        cluster.rank,
+        1,
+        hooks,
+    )?;
+    thread::Builder::new().name("timely".into()).spawn(move || {
+        if let Some(builder) = builders.into_iter().next() {
+            dataflow::work(Allocator::Tcp(builder.build()), post);
+        }
+        drop(threads);
+    })
+}
+
+impl Link for Connection {
+    fn rank(&self) -> usize {
+        self.cluster.rank
+    }
+
+    fn size(&self) -> usize {
+        self.cluster.hosts.len()
+    }
+
+    fn gather(&self, message: Vec<u8>, meter: &mut Meter) -> Result<Vec<Vec<u8>>, Error> {
+        let (answer, all) = mpsc::channel();
+        self.order(Order::Gather(message, answer));
+        self.wait_for(&all, || meter.check())
+    }
+
+    fn forget_files(&self) {
+        self.cache().clear();
+    }
+
+    fn check(&self) -> Result<(), Error> {
+        self.loss.get().filter(|_| !self.is_over.load(Relaxed)).cloned().map_or(Ok(()), Err)
+    }
+}
+
+impl Peers for Connection {
+    fn owns(&self, name: &str) -> bool {
+        owner(name, self.size()) == self.rank()
+    }
+
+    fn len_of(&self, name: &str) -> Result<Option<u64>, Error> {
+        Ok(self.page(name, 0)?.map(|page| page.file_len))
+    }
+
+    fn read(&self, name: &str, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
+        let mut bytes = Vec::with_capacity(len);
+        while bytes.len() < len {
+            let at = offset + bytes.len() as u64;
+            let page = self.page(name, at / PAGE_BYTES)?;
+            let rest = page.as_ref().and_then(|page| page.bytes.get((at % PAGE_BYTES) as usize..));
+            let Some(rest @ [_, ..]) = rest else { break };
+            bytes.extend(&rest[..rest.len().min(len - bytes.len())]);
+        }
+        Ok(bytes)
+    }
+}
+
+impl Drop for Connection {
+    fn drop(&mut self) {
+        let panicked =
+            thread::panicking().then(|| format!("{} panicked", self.cluster.name_of(self.rank())));
+        let reason = self.failure.take().or(self.loss.get().map(Error::to_string)).or(panicked);
+        self.order(Order::Leave(reason));
+        let started = Instant::now();
+        while !self.worker.is_finished() && started.elapsed() < LINGER {
+            thread::sleep(POLL / 10);
+        }
+        // This ends the threads that still wait for a lost process.
+        for socket in &self.sockets {
+            let _ = socket.shutdown(Shutdown::Both);
+        }
+    }
+}

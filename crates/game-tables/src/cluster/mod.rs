@@ -1,0 +1,115 @@
+//! Several processes, joined by timely dataflow.
+//!
+//! They find each other through `sockets`, each of which begins with a `handshake` and is then a
+//! `wire` for timely. The `dataflow` carries what all must know, and `pages` of each other's files.
+//! The engine sees one `connection`.
+
+mod connection;
+mod dataflow;
+mod handshake;
+mod pages;
+mod sockets;
+mod wire;
+
+use std::fmt;
+use std::time::Duration;
+
+pub(crate) use connection::Connection;
+use game_core::Error;
+
+/// Each process has two threads, and a few MiB of buffers, for each other one.
+const MOST_PROCESSES: usize = 256;
+
+/// One process's place among several that solve a game, for [`Tiers::solve_on`](crate::Tiers::solve_on).
+///
+/// Only a process that knows the secret can join. The traffic is not encrypted.
+///
+/// ```no_run
+/// # use game_core::Tiered;
+/// # use game_tables::{Cluster, Tiers};
+/// # fn run(game: impl Tiered + Sync, rank: usize) -> Result<(), Box<dyn std::error::Error>> {
+/// let hosts = ["node1:7000", "node2:7000", "node3:7000"];
+/// let cluster = Cluster::new(hosts, rank, std::env::var("GAMESOLVE_SECRET")?)?;
+/// if let Some(solution) = Tiers::new(&game).table("table").solve_on(&cluster)? {
+///     println!("{:?}", solution.value());
+/// }
+/// # Ok(())
+/// # }
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Cluster {
+    hosts: Vec<String>,
+    rank: usize,
+    secret: Vec<u8>,
+    connect_timeout: Duration,
+}
+
+impl Cluster {
+    /// The process with this `rank`, counted from 0, among `hosts` of the form `host:port`.
+    pub fn new(
+        hosts: impl IntoIterator<Item: Into<String>>,
+        rank: usize,
+        secret: impl Into<Vec<u8>>,
+    ) -> Result<Self, Error> {
+        let hosts: Vec<String> =
+            hosts.into_iter().take(MOST_PROCESSES + 1).map(Into::into).collect();
+        let (secret, count) = (secret.into(), hosts.len());
+        let twice = (0..count).find(|&index| hosts[..index].contains(&hosts[index]));
+        let fault = if !(1..=MOST_PROCESSES).contains(&count) {
+            format!("a cluster has 1 to {MOST_PROCESSES} processes; list a host:port for each")
+        } else if let Some(host) = hosts.iter().find(|host| !is_host_and_port(host)) {
+            format!(
+                "{:?} is no host and port; write one as in node1:7000 or [::1]:7000",
+                shortened(host)
+            )
+        } else if let Some(index) = twice {
+            format!("{} is listed twice; give each process on a machine its own port", hosts[index])
+        } else if rank >= count {
+            format!("there is no rank {rank}; with these hosts, the ranks are 0 to {}", count - 1)
+        } else if secret.is_empty() {
+            "the secret is empty; give every process the same long, random one".into()
+        } else {
+            return Ok(Self { hosts, rank, secret, connect_timeout: Duration::from_mins(1) });
+        };
+        Err(Error::invalid_input(fault))
+    }
+
+    /// Sets how long it waits for the others to start. By default that is a minute.
+    pub fn connect_timeout(self, connect_timeout: Duration) -> Self {
+        Self { connect_timeout, ..self }
+    }
+
+    /// Its place in the list of hosts.
+    pub fn rank(&self) -> usize {
+        self.rank
+    }
+
+    fn name_of(&self, rank: usize) -> String {
+        format!("process {rank} ({})", self.hosts[rank])
+    }
+}
+
+/// Leaves out the secret.
+impl fmt::Debug for Cluster {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Cluster")
+            .field("hosts", &self.hosts)
+            .field("rank", &self.rank)
+            .finish_non_exhaustive()
+    }
+}
+
+fn is_host_and_port(text: &str) -> bool {
+    let is_name = |host: &str| {
+        !host.is_empty() && host.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    text.rsplit_once(':').is_some_and(|(host, port)| {
+        port.parse::<std::num::NonZeroU16>().is_ok()
+            && (is_name(host) || text.parse::<std::net::SocketAddr>().is_ok())
+    })
+}
+
+fn shortened(text: &str) -> String {
+    text.chars().take(100).collect()
+}
