@@ -12,12 +12,14 @@ use crate::store::{
 
 /// The values of heaps 0, 1, 2 and so on, in a folder that only this may write for as long as it lives.
 ///
-/// `heap_games::Sequence::table` is the usual way to one.
+/// A complete one can also be read where it cannot be written. `heap_games::Sequence::table` is
+/// the usual way to one.
 pub struct SequenceTable {
     folder: Folder,
     manifest: Manifest,
     heaps: u64,
-    _lock: std::fs::File,
+    /// Or why it can only be read.
+    lock: Result<std::fs::File, Error>,
 }
 
 impl SequenceTable {
@@ -33,14 +35,17 @@ impl SequenceTable {
         let fresh =
             Manifest::new(label, rules_id.into(), fingerprint, Contents::Sequence { heaps: 0 });
         let folder = Folder::new(folder, &fresh.fingerprint);
-        folder.manifest_like(&fresh)?;
-        let lock = folder.lock()?;
+        let is_complete = folder.manifest_like(&fresh)?.is_some_and(|stored| stored.complete);
+        let lock = match folder.lock() {
+            Err(error) if !is_complete => return Err(error),
+            lock => lock,
+        };
         let manifest = match folder.manifest_like(&fresh)? {
             Some(stored) => stored,
             None => folder.commit(&fresh).map(|()| fresh)?,
         };
         let heaps = if let Contents::Sequence { heaps } = manifest.contents { heaps } else { 0 };
-        Ok(Self { folder, manifest, heaps, _lock: lock })
+        Ok(Self { folder, manifest, heaps, lock })
     }
 
     /// How many values it has.
@@ -67,6 +72,9 @@ impl SequenceTable {
     ) -> Result<(), Error> {
         if heaps < self.heaps || (heaps == self.heaps && is_complete == self.manifest.complete) {
             return Ok(());
+        }
+        if let Err(error) = &self.lock {
+            return if heaps == self.heaps { Ok(()) } else { Err(error.clone()) };
         }
         let (mut codec, mut next) = (Codec::new()?, self.heaps);
         while next < heaps {

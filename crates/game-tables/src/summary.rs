@@ -15,6 +15,7 @@ pub struct Summary {
     root: std::path::PathBuf,
     manifest: Manifest,
     bytes: u64,
+    missing_files: usize,
 }
 
 impl Summary {
@@ -22,7 +23,9 @@ impl Summary {
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, Error> {
         let (root, folder) = (folder.as_ref().into(), Folder::new(folder.as_ref(), ""));
         let missing = || folder.refusal("holds no table; name the folder that one was written to");
-        Ok(Self { root, manifest: folder.manifest()?.ok_or_else(missing)?, bytes: folder.bytes() })
+        let manifest = folder.manifest()?.ok_or_else(missing)?;
+        let missing_files = manifest.files().iter().filter(|name| !folder.has(name)).count();
+        Ok(Self { root, manifest, bytes: folder.bytes(), missing_files })
     }
 
     /// The version of its format.
@@ -40,9 +43,14 @@ impl Summary {
         &self.manifest.rules_id
     }
 
-    /// Whether the last run came to its end.
+    /// Whether the last run came to its end, and no file is missing.
     pub fn is_complete(&self) -> bool {
-        self.manifest.complete
+        self.manifest.complete && self.missing_files == 0
+    }
+
+    /// How many of its files are not in the folder, as when several machines have a part each.
+    pub fn missing_files(&self) -> usize {
+        self.missing_files
     }
 
     /// The positions found so far, or the heaps of a sequence.

@@ -68,7 +68,7 @@ fn with_thousands_of_tiers_in_few_files() {
         Minimax::new(&game).solve().unwrap(),
     );
     assert!(files(folder.path()).len() < 20);
-    assert_like_distance(&Web::<Outcome>::new(2, 1500, 50, 400), &Limits::new());
+    assert_like_distance(&Web::<Outcome>::new(2, 1500, 50, 400), &Limits::new().memory(1 << 20));
 }
 
 /// The keys of one tier alone take more than the limit.

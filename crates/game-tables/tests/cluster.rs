@@ -97,7 +97,11 @@ fn separate_folders_add_up_to_the_table_and_open_again() {
     for game in [wide, deep] {
         let root = tempdir().unwrap();
         assert_finishes(game, &folders(&root, "a b c"));
-        assert!(Summary::read(root.path().join("a")).unwrap().verify(&Limits::new()).is_err());
+        let part = Summary::read(root.path().join("a")).unwrap();
+        assert!(!part.is_complete() && part.missing_files() > 0);
+        assert!(
+            part.verify(&Limits::new()).unwrap_err().to_string().contains("copy their folders")
+        );
         assert_finishes(game, &folders(&root, "c a b"));
     }
 }

@@ -102,6 +102,18 @@ fn a_second_writer_is_refused() {
 }
 
 #[test]
+fn a_complete_sequence_has_many_readers_and_one_writer() {
+    let folder = tempdir().unwrap();
+    let open = || SequenceTable::open(folder.path(), Label::default(), "rule", &[]);
+    let mut first = open().unwrap();
+    assert!(open().unwrap_err().to_string().contains("being written"));
+    first.save(9, true, |_| 1).unwrap();
+    let mut second = open().unwrap();
+    assert_eq!(second.heaps(), 9);
+    assert!(second.save(10, true, |_| 1).unwrap_err().to_string().contains("being written"));
+}
+
+#[test]
 fn damage_to_a_partial_table_is_found_before_anything_is_written() {
     for moves in [40_000, 110_000] {
         let sound = partial(moves);

@@ -150,6 +150,14 @@ fn one_that_never_comes_is_named() {
 }
 
 #[test]
+fn one_that_leaves_while_others_are_awaited_ends_the_wait() {
+    let site = Site::new(3);
+    let first = site.rank(0, "solve chomp 3 3").spawn().unwrap();
+    finish(&mut site.rank(1, "solve chomp 3 3 --connect-timeout 3s"), "").exits(3);
+    wait_for(first).exits(3).says("did not join before process 1");
+}
+
+#[test]
 fn strangers_neither_join_nor_stop_the_run() {
     let (site, arguments) = (Site::new(2), "solve chomp 4 5 --print winner");
     let first = site.rank(0, arguments).spawn().unwrap();

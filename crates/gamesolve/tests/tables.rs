@@ -45,6 +45,14 @@ fn solve_positions_and_play_share_one_table() {
     assert!(before == files(folder.path()));
 }
 
+/// A move in Chomp can drop to almost any tier.
+#[test]
+fn moves_that_drop_many_tiers_keep_to_a_small_limit() {
+    let counted = |flags| common::json(&format!("positions chomp 9 9 --solver {flags}"));
+    let (ours, theirs) = (counted("tiers --memory-limit 1MiB"), counted("minimax"));
+    assert_eq!((&ours["wins"], &ours["losses"]), (&theirs["wins"], &theirs["losses"]));
+}
+
 /// Runs `arguments` to their end, but kills each try at a random moment. Returns how often.
 fn finish_between_kills(folder: &Path, arguments: &str, whole: Duration, seed: u64) -> u32 {
     let (mut random, mut kills) = (Xoshiro256PlusPlus::seed_from_u64(seed), 0);
@@ -124,7 +132,7 @@ fn grundy_goes_on_from_its_table_by_every_method() {
         }
         let table = run_in(folder.path(), "table t --verify --json").exits(0).json();
         // A proof of the period ends a run early.
-assert!(table["positions"].as_u64() > Some(8000), "{game}");
+        assert!(table["positions"].as_u64() > Some(8000), "{game}");
     }
 }
 

@@ -80,8 +80,9 @@ struct Clerk {
 
 /// Runs until it is told to leave.
 pub(super) fn work(allocator: Allocator, post: Post) {
-    // The engine needs every core, so an idle worker does not spin.
-    let mut worker = Worker::new(Config::default().idle_spin(Duration::ZERO), allocator, None);
+    // The engine needs every core, so an idle worker must not spin, as it would without a clock.
+    let mut worker =
+        Worker::new(Config::default().idle_spin(Duration::ZERO), allocator, Some(Instant::now()));
     let (mut clerk, mut last_beat) = (Clerk::new(&mut worker, post), Instant::now());
     while clerk.take_orders() {
         if last_beat.elapsed() >= HEARTBEAT {

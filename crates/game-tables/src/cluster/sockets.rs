@@ -19,6 +19,8 @@ use super::handshake::{
 const POLL: Duration = Duration::from_millis(2);
 const REDIAL: Duration = Duration::from_millis(50);
 const LONGEST_DIAL: Duration = Duration::from_secs(1);
+/// Once one process has met all, all have started, and the rest meet within moments.
+const LONGEST_LAG: Duration = Duration::from_secs(15);
 /// Past so many callers that have not proved themselves, the oldest is dropped.
 const MOST_CALLERS: usize = 300;
 const ANOTHER_SECRET: &str = "has another secret";
@@ -53,6 +55,10 @@ struct Meeting<'a> {
     card: &'a Card,
     started: Instant,
     meter: &'a mut Meter,
+    /// By rank, for those that have joined.
+    sockets: Vec<Option<TcpStream>>,
+    /// When one of those was first seen to have begun the run.
+    begun: Option<Instant>,
 }
 
 /// The sockets by rank, with none for this process.
@@ -71,13 +77,14 @@ pub(super) fn connect(
         ))
     })?;
     meter.stage("waiting for processes:", cluster.hosts.len() as u64 - 1);
-    let mut meeting = Meeting { cluster, card, started: Instant::now(), meter };
-    let mut sockets = (0..cluster.rank)
-        .map(|rank| meeting.dial(rank).map(Some))
-        .collect::<Result<Vec<_>, _>>()?;
-    sockets.resize_with(cluster.hosts.len(), || None);
-    meeting.admit(&listener, &mut sockets)?;
-    Ok(sockets)
+    let sockets = cluster.hosts.iter().map(|_| None).collect();
+    let mut meeting =
+        Meeting { cluster, card, started: Instant::now(), meter, sockets, begun: None };
+    for rank in 0..cluster.rank {
+        meeting.sockets[rank] = Some(meeting.dial(rank)?);
+    }
+    meeting.admit(&listener)?;
+    Ok(meeting.sockets)
 }
 
 /// Why one try at dialling failed.
@@ -100,31 +107,43 @@ impl From<Error> for Miss {
 }
 
 impl Meeting<'_> {
-    /// Returns whether there is still time.
-    fn pause(&mut self, time: Duration) -> Result<bool, Error> {
+    /// Returns until when it has waited, if it is time to give up.
+    fn pause(&mut self, time: Duration) -> Result<Option<String>, Error> {
         sleep(time);
-        self.meter.check().map(|()| self.started.elapsed() < self.cluster.connect_timeout)
+        self.meter.check()?;
+        for (rank, socket) in self.sockets.iter().enumerate() {
+            match socket.as_ref().map(|socket| socket.peek(&mut [0]).map_err(|error| error.kind()))
+            {
+                None | Some(Err(ErrorKind::WouldBlock | ErrorKind::Interrupted)) => {}
+                Some(Ok(1..)) => drop(self.begun.get_or_insert_with(Instant::now)),
+                Some(_) => return Ok(Some(format!("before {} left", self.cluster.name_of(rank)))),
+            }
+        }
+        if self.begun.is_some_and(|begun| begun.elapsed() >= LONGEST_LAG) {
+            return Ok(Some("when the others began".into()));
+        }
+        let timeout = self.cluster.connect_timeout;
+        Ok((self.started.elapsed() >= timeout).then(|| format!("within {timeout:?}")))
     }
 
-    fn absent(&self, ranks: &[usize], clue: Option<String>) -> Error {
+    fn absent(&self, ranks: &[usize], until: &str, clue: Option<String>) -> Error {
         let names: Vec<_> = ranks.iter().map(|&rank| self.cluster.name_of(rank)).collect();
         Error::cluster(format!(
-            "{} did not join within {:?}{}; start every process, with the same secret, game and hosts",
+            "{} did not join {until}{}; start every process, with the same secret, game and hosts",
             names.join(" and "),
-            self.cluster.connect_timeout,
             clue.map_or(String::new(), |clue| format!(": {clue}"))
         ))
     }
 
     fn dial(&mut self, rank: usize) -> Result<TcpStream, Error> {
         loop {
-            match self.try_to_dial(rank) {
+            let miss = match self.try_to_dial(rank) {
                 Ok(socket) => return Ok(socket),
                 Err(Miss::ForGood(error)) => return Err(error),
-                Err(Miss::ForNow(_)) if self.pause(REDIAL)? => {}
-                Err(Miss::ForNow(error)) => {
-                    return Err(self.absent(&[rank], Some(error.to_string())));
-                }
+                Err(Miss::ForNow(error)) => error,
+            };
+            if let Some(until) = self.pause(REDIAL)? {
+                return Err(self.absent(&[rank], &until, Some(miss.to_string())));
             }
         }
     }
@@ -163,18 +182,14 @@ impl Meeting<'_> {
             if let Some(bytes) = line.poll(len)? {
                 return Ok(bytes);
             }
-            if !self.pause(POLL)? {
+            if self.pause(POLL)?.is_some() {
                 return Err(io::Error::other("it does not answer").into());
             }
         }
     }
 
     /// Fills the places of the higher ranks. Nothing that a caller does is an error.
-    fn admit(
-        &mut self,
-        listener: &TcpListener,
-        sockets: &mut [Option<TcpStream>],
-    ) -> Result<(), Error> {
+    fn admit(&mut self, listener: &TcpListener) -> Result<(), Error> {
         let (mut callers, mut last_refusal) = (VecDeque::<(Line, Challenge)>::new(), None);
         loop {
             for socket in listener.incoming().map_while(Result::ok).take(MOST_CALLERS / 4) {
@@ -188,7 +203,7 @@ impl Meeting<'_> {
                 match line.poll(CHALLENGE_BYTES + PROOF_BYTES) {
                     Ok(None) => callers.push_back((line, ours)),
                     Ok(Some(message)) => match self.judge(&line.socket, ours, &message) {
-                        Some(Ok(rank)) => sockets[rank] = Some(line.socket),
+                        Some(Ok(rank)) => self.sockets[rank] = Some(line.socket),
                         Some(Err(why)) => {
                             last_refusal = Some(format!("a process was refused, since it {why}"))
                         }
@@ -197,13 +212,13 @@ impl Meeting<'_> {
                     Err(_) => {}
                 }
             }
-            let higher = self.cluster.rank + 1..sockets.len();
-            let absent: Vec<_> = higher.filter(|&rank| sockets[rank].is_none()).collect();
+            let higher = self.cluster.rank + 1..self.sockets.len();
+            let absent: Vec<_> = higher.filter(|&rank| self.sockets[rank].is_none()).collect();
             if absent.is_empty() {
                 return Ok(());
             }
-            if !self.pause(POLL)? {
-                return Err(self.absent(&absent, last_refusal));
+            if let Some(until) = self.pause(POLL)? {
+                return Err(self.absent(&absent, &until, last_refusal));
             }
         }
     }

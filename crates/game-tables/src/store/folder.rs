@@ -35,6 +35,8 @@ pub(crate) struct Folder {
 
 impl Folder {
     pub(crate) fn new(root: &Path, fingerprint: &str) -> Self {
+        // An empty path cannot be listed, though files can be made in it.
+        let root = if root.as_os_str().is_empty() { Path::new(".") } else { root };
         Self {
             root: root.into(),
             fingerprint: fingerprint.into(),
@@ -232,8 +234,8 @@ impl Folder {
             }
             (_, None) => None,
         };
-        let missing = "is missing, or lies in the folder of another machine that wrote this table";
-        let (len, place) = found.ok_or_else(|| self.damaged(&name, missing))?;
+        let (len, place) = found.ok_or_else(|| self.refusal(&format!(
+            "is not whole: {name} is missing; if several processes wrote the table, start them all or copy their folders together, and otherwise restore the file from a copy")))?;
         Ok(Source { folder: self.clone(), name, place, len })
     }
 

@@ -1,11 +1,14 @@
 //! What a table says of itself.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 pub(crate) const FORMAT: u64 = 1;
 /// The name of the field that marks a manifest as ours.
 const MARK: &str = "gamesolve";
+const MOST_HEAPS: u64 = 1 << 40;
 /// The heaps in one file of a sequence.
 pub(crate) const HEAPS_A_FILE: u64 = 1 << 22;
 
@@ -181,6 +184,26 @@ impl Manifest {
         }
     }
 
+    /// The files of blocks that it stands for.
+    pub(crate) fn files(&self) -> BTreeSet<String> {
+        let found = match &self.contents {
+            Contents::Positions(found) => found,
+            Contents::Sequence { heaps } => {
+                return (0..*heaps)
+                    .step_by(HEAPS_A_FILE as usize)
+                    .map(|heap| sequence_file(heap).0)
+                    .collect();
+            }
+        };
+        let halves = [(Half::Keys, 0), (Half::Values, found.valued_from())];
+        let tiers = halves
+            .into_iter()
+            .flat_map(|(half, from)| found.tiers[from..].iter().map(move |tier| (tier, half)));
+        tiers
+            .flat_map(|(tier, half)| (0..tier.shards()).map(move |shard| tier.file(shard, half)))
+            .collect()
+    }
+
     pub(crate) fn to_text(&self) -> String {
         let mut manifest = serde_json::json!(self);
         (manifest[MARK], manifest["format"]) = ("table".into(), FORMAT.into());
@@ -215,6 +238,9 @@ impl Manifest {
         match &manifest.contents {
             Contents::Positions(positions) if !positions.is_sound(manifest.complete) => {
                 Err(damaged("contradicts itself"))
+            }
+            Contents::Sequence { heaps } if *heaps > MOST_HEAPS => {
+                Err(damaged("has too many heaps"))
             }
             _ => Ok(manifest),
         }

@@ -13,6 +13,7 @@ use super::crew::{Crew, Queue};
 use super::forward::{self, Finder};
 use super::output::OpenPack;
 use super::pending::{Pending, Piece, Run, path_of_run};
+use super::scraps;
 use super::team::Team;
 use crate::store::{BLOCK, Block, Codec, Contents, Folder, Half, Manifest, Positions};
 use crate::summary::verify_tiers;
@@ -127,8 +128,7 @@ impl<G: Tiered + Sync> Build<'_, G> {
             return Err(Error::too_many("tiers", MOST_TIERS as u64));
         }
         self.flush(tier, false, pending, finders)?;
-        // Between processes, the pieces also pass through buffers, as text.
-        self.hold(pending.bytes() * if self.crew.team.size() > 1 { 3 } else { 1 })?;
+        self.make_room_for(pending, tier)?;
         let pieces = pending.pieces_of(tier);
         let mut plan = forward::plan(tier, pieces, &self.found.tiers);
         self.announce("finding tier", tier, plan.positions)?;
@@ -147,6 +147,22 @@ impl<G: Tiered + Sync> Build<'_, G> {
         self.found.tiers.push(plan);
         self.has_news = true;
         Ok(done)
+    }
+
+    /// Holds the memory that `pending` takes, after joining its scraps below `tier` if they are many.
+    fn make_room_for(&mut self, pending: &mut Pending, tier: u64) -> Result<(), Error> {
+        let (folder, crew, team) = (self.folder, self.crew, self.crew.team);
+        // Between processes, the pieces also pass through buffers, as text.
+        let copies = if team.size() > 1 { 3 } else { 1 };
+        let is_scrappy = pending.is_scrappy(crew.share / 8 / copies * crew.size);
+        if team.gather(is_scrappy, &mut crew.meter())?.contains(&true) {
+            let own = scraps::join::<G::Key>(pending.own_scraps_below(tier, folder), folder, crew)?;
+            pending.replace_scraps_below(
+                tier,
+                team.gather(own, &mut crew.meter())?.into_iter().flatten(),
+            );
+        }
+        self.hold(pending.bytes() * copies as u64)
     }
 
     /// Waits until all processes are done with the tier.

@@ -2,7 +2,7 @@
 //!
 //! `build` takes a table tier by tier through two passes, whose shards a `crew` of threads shares.
 //! `forward` finds the keys: it `merge`s those that are `pending`, and puts what they lead to into an
-//! `outbox`. `backward` finds the values, from lower ones that a `reader` fetches. Both hand their
+//! `outbox`; both join their `scraps`. `backward` finds the values, from lower ones that a `reader` fetches. Both hand their
 //! blocks to `output`. Then `answers` serves questions. Several processes do all this as a `team`.
 
 mod answers;
@@ -20,6 +20,7 @@ mod output;
 mod pending;
 mod rank;
 mod reader;
+mod scraps;
 mod sorting;
 mod team;
 

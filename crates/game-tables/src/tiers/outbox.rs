@@ -5,6 +5,7 @@ use game_core::{Buffer, Error, Key};
 use super::by_tier::ByTier;
 use super::crew::Crew;
 use super::pending::{Piece, Run};
+use super::scraps::{self, is_scrap};
 use super::sorting::sort_by_key;
 use crate::store::{BLOCK, Codec, Folder};
 
@@ -12,6 +13,8 @@ pub(super) struct Outbox<K> {
     keys: ByTier<K>,
     /// The pieces of the runs that it has written, until they are collected.
     spilled: Vec<Piece>,
+    /// How many of those the last joining left as scraps.
+    scraps_left: usize,
     scratch: Buffer<K>,
     codec: Codec,
     folder: Folder,
@@ -41,7 +44,14 @@ pub(super) fn drop_repeats<K: Key>(keys: &mut Buffer<K>) {
 impl<K: Key> Outbox<K> {
     pub(super) fn new(folder: &Folder, crew: &Crew<'_>) -> Result<Self, Error> {
         let (keys, codec, scratch) = (ByTier::new(crew), Codec::new()?, crew.meter().buffer());
-        Ok(Self { keys, spilled: Vec::new(), scratch, codec, folder: folder.clone() })
+        Ok(Self {
+            keys,
+            spilled: Vec::new(),
+            scraps_left: 0,
+            scratch,
+            codec,
+            folder: folder.clone(),
+        })
     }
 
     pub(super) fn weight(&self) -> usize {
@@ -62,13 +72,24 @@ impl<K: Key> Outbox<K> {
         crew: &Crew<'_>,
     ) -> Result<(), Error> {
         self.keys.push(tier, key, crew)?;
-        if self.keys.weight() < capacity { Ok(()) } else { self.make_room(capacity) }
+        if self.keys.weight() < capacity { Ok(()) } else { self.make_room(capacity, crew) }
     }
 
     #[cold]
-    fn make_room(&mut self, capacity: usize) -> Result<(), Error> {
+    fn make_room(&mut self, capacity: usize, crew: &Crew<'_>) -> Result<(), Error> {
         self.keys.for_each(0, |_, keys| distinct(keys, &mut self.scratch))?;
-        if self.keys.weight() > capacity / 4 { self.spill(0) } else { Ok(()) }
+        if self.keys.weight() <= capacity / 4 {
+            return Ok(());
+        }
+        self.spill(0)?;
+        let scraps: Vec<_> = self.spilled.iter().filter(|piece| is_scrap(piece)).collect();
+        if scraps::are_too_many(scraps.len(), self.scraps_left, crew.share / 16) {
+            let joined = scraps::join::<K>(scraps, &self.folder, crew)?;
+            self.scraps_left = joined.iter().filter(|piece| is_scrap(piece)).count();
+            self.spilled.retain(|piece| !is_scrap(piece));
+            self.spilled.extend(joined);
+        }
+        Ok(())
     }
 
     /// Writes the sorted keys of the tiers from `lowest` up, and lets go of them once that is done.
@@ -103,6 +124,7 @@ impl<K: Key> Outbox<K> {
     }
 
     pub(super) fn collect(&mut self) -> Vec<Piece> {
+        self.scraps_left = 0;
         std::mem::take(&mut self.spilled)
     }
 }

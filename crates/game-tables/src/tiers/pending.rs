@@ -8,12 +8,13 @@ use game_core::{Error, Key};
 use serde::{Deserialize, Serialize};
 
 use super::crew::Crew;
+use super::scraps::{are_too_many, is_scrap};
 use crate::store::{BLOCK, Block, BlockFile, BlockWriter, Codec, Entry, Folder, WORK, mix};
 
 /// About one key in so many is a landmark.
 pub(super) const KEYS_A_LANDMARK: u64 = 1 << 14;
 /// With its places in maps and lists.
-const PIECE_BYTES: u64 = 160;
+pub(super) const PIECE_BYTES: u64 = 160;
 
 /// Landmarks say how large a tier is, and where to cut it, before it is merged. They depend on
 /// the keys alone, so the table is the same however the work was shared.
@@ -123,13 +124,17 @@ impl Run {
 pub(super) struct Pending {
     tiers: BTreeMap<u64, Vec<Piece>>,
     count: u64,
+    scraps: usize,
+    /// How many scraps the last joining left.
+    scraps_left: usize,
 }
 
 impl Pending {
     pub(super) fn add(&mut self, pieces: impl IntoIterator<Item = Piece>) {
         for piece in pieces {
-            self.tiers.entry(piece.entry.tier).or_default().push(piece);
             self.count += 1;
+            self.scraps += usize::from(is_scrap(&piece));
+            self.tiers.entry(piece.entry.tier).or_default().push(piece);
         }
     }
 
@@ -149,7 +154,33 @@ impl Pending {
     }
 
     pub(super) fn remove(&mut self, tier: u64) {
-        self.count -= self.tiers.remove(&tier).map_or(0, |pieces| pieces.len() as u64);
+        let pieces = self.tiers.remove(&tier).unwrap_or_default();
+        self.count -= pieces.len() as u64;
+        self.scraps -= pieces.iter().filter(|piece| is_scrap(piece)).count();
+    }
+
+    /// Whether its scraps should be joined, if their list may take `bytes`.
+    pub(super) fn is_scrappy(&self, bytes: usize) -> bool {
+        are_too_many(self.scraps, self.scraps_left, bytes)
+    }
+
+    /// The scraps for the tiers below `tier`, in the runs that this process owns.
+    pub(super) fn own_scraps_below(&self, tier: u64, folder: &Folder) -> Vec<&Piece> {
+        let is_own = |piece: &Piece| matches!(&piece.home, Home::Run(name) if folder.owns(&path_of_run(name)));
+        let pieces = self.tiers.range(..tier).flat_map(|(_, pieces)| pieces);
+        pieces.filter(|piece| is_scrap(piece) && is_own(piece)).collect()
+    }
+
+    /// Puts the `joined` pieces in the place of all scraps for the tiers below `tier`.
+    pub(super) fn replace_scraps_below(
+        &mut self,
+        tier: u64,
+        joined: impl IntoIterator<Item = Piece>,
+    ) {
+        let pieces = std::mem::take(self).tiers.into_values().flatten();
+        self.add(pieces.filter(|piece| piece.entry.tier >= tier || !is_scrap(piece)).chain(joined));
+        let below = self.tiers.range(..tier).flat_map(|(_, pieces)| pieces);
+        self.scraps_left = below.filter(|piece| is_scrap(piece)).count();
     }
 
     /// Gives each piece that is in memory a run. Only a tier that was under way has such.

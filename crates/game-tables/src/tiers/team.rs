@@ -77,9 +77,11 @@ impl Team {
         if !tokens.iter().flatten().any(|token| folder.has(token)) {
             return Err(folder.busy());
         }
-        drop(sole_lock);
+        let share = || folder.try_lock(File::try_lock_shared)?.ok_or_else(|| folder.busy());
+        // At once, so that another run has no time to do the same in between.
+        let shared_lock = sole_lock.map(drop).map(|()| share()).transpose()?;
         self.meet(meter)?;
-        let lock = folder.try_lock(File::try_lock_shared)?.ok_or_else(|| folder.busy())?;
+        let lock = shared_lock.map_or_else(share, Ok)?;
         Ok((if token.is_some() { folder.clone() } else { folder.clone().into_guest() }, lock))
     }
 

@@ -37,7 +37,7 @@ pub(super) struct ClusterArgs {
 }
 
 impl ClusterArgs {
-    pub(super) fn cluster(self) -> Result<Option<Cluster>, Failure> {
+    pub(super) fn cluster(&self) -> Result<Option<Cluster>, Failure> {
         let Some(path) = &self.hosts else { return Ok(None) };
         let secret = env::var_os(SECRET).filter(|secret| !secret.is_empty()).ok_or_else(|| {
             Failure::Usage(format!("--hosts needs a secret; set {SECRET} to the same long, random text for every process"))

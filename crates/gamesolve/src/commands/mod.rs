@@ -243,8 +243,8 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
                 "grundy" => grundy::run(request, &parsed(matches)?),
                 _ => Err(missing()),
             };
-            if request.storage.is_some()
-                && matches!(result, Err(Failure::Limit(_) | Failure::Interrupted))
+            if matches!(result, Err(Failure::Limit(_) | Failure::Interrupted))
+                && storage.has_progress()
             {
                 job.note(
                     "note: the table keeps each finished tier, and the next run goes on from there",

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use game_catalog::Storage;
+use game_tables::Summary;
 
 use crate::failure::Failure;
 
@@ -19,9 +20,15 @@ pub(super) struct StorageArgs {
 }
 
 impl StorageArgs {
+    /// Whether the folder has a table that a run could go on from.
+    pub(super) fn has_progress(&self) -> bool {
+        let table = self.table.as_ref().and_then(|folder| Summary::read(folder).ok());
+        table.and_then(|table| table.tiers()).is_some_and(|(found, valued)| found > valued)
+    }
+
     #[cfg_attr(not(feature = "cluster"), expect(clippy::unnecessary_wraps))]
-    pub(super) fn storage(self) -> Result<Option<Storage>, Failure> {
-        let storage = self.table.map(Storage::new);
+    pub(super) fn storage(&self) -> Result<Option<Storage>, Failure> {
+        let storage = self.table.as_ref().map(Storage::new);
         #[cfg(feature = "cluster")]
         if let Some(cluster) = self.cluster.cluster()? {
             return Ok(storage.map(|storage| storage.cluster(cluster)));

@@ -34,6 +34,7 @@ struct Report<'a> {
     complete: bool,
     positions: u64,
     bytes: u64,
+    missing_files: usize,
     verified: bool,
 }
 
@@ -60,6 +61,7 @@ pub(super) fn run(args: &TableArgs, job: &Job) -> Result<(), Failure> {
         complete: table.is_complete(),
         positions: table.positions(),
         bytes: table.bytes(),
+        missing_files: table.missing_files(),
         verified: args.verify,
     };
     job.report(&report, |out| write_text(&report, table.tiers(), out))
@@ -84,6 +86,11 @@ fn write_text(
     };
     writeln!(out, "It has {held}, and takes {}.", ByteSize(report.bytes))?;
     match tiers {
+        _ if report.missing_files > 0 => writeln!(
+            out,
+            "It lacks {}; if several processes wrote it, copy their folders together.",
+            count(report.missing_files, "file")
+        )?,
         _ if report.complete => writeln!(out, "It is complete.")?,
         Some((_, valued)) => writeln!(
             out,
