@@ -21,7 +21,7 @@ const POSITIONS_6X4: u64 = 94_910_577;
 const POSITIONS_5X6: u64 = 1_044_334_437;
 /// From the Connect4-Strong-Solver of markus7800, on GitHub.
 const SPLIT_6X4: &str = r#""wins":38913621,"draws":18361279,"losses":37635677"#;
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 
 /// As a child, this program runs one command, and ends by reporting its peak memory.
 pub(crate) fn run_if_child(arguments: &[String]) -> bool {

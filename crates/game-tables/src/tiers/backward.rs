@@ -5,9 +5,10 @@
 
 use game_core::{Buffer, Error, Tiered, each_step_down};
 
+use super::batch::Batch;
 use super::by_tier::ByTier;
 use super::crew::{Crew, Queue};
-use super::forward::{BATCH, fitting};
+use super::forward::fitting;
 use super::output::{OpenPack, Output};
 use super::rank;
 use super::reader::Reader;
@@ -31,14 +32,13 @@ pub(super) struct Task<'a, G> {
     pub(super) tier: &'a Tier,
     pub(super) found: &'a Positions,
     pub(super) pack: &'a OpenPack,
-    /// The size of the largest tier below.
-    pub(super) largest: u64,
 }
 
 /// What one thread keeps from tier to tier.
 pub(super) struct Valuer<G: Tiered> {
     reader: Reader<G::Key>,
     requests: ByTier<RequestOf<G>>,
+    batch: Batch,
     scratch: Buffer<RequestOf<G>>,
     /// The best rank so far of each position in the blocks that are `waiting`, and in the next.
     ranks: Buffer<i64>,
@@ -60,6 +60,7 @@ impl<G: Tiered> Valuer<G> {
         Ok(Self {
             reader: Reader::new(folder, positions, crew.share as u64 / 8, &meter)?,
             requests,
+            batch: Batch::new::<RequestOf<G>>(fitting::<RequestOf<G>>(crew, 4)),
             scratch: meter.buffer(),
             ranks: meter.buffer(),
             waiting: Vec::new(),
@@ -76,8 +77,6 @@ impl<G: Tiered> Valuer<G> {
         crew: &Crew<'_>,
     ) -> Result<Vec<Block>, Error> {
         let Task { game, tier, .. } = *task;
-        // A batch may have to read all of a lower tier, so it is not much smaller if memory allows.
-        let capacity = fitting::<RequestOf<G>>(crew, 4).min(BATCH.max(task.largest as usize / 32));
         let (mut keys, mut steps) = (Vec::new(), 0);
         while let Some(shard) = queue.take() {
             for entry in self.reader.files.entries(tier, shard)? {
@@ -94,7 +93,7 @@ impl<G: Tiered> Valuer<G> {
                                 Request { key, gain: step.points(), asker },
                                 crew,
                             )?;
-                            if self.requests.weight() >= capacity {
+                            if self.requests.weight() >= self.batch.capacity() {
                                 self.answer(task, crew)?;
                             }
                             crew.step(&mut steps)
@@ -107,7 +106,7 @@ impl<G: Tiered> Valuer<G> {
                 }
                 self.waiting.push((shard, entry));
                 crew.meter().advance(keys.len())?;
-                if self.requests.weight().max(self.ranks.len()) >= capacity / 8 * 7 {
+                if self.requests.weight().max(self.ranks.len()) >= self.batch.capacity() / 8 * 7 {
                     self.write_waiting(task, crew)?;
                 }
             }
@@ -119,7 +118,8 @@ impl<G: Tiered> Valuer<G> {
 
     #[inline(never)]
     fn answer(&mut self, task: &Task<'_, G>, crew: &Crew<'_>) -> Result<(), Error> {
-        let Self { reader, requests, scratch, ranks, .. } = self;
+        let Self { reader, requests, batch, scratch, ranks, .. } = self;
+        let moves = requests.weight();
         let (folder, ranks) = (reader.folder.clone(), &mut ranks[..]);
         let missing = |key| rules_have_changed(&folder, &task.game.position(key));
         requests.for_each(0, |tier, requests| {
@@ -152,7 +152,9 @@ impl<G: Tiered> Valuer<G> {
             }
             requests.truncate(0);
             Ok(())
-        })
+        })?;
+        batch.record(moves, std::mem::take(&mut reader.keys_fetched));
+        Ok(())
     }
 
     fn write_waiting(&mut self, task: &Task<'_, G>, crew: &Crew<'_>) -> Result<(), Error> {

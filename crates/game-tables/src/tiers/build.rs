@@ -221,15 +221,12 @@ impl<G: Tiered + Sync> Build<'_, G> {
         let (folder, crew, valued_from) = (self.folder, self.crew, self.found.valued_from());
         self.pack =
             OpenPack::reopen(folder, self.found.tiers[valued_from..].iter().rev(), Half::Values)?;
-        let sizes = || self.found.tiers.iter().map(|tier| tier.positions);
-        let (positions, mut largest) =
-            (sizes().sum(), sizes().skip(valued_from).max().unwrap_or(0));
+        let positions = self.found.count();
         let valuers = (0..crew.size).map(|_| Valuer::new(folder, positions, crew));
         let valuers = &mut valuers.collect::<Result<Vec<_>, _>>()?;
         for index in (0..valued_from).rev() {
-            let done = (self.value_tier(index, largest, valuers))
+            let done = (self.value_tier(index, valuers))
                 .map_err(|error| self.stop(error, |build| build.checkpoint(Instant::now())))?;
-            largest = largest.max(self.found.tiers[index].positions);
             if index == 0 || done.wants_checkpoint || self.found.tiers[index].positions >= LARGE {
                 self.checkpoint(Instant::now())?;
             }
@@ -237,16 +234,11 @@ impl<G: Tiered + Sync> Build<'_, G> {
         Ok(())
     }
 
-    fn value_tier(
-        &mut self,
-        index: usize,
-        largest: u64,
-        valuers: &mut [Valuer<G>],
-    ) -> Result<Done, Error> {
+    fn value_tier(&mut self, index: usize, valuers: &mut [Valuer<G>]) -> Result<Done, Error> {
         self.hold(0)?;
         let (crew, tier) = (self.crew, &self.found.tiers[index]);
         self.announce("valuing tier", tier.tier, tier.positions)?;
-        let task = Task { game: self.game, tier, found: &self.found, pack: &self.pack, largest };
+        let task = Task { game: self.game, tier, found: &self.found, pack: &self.pack };
         let queue = Queue::new(tier, self.folder);
         let blocks =
             crew.each(valuers, queue.len() > 1, |valuer| valuer.value(&task, &queue, crew))?;

@@ -31,20 +31,22 @@ impl<T> ByTier<T> {
 
     #[inline(always)]
     pub(super) fn push(&mut self, tier: u64, item: T, crew: &Crew<'_>) -> Result<(), Error> {
-        if tier == self.hot_tier { self.hot.push(item) } else { self.push_other(tier, item, crew) }
+        // An item that went to a call would be built in memory, and reading it back stalls.
+        let items = if tier == self.hot_tier { &mut self.hot } else { self.room_in(tier, crew) };
+        items.push(item)
     }
 
-    fn push_other(&mut self, tier: u64, item: T, crew: &Crew<'_>) -> Result<(), Error> {
+    /// The buffer of a `tier` that is not the hot one, weighed as if it had one more item.
+    fn room_in(&mut self, tier: u64, crew: &Crew<'_>) -> &mut Buffer<T> {
         if self.hot.is_empty() && !self.others.contains_key(&tier) {
             self.hot_tier = tier;
-            return self.hot.push(item);
+            return &mut self.hot;
         }
         self.others_weight += 1;
-        let items = self.others.entry(tier).or_insert_with(|| {
+        self.others.entry(tier).or_insert_with(|| {
             self.others_weight += TIER_WEIGHT;
             crew.meter().buffer()
-        });
-        items.push(item)
+        })
     }
 
     pub(super) fn highest_tier(&self) -> Option<u64> {

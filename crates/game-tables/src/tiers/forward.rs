@@ -14,7 +14,7 @@ const SMALL: usize = 8;
 /// A pack takes no further tier once it has so many positions, or so many tiers.
 const FULL_PACK: (u64, usize) = (1 << 18, 1 << 10);
 /// A sort of so many keys mostly stays in the cache.
-pub(super) const BATCH: usize = 1 << 18;
+const BATCH: usize = 1 << 18;
 
 /// How to store `tier`, after those `before`. Its `positions` are only an estimate.
 pub(super) fn plan(tier: u64, pieces: &[Piece], before: &[Tier]) -> Tier {

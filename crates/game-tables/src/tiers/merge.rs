@@ -36,9 +36,15 @@ impl<K: Key> Merger<K> {
         crew: &Crew<'_>,
     ) -> Result<(&[K], u128), Error> {
         self.window.truncate(0);
-        for piece in pieces.iter().filter(|piece| piece.entry.last >= low) {
+        let mut pieces: Vec<_> = pieces.iter().filter(|piece| piece.entry.last >= low).collect();
+        let keys: usize = pieces.iter().map(|piece| piece.entry.count as usize).sum();
+        if keys <= self.capacity {
+            // The window will not shrink, and whole runs take fewer merges than their pieces.
+            pieces.sort_by_key(|piece| piece.run());
+        }
+        for piece in pieces {
             if piece.entry.first > high {
-                break;
+                continue;
             }
             self.decode(piece)?;
             crew.tick(self.decoded.len() / 8)?;

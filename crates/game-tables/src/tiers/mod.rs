@@ -7,6 +7,7 @@
 
 mod answers;
 mod backward;
+mod batch;
 mod build;
 mod by_tier;
 mod crew;

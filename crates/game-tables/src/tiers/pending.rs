@@ -54,6 +54,14 @@ impl Piece {
         let Block { entry, bytes } = codec.pack_keys(tier, keys)?;
         Ok(Self::new(entry, Home::Memory(bytes), keys))
     }
+
+    /// The name of the run that it is in.
+    pub(super) fn run(&self) -> Option<&str> {
+        match &self.home {
+            Home::Run(name) => Some(name),
+            Home::Memory(_) => None,
+        }
+    }
 }
 
 pub(super) fn path_of_run(name: &str) -> String {
@@ -166,7 +174,8 @@ impl Pending {
 
     /// The scraps for the tiers below `tier`, in the runs that this process owns.
     pub(super) fn own_scraps_below(&self, tier: u64, folder: &Folder) -> Vec<&Piece> {
-        let is_own = |piece: &Piece| matches!(&piece.home, Home::Run(name) if folder.owns(&path_of_run(name)));
+        let is_own =
+            |piece: &Piece| piece.run().is_some_and(|name| folder.owns(&path_of_run(name)));
         let pieces = self.tiers.range(..tier).flat_map(|(_, pieces)| pieces);
         pieces.filter(|piece| is_scrap(piece) && is_own(piece)).collect()
     }
@@ -198,10 +207,7 @@ impl Pending {
 
     /// The names of the runs that still matter, in order.
     pub(super) fn runs(&self) -> Vec<String> {
-        let names = self.tiers.values().flatten().filter_map(|piece| match &piece.home {
-            Home::Run(name) => Some(&**name),
-            Home::Memory(_) => None,
-        });
+        let names = self.tiers.values().flatten().filter_map(Piece::run);
         names.collect::<std::collections::BTreeSet<_>>().into_iter().map(String::from).collect()
     }
 }

@@ -25,6 +25,8 @@ pub(super) struct Reader<K> {
     cache: BTreeMap<(u64, u128), Valued<K>>,
     cached: u64,
     allowance: u64,
+    /// The keys in the blocks that it has had to read, since this was last reset.
+    pub(super) keys_fetched: usize,
     _claim: Claim,
 }
 
@@ -46,6 +48,7 @@ impl<K: Key> Reader<K> {
             cache: BTreeMap::new(),
             cached: 0,
             allowance,
+            keys_fetched: 0,
             _claim: claim,
         })
     }
@@ -100,6 +103,7 @@ impl<K: Key> Reader<K> {
         }
         let block = self.valued(tier, &entry, pack)?;
         self.cached += bytes;
+        self.keys_fetched += block.keys.len();
         Ok(Some(self.cache.entry((tier.tier, entry.last)).or_insert(block)))
     }
 }
