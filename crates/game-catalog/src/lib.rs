@@ -3,7 +3,8 @@
 //! A [`Description`] says how to build a game from input and [`Flag`]s, what to call its moves, and
 //! which solvers it has. A [`Catalog`] holds descriptions without their types, each as an
 //! [`Entry`]. An entry builds an [`Instance`], which owns a game and its solution, and answers
-//! with owned reports. Nothing here reads arguments or files, or prints.
+//! with owned reports. Nothing here reads arguments or input files, or prints;
+//! [`Entry::build_with_table`] keeps the answers in a folder.
 //!
 //! ```
 //! use game_catalog::{Catalog, InputData, Question};

@@ -3,6 +3,9 @@
 //! Give an [`App`] one [`Description`] of your game, and your program has `solve`, `compare`,
 //! `positions`, `graph`, `play` and `check` for it. The built-in games come in by the same door.
 //!
+//! [`Description::tiers`] adds `--table`. The default feature `cluster` then adds `--hosts`, for
+//! several machines.
+//!
 //! ```no_run
 //! use coins::take_left::{self, TakeLeft};
 //! use gamesolve::{App, Description};

@@ -163,7 +163,8 @@ fn tables_of_format_1_open() {
         ("officers", "grundy octal --code 0.6 --up-to 9000 --sequence"),
         ("squares", "grundy subtraction --set squares --misere --up-to 500 --sequence"),
     ] {
-        run_in(folder.path(), &format!("table {name} --verify")).exits(0).says("It is complete");
+        let state = if name == "chomp" { "It is complete" } else { "came to its end" };
+        run_in(folder.path(), &format!("table {name} --verify")).exits(0).says(state);
         let opened = run_in(folder.path(), &format!("{arguments} --table {name}")).exits(0);
         assert_eq!(opened.out, run_in(folder.path(), arguments).out);
     }

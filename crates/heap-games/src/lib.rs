@@ -2,7 +2,8 @@
 //!
 //! [`Heaps`] is the game on any number of heaps under one [`Rule`]: [`nim::Nim`],
 //! [`subtraction::Subtraction`], [`octal::Octal`] or [`grundys_game::GrundysGame`]. A [`Sequence`]
-//! holds the Grundy values of single heaps, and [`grundy`] solves any sum from them.
+//! holds the Grundy values of single heaps, and [`grundy`] solves any sum from them. [`wythoff`]
+//! and [`chomp`] are games of their own.
 //!
 //! ```
 //! use game_core::{Limits, Outcome};

@@ -221,7 +221,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     }
 
     /// Lets the game keep a [table](crate::Entry::build_with_table), and adds the engine `tiers`.
-    /// Without a table, that runs only if it is asked for, in a temporary folder.
+    /// Without a table, that runs only by name or in a comparison, in a temporary folder.
     pub fn tiers(mut self) -> Self
     where
         G: Tiered + Sync,

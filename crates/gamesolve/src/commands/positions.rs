@@ -18,7 +18,7 @@ use crate::run::{OutputFile, require_distinct};
 #[derive(Args)]
 #[command(about = None, long_about = None)]
 pub(super) struct PositionsArgs {
-    /// Use this solver [default: tabulate, or else the fastest engine]
+    /// Use this solver [default: tabulate, or else an engine that visits every position]
     #[arg(long, value_name = "NAME")]
     solver: Option<String>,
     /// List the positions as CSV; - is standard output

@@ -91,7 +91,8 @@ fn write_text(
             "It lacks {}; if several processes wrote it, copy their folders together.",
             count(report.missing_files, "file")
         )?,
-        _ if report.complete => writeln!(out, "It is complete.")?,
+        Some(_) if report.complete => writeln!(out, "It is complete.")?,
+        None if report.complete => writeln!(out, "Its last run came to its end.")?,
         Some((_, valued)) => writeln!(
             out,
             "It is partial, with {} valued; solve again to go on.",
