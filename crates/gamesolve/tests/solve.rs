@@ -213,6 +213,25 @@ fn compare_plots_a_line_for_each_solver() {
 }
 
 #[test]
+fn no_two_solvers_of_a_plot_share_a_colour_and_a_dash() {
+    let folder = tempfile::tempdir().unwrap();
+    let report = run_in(folder.path(), "compare take-ends --sizes 10,20 --plot t.svg --json")
+        .exits(0)
+        .json();
+    let solvers = report["runs"].as_array().unwrap().len() / 2;
+    let svg = std::fs::read_to_string(folder.path().join("t.svg")).unwrap();
+    // Only the legend has strokes this wide, and a dash is a stroke of its own.
+    let strokes: Vec<Vec<&str>> = svg
+        .split("<text")
+        .map(|key| key.lines().filter_map(|line| Some(line.split_once("stroke-width=\"4\"")?.0)))
+        .map(Iterator::collect)
+        .collect();
+    let keys: std::collections::HashSet<_> = strokes.iter().filter(|key| !key.is_empty()).collect();
+    assert!(solvers > 9, "the colours must run out");
+    assert_eq!(keys.len(), solvers);
+}
+
+#[test]
 fn completions_know_the_games() {
     run("completions bash").exits(0).says("take-ends").says("--memory-limit");
 }

@@ -2,6 +2,7 @@
 
 use std::io;
 
+use plotters::element::DashedPathElement;
 use plotters::prelude::*;
 
 use game_catalog::text;
@@ -69,13 +70,20 @@ pub(crate) fn plot_times(title: &str, solvers: &[Timings<'_>]) -> io::Result<Str
                 text::seconds(seconds * 1.0001).replace(".00 ", " ").replace(".0 ", " ")
             })
             .draw()?;
-        for ((name, points), (row, colour)) in solvers.iter().zip((0..).zip(COLOURS.iter().cycle()))
-        {
-            chart.draw_series(
-                LineSeries::new(points.iter().copied(), colour.stroke_width(2)).point_size(3),
-            )?;
-            let y = 80 + 28 * row;
-            legend.draw(&PathElement::new([(0, y), (24, y)], colour.stroke_width(4)))?;
+        for (row, (name, points)) in solvers.iter().enumerate() {
+            let pen = COLOURS[row % COLOURS.len()].stroke_width(2);
+            let y = 80 + 28 * row as i32;
+            let (line, key) = (points.iter().copied(), [(0, y), (24, y)]);
+            // Each time the colours run out, they come again in longer dashes.
+            let dash = 4 * (row / COLOURS.len()) as u32;
+            if dash == 0 {
+                chart.draw_series(LineSeries::new(line, pen))?;
+                legend.draw(&PathElement::new(key, pen.stroke_width(4)))?;
+            } else {
+                chart.draw_series(DashedLineSeries::new(line, dash, 6, pen))?;
+                legend.draw(&DashedPathElement::new(key, dash, 6, pen.stroke_width(4)))?;
+            }
+            chart.draw_series(points.iter().map(|&point| Circle::new(point, 3, pen)))?;
             legend.draw(&Text::new(*name, (32, y - 7), (FONT, 19)))?;
         }
         Ok(())
