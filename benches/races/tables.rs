@@ -54,7 +54,10 @@ fn run(commands: &[String], folder: &Path) -> Ran {
     let started = Instant::now();
     let start = |command: &String| {
         let mut program = this_program();
-        program.args(command.split(' ')).current_dir(folder).env("GAMESOLVE_SECRET", "a benchmark");
+        program
+            .args(command.split(' '))
+            .current_dir(folder)
+            .env("GAMESOLVE_SECRET", "a benchmark on the loopback address");
         program.stdout(Stdio::piped()).spawn().expect("the program starts")
     };
     let children: Vec<Child> = commands.iter().map(start).collect();

@@ -8,6 +8,8 @@
 
 #[cfg(feature = "cluster")]
 mod cluster;
+#[doc(hidden)]
+pub mod disk;
 mod sequence;
 mod store;
 mod summary;
@@ -17,5 +19,7 @@ mod tiers;
 pub use cluster::Cluster;
 pub use sequence::SequenceTable;
 pub use store::Label;
+#[doc(hidden)]
+pub use store::is_table_file;
 pub use summary::Summary;
 pub use tiers::Tiers;

@@ -6,7 +6,7 @@ use std::path::Path;
 use game_core::{Error, Meter};
 
 use crate::store::{
-    BLOCK, BlockFile, BlockWriter, Codec, Contents, Entry, Folder, Label, Manifest, mix,
+    BLOCK, BlockFile, BlockWriter, Codec, Contents, Entry, Folder, Label, Lock, Manifest, mix,
     sequence_file,
 };
 
@@ -19,7 +19,7 @@ pub struct SequenceTable {
     manifest: Manifest,
     heaps: u64,
     /// Or why it can only be read.
-    lock: Result<std::fs::File, Error>,
+    lock: Result<Lock, Error>,
 }
 
 impl SequenceTable {

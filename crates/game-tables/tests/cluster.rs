@@ -40,7 +40,7 @@ fn run(game: fn() -> Web<Outcome>, folders: &[PathBuf], moves: u64) -> Vec<Ended
         // A process that waits must not hold up the threads of another.
         let pool = rayon::ThreadPoolBuilder::new().num_threads(1 + rank % 2).build().unwrap();
         pool.install(|| {
-            let solution = engine.solve_on(&Cluster::new(hosts, rank, "secret")?)?;
+            let solution = engine.solve_on(&Cluster::new(hosts, rank, "s".repeat(32))?)?;
             solution.map(|mut solution| listing(&mut solution)).transpose()
         })
     };
@@ -147,6 +147,6 @@ fn another_writer_stops_them_all() {
 
 #[test]
 fn a_cluster_never_shows_its_secret() {
-    let shown = format!("{:?}", Cluster::new(["a:1", "[::1]:2"], 1, [201, 202]).unwrap());
+    let shown = format!("{:?}", Cluster::new(["a:1", "[::1]:2"], 1, [201; 32]).unwrap());
     assert!(shown.contains("a:1") && !shown.contains("201"), "{shown}");
 }

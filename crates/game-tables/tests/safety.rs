@@ -175,3 +175,36 @@ proptest! {
         }
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn files_that_others_made_in_the_work_folder_stay() {
+    for is_link in [true, false] {
+        let (folder, scratch) = (tempdir().unwrap(), tempdir().unwrap());
+        let work = folder.path().join("gamesolve-work");
+        if is_link {
+            std::os::unix::fs::symlink(scratch.path(), &work).unwrap();
+        } else {
+            fs::create_dir(&work).unwrap();
+        }
+        for name in ["thesis.tex", ".tmpAbCdEf", "run-0123456789abcdef"] {
+            fs::write(work.join(name), name).unwrap();
+        }
+        let before = files(&work);
+        assert!(!solve_for(small(), 20_000, folder.path()));
+        assert!(files(&work).len() > before.len());
+        assert!(solve_for(small(), u64::MAX, folder.path()));
+        assert!(files(&work) == before);
+    }
+}
+
+#[test]
+fn a_file_that_has_the_name_of_a_block_is_not_replaced() {
+    let (whole, folder) = (built(&small()), partial(20_000));
+    let mut names = files(whole.path()).into_keys();
+    let taken = folder.path().join(names.find(|name| !folder.path().join(name).exists()).unwrap());
+    fs::write(&taken, "mine").unwrap();
+    let error = Tiers::new(&small()).table(&folder).solve().map(drop).unwrap_err();
+    assert!(error.to_string().contains("another file has it"), "{error}");
+    assert_eq!(fs::read_to_string(taken).unwrap(), "mine");
+}

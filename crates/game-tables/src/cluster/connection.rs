@@ -1,6 +1,6 @@
 //! The engine's side of a running cluster.
 
-use std::net::{Shutdown, TcpStream};
+use std::net::Shutdown;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
@@ -13,9 +13,10 @@ use timely::communication::allocator::ProcessBuilder;
 use timely::communication::allocator::zero_copy::initialize::initialize_networking_from_sockets;
 use timely::communication::{Allocator, Hooks};
 
+use super::channel::Channel;
 use super::dataflow::{self, Order, Post};
 use super::handshake::Card;
-use super::pages::{Cache, PAGE_BYTES, Page, owner};
+use super::pages::{Cache, PAGE_BYTES, Page, cache_of, owner};
 use super::wire::{Loss, Wire};
 use super::{Cluster, sockets};
 use crate::store::{Manifest, Peers};
@@ -32,7 +33,7 @@ pub(crate) struct Connection {
     cluster: Cluster,
     orders: Sender<Order>,
     worker: JoinHandle<()>,
-    sockets: Vec<Arc<TcpStream>>,
+    channels: Vec<Arc<Channel>>,
     loss: Loss,
     is_over: Arc<AtomicBool>,
     /// What to tell the others, if this process has failed.
@@ -52,8 +53,8 @@ impl Connection {
     ) -> Result<Self, Error> {
         let cached = MOST_CACHED.min(meter.available() / 8);
         let claim = meter.hold(cached + PEER_BYTES * (cluster.hosts.len() as u64 - 1))?;
-        let sockets = sockets::connect(cluster, &Card::new(cluster, fresh), meter)?;
-        let sockets: Vec<_> = sockets.into_iter().map(|socket| socket.map(Arc::new)).collect();
+        let channels = sockets::connect(cluster, &Card::new(cluster, fresh), meter)?;
+        let channels: Vec<_> = channels.into_iter().map(|channel| channel.map(Arc::new)).collect();
 
         let (loss, is_over, (orders, inbox)) = (Loss::default(), Arc::default(), mpsc::channel());
         let post = Post {
@@ -62,17 +63,17 @@ impl Connection {
             loss: Arc::clone(&loss),
             is_over: Arc::clone(&is_over),
         };
-        let worker = start_worker(cluster, &sockets, post)
+        let worker = start_worker(cluster, &channels, post)
             .map_err(|error| Error::cluster(format!("cannot start the connections: {error}")))?;
         Ok(Self {
             cluster: cluster.clone(),
             orders,
             worker,
-            sockets: sockets.into_iter().flatten().collect(),
+            channels: channels.into_iter().flatten().collect(),
             loss,
             is_over,
             failure: OnceLock::new(),
-            cache: Mutex::new(Cache::new(cached)),
+            cache: Mutex::new(cache_of(cached)),
             _claim: claim,
         })
     }
@@ -127,7 +128,7 @@ impl Connection {
     fn page(&self, name: &str, page: u64) -> Result<Option<Arc<Page>>, Error> {
         let (key, size) = ((name.to_owned(), page), self.size());
         if let Some(cached) = self.cache().get(&key) {
-            return Ok(Some(cached));
+            return Ok(Some(Arc::clone(cached)));
         }
         let ranks = (0..size).map(|step| (owner(name, size) + step) % size);
         for rank in ranks.filter(|&rank| rank != self.rank()) {
@@ -139,7 +140,7 @@ impl Connection {
             if let Some(found) =
                 self.wait_for(&reply, || Ok(()))?.map_err(unreadable)?.map(Arc::new)
             {
-                self.cache().insert(key, &found);
+                self.cache().put(key, Arc::clone(&found));
                 return Ok(Some(found));
             }
         }
@@ -149,15 +150,15 @@ impl Connection {
 
 fn start_worker(
     cluster: &Cluster,
-    sockets: &[Option<Arc<TcpStream>>],
+    channels: &[Option<Arc<Channel>>],
     post: Post,
 ) -> std::io::Result<JoinHandle<()>> {
-    let wire = |rank, socket: &Arc<TcpStream>| {
-        Wire::new(Arc::clone(socket), cluster.name_of(rank), Arc::clone(&post.loss))
+    let wire = |rank, channel: &Arc<Channel>| {
+        Wire::new(Arc::clone(channel), cluster.name_of(rank), Arc::clone(&post.loss))
     };
     let wires = (0..)
-        .zip(sockets)
-        .map(|(rank, socket)| socket.as_ref().map(|socket| wire(rank, socket)).transpose());
+        .zip(channels)
+        .map(|(rank, channel)| channel.as_ref().map(|channel| wire(rank, channel)).transpose());
     let mut hooks = Hooks::default();
     // Spare buffers are freed, and not kept.
     hooks.refill.limit = Some(0);
@@ -234,8 +235,8 @@ impl Drop for Connection {
             thread::sleep(POLL / 10);
         }
         // This ends the threads that still wait for a lost process.
-        for socket in &self.sockets {
-            let _ = socket.shutdown(Shutdown::Both);
+        for channel in &self.channels {
+            let _ = channel.socket.shutdown(Shutdown::Both);
         }
     }
 }

@@ -1,38 +1,29 @@
 //! How two processes prove that they know the secret, and find whether they run the same job.
 //!
-//! The listener sends a challenge. The dialler sends its own and its card, with a tag over both
-//! challenges and the card. Only if that is right does the listener send its card and tag, so a
-//! stranger learns nothing from which to guess the secret.
+//! The listener sends a greeting. Two messages of Noise follow, the dialler's first, and then each
+//! side's card, encrypted. Anyone can replay the dialler's first message, so only its card proves
+//! that it knows the secret.
 
-use game_core::Error;
-use hmac::{Hmac, KeyInit, Mac};
+use std::io;
+
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
+use snow::{Builder, HandshakeState};
 
+use super::channel::{Channel, TAG_BYTES};
 use super::{Cluster, shortened};
 use crate::store::Manifest;
 
+const PROTOCOL: &str = "Noise_NNpsk0_25519_ChaChaPoly_SHA256";
 /// Later releases must keep all up to the card's `version`, so that they can tell each other apart.
-const MARK: &[u8; 16] = b"gamesolve tiers\n";
-pub(super) const CHALLENGE_BYTES: usize = MARK.len() + 32;
+pub(super) const GREETING: &[u8; 16] = b"gamesolve noise\n";
+/// A public key and a tag.
+pub(super) const OPENING_BYTES: usize = 32 + TAG_BYTES;
+/// What a listener answers to an opening that was not made with its secret.
+pub(super) const REFUSAL: [u8; OPENING_BYTES] = [0; OPENING_BYTES];
 /// Its JSON is padded with spaces.
 const CARD_BYTES: usize = 2048;
-pub(super) const PROOF_BYTES: usize = CARD_BYTES + 32;
-
-pub(super) type Challenge = [u8; CHALLENGE_BYTES];
-
-pub(super) fn challenge() -> Result<Challenge, Error> {
-    let mut challenge = [0; CHALLENGE_BYTES];
-    let (mark, random) = challenge.split_at_mut(MARK.len());
-    mark.copy_from_slice(MARK);
-    getrandom::fill(random)
-        .map_err(|error| Error::cluster(format!("cannot get random bytes: {error}")))?;
-    Ok(challenge)
-}
-
-pub(super) fn as_challenge(bytes: &[u8]) -> Option<Challenge> {
-    bytes.try_into().ok().filter(|_| bytes.starts_with(MARK))
-}
+pub(super) const SEALED_CARD_BYTES: usize = CARD_BYTES + TAG_BYTES;
 
 /// Who a process is, and what it runs.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -61,6 +52,16 @@ impl Card {
         }
     }
 
+    pub(super) fn sealed(&self, channel: &Channel) -> io::Result<Vec<u8>> {
+        let (mut plain, mut sealed) = (serde_json::to_vec(self)?, Vec::new());
+        plain.resize(CARD_BYTES, b' ');
+        channel.seal(&plain, &mut sealed).map(|()| sealed)
+    }
+
+    pub(super) fn open(sealed: &[u8], channel: &Channel) -> io::Result<Self> {
+        Ok(serde_json::from_slice(&channel.open(sealed)?)?)
+    }
+
     /// Why the process with `this` card cannot work with us, in words that follow its name.
     pub(super) fn difference_from(&self, ours: &Self) -> Option<String> {
         Some(if self.version != ours.version {
@@ -83,60 +84,49 @@ impl Card {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Side {
-    Dialler,
-    Listener,
+/// One side's state until both have sent their opening.
+pub(super) struct Handshake(HandshakeState);
+
+fn failed(error: impl ToString) -> io::Error {
+    io::Error::other(error.to_string())
 }
 
-pub(super) struct Handshake<'a> {
-    pub(super) secret: &'a [u8],
-    /// The dialler's and the listener's.
-    pub(super) challenges: [Challenge; 2],
-}
-
-impl Handshake<'_> {
-    /// It covers the `side`, so that a proof cannot be sent back.
-    fn tag(&self, side: Side, card: &[u8]) -> Hmac<Sha256> {
-        let tag =
-            Hmac::<Sha256>::new_from_slice(self.secret).expect("HMAC takes a key of any length");
-        tag.chain_update([side as u8])
-            .chain_update(self.challenges.as_flattened())
-            .chain_update(card)
+impl Handshake {
+    pub(super) fn of_dialler(secret: &[u8]) -> io::Result<Self> {
+        Self::new(secret, |builder| builder.build_initiator())
     }
 
-    pub(super) fn proof(&self, side: Side, card: &Card) -> Vec<u8> {
-        let mut proof = serde_json::json!(card).to_string().into_bytes();
-        proof.resize(CARD_BYTES, b' ');
-        proof.extend(self.tag(side, &proof).finalize().into_bytes());
-        proof
+    pub(super) fn of_listener(secret: &[u8]) -> io::Result<Self> {
+        Self::new(secret, |builder| builder.build_responder())
     }
 
-    /// The card in a `proof` from that `side`, if it was made with our secret.
-    pub(super) fn open(&self, side: Side, proof: &[u8]) -> Option<Card> {
-        let (card, tag) = proof.split_at_checked(CARD_BYTES)?;
-        self.tag(side, card).verify_slice(tag).ok()?;
-        serde_json::from_slice(card).ok()
+    fn new(
+        secret: &[u8],
+        build: fn(Builder<'_>) -> Result<HandshakeState, snow::Error>,
+    ) -> io::Result<Self> {
+        let key = Sha256::digest(secret).into();
+        let state = || build(Builder::new(PROTOCOL.parse()?).prologue(GREETING)?.psk(0, &key)?);
+        state().map(Self).map_err(failed)
+    }
+
+    pub(super) fn opening(&mut self) -> io::Result<[u8; OPENING_BYTES]> {
+        let mut opening = [0; OPENING_BYTES];
+        self.0.write_message(&[], &mut opening).map(|_| opening).map_err(failed)
+    }
+
+    /// Whether the other side's `opening` was made with our secret.
+    pub(super) fn accepts(&mut self, opening: &[u8]) -> bool {
+        self.0.read_message(opening, &mut []).is_ok()
+    }
+
+    pub(super) fn into_channel(self, socket: std::net::TcpStream) -> io::Result<Channel> {
+        Ok(Channel::new(socket, self.0.into_stateless_transport_mode().map_err(failed)?))
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Card, Handshake, Side, challenge};
-
-    #[test]
-    fn a_proof_holds_for_one_secret_side_and_pair_of_challenges() {
-        let fresh = || [challenge().unwrap(), challenge().unwrap()];
-        let ours = Handshake { secret: b"ours", challenges: fresh() };
-        let card = Card { rules_id: "\0".repeat(100), job: [255; 32], ..Card::default() };
-        let mut proof = ours.proof(Side::Dialler, &card);
-        assert_eq!(ours.open(Side::Dialler, &proof).unwrap().difference_from(&card), None);
-        assert!(ours.open(Side::Listener, &proof).is_none());
-        assert!(Handshake { secret: b"theirs", ..ours }.open(Side::Dialler, &proof).is_none());
-        assert!(Handshake { challenges: fresh(), ..ours }.open(Side::Dialler, &proof).is_none());
-        proof[2000] = b'\n';
-        assert!(ours.open(Side::Dialler, &proof).is_none());
-    }
+    use super::Card;
 
     #[test]
     fn another_version_is_named_even_if_its_card_has_other_fields() {

@@ -1,9 +1,10 @@
 //! Several processes, joined by timely dataflow.
 //!
-//! They find each other through `sockets`, each of which begins with a `handshake` and is then a
-//! `wire` for timely. The `dataflow` carries what all must know, and `pages` of each other's files.
+//! They find each other through `sockets`, each of which begins with a `handshake` and is then an
+//! encrypted `channel`, and a `wire` for timely. The `dataflow` carries what all must know, and `pages` of each other's files.
 //! The engine sees one `connection`.
 
+mod channel;
 mod connection;
 mod dataflow;
 mod handshake;
@@ -19,10 +20,12 @@ use game_core::Error;
 
 /// Each process has two threads, and a few MiB of buffers, for each other one.
 const MOST_PROCESSES: usize = 256;
+/// Whoever records a handshake can try secrets against it at leisure.
+const SHORTEST_SECRET: usize = 32;
 
 /// One process's place among several that solve a game, for [`Tiers::solve_on`](crate::Tiers::solve_on).
 ///
-/// Only a process that knows the secret can join. The traffic is not encrypted.
+/// Only a process that knows the secret can join, read the traffic or change it unnoticed.
 ///
 /// ```no_run
 /// # use game_core::Tiered;
@@ -47,6 +50,8 @@ pub struct Cluster {
 
 impl Cluster {
     /// The process with this `rank`, counted from 0, among `hosts` of the form `host:port`.
+    ///
+    /// The `secret` is random, has at least 32 characters, and is the same for every process.
     pub fn new(
         hosts: impl IntoIterator<Item: Into<String>>,
         rank: usize,
@@ -55,6 +60,7 @@ impl Cluster {
         let hosts: Vec<String> =
             hosts.into_iter().take(MOST_PROCESSES + 1).map(Into::into).collect();
         let (secret, count) = (secret.into(), hosts.len());
+        let secret_len = str::from_utf8(&secret).map_or(secret.len(), |text| text.chars().count());
         let twice = (0..count).find(|&index| hosts[..index].contains(&hosts[index]));
         let fault = if !(1..=MOST_PROCESSES).contains(&count) {
             format!("a cluster has 1 to {MOST_PROCESSES} processes; list a host:port for each")
@@ -67,8 +73,10 @@ impl Cluster {
             format!("{} is listed twice; give each process on a machine its own port", hosts[index])
         } else if rank >= count {
             format!("there is no rank {rank}; with these hosts, the ranks are 0 to {}", count - 1)
-        } else if secret.is_empty() {
-            "the secret is empty; give every process the same long, random one".into()
+        } else if secret_len < SHORTEST_SECRET {
+            format!(
+                "the secret has fewer than {SHORTEST_SECRET} characters; make one with `openssl rand -hex 32`, and give it to every process"
+            )
         } else {
             return Ok(Self { hosts, rank, secret, connect_timeout: Duration::from_mins(1) });
         };

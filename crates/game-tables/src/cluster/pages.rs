@@ -1,11 +1,12 @@
 //! Files travel between processes a page at a time, and the last pages are kept.
 
-use std::collections::{HashMap, VecDeque};
 use std::fs::File;
 use std::io::{ErrorKind, Read, Seek, SeekFrom};
+use std::num::NonZeroUsize;
 use std::path::{Component, Path};
 use std::sync::Arc;
 
+use lru::LruCache;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
@@ -52,44 +53,11 @@ pub(super) fn read(root: &Path, name: &str, page: u64) -> Reply {
     }
 }
 
-/// A file's name, and a page's number.
-type Key = (String, u64);
+/// The latest pages, by their file's name and their number.
+pub(super) type Cache = LruCache<(String, u64), Arc<Page>>;
 
-pub(super) struct Cache {
-    pages: HashMap<Key, Arc<Page>>,
-    /// The oldest first.
-    order: VecDeque<Key>,
-    bytes: u64,
-    allowance: u64,
-}
-
-fn weight(page: &Page) -> u64 {
-    page.bytes.len() as u64 + PAGE_OVERHEAD
-}
-
-impl Cache {
-    pub(super) fn new(allowance: u64) -> Self {
-        Self { pages: HashMap::new(), order: VecDeque::new(), bytes: 0, allowance }
-    }
-
-    pub(super) fn clear(&mut self) {
-        *self = Self::new(self.allowance);
-    }
-
-    pub(super) fn get(&self, key: &Key) -> Option<Arc<Page>> {
-        self.pages.get(key).cloned()
-    }
-
-    pub(super) fn insert(&mut self, key: Key, page: &Arc<Page>) {
-        // Two threads may have fetched the same page.
-        if self.pages.insert(key.clone(), Arc::clone(page)).is_none() {
-            self.bytes += weight(page);
-            self.order.push_back(key);
-        }
-        while self.bytes > self.allowance
-            && let Some(oldest) = self.order.pop_front()
-        {
-            self.bytes -= self.pages.remove(&oldest).map_or(0, |page| weight(&page));
-        }
-    }
+/// A cache that takes about this many bytes when it is full.
+pub(super) fn cache_of(bytes: u64) -> Cache {
+    let pages = (bytes / (PAGE_BYTES + PAGE_OVERHEAD)) as usize;
+    Cache::new(NonZeroUsize::new(pages).unwrap_or(NonZeroUsize::MIN))
 }

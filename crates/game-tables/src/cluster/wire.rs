@@ -1,10 +1,10 @@
-//! A socket that never fails, as far as timely can tell.
+//! A channel that never fails, as far as timely can tell.
 //!
 //! Timely panics on a socket's error, and waits for ever on its silence. A wire notes either as the
 //! run's failure, and gives timely an orderly end of the stream.
 
 use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpStream};
+use std::net::Shutdown;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
@@ -12,15 +12,16 @@ use game_core::Error;
 use timely::communication::allocator::zero_copy::stream::Stream;
 use timely::communication::networking::MessageHeader;
 
+use super::channel::Channel;
+
 /// A process that says nothing for so long is lost. A live one says something every second.
 const LONGEST_SILENCE: Duration = Duration::from_secs(20);
-const READ_BYTES: usize = 1 << 14;
 
 /// The first thing that went wrong with another process.
 pub(super) type Loss = Arc<OnceLock<Error>>;
 
 pub(super) struct Wire {
-    socket: Arc<TcpStream>,
+    channel: Arc<Channel>,
     /// Of the process at the other end.
     name: String,
     loss: Loss,
@@ -32,9 +33,9 @@ pub(super) struct Wire {
 }
 
 impl Wire {
-    pub(super) fn new(socket: Arc<TcpStream>, name: String, loss: Loss) -> io::Result<Self> {
-        socket.set_read_timeout(Some(LONGEST_SILENCE))?;
-        Ok(Self { socket, name, loss, received: Vec::new(), ready: 0..0, has_ended: false })
+    pub(super) fn new(channel: Arc<Channel>, name: String, loss: Loss) -> io::Result<Self> {
+        channel.socket.set_read_timeout(Some(LONGEST_SILENCE))?;
+        Ok(Self { channel, name, loss, received: Vec::new(), ready: 0..0, has_ended: false })
     }
 
     fn lose(&self, error: &io::Error) {
@@ -42,6 +43,10 @@ impl Wire {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => {
                 format!("has been silent for {LONGEST_SILENCE:?}")
             }
+            ErrorKind::InvalidData => {
+                "is lost: its traffic was altered on the way; check the network".into()
+            }
+            ErrorKind::UnexpectedEof => "is gone: its connection closed".into(),
             _ => format!("is gone: {error}"),
         };
         let _ = self.loss.set(Error::cluster(format!("{} {how}", self.name)));
@@ -54,13 +59,7 @@ impl Wire {
             }
             self.received.drain(..self.ready.end);
             self.ready = 0..0;
-            let mut bytes = [0; READ_BYTES];
-            match (&*self.socket).read(&mut bytes) {
-                Ok(0) => return Err(io::Error::other("its connection closed")),
-                Ok(len) => self.received.extend(&bytes[..len]),
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
-            }
+            self.received.extend(self.channel.receive()?);
         }
     }
 }
@@ -97,8 +96,8 @@ impl Read for Wire {
 /// If writing fails, then so does reading, once it has had the other side's last words.
 impl Write for Wire {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if (&*self.socket).write_all(bytes).is_err() {
-            let _ = self.socket.shutdown(Shutdown::Both);
+        if self.channel.send(bytes).is_err() {
+            let _ = self.channel.socket.shutdown(Shutdown::Both);
         }
         Ok(bytes.len())
     }
@@ -110,15 +109,15 @@ impl Write for Wire {
 
 impl Stream for Wire {
     fn try_clone(&self) -> io::Result<Self> {
-        Self::new(Arc::clone(&self.socket), self.name.clone(), Arc::clone(&self.loss))
+        Self::new(Arc::clone(&self.channel), self.name.clone(), Arc::clone(&self.loss))
     }
 
     fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {
-        self.socket.set_nonblocking(nonblocking)
+        self.channel.socket.set_nonblocking(nonblocking)
     }
 
     fn shutdown(&self, how: Shutdown) -> io::Result<()> {
-        let _ = self.socket.shutdown(how);
+        let _ = self.channel.socket.shutdown(how);
         Ok(())
     }
 }

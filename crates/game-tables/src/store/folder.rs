@@ -9,7 +9,8 @@ use game_core::Error;
 use tempfile::{NamedTempFile, TempDir};
 
 use super::source::Place;
-use super::{Manifest, Peers, Source};
+use super::{BlockFile, Manifest, Peers, Source};
+use crate::disk;
 
 const MANIFEST: &str = "manifest.json";
 const LOCK: &str = "gamesolve.lock";
@@ -31,6 +32,16 @@ pub(crate) struct Folder {
     peers: Option<Arc<dyn Peers>>,
     /// Whether another process of this run shares the folder, and looks after its manifest.
     is_guest: bool,
+}
+
+/// A writer's hold on a folder.
+pub(crate) struct Lock(File);
+
+impl Drop for Lock {
+    fn drop(&mut self) {
+        // Closing the file is not enough while a child of `fork` has it open too.
+        let _ = self.0.unlock();
+    }
 }
 
 impl Folder {
@@ -120,8 +131,8 @@ impl Folder {
         }
     }
 
-    /// Becomes the one writer, until the file is dropped or the process ends.
-    pub(crate) fn lock(&self) -> Result<File, Error> {
+    /// Becomes the one writer, until the lock is dropped or the process ends.
+    pub(crate) fn lock(&self) -> Result<Lock, Error> {
         self.try_lock(File::try_lock)?.ok_or_else(|| self.busy())
     }
 
@@ -129,13 +140,13 @@ impl Folder {
     pub(crate) fn try_lock(
         &self,
         take: fn(&File) -> Result<(), TryLockError>,
-    ) -> Result<Option<File>, Error> {
+    ) -> Result<Option<Lock>, Error> {
         let mut options = File::options();
         options.create(true).truncate(false).read(true).write(true);
         let file = fs::create_dir_all(&self.root).and_then(|()| options.open(self.root.join(LOCK)));
         let file = file.map_err(|error| self.cannot("write", LOCK, &error))?;
         match take(&file) {
-            Ok(()) => Ok(Some(file)),
+            Ok(()) => Ok(Some(Lock(file))),
             Err(TryLockError::WouldBlock) => Ok(None),
             Err(TryLockError::Error(error)) => Err(self.cannot("lock", LOCK, &error)),
         }
@@ -147,22 +158,36 @@ impl Folder {
 
     pub(crate) fn draft(&self) -> Result<NamedTempFile, Error> {
         let work = self.root.join(WORK);
-        // A draft is private by default, and a table is not.
-        let create = |path: &Path| File::create_new(path);
-        let draft = fs::create_dir_all(&work)
-            .and_then(|()| tempfile::Builder::new().make_in(&work, create));
-        draft.map_err(|error| self.cannot("write", WORK, &error))
+        let draft =
+            fs::create_dir_all(&work).and_then(|()| disk::draft_in(&work, &self.draft_prefix()));
+        draft.map_err(|error| self.cannot("write", "", &error))
+    }
+
+    /// A draft has no checksum yet, so only its name tells that it is this table's.
+    fn draft_prefix(&self) -> String {
+        format!("gamesolve-draft-{}-", self.fingerprint)
+    }
+
+    /// Whether the file `name` has the checksum that only a writer of this table gives it.
+    fn is_own_block_file(&self, name: &str) -> bool {
+        self.root.join(name).is_file() && self.source(name.into()).and_then(BlockFile::open).is_ok()
     }
 
     /// Gives `draft` its `name`, once its bytes are on the disk.
     pub(crate) fn publish(&self, draft: NamedTempFile, name: &str) -> Result<(), Error> {
+        // The manifest was read before any writing began.
+        if name != MANIFEST && self.has(name) && !self.is_own_block_file(name) {
+            return Err(self.refusal(&format!(
+                "needs the name {name}, and another file has it; move that file away"
+            )));
+        }
         let path = self.root.join(name);
         let publish = || {
             if !self.is_temporary() {
-                draft.as_file().sync_data()?;
+                disk::sync(draft.as_file())?;
             }
             path.parent().map_or(Ok(()), fs::create_dir_all)?;
-            draft.persist(&path).map(drop).map_err(io::Error::from)
+            disk::rename(draft, &path)
         };
         publish().map_err(|error| self.cannot("write", name, &error))
     }
@@ -181,10 +206,10 @@ impl Folder {
         self.sync_names()
     }
 
-    /// Waits until the disk has the names that were published. Only Unix needs that, or can.
+    /// Waits until the disk has the names that were published.
     pub(crate) fn sync_names(&self) -> Result<(), Error> {
-        for name in [BLOCKS, WORK, ""].into_iter().filter(|_| cfg!(unix) && !self.is_temporary()) {
-            match File::open(self.root.join(name)).and_then(|folder| folder.sync_all()) {
+        for name in [BLOCKS, WORK, ""].into_iter().filter(|_| !self.is_temporary()) {
+            match disk::sync_names(&self.root.join(name)) {
                 Err(error) if error.kind() != ErrorKind::NotFound => {
                     return Err(self.cannot("write", name, &error));
                 }
@@ -194,18 +219,20 @@ impl Folder {
         Ok(())
     }
 
-    /// Removes what is in the work folder but the `kept` files, and the folder if that is all. What
-    /// cannot be removed only takes room.
+    /// Removes this table's drafts and runs but the `kept` ones, and the work folder if that is all.
+    /// What cannot be removed only takes room.
     pub(crate) fn tidy(&self, kept: &[String]) {
         if self.is_guest {
             return;
         }
-        let work = self.root.join(WORK);
+        let (work, draft_prefix) = (self.root.join(WORK), self.draft_prefix());
         for entry in fs::read_dir(&work).into_iter().flatten().flatten() {
-            if kept
-                .binary_search_by(|name| std::ffi::OsStr::new(name).cmp(&entry.file_name()))
-                .is_err()
-            {
+            let Ok(name) = entry.file_name().into_string() else { continue };
+            let is_spent_run = || {
+                kept.binary_search(&name).is_err()
+                    && self.is_own_block_file(&format!("{WORK}/{name}"))
+            };
+            if name.starts_with(&draft_prefix) || is_spent_run() {
                 let _ = fs::remove_file(entry.path());
             }
         }
@@ -251,12 +278,16 @@ impl Folder {
     }
 
     pub(crate) fn cannot(&self, verb: &str, name: &str, error: &io::Error) -> Error {
-        let what = format!("cannot {verb} {}: {error}", self.root.join(name).display());
-        match error.kind() {
-            ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge => {
-                Error::out_of_disk(what)
-            }
-            _ => Error::table(what),
-        }
+        let path = self.root.join(name);
+        disk::out_of_room(path.display(), error)
+            .unwrap_or_else(|| Error::table(format!("cannot {verb} {}: {error}", path.display())))
     }
+}
+
+/// Whether `path`, which has no links in it, is or could become a file of the table in `folder`.
+pub fn is_table_file(folder: &Path, path: &Path) -> bool {
+    let Ok(folder) = folder.canonicalize() else { return false };
+    [MANIFEST, LOCK, BLOCKS, WORK].map(|name| folder.join(name)).iter().any(|own| {
+        path.starts_with(own) || own.canonicalize().is_ok_and(|own| path.starts_with(own))
+    })
 }

@@ -12,7 +12,8 @@ mod source;
 
 pub(crate) use blocks::{BLOCK, Block, BlockFile, BlockWriter, Entry};
 pub(crate) use codec::{Codec, mix};
-pub(crate) use folder::{Folder, WORK};
+pub use folder::is_table_file;
+pub(crate) use folder::{Folder, Lock, WORK};
 pub use manifest::Label;
 pub(crate) use manifest::{Contents, FORMAT, Half, Manifest, Positions, Tier, sequence_file};
 pub(crate) use open_files::OpenFiles;

@@ -1,21 +1,23 @@
 //! The files of shards, of which the last few stay open.
 
+use std::num::NonZeroUsize;
+
 use game_core::Error;
+use lru::LruCache;
 
 use super::{BlockFile, Entry, Folder, Half, Tier};
 
 /// Few enough that all threads together do not run out.
-const MOST: usize = 6;
+const MOST: NonZeroUsize = NonZeroUsize::new(6).unwrap();
 
 pub(crate) struct OpenFiles {
     folder: Folder,
-    /// The latest last.
-    files: Vec<(String, BlockFile)>,
+    files: LruCache<String, BlockFile>,
 }
 
 impl OpenFiles {
     pub(crate) fn new(folder: &Folder) -> Self {
-        Self { folder: folder.clone(), files: Vec::new() }
+        Self { folder: folder.clone(), files: LruCache::new(MOST) }
     }
 
     pub(crate) fn get(
@@ -25,14 +27,8 @@ impl OpenFiles {
         half: Half,
     ) -> Result<&mut BlockFile, Error> {
         let name = tier.file(shard, half);
-        let file = match self.files.iter().position(|(open, _)| *open == name) {
-            Some(index) => self.files.remove(index).1,
-            None => BlockFile::open(self.folder.source(name.clone())?)?,
-        };
-        if self.files.len() == MOST {
-            self.files.remove(0);
-        }
-        Ok(&mut self.files.push_mut((name, file)).1)
+        self.files
+            .try_get_or_insert_mut_ref(&name, || BlockFile::open(self.folder.source(name.clone())?))
     }
 
     /// The blocks of keys in a shard.

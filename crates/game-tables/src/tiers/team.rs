@@ -10,7 +10,7 @@ use game_core::{Error, Meter};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::store::{Folder, Manifest, WORK};
+use crate::store::{Folder, Lock, Manifest, WORK};
 
 /// The way to the other processes.
 pub(crate) trait Link: Send + Sync {
@@ -65,7 +65,7 @@ impl Team {
     ///
     /// Of processes that share a folder, the first gets the lock and the others are its guests. Then
     /// all share the lock, so that no other run starts while any of them is alive.
-    pub(super) fn lock(&self, folder: &Folder, meter: &mut Meter) -> Result<(Folder, File), Error> {
+    pub(super) fn lock(&self, folder: &Folder, meter: &mut Meter) -> Result<(Folder, Lock), Error> {
         if self.0.is_none() {
             return Ok((folder.clone(), folder.lock()?));
         }
