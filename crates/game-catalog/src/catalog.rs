@@ -242,23 +242,33 @@ impl Entry {
         self.0.assist(input, flags, limits, storage)
     }
 
-    /// Like [`sequence`](Self::sequence), with its values kept in the table in `folder`.
-    pub fn sequence_with_table(
-        &self,
-        flags: &Flags,
-        limits: &Limits,
-        folder: &std::path::Path,
-    ) -> Result<Sequence, Error> {
-        Ok(self
-            .sequence(flags, limits)?
-            .table(folder, label(self.name(), flags, &InputData::Nothing))?)
+    /// Whether the rules of its sequence may depend on [an input](Self::sequence_on).
+    pub fn sequence_takes_input(&self) -> bool {
+        self.0.info().sequence_takes_input
     }
 
     /// The Grundy values of its single heaps, none of them computed yet.
     pub fn sequence(&self, flags: &Flags, limits: &Limits) -> Result<Sequence, Error> {
+        self.sequence_on(InputData::Nothing, flags, limits, None)
+    }
+
+    /// Like [`sequence`](Self::sequence), under the rules of this `input`, and with its values
+    /// kept in a `table` if there is one.
+    pub fn sequence_on(
+        &self,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+        table: Option<&std::path::Path>,
+    ) -> Result<Sequence, Error> {
         let missing = || game_core::Error::not_applicable("this game is not one of single heaps");
         let start = self.0.info().sequence.as_ref().ok_or_else(missing)?;
-        start(flags, limits).map_err(Error::from_builder)
+        let label = label(self.name(), flags, &input);
+        let sequence = start(input, flags, limits).map_err(Error::from_builder)?;
+        Ok(match table {
+            Some(folder) => sequence.table(folder, label)?,
+            None => sequence,
+        })
     }
 }
 

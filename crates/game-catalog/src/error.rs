@@ -70,6 +70,10 @@ impl Error {
     }
 
     pub(crate) fn from_builder(error: BuildError) -> Self {
+        let error = match error.downcast() {
+            Ok(own) => return *own,
+            Err(error) => error,
+        };
         match error.downcast() {
             Ok(error) => Self::Engine(*error),
             Err(error) => error.downcast().map_or_else(Self::Input, |error| Self::Flag(*error)),

@@ -37,12 +37,17 @@ impl Outline {
         Self { has_points, ..self }
     }
 
-    /// As [`Description::sequence`](crate::Description::sequence).
+    /// As [`Description::sequence`](crate::Description::sequence), for rules that may depend on the
+    /// input, if one is given.
     pub fn sequence(
         mut self,
-        start: impl Fn(&Flags, &Limits) -> Result<Sequence, BuildError> + Send + Sync + 'static,
+        start: impl Fn(InputData, &Flags, &Limits) -> Result<Sequence, BuildError>
+        + Send
+        + Sync
+        + 'static,
     ) -> Self {
         self.info.sequence = Some(Box::new(start));
+        self.info.sequence_takes_input = self.info.input != InputKind::Nothing;
         self
     }
 
@@ -88,8 +93,7 @@ where
         if storage.is_some() {
             return Err(no_table().into());
         }
-        (self.1)(input, flags, limits)
-            .map_err(|error| error.downcast().map_or_else(Error::from_builder, |error| *error))
+        (self.1)(input, flags, limits).map_err(Error::from_builder)
     }
 }
 

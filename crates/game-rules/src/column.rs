@@ -15,7 +15,7 @@ pub struct Column {
     pub(crate) bounds: Bounds,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Items {
     Tiny(Vec<i8>),
     Narrow(Vec<i32>),
@@ -34,6 +34,12 @@ macro_rules! with_items {
     };
 }
 pub(crate) use with_items;
+
+impl PartialEq for Column {
+    fn eq(&self, other: &Self) -> bool {
+        self.items == other.items
+    }
+}
 
 impl Column {
     /// An empty column with room for `len` items.

@@ -11,7 +11,7 @@ use game_catalog::{Catalog, Description, Entry, Verdict};
 use game_core::Game;
 
 use crate::commands;
-use crate::embedding::Around;
+use crate::embedding::Host;
 use crate::failure::Failure;
 use crate::run::{CommonArgs, Job, has_extension, supervise, thread_pool};
 
@@ -23,18 +23,14 @@ pub struct App {
     pub(crate) name: String,
     pub(crate) games: Catalog,
     pub(crate) is_builtin: bool,
-    pub(crate) around: Around,
+    /// The interpreter that runs rules files, if there is one.
+    pub(crate) host: Option<Host>,
 }
 
 impl App {
     /// A program with no games yet. `name` is what its help calls it.
     pub fn new(name: &str) -> Self {
-        Self {
-            name: name.into(),
-            games: Catalog::new(),
-            is_builtin: false,
-            around: |command| command(),
-        }
+        Self { name: name.into(), games: Catalog::new(), is_builtin: false, host: None }
     }
 
     /// `gamesolve` itself, with all its games and commands.
@@ -64,6 +60,7 @@ impl App {
         let arguments: Vec<OsString> = iter::once(self.name.clone().into())
             .chain(arguments.into_iter().map(Into::into))
             .collect();
+        let command_name = commands::named_in(&arguments[1..]);
         let parsed = self.command().try_get_matches_from(&arguments).or_else(|error| {
             if error.kind() != ErrorKind::UnknownArgument {
                 return Err(error);
@@ -73,7 +70,7 @@ impl App {
         match parsed.and_then(|matches| Ok((CommonArgs::from_arg_matches(&matches)?, matches))) {
             Ok((common, matches)) => self.run_parsed(&common, matches),
             Err(error) => {
-                let error = self.clarify(error);
+                let error = self.clarify(error, command_name);
                 // A closed pipe is no reason to change the exit code.
                 let _ = error.print();
                 error.exit_code() as u8
@@ -82,32 +79,41 @@ impl App {
     }
 
     /// Replaces the advice that clap gives in terms of subcommands and `--`.
-    fn clarify(&self, mut error: clap::Error) -> clap::Error {
-        let word =
-            error.get(ContextKind::InvalidSubcommand).map(ToString::to_string).unwrap_or_default();
-        match error.kind() {
-            ErrorKind::InvalidSubcommand if self.games.get(&word).is_some() => {
-                let advice = format!(
-                    "the game '{word}' cannot stand here; give a command first, and see its --help for the games that it takes\n"
-                );
-                return clap::Error::raw(ErrorKind::InvalidSubcommand, advice);
-            }
-            ErrorKind::InvalidSubcommand
-                if self.is_builtin && has_extension(word.as_ref(), "py") =>
-            {
-                let advice = format!(
-                    "'{word}' is a rules file; those need a command before them, and the gamesolve of the Python package: run `pip install ./python` in a clone of the repository\n"
-                );
-                return clap::Error::raw(ErrorKind::InvalidSubcommand, advice);
-            }
-            ErrorKind::UnknownArgument => drop(error.remove(ContextKind::Suggested)),
-            _ => {}
+    fn clarify(&self, mut error: clap::Error, command: Option<&str>) -> clap::Error {
+        if error.kind() == ErrorKind::UnknownArgument {
+            error.remove(ContextKind::Suggested);
         }
-        error
+        let Some(word) = error.get(ContextKind::InvalidSubcommand).map(ToString::to_string) else {
+            return error;
+        };
+        let is_game = self.games.get(&word).is_some();
+        let is_rules_file = self.is_builtin && has_extension(word.as_ref(), "py");
+        let advice = match command {
+            Some("survey") if is_rules_file => {
+                "survey takes no rules file, only a family of built-in games; use `grundy` for one game".into()
+            }
+            Some("check") if is_game || word == "check" => {
+                "check needs a game whose input is numbers, and this one's is not".into()
+            }
+            Some("grundy") if is_game => format!("grundy needs a game of heaps, and '{word}' is none"),
+            None if is_game || (is_rules_file && self.host.is_some()) => {
+                format!("give a command before the game, as in `{} solve {word}`", self.name)
+            }
+            _ if is_rules_file && self.host.is_none() => format!(
+                "'{word}' is a rules file; those need a command before them, and the gamesolve of the Python package: run `pip install ./python` in a clone of the repository"
+            ),
+            Some(command) if is_game || is_rules_file => {
+                format!("'{word}' cannot stand here; see `{} {command} --help`", self.name)
+            }
+            _ => return error,
+        };
+        clap::Error::raw(ErrorKind::InvalidSubcommand, advice + "\n")
     }
 
     fn run_parsed(self, common: &CommonArgs, matches: ArgMatches) -> u8 {
-        let job = Arc::new(Job::new(common, matches.subcommand_name() == Some("play")));
+        let host = self.host.unwrap_or(Host { around: |command| command(), files_read: Vec::new });
+        let is_interactive = matches.subcommand_name() == Some("play");
+        let job = Arc::new(Job::new(common, is_interactive, host.files_read));
         let pool = thread_pool(common.threads.map(Into::into)).or_else(|failure| {
             // A survey is sized for all the cores, but the other commands can do with one.
             let can_do_with_one =
@@ -117,12 +123,12 @@ impl App {
         let result = pool.and_then(|pool| {
             supervise(&job, &pool, move |job| {
                 let mut result = Ok(());
-                (self.around)(&mut || result = commands::run(&self, &matches, job));
+                (host.around)(&mut || result = commands::run(&self, &matches, job));
                 result
             })
         });
         let result = match result {
-            Ok(()) | Err(Failure::ClosedPipe) => job.drafts.publish(),
+            Ok(()) | Err(Failure::ClosedPipe) => job.publish(),
             failure => failure,
         };
         job.drafts.discard();

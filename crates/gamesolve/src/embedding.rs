@@ -1,20 +1,45 @@
 //! What the Python package needs of the command line. It is internal, and may change in any release.
 
 use std::ffi::OsString;
+use std::io::Write;
+use std::path::Path;
 
 use game_catalog::{Diagram, Entry};
 
 use crate::App;
 use crate::drawing::{Picture, write_dot, write_svg};
+pub use crate::run::FilesRead;
+use crate::run::{Drafts, OutputFile, unwritable};
 
-/// Does the command that it is given, with whatever the command's thread needs around that.
-pub type Around = fn(&mut (dyn FnMut() + Send));
+/// The interpreter that runs rules files.
+#[derive(Clone, Copy)]
+pub struct Host {
+    /// Does the command that it is given, with whatever the command's thread needs around that.
+    pub around: fn(&mut (dyn FnMut() + Send)),
+    /// No output may be one of these.
+    pub files_read: FilesRead,
+}
 
 /// Like [`App::run_with`], with one more `game`, and with the exit code as a number.
-pub fn run(mut app: App, game: Option<Entry>, arguments: Vec<OsString>, around: Around) -> u8 {
+pub fn run(mut app: App, game: Option<Entry>, arguments: Vec<OsString>, host: Host) -> u8 {
     app.games = game.into_iter().fold(app.games, game_catalog::Catalog::game);
-    app.around = around;
+    app.host = Some(host);
     app.exit_code(arguments)
+}
+
+/// Writes a file as the commands do: an old one is replaced whole or not at all.
+pub fn save(path: &Path, content: &[u8]) -> Result<(), String> {
+    let save = || {
+        let drafts = Drafts::default();
+        let file = match OutputFile::at(path)? {
+            OutputFile::Regular(target) => drafts.begin(&target),
+            _ => std::fs::File::options().append(true).open(path),
+        };
+        file.and_then(|mut file| file.write_all(content))
+            .map_err(|error| unwritable(path, &error))?;
+        drafts.publish(|_| Ok(()))
+    };
+    save().map_err(|failure| failure.to_string())
 }
 
 /// The bytes that `--memory-limit` allows when it is `given` so, or not at all.

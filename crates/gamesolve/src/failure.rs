@@ -104,9 +104,10 @@ impl From<io::Error> for Failure {
             Ok(stop) => return stop.into(),
             Err(error) => error,
         };
-        match error.kind() {
-            io::ErrorKind::BrokenPipe => Self::ClosedPipe,
-            _ => Self::Usage(format!("cannot write the output: {error}")),
+        match game_tables::disk::out_of_room("the output", &error) {
+            Some(full) => full.into(),
+            None if error.kind() == io::ErrorKind::BrokenPipe => Self::ClosedPipe,
+            None => Self::Usage(format!("cannot write the output: {error}")),
         }
     }
 }

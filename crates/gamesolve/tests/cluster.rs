@@ -4,17 +4,17 @@
 mod common;
 
 use std::fs;
-use std::io::Write;
-use std::net::{TcpListener, TcpStream};
+use std::io::{Read, Write};
+use std::net::{Shutdown, TcpListener, TcpStream};
 use std::process::{Child, Command};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
-use std::thread::sleep;
+use std::thread::{self, sleep};
 use std::time::Duration;
 
 use common::{Ran, command, files, finish, run_in, wait_for, write_all};
 use tempfile::{TempDir, tempdir};
 
-const SECRET: &str = "open sesame";
+const SECRET: &str = "open sesame, and let nobody else in";
 const SOLVE: &str = "solve chomp 10 10 --print winner";
 
 /// Free ports on the loopback address. They lie below those that the system hands out, so none is
@@ -161,7 +161,8 @@ fn one_that_leaves_while_others_are_awaited_ends_the_wait() {
 fn strangers_neither_join_nor_stop_the_run() {
     let (site, arguments) = (Site::new(2), "solve chomp 4 5 --print winner");
     let first = site.rank(0, arguments).spawn().unwrap();
-    let wrong_secret = finish(site.rank(1, arguments).env("GAMESOLVE_SECRET", "guess"), "");
+    let wrong_secret =
+        finish(site.rank(1, arguments).env("GAMESOLVE_SECRET", SECRET.to_uppercase()), "");
     let other_input = finish(&mut site.rank(1, "solve chomp 4 6"), "");
     let strays = [&b""[..], b"GET / HTTP/1.1\r\n\r\n", &[1; 10_000]].map(|bytes| {
         let mut stray = TcpStream::connect(&site.hosts[0]).unwrap();
@@ -190,6 +191,8 @@ fn mistakes_are_named_before_anything_starts() {
     let site = Site::new(2);
     let refused = |command: &mut Command, cause| drop(finish(command, "").exits(2).says(cause));
     refused(site.rank(0, SOLVE).env_remove("GAMESOLVE_SECRET"), "set GAMESOLVE_SECRET");
+    refused(site.rank(0, SOLVE).env("GAMESOLVE_SECRET", "é".repeat(31)), "openssl rand -hex 32");
+    refused(&mut site.rank(0, "positions chomp 3 3 --csv hosts"), "this command reads");
     refused(&mut site.rank(2, SOLVE), "no rank 2");
     refused(&mut site.command(&format!("{SOLVE} --table t")), "give --rank");
     refused(&mut site.command(&format!("{SOLVE} --rank 0")), "--table");
@@ -211,4 +214,95 @@ fn mistakes_are_named_before_anything_starts() {
     let utf16: Vec<_> = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
     fs::write(site.folder.path().join("hosts"), utf16).unwrap();
     finish(&mut site.rank(0, "solve chomp 3 3"), "").exits(0);
+}
+
+/// Passes on what `from` sends, with the byte at `altered` changed, and returns all of it.
+fn relay(mut from: &TcpStream, mut to: &TcpStream, altered: Option<usize>) -> Vec<u8> {
+    let (mut heard, mut bytes) = (Vec::new(), [0; 4096]);
+    while let Ok(len @ 1..) = from.read(&mut bytes) {
+        let start = heard.len();
+        heard.extend(&bytes[..len]);
+        if let Some(byte) =
+            altered.and_then(|place| heard[start..].get_mut(place.checked_sub(start)?))
+        {
+            *byte ^= 0x40;
+        }
+        if to.write_all(&heard[start..]).is_err() {
+            break;
+        }
+    }
+    let _ = to.shutdown(Shutdown::Write);
+    heard
+}
+
+impl Site {
+    /// Runs two processes with a relay between them, and returns what each sent through it.
+    fn run_through_relay(&self, altered: [Option<usize>; 2]) -> ([Ran; 2], [Vec<u8>; 2]) {
+        let door = TcpListener::bind("127.0.0.1:0").unwrap();
+        let detour = format!("{}\n{}", door.local_addr().unwrap(), self.hosts[1]);
+        fs::write(self.folder.path().join("detour"), detour).unwrap();
+        let first = self.rank(0, SOLVE).spawn().unwrap();
+        let mut second = command(&format!("{SOLVE} --hosts detour --table t1 --rank 1"));
+        let second = second.current_dir(&self.folder).env("GAMESOLVE_SECRET", SECRET).spawn();
+        let (dialler, _) = door.accept().unwrap();
+        let connect = |_| {
+            sleep(Duration::from_millis(10));
+            TcpStream::connect(&self.hosts[0]).ok()
+        };
+        let listener = (0..2000).find_map(connect).unwrap();
+        for socket in [&dialler, &listener] {
+            socket.set_nodelay(true).unwrap();
+        }
+        let sent = thread::scope(|scope| {
+            let of_first = scope.spawn(|| relay(&listener, &dialler, altered[0]));
+            let of_second = relay(&dialler, &listener, altered[1]);
+            [of_first.join().unwrap(), of_second]
+        });
+        ([first, second.unwrap()].map(wait_for), sent)
+    }
+}
+
+#[test]
+fn a_relay_reads_nothing_and_cannot_replay() {
+    let site = Site::new(2);
+    let (ran, sent) = site.run_through_relay([None, None]);
+    assert_eq!(ran.map(|ran| ran.exits(0).out), ["first\n", ""]);
+    for (bytes, word) in
+        sent.iter().flat_map(|bytes| ["chomp", "blocks/", "positions"].map(|word| (bytes, word)))
+    {
+        assert!(bytes.len() > 50_000 && !String::from_utf8_lossy(bytes).contains(word));
+    }
+
+    let first = site.rank(0, &format!("{SOLVE} --connect-timeout 2s")).spawn().unwrap();
+    let connect = |_| {
+        sleep(Duration::from_millis(10));
+        TcpStream::connect(&site.hosts[0]).ok()
+    };
+    let mut replayer = (0..2000).find_map(connect).unwrap();
+    replayer.write_all(&sent[1][..4000]).unwrap();
+    wait_for(first).exits(3).says("did not join");
+}
+
+#[test]
+fn an_altered_byte_stops_both_and_leaves_the_tables_whole() {
+    // Rank 0's card, the length of its first frame, and bytes far into either side's traffic.
+    let card_end = 16 + 48 + 2064;
+    for altered in
+        [[Some(100), None], [Some(card_end), None], [Some(40_000), None], [None, Some(40_000)]]
+    {
+        let site = Site::new(2);
+        let (ran, _) = site.run_through_relay(altered);
+        let said = ran.map(|ran| ran.exits(3)).map(|ran| ran.out + &ran.err).concat();
+        assert!(
+            said.contains("altered") && !said.contains("first") && !said.contains("panic"),
+            "{said}"
+        );
+
+        let printed =
+            site.start_all(SOLVE).into_iter().map(|process| wait_for(process).exits(0).out);
+        assert_eq!(printed.collect::<String>(), "first\n");
+        let root = site.folder.path();
+        write_all(&files(&root.join("t1")), &root.join("t0"));
+        site.run("table t0 --verify").exits(0).says("It is complete");
+    }
 }

@@ -99,6 +99,7 @@ fn ctrl_c_stops_a_sequence_which_says_how_far_it_got() {
 
     use rustix::process::{Pid, Signal, kill_process};
 
+    common::let_children_hear(&[Signal::INT.as_raw()]);
     let mut child = command("grundy grundys-game --json").spawn().unwrap();
     // Its first words come once it is ready for the signal.
     BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
@@ -166,16 +167,29 @@ fn the_longest_time_limits_are_read_or_refused() {
 #[cfg(target_os = "linux")]
 #[test]
 fn threads_that_cannot_start_are_a_limit() {
-    let run = |arguments: &str| {
-        let mut shell = std::process::Command::new("sh");
-        shell.args(["-c", "ulimit -v 300000; exec \"$@\"", "sh", env!("CARGO_BIN_EXE_gamesolve")]);
-        shell
-            .args(arguments.split(' '))
-            .env("RAYON_NUM_THREADS", "200")
-            .output()
-            .unwrap()
-            .status
-            .code()
-    };
-    assert_eq!(run("survey octal --length 1"), Some(3));
+    let mut survey = common::after("ulimit -v 300000", "survey octal --length 1");
+    common::finish(survey.env("RAYON_NUM_THREADS", "200"), "").exits(3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_data_is_a_memory_limit() {
+    let mut solve = common::after("ulimit -d 200000", "solve chomp 14 14 --solver negamax");
+    common::finish(&mut solve, "").exits(3).says("memory");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_signal_that_was_ignored_stays_ignored() {
+    use std::io::{BufRead, BufReader};
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    let mut grundy = common::after("trap '' INT HUP", "grundy grundys-game --time-limit 1s");
+    let mut child = grundy.spawn().unwrap();
+    BufReader::new(child.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    for signal in [Signal::INT, Signal::HUP] {
+        kill_process(Pid::from_child(&child), signal).unwrap();
+    }
+    common::wait_for(child).exits(3).says("time limit");
 }

@@ -6,7 +6,7 @@ mod common;
 use std::fs::{self, File};
 use std::os::unix::fs::{PermissionsExt, symlink};
 
-use common::{command, run_in};
+use common::{after, command, files, finish, run_in, wait_for};
 
 const CSV: &str = "heap,value\n0,0\n1,1\n";
 
@@ -58,7 +58,7 @@ fn a_report_that_cannot_be_printed_leaves_the_file() {
         let full = File::create("/dev/full").unwrap();
         assert_eq!(
             command(arguments).arg(&path).stdout(full).output().unwrap().status.code(),
-            Some(2)
+            Some(3)
         );
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
     }
@@ -69,11 +69,9 @@ fn a_report_that_cannot_be_printed_leaves_the_file() {
 fn any_signal_to_stop_takes_the_draft_away() {
     use rustix::process::{Pid, Signal, kill_process};
 
-    let hangs_up = fs::read_to_string("/proc/self/status").is_ok_and(|status| {
-        let ignored = status.lines().find_map(|line| line.strip_prefix("SigIgn:")).unwrap();
-        u128::from_str_radix(ignored.trim(), 16).unwrap() & 1 == 0
-    });
-    for signal in [Signal::INT, Signal::TERM].into_iter().chain(hangs_up.then_some(Signal::HUP)) {
+    let signals = [Signal::INT, Signal::TERM, Signal::HUP];
+    common::let_children_hear(&signals.map(Signal::as_raw));
+    for signal in signals {
         let folder = tempfile::tempdir().unwrap();
         let mut grundy =
             command("grundy last-coin --up-to 1000000000 --csv k.csv --time-limit 20s");
@@ -94,4 +92,69 @@ fn any_signal_to_stop_takes_the_draft_away() {
         assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
         assert_eq!(folder.path().read_dir().unwrap().count(), 0);
     }
+}
+
+#[test]
+fn no_output_may_be_an_input() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name| folder.path().join(name);
+    fs::write(path("in.csv"), "coins\n3\n9\n2\n").unwrap();
+    symlink("in.csv", path("link.svg")).unwrap();
+    fs::hard_link(path("in.csv"), path("twin.csv")).unwrap();
+    run_in(folder.path(), "solve chomp 3 4 --table w").exits(0);
+    run_in(folder.path(), "grundy octal --code 0.6 --up-to 9 --table s").exits(0);
+    let before = files(folder.path());
+    for arguments in [
+        "positions take-ends --file in.csv --column coins --csv ./in.csv",
+        "positions take-ends --file in.csv --csv twin.csv",
+        "graph take-ends --file in.csv -o link.svg",
+        "positions take-ends --file - --csv in.csv",
+        "positions take-ends --file - --csv /dev/stdin",
+    ] {
+        let mut command = command(arguments);
+        command.current_dir(&folder).stdin(File::open(path("in.csv")).unwrap());
+        wait_for(command.spawn().unwrap()).exits(2).says("this command reads");
+    }
+    for arguments in [
+        "positions chomp 3 4 --table w --csv w/manifest.json",
+        "positions chomp 3 4 --table w --csv s/../w/blocks/pack-12.keys",
+        "grundy octal --code 0.6 --up-to 9 --table s --b-file s/manifest.json",
+    ] {
+        run_in(folder.path(), arguments).exits(2).says("belongs to the table");
+    }
+    assert!(files(folder.path()) == before);
+    run_in(folder.path(), "positions chomp 3 4 --table w --csv w/list.csv").exits(0);
+}
+
+/// A library of the test's own stands in for the disk, and makes `fsync` fail with this `errno`.
+#[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[test]
+fn an_output_is_synced_before_it_replaces_a_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let grundy = |errno: &str| {
+        let source =
+            format!("#include <errno.h>\nint fsync(int fd) {{ errno = {errno}; return -1; }}");
+        fs::write(folder.path().join("disk.c"), source).unwrap();
+        let mut cc = std::process::Command::new("cc");
+        cc.args(["-shared", "-fPIC", "-o", "disk.so", "disk.c"]).current_dir(&folder);
+        assert!(cc.status().unwrap().success());
+        fs::write(folder.path().join("k.csv"), "old").unwrap();
+        let mut grundy = command("grundy nim --up-to 1 --csv k.csv");
+        let ran = finish(grundy.current_dir(&folder).env("LD_PRELOAD", "./disk.so"), "");
+        (ran, fs::read_to_string(folder.path().join("k.csv")).unwrap())
+    };
+    let (full, content) = grundy("ENOSPC");
+    full.exits(3).says("k.csv: the disk is full");
+    assert_eq!(content, "old");
+    let (unsupported, content) = grundy("ENOTSUP");
+    unsupported.exits(0);
+    assert_eq!(content, CSV);
+}
+
+#[test]
+fn an_output_past_the_size_limit_is_a_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut grundy = after("ulimit -f 8", "grundy nim --up-to 100000 --csv k.csv");
+    finish(grundy.current_dir(&folder), "").exits(3).says("k.csv: it is larger than");
+    assert!(files(folder.path()).is_empty());
 }

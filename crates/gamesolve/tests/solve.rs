@@ -263,3 +263,20 @@ fn a_file_is_read_in_the_encoding_that_is_named() {
         run("solve take-ends --print margin -5 1 2 3 7 9").out
     );
 }
+
+#[test]
+fn a_total_is_printed_only_if_all_optimal_lines_have_it() {
+    let solve = |arguments| run(&format!("solve line --ends either --pay remaining {arguments}"));
+    for arguments in ["1 1 2 --print first", "2 1 1 --print first", "5 3 1 4 2 --print second"] {
+        assert_eq!(solve(arguments).exits(2).says("differ in their totals").out, "");
+    }
+    assert_eq!(solve("1 1 1 --print first").exits(0).out, "2\n");
+    assert_eq!(solve("1 9 --print second").exits(0).out, "0\n");
+}
+
+#[test]
+fn a_message_names_the_real_cause() {
+    run("survey rules.py").exits(2).says("survey takes no rules file");
+    run("grundy chomp").exits(2).says("needs a game of heaps");
+    run("nim 1").exits(2).says("give a command before the game");
+}

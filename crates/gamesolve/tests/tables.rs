@@ -96,16 +96,9 @@ fn a_run_that_is_killed_again_and_again_gives_the_same_table() {
 fn a_full_disk_is_a_limit_and_loses_nothing() {
     let (whole, folder) = (tempdir().unwrap(), tempdir().unwrap());
     let arguments = "solve chomp 8 9 --table t --print winner";
-    let mut cramped = std::process::Command::new("sh");
-    cramped.args([
-        "-c",
-        "trap '' XFSZ; ulimit -f 32; exec \"$@\"",
-        "sh",
-        env!("CARGO_BIN_EXE_gamesolve"),
-    ]);
-    let output = cramped.args(arguments.split(' ')).current_dir(&folder).output().unwrap();
-    assert_eq!(output.status.code(), Some(3));
-    assert!(String::from_utf8_lossy(&output.stderr).contains("make room on the disk"));
+    let mut cramped = common::after("ulimit -f 32", arguments);
+    let ran = common::finish(cramped.current_dir(&folder), "").exits(3);
+    assert!(!ran.says("make room on the disk").err.contains("draft"));
     run_in(folder.path(), "table t --verify").exits(0).says("partial");
     for folder in [&whole, &folder] {
         run_in(folder.path(), arguments).exits(0);

@@ -77,6 +77,7 @@ impl InputKind {
             Self::Two => "two numbers",
             Self::Text => "text",
             Self::Integers { has_row: false, .. } => "a fixed count of numbers",
+            Self::Integers { leading: 0, has_row: true } => "a row of numbers",
             Self::Integers { has_row: true, .. } => "some numbers, and then a row",
         }
     }
@@ -89,6 +90,11 @@ impl InputKind {
             Self::Integers { leading, has_row: false } => Some(leading),
             _ => None,
         }
+    }
+
+    /// How many numbers come before its row, if it has one.
+    pub fn before_row(self) -> usize {
+        if let Self::Integers { leading, has_row: true } = self { leading } else { 0 }
     }
 
     /// Whether it is given as [`InputData::Heaps`].

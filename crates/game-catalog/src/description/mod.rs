@@ -30,7 +30,8 @@ pub type BuildError = Box<dyn std::error::Error + Send + Sync>;
 
 type Build<G> = Box<dyn Fn(InputData, &Flags) -> Result<G, BuildError> + Send + Sync>;
 type Footprint = Box<dyn Fn(u64, &Flags) -> u64 + Send + Sync>;
-type StartSequence = Box<dyn Fn(&Flags, &Limits) -> Result<Sequence, BuildError> + Send + Sync>;
+type StartSequence =
+    Box<dyn Fn(InputData, &Flags, &Limits) -> Result<Sequence, BuildError> + Send + Sync>;
 type OfGame<G, T> = Box<dyn Fn(&G) -> T + Send + Sync>;
 type OfPosition<G, T> = Box<dyn Fn(&G, &<G as Game>::Position) -> T + Send + Sync>;
 type FromCoordinates<G> = Box<dyn Fn(&G, &[i128]) -> Option<<G as Game>::Position> + Send + Sync>;
@@ -50,6 +51,7 @@ pub(crate) struct Info {
     pub(crate) flags: Vec<Flag>,
     pub(crate) footprint: Footprint,
     pub(crate) sequence: Option<StartSequence>,
+    pub(crate) sequence_takes_input: bool,
     pub(crate) shares_solutions: bool,
 }
 
@@ -64,6 +66,7 @@ impl Info {
             flags: Vec::new(),
             footprint: Box::new(move |len, _| if input == InputKind::Text { len } else { 8 * len }),
             sequence: None,
+            sequence_takes_input: false,
             shares_solutions: false,
         }
     }
@@ -310,7 +313,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
         mut self,
         start: impl Fn(&Flags, &Limits) -> Result<Sequence, BuildError> + Send + Sync + 'static,
     ) -> Self {
-        self.info.sequence = Some(Box::new(start));
+        self.info.sequence = Some(Box::new(move |_, flags, limits| start(flags, limits)));
         self
     }
 

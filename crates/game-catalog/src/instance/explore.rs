@@ -247,11 +247,21 @@ impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
     }
 
     fn best_moves(&mut self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error> {
-        let best = self.solution()?.1.best_moves_of(position.typed()?, most)?;
-        Ok(best.into_iter().map(|mv| self.any_move(mv)).collect())
+        let position = position.typed()?;
+        let (name, mut solution) =
+            self.solved.take().map_or_else(|| self.fastest_solution(), Ok)?;
+        let best = self.ranked_best_moves((name, &mut solution), position, most);
+        self.solved = Some((name, solution));
+        Ok(best?.into_iter().map(|mv| self.any_move(mv)).collect())
     }
 
     fn optimal_move(&mut self, position: &AnyPosition) -> Result<Option<AnyMove>, Error> {
+        if !G::Value::HAS_POINTS
+            && self.distance_of(position)?.is_none()
+            && let Some(best) = self.best_moves(position, 1)?.pop()
+        {
+            return Ok(Some(best));
+        }
         let mv = self.solution()?.1.optimal_move(position.typed()?)?;
         Ok(mv.map(|mv| self.any_move(mv)))
     }
@@ -328,7 +338,8 @@ impl Instance {
         self.with_game(|game| game.for_each_ply(&mut visit))
     }
 
-    /// The first `most` moves that keep the value of `position`.
+    /// The first `most` moves that keep the value of `position`. In a game with cycles, the
+    /// fastest win comes first.
     pub fn best_moves(
         &mut self,
         position: &AnyPosition,

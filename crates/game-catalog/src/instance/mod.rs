@@ -1,17 +1,21 @@
 //! A game with its input, and what can be asked of it.
 //!
 //! [`Instance`] hides a `Typed` game behind object-safe traits. Its work is in `choice`, which
-//! picks a solver; `solve`, with `transcript`; `explore`, for single positions; `listing`, for all
+//! picks a solver; `solve`, with `transcript` and `totals`; `explore`, for single positions, with
+//! `progress`; `listing`, for all
 //! of them; `graph`; and `timing`.
 
 mod choice;
 mod explore;
 mod graph;
 mod listing;
+mod progress;
 mod solve;
 mod timing;
+mod totals;
 mod transcript;
 
+use std::cell::RefCell;
 use std::fmt;
 use std::sync::Arc;
 
@@ -20,6 +24,7 @@ pub use explore::{AnyMove, AnyPosition, Played};
 use game_core::{Claim, Game, Limits, Solution};
 use listing::List;
 pub use listing::Listed;
+use progress::Cycles;
 pub use solve::{LineKind, Question};
 pub use timing::{Skip, Timing};
 
@@ -29,7 +34,12 @@ use crate::{Description, Diagram, Error, Flags, InputData, Report, Verdict, Wort
 /// A game built from its input, with its solution once it has one.
 ///
 /// It is not `Send`, since a [`Solution`] is not: build it on the thread that uses it.
-pub struct Instance(Cell);
+pub struct Instance(Cell, Vec<Entrant>);
+
+const BUILT_IN: &str = "built-in ";
+
+/// A solver that only [`Instance::time`] runs, by its name.
+type Entrant = (String, Box<dyn Fn(&Limits) -> Result<Worth, game_core::Error>>);
 
 type Borrowed<'g> = Box<dyn Untyped + 'g>;
 
@@ -54,14 +64,7 @@ struct Owned<G: Game> {
 
 impl<G: Game<Value: Verdict> + 'static> Owner for Owned<G> {
     fn lend(&self, limits: &Limits) -> Borrowed<'_> {
-        Box::new(Typed {
-            description: &self.description,
-            game: &self.game,
-            on_table: self.on_table.as_ref(),
-            limits: limits.clone(),
-            announce: Box::new(|_| {}),
-            solved: None,
-        })
+        Box::new(Typed::new(&self.description, &self.game, self.on_table.as_ref(), limits))
     }
 }
 
@@ -74,6 +77,26 @@ struct Typed<'g, G: Game> {
     announce: Box<dyn Fn(&str)>,
     /// The last solution that can give moves, and its solver's name.
     solved: Option<(&'g str, Solution<'g, G>)>,
+    cycles: RefCell<Cycles<'g, G>>,
+}
+
+impl<'g, G: Game> Typed<'g, G> {
+    fn new(
+        description: &'g Description<G>,
+        game: &'g G,
+        on_table: Option<&'g Method<G>>,
+        limits: &Limits,
+    ) -> Self {
+        Self {
+            description,
+            game,
+            on_table,
+            limits: limits.clone(),
+            announce: Box::new(|_| {}),
+            solved: None,
+            cycles: RefCell::new(Cycles::NotSought),
+        }
+    }
 }
 
 trait Untyped: Explore + List {
@@ -147,7 +170,7 @@ impl Instance {
         limits: &Limits,
     ) -> Self {
         let owner = Box::new(Owned { description, game, on_table, _footprint: footprint });
-        Self(Cell::new(owner, |owner| owner.lend(limits)))
+        Self(Cell::new(owner, |owner| owner.lend(limits)), Vec::new())
     }
 
     fn game(&self) -> &dyn Untyped {
@@ -165,7 +188,30 @@ impl Instance {
 
     /// The names of its solvers, the fastest first.
     pub fn solvers(&self) -> Vec<String> {
-        self.game().solvers().into_iter().map(|(name, _)| name.into()).collect()
+        let is_entered = |name: &str| self.1.iter().any(|(entered, _)| entered == name);
+        let own = self.game().solvers().into_iter().map(|(name, origin)| {
+            if origin == Origin::Own && is_entered(name) {
+                format!("{BUILT_IN}{name}")
+            } else {
+                name.into()
+            }
+        });
+        let own: Vec<_> = own.collect();
+        let entered =
+            self.1.iter().map(|(name, _)| name.clone()).filter(|name| !own.contains(name));
+        entered.chain(own.iter().cloned()).collect()
+    }
+
+    /// Adds a way to find the value of the start, for [`time`](Self::time) alone.
+    ///
+    /// It takes the place of an engine of that name. A hand-written solver of that name stays, with
+    /// `built-in` before it.
+    pub fn enter(
+        &mut self,
+        name: &str,
+        value: impl Fn(&Limits) -> Result<Worth, game_core::Error> + 'static,
+    ) {
+        self.1.push((name.into(), Box::new(value)));
     }
 
     /// Whether `solver` is one of the generic engines, which check every value for overflow.

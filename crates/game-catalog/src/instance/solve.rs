@@ -5,6 +5,7 @@ use std::time::Instant;
 use game_core::{Game, Solution, Value};
 
 use super::choice::is_unsuited;
+use super::totals::totals_differ;
 use super::transcript::{Keep, transcribe};
 use super::{Typed, has_moves};
 use crate::description::{Answer, Engines, TIERS};
@@ -30,6 +31,7 @@ pub struct Question {
     needs_moves: bool,
     best_moves: bool,
     totals: bool,
+    needs_unique_totals: bool,
     grundy: bool,
     line: LineKind,
     has_details: bool,
@@ -70,6 +72,7 @@ impl Question {
             needs_moves: false,
             best_moves: false,
             totals: false,
+            needs_unique_totals: false,
             grundy: false,
             line: LineKind::None,
             has_details: true,
@@ -94,6 +97,12 @@ impl Question {
     /// Sets whether to find both totals.
     pub fn totals(self, totals: bool) -> Self {
         Self { totals, ..self }
+    }
+
+    /// Sets whether to refuse totals that differ between optimal lines. Otherwise they are those
+    /// of the reported line.
+    pub fn unique_totals(self, needs_unique_totals: bool) -> Self {
+        Self { needs_unique_totals, ..self }
     }
 
     /// Sets whether to find the Grundy value, where the solver knows those.
@@ -128,7 +137,7 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
             let Answer { value, mut solution } = method.solve(game, &self.limits)?;
             let mut report = self.outline(game, &method.name, value, started, question);
             if let Some(solution) = &mut solution {
-                self.add_moves(game, solution, question, &mut report)?;
+                self.add_moves(game, (&method.name, solution), question, &mut report)?;
             }
             Ok((report, solution.map(|solution| (method.name.as_str(), solution))))
         })?;
@@ -145,7 +154,7 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
             if got != expected {
                 return Err(Error::Disagreement { solver: report.solver, got, expected });
             }
-            self.add_moves(game, &mut solution, question, &mut report)?;
+            self.add_moves(game, (name, &mut solution), question, &mut report)?;
             self.solved = Some((name, solution));
         }
         self.add_fastest_line(game, question, &mut report)?;
@@ -164,16 +173,12 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
             description.info.shares_solutions
                 && question.solver.as_ref().is_none_or(|wanted| wanted == name)
         };
-        let afresh = || {
-            let announce = Box::new(|_: &str| {});
-            Typed { description, game, on_table: None, limits, announce, solved: None }
-                .report(question)
-        };
+        let afresh = || Typed::new(description, game, None, &limits).report(question);
         let Some((name, mut solution)) = self.solved.take_if(is_shared) else { return afresh() };
         let started = Instant::now();
         let report = solution.value_of(&game.start()).and_then(|value| {
             let mut report = self.outline(game, name, value, started, question);
-            self.add_moves(game, &mut solution, question, &mut report).map(|()| report)
+            self.add_moves(game, (name, &mut solution), question, &mut report).map(|()| report)
         });
         self.solved = Some((name, solution));
         if report.as_ref().is_err_and(is_unsuited) {
@@ -225,7 +230,7 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
     fn add_moves(
         &self,
         game: &G,
-        solution: &mut Solution<'_, G>,
+        (solver, solution): (&str, &mut Solution<'_, G>),
         question: &Question,
         report: &mut Report,
     ) -> Result<(), game_core::Error> {
@@ -234,12 +239,20 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
             report.grundy = solution.grundy_of(&start)?;
         }
         if question.best_moves {
-            let best = solution.best_moves_of(&start, MOST_BEST_MOVES + 1)?;
+            let best = self.ranked_best_moves((solver, solution), &start, MOST_BEST_MOVES + 1)?;
             report.truncated = best.len() > MOST_BEST_MOVES;
             let name = |mv| question.keep().name(self.description, game, &start, mv);
             report.best_moves = best.iter().take(MOST_BEST_MOVES).map(name).collect();
         }
         if needs_line(question, report) {
+            if question.needs_unique_totals
+                && report.totals.is_none()
+                && totals_differ(self.description, game, solution, &self.limits)?
+            {
+                return Err(game_core::Error::invalid_input(
+                    "optimal lines of play differ in their totals here, and only their margin is the same; ask for the margin, or for one line",
+                ));
+            }
             let (line, totals) =
                 transcribe(self.description, game, solution, question.keep(), &self.limits)?;
             report.totals = Some(totals);

@@ -91,7 +91,12 @@ impl Instance {
         };
         let sample = || {
             let started = Instant::now();
-            game.value_by(solver, &limits).map(|value| (value, started.elapsed().as_secs_f64()))
+            let entered = self.1.iter().find(|(name, _)| name == solver);
+            let value = entered.map_or_else(
+                || game.value_by(solver.trim_start_matches(super::BUILT_IN), &limits),
+                |(_, value)| value(&limits),
+            );
+            value.map(|value| (value, started.elapsed().as_secs_f64()))
         };
 
         let started = Instant::now();

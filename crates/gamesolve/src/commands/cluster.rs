@@ -23,7 +23,7 @@ pub(super) struct ClusterArgs {
         requires = "table",
         help = "Share the work between processes: a host:port a line. All need the same GAMESOLVE_SECRET"
     )]
-    hosts: Option<PathBuf>,
+    pub(super) hosts: Option<PathBuf>,
     #[arg(
         long,
         value_name = "K",
@@ -40,14 +40,16 @@ impl ClusterArgs {
     pub(super) fn cluster(&self) -> Result<Option<Cluster>, Failure> {
         let Some(path) = &self.hosts else { return Ok(None) };
         let secret = env::var_os(SECRET).filter(|secret| !secret.is_empty()).ok_or_else(|| {
-            Failure::Usage(format!("--hosts needs a secret; set {SECRET} to the same long, random text for every process"))
+            Failure::Usage(format!("--hosts needs a secret; make one with `openssl rand -hex 32`, and set {SECRET} to it for every process"))
         })?;
         let rank = self.rank.or_else(|| env::var(SLURM_RANK).ok()?.parse().ok()).ok_or_else(|| {
             Failure::Usage(format!("--hosts needs this process's place in the list; give --rank, from 0, or set {SLURM_RANK}"))
         })?;
-        let cluster = hosts_in(path)
-            .and_then(|hosts| Ok(Cluster::new(hosts, rank, secret.into_encoded_bytes())?))
+        let hosts = hosts_in(path)
             .map_err(|failure| failure.reword(|why| format!("{}: {why}", path.display())))?;
+        let cluster = Cluster::new(hosts, rank, secret.into_encoded_bytes()).map_err(|error| {
+            Failure::Usage(format!("{} and {SECRET} make no cluster: {error}", path.display()))
+        })?;
         Ok(Some(self.connect_timeout.into_iter().fold(cluster, Cluster::connect_timeout)))
     }
 }

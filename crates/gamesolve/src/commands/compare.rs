@@ -75,7 +75,7 @@ pub(super) fn run(request: &Request<'_>, args: &CompareArgs) -> Result<(), Failu
     solvers
         .retain(|name| args.solvers.is_empty() || args.solvers.iter().any(|chosen| chosen == name));
     let sizes = sizes(request, args)?;
-    let plot = args.plot.as_deref().map(OutputFile::svg).transpose()?;
+    let plot = args.plot.as_deref().map(|path| OutputFile::svg(path, job)).transpose()?;
 
     let mut report =
         Report { agree: true, runs: Vec::new(), skipped: Vec::new(), unchecked: Vec::new() };

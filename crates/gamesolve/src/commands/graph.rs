@@ -32,7 +32,7 @@ pub(super) fn run(request: &Request<'_>, args: &GraphArgs) -> Result<(), Failure
             "{path}: the format comes from the name; end it in .svg or .dot"
         )));
     }
-    let file = OutputFile::new(&args.output)?;
+    let file = OutputFile::new(&args.output, job)?;
     let Built { instance, heading, .. } = request.read(None)?;
     let diagram = instance.graph(args.max_nodes).map_err(|error| match error.cause() {
         Some(Error::TooMany { .. }) => {

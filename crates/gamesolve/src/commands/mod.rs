@@ -185,6 +185,12 @@ fn with_games(command: Command) -> Command {
         .subcommand_help_heading("Games")
 }
 
+/// The first of the `arguments` that names a command with games.
+pub(crate) fn named_in(arguments: &[std::ffi::OsString]) -> Option<&'static str> {
+    let names = || GAME_COMMANDS.iter().map(|command| command.name).chain(["grundy", "survey"]);
+    arguments.iter().find_map(|word| names().find(|name| word == name))
+}
+
 pub(crate) fn all(app: &App) -> Vec<Command> {
     let name = &app.name;
     let mut commands = vec![
@@ -226,10 +232,12 @@ pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Fail
         (command, matches) => {
             let (name, matches) = matches.subcommand().ok_or_else(missing)?;
             let game = app.games.get(name).ok_or_else(missing)?;
-            let has_input = command != "grundy" && takes_input(command, game);
+            let has_input =
+                takes_input(command, game) && (command != "grundy" || game.sequence_takes_input());
             let input = if has_input { parsed(matches)? } else { InputArgs::default() };
             let storage: StorageArgs =
                 if takes_table(command, game) { parsed(matches)? } else { StorageArgs::default() };
+            job.inputs.add(input.source().into_iter().chain(storage.inputs()));
             let request = &Request::new(game, matches, input, storage.storage()?, job)?;
             let assisted = request.storage.as_ref().filter(|storage| storage.is_of_assistant());
             let result = match command {

@@ -58,10 +58,10 @@ pub(super) fn run(request: &Request<'_>, args: &PositionsArgs) -> Result<(), Fai
     let csv = args
         .csv
         .as_deref()
-        .map(OutputFile::list)
+        .map(|path| OutputFile::list(path, job))
         .transpose()?
         .or(args.losing.then_some(OutputFile::Standard));
-    let plot = args.plot.as_deref().map(OutputFile::svg).transpose()?;
+    let plot = args.plot.as_deref().map(|path| OutputFile::svg(path, job)).transpose()?;
     require_distinct([
         ("--json", job.json.then_some(&OutputFile::Standard)),
         ("--csv", csv.as_ref()),
@@ -73,9 +73,15 @@ pub(super) fn run(request: &Request<'_>, args: &PositionsArgs) -> Result<(), Fai
     let start = instance.coordinates(&instance.start())?.filter(|_| scope == Scope::Grid);
     let axes = start.map(|start| start.len());
     if plot.is_some() && axes != Some(2) {
-        return Err(Failure::usage(
-            "--plot draws a grid of two coordinates, solved by tabulate, and this is none; use --csv, or `graph`",
-        ));
+        let found = match axes {
+            Some(1) => "this one has one".into(),
+            Some(3) => "this one has three".into(),
+            Some(axes) => format!("this one has {axes}"),
+            None => format!("{solver} lists no grid"),
+        };
+        return Err(Failure::Usage(format!(
+            "--plot draws a grid of two coordinates, and {found}; use --csv, or `graph`"
+        )));
     }
 
     let mut report = Report { solver, scope: scope.to_string(), ..Report::default() };

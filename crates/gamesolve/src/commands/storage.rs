@@ -7,6 +7,7 @@ use game_catalog::Storage;
 use game_tables::Summary;
 
 use crate::failure::Failure;
+use crate::run::Input;
 
 #[derive(Args, Default)]
 #[command(next_help_heading = "Table", about = None, long_about = None)]
@@ -20,6 +21,13 @@ pub(super) struct StorageArgs {
 }
 
 impl StorageArgs {
+    pub(super) fn inputs(&self) -> impl Iterator<Item = Input> {
+        let inputs = self.table.clone().map(Input::Table).into_iter();
+        #[cfg(feature = "cluster")]
+        let inputs = inputs.chain(self.cluster.hosts.clone().map(Input::File));
+        inputs
+    }
+
     /// Whether the folder has a table that a run could go on from.
     pub(super) fn has_progress(&self) -> bool {
         let table = self.table.as_ref().and_then(|folder| Summary::read(folder).ok());

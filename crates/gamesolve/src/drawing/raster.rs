@@ -11,19 +11,49 @@ use super::plots::{FONT, render};
 const MOST_BLOCKS: i128 = 250;
 const SIZE: (u32, u32) = (1040, 880);
 /// From the palette of Okabe and Ito. The lost cells are what people look for, so they are dark.
-const LEGEND: [(Outcome, &str, RGBColor); 3] = [
-    (Outcome::Loss, "the mover loses", RGBColor(213, 94, 0)),
-    (Outcome::Draw, "neither wins", RGBColor(170, 170, 170)),
-    (Outcome::Win, "the mover wins", RGBColor(214, 234, 255)),
-];
+const LOST: RGBColor = RGBColor(213, 94, 0);
+const DRAWN: RGBColor = RGBColor(170, 170, 170);
+const WON: RGBColor = RGBColor(214, 234, 255);
+const LEGEND: [(&str, RGBColor); 3] =
+    [("the mover loses", LOST), ("neither wins", DRAWN), ("the mover wins", WON)];
+/// A block has one of this many shades of an outcome, so that runs of blocks stay long.
+const SHADES: f64 = 8.0;
+/// How strongly a single cell tints its block.
+const FAINTEST: f64 = 0.35;
+
+/// How many cells of a block are lost, drawn and won.
+#[derive(Clone, Copy, Default)]
+struct Counts([u64; 3]);
+
+impl Counts {
+    /// `None` for a block without values.
+    fn colour(self) -> Option<RGBColor> {
+        let [lost, drawn, won] = self.0;
+        let under = tinted(WON, DRAWN, drawn, drawn + won);
+        (lost + drawn + won > 0).then(|| tinted(under, LOST, lost, lost + drawn + won))
+    }
+}
+
+/// `under` with a share of `tint`, which is none or all only if `cells` is none or all of `all`.
+fn tinted(under: RGBColor, tint: RGBColor, cells: u64, all: u64) -> RGBColor {
+    if cells == 0 {
+        return under;
+    }
+    let share = (cells as f64 / all as f64 * SHADES).floor() / SHADES;
+    let strength = FAINTEST + (1.0 - FAINTEST) * share;
+    let mix = |under: u8, tint: u8| {
+        (f64::from(under) * (1.0 - strength) + f64::from(tint) * strength).round() as u8
+    };
+    RGBColor(mix(under.0, tint.0), mix(under.1, tint.1), mix(under.2, tint.2))
+}
 
 pub(crate) struct Raster {
     low: [i128; 2],
     high: [i128; 2],
     /// The cells of a block along each axis.
     block: [i128; 2],
-    /// By row and column, the worst outcome in each block.
-    rows: Vec<Vec<Option<Outcome>>>,
+    /// The blocks, by row and column.
+    rows: Vec<Vec<Counts>>,
 }
 
 impl Raster {
@@ -32,14 +62,13 @@ impl Raster {
         let block = [0, 1].map(|axis| (high[axis] - low[axis]) / MOST_BLOCKS + 1);
         let [columns, rows] =
             [0, 1].map(|axis| ((high[axis] - low[axis]) / block[axis]) as usize + 1);
-        Self { low, high, block, rows: vec![vec![None; columns]; rows] }
+        Self { low, high, block, rows: vec![vec![Counts::default(); columns]; rows] }
     }
 
     pub(crate) fn mark(&mut self, cell: [i128; 2], outcome: Outcome) {
         let [column, row] =
             [0, 1].map(|axis| ((cell[axis] - self.low[axis]) / self.block[axis]) as usize);
-        let worst = &mut self.rows[row][column];
-        *worst = Some(worst.map_or(outcome, |worst| worst.min(outcome)));
+        self.rows[row][column].0[(outcome as i8 + 1) as usize] += 1;
     }
 
     pub(crate) fn plot(&self, title: &str) -> io::Result<String> {
@@ -68,13 +97,13 @@ impl Raster {
                 )?;
             for (row, blocks) in self.rows.iter().enumerate() {
                 let mut column = 0;
-                for run in blocks.chunk_by(PartialEq::eq) {
+                let colours: Vec<_> = blocks.iter().map(|block| block.colour()).collect();
+                for run in colours.chunk_by(PartialEq::eq) {
                     let corners = [
                         (edge(0, column), edge(1, row + 1)),
                         (edge(0, column + run.len()), edge(1, row)),
                     ];
-                    let key = LEGEND.iter().find(|key| Some(key.0) == run[0]);
-                    chart.draw_series(key.map(|key| Rectangle::new(corners, key.2.filled())))?;
+                    chart.draw_series(run[0].map(|fill| Rectangle::new(corners, fill.filled())))?;
                     column += run.len();
                 }
             }
@@ -87,20 +116,28 @@ impl Raster {
                 .x_label_formatter(&|&x| label(0, x))
                 .y_label_formatter(&|&y| label(1, y))
                 .draw()?;
-            let shown = LEGEND
-                .iter()
-                .filter(|key| self.rows.iter().flatten().any(|&outcome| outcome == Some(key.0)));
-            for ((_, text, colour), y) in shown.zip((80..).step_by(30)) {
+            let occurs =
+                |&index: &usize| self.rows.iter().flatten().any(|block| block.0[index] > 0);
+            let shown = (0..3).filter(occurs).map(|index| &LEGEND[index]);
+            for ((text, colour), y) in shown.zip((80..).step_by(30)) {
                 legend.draw(&Rectangle::new([(0, y), (20, y + 20)], colour.filled()))?;
                 legend.draw(&Text::new(*text, (28, y + 3), (FONT, 19)))?;
             }
             if self.block != [1, 1] {
                 let size = format!("a block of {} by {}", self.block[0], self.block[1]);
                 legend.draw(&Text::new(size, (0, 190), (FONT, 17)))?;
-                legend.draw(&Text::new("shows its worst cell", (0, 212), (FONT, 17)))?;
+                legend.draw(&Text::new("is darker the more", (0, 212), (FONT, 17)))?;
+                legend.draw(&Text::new("of it is lost", (0, 234), (FONT, 17)))?;
             }
             Ok(())
         });
         svg.map(|svg| svg.replace("<svg ", "<svg shape-rendering=\"crispEdges\" "))
     }
+}
+
+#[test]
+fn a_block_is_darker_the_more_of_it_is_lost() {
+    let blue =
+        [0, 1, 380, 999, 1000].map(|lost| Counts([lost, 0, 1000 - lost]).colour().unwrap().2);
+    assert!(blue.is_sorted_by(|a, b| a > b) && blue[0] - blue[1] > 60, "{blue:?}");
 }

@@ -6,10 +6,11 @@ use game_catalog::text::{Number, count, quoted};
 use game_core::{Buffer, Meter};
 
 use super::cells::{is_missing, is_number};
+use super::quoting::cells;
 use super::reader::Noted;
 use super::records::{Place, read_cells};
 use super::text::{LONGEST_LINE, encoding_advice, next_line, too_long};
-use super::titles::{Header, MOST_TITLES, Titles, cells, is_title};
+use super::titles::{Header, MOST_TITLES, Titles, is_title};
 use crate::failure::Failure;
 
 /// One of the first lines that are not blank.
@@ -43,6 +44,9 @@ pub(super) fn read_column<T: Number>(
         if bytes.is_empty() || lines.len() > MOST_TITLES + 1 {
             break;
         }
+    }
+    if lines.is_empty() {
+        return Err(Failure::usage("it is empty; check that this is the right file"));
     }
     let place = match name.parse() {
         Ok(number) => by_number(&lines, name, number),
@@ -160,7 +164,9 @@ fn by_number(lines: &[Line], name: &str, number: usize) -> Result<Place, String>
         };
         index <= data && header.delimiter == delimiter && !lines[..index].iter().any(is_like)
     };
-    if let Some(place) = by_name(lines, name, is_top)? {
+    if let Some(place) = by_name(lines, name, is_top)?
+        && names_columns(&lines[place.top].header, number, place.index)?
+    {
         return Ok(place);
     }
 
@@ -174,11 +180,13 @@ fn by_number(lines: &[Line], name: &str, number: usize) -> Result<Place, String>
         || (delimiter.is_some()
             && cells(below, delimiter).first().is_some_and(|cell| !cell.is_empty()));
     let has_names = is_top(top) && header.is_numbered() && is_labelled;
-    if is_top(top) && !has_names && header.counts_from_zero() {
-        return Err(format!(
-            "line {}: these numbers may name the columns; pick one by that name if they do, or else put a line of names above them",
-            header.line
-        ));
+    let is_doubtful = if has_names {
+        !header.counts_from(0) && header.names.get(index).is_some_and(|cell| is_number(cell))
+    } else {
+        is_top(top) && header.counts_from(0)
+    };
+    if is_doubtful {
+        return Err(may_be_names(header));
     }
     let columns = cells(if has_names { below } else { &lines[top].text }, delimiter).len();
     if index >= columns {
@@ -189,6 +197,27 @@ fn by_number(lines: &[Line], name: &str, number: usize) -> Result<Place, String>
         ));
     }
     Ok(Place { top, has_names, delimiter, columns, index })
+}
+
+/// Whether a table's first line is its header, given that its cell at `index` is the `number` that
+/// was asked for. It may as well be a row that happens to hold that number.
+fn names_columns(header: &Header, number: usize, index: usize) -> Result<bool, String> {
+    let by_place = number.checked_sub(1).and_then(|place| header.names.get(place));
+    if !by_place.is_some_and(|cell| is_number(cell))
+        || (header.is_numbered() && header.counts_from(0))
+    {
+        return Ok(true);
+    }
+    let is_counting = header.names.len() > 1 && (header.counts_from(0) || header.counts_from(1));
+    let is_row = index + 1 == number || header.names.iter().all(|cell| is_number(cell));
+    if is_row && !is_counting { Ok(false) } else { Err(may_be_names(header)) }
+}
+
+fn may_be_names(header: &Header) -> String {
+    format!(
+        "line {}: these numbers may name the columns; replace them by words if they do, or else put a line of names above them",
+        header.line
+    )
 }
 
 fn missing(lines: &[Line], name: &str) -> String {

@@ -75,8 +75,8 @@ impl List {
         self.label.take().map_or(Ok(()), Err)
     }
 
-    /// Only a count may come before the list.
-    pub(super) fn finish(&self, is_counted: bool) -> Result<(), String> {
-        if self.before > usize::from(is_counted) { Err(OUTSIDE.into()) } else { Ok(()) }
+    /// Only the numbers up to a count, which are `allowed` many, may come before the list.
+    pub(super) fn finish(&self, allowed: usize) -> Result<(), String> {
+        if self.before > allowed { Err(OUTSIDE.into()) } else { Ok(()) }
     }
 }

@@ -5,13 +5,15 @@
 //!
 //! `text` decodes a file. `reader` passes over its `titles` and hands the rest to `row`, which asks
 //! `grouping` about commas and points, `list` about brackets and `cells` about comments. `cases`
-//! then accounts for counts. With `--column`, `column` finds the column and `records` reads it.
+//! then accounts for counts. With `--column`, `column` finds the column and `records` reads it,
+//! with its `quoting`.
 
 mod cases;
 mod cells;
 mod column;
 mod grouping;
 mod list;
+mod quoting;
 mod reader;
 mod records;
 mod row;
@@ -26,6 +28,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 pub(crate) use cases::Batch;
+use cases::{Counted, Counting};
 use clap::Args;
 use encoding_rs::Encoding;
 use game_catalog::text::{Number, parse_integer, parse_range};
@@ -40,7 +43,7 @@ pub(crate) use text::read_short_text;
 use text::{decoded, parse_encoding, read_text, unreadable};
 
 use crate::failure::Failure;
-use crate::run::Job;
+use crate::run::{Input, Job};
 
 /// The flags of [`InputArgs`] that say nothing about text.
 pub(crate) const FOR_NUMBERS: [&str; 5] = ["counted", "column", "random", "seed", "values"];
@@ -55,8 +58,8 @@ pub(crate) struct InputArgs {
     #[arg(long, value_name = "FILE", conflicts_with = "random")]
     file: Option<PathBuf>,
     /// Read the file's first number as the count of the rest, or with =false as one of them
-    #[arg(long, value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    counted: Option<bool>,
+    #[arg(long, value_name = "HOW", num_args = 0..=1, require_equals = true, default_missing_value = "true")]
+    counted: Option<Counted>,
     /// The file's encoding, such as windows-1252 [default: UTF-8, or as its byte-order mark says]
     #[arg(long, value_name = "NAME", requires = "file", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
@@ -83,6 +86,12 @@ impl InputArgs {
         self.file.as_deref() == Some(Path::new("-"))
     }
 
+    /// The file that it reads, if it reads one.
+    pub(crate) fn source(&self) -> Option<Input> {
+        let is_standard = self.uses_standard_input();
+        self.file.clone().map(|path| if is_standard { Input::Standard } else { Input::File(path) })
+    }
+
     /// The input that the arguments give or, if there is a `size`, a random one of that size.
     pub(crate) fn read(
         &self,
@@ -100,26 +109,31 @@ impl InputArgs {
             (_, Some(size), Some(len)) => {
                 InputData::Coins(vec![size.try_into().unwrap_or(i64::MAX); len])
             }
-            _ if kind.is_unsigned() => InputData::Heaps(self.list(size, job)?),
-            _ => InputData::Coins(self.list(size, job)?),
+            _ if kind.is_unsigned() => InputData::Heaps(self.list(kind, size, job)?),
+            _ => InputData::Coins(self.list(kind, size, job)?),
         })
     }
 
     /// The cases of the file.
     pub(crate) fn read_cases<T: Number>(
         &self,
+        kind: InputKind,
         batch: Batch,
         job: &Job,
     ) -> Result<Cases<T>, Failure> {
         self.refuse_idle_flags(None)?;
         match &self.file {
             Some(path) if self.column.is_none() => self.with_file(path, job, |source, meter| {
-                read_cases(source, batch, self.counted, meter)
+                read_cases(source, batch, self.counting(kind), meter)
             }),
             _ => Err(Failure::usage(
                 "--batch reads the lines of a file; add --file, and leave out --column",
             )),
         }
+    }
+
+    fn counting(&self, kind: InputKind) -> Counting {
+        Counting { flag: self.counted, leading: kind.before_row() }
     }
 
     fn refuse_idle_flags(&self, size: Option<u64>) -> Result<(), Failure> {
@@ -152,13 +166,19 @@ impl InputArgs {
         }
     }
 
-    fn list<T: Number>(&self, size: Option<u64>, job: &Job) -> Result<Vec<T>, Failure> {
+    fn list<T: Number>(
+        &self,
+        kind: InputKind,
+        size: Option<u64>,
+        job: &Job,
+    ) -> Result<Vec<T>, Failure> {
         let numbers = if let Some(size) = size {
             job.bar.label("reading");
             self.draw(size, &mut Meter::new(&job.limits))
                 .map_err(|failure| failure.reword(|why| format!("{size} random numbers: {why}")))?
         } else if let Some(path) = &self.file {
-            let options = FileOptions { counted: self.counted, column: self.column.as_deref() };
+            let options =
+                FileOptions { counting: self.counting(kind), column: self.column.as_deref() };
             self.with_file(path, job, |source, meter| read_file(source, options, meter))?
         } else if self.numbers.is_empty() {
             return Err(Failure::usage(

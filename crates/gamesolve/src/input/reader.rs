@@ -6,7 +6,7 @@ use std::ops::Range;
 use game_catalog::text::Number;
 use game_core::{Buffer, Limits, Meter};
 
-use super::cases::{Batch, Form, Sheet};
+use super::cases::{Batch, Counted, Counting, Form, Sheet};
 use super::column::read_column;
 use super::row::Row;
 use super::text::{LONGEST_LINE, next_line, too_long, unreadable};
@@ -15,7 +15,7 @@ use crate::failure::Failure;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct FileOptions<'a> {
-    pub(super) counted: Option<bool>,
+    pub(super) counting: Counting,
     pub(super) column: Option<&'a str>,
 }
 
@@ -34,7 +34,7 @@ pub(crate) fn read_list<T: Number>(text: &str) -> Result<Vec<T>, Failure> {
     let mut row = Row::new(Sheet::new(false, &Meter::new(&Limits::new())), None, None);
     row.read(text.as_bytes())?;
     row.finish()?;
-    row.finish_list(false).map_err(Failure::Usage)?;
+    row.finish_list(0).map_err(Failure::Usage)?;
     Ok(row.sheet.numbers.into_vec())
 }
 
@@ -47,47 +47,71 @@ pub(super) fn read_file<T: Number>(
     if let Some(name) = options.column {
         return read_column(source, name, meter);
     }
-    let is_counted = options.counted == Some(true);
-    let mut row = Row::new(Sheet::new(false, meter), Some(1), None);
-    let notes = scan(source, &mut row, options.counted, meter)?;
-    let settled = row.sheet.settle_counts(options.counted, false).and(row.finish_list(is_counted));
-    settled.map_err(|why| Failure::Usage(format!("line {}: {why}", row.sheet.line_of(0))))?;
+    let (counting, mut row) = (options.counting, Row::new(Sheet::new(false, meter), Some(1), None));
+    let notes = scan(source, &mut row, counting.is_counted(), meter)?;
+    let settle = || {
+        let count_at = row.sheet.count_at(counting, None)?;
+        row.finish_list(count_at.map_or(0, |at| at + 1))?;
+        if counting.flag.is_none() && !row.sheet.begins_in_list && is_indexed(row.sheet.lines()) {
+            return Err(may_be_labels());
+        }
+        Ok(count_at)
+    };
+    let count_at =
+        settle().map_err(|why| Failure::Usage(format!("line {}: {why}", row.sheet.line_of(0))))?;
     let mut numbers = row.sheet.numbers;
-    if is_counted {
-        numbers.rotate_left(1);
+    if let Some(at) = count_at {
+        numbers[at..].rotate_left(1);
         numbers.pop();
     }
     Ok((numbers, notes))
+}
+
+/// Whether each of several `lines` is an index and a value, as in a b-file.
+fn is_indexed<'a, T: Number + 'a>(mut lines: impl Iterator<Item = &'a [T]>) -> bool {
+    let Some(&[first, _]) = lines.next() else { return false };
+    let last = lines.try_fold(first.into(), |last: i128, line| match line {
+        &[index, _] if index.into() == last + 1 => Some(last + 1),
+        _ => None,
+    });
+    last.is_some_and(|last| last - first.into() > 1 || (first.into(), last) == (0, 1))
+}
+
+fn may_be_labels() -> String {
+    "this may be a data frame, whose first column labels its rows; pick a column with --column NAME or --column N, or pass --counted=false if every number is input".into()
 }
 
 /// The cases of a file.
 pub(super) fn read_cases<T: Number>(
     source: impl BufRead,
     batch: Batch,
-    counted: Option<bool>,
+    counting: Counting,
     meter: &mut Meter,
 ) -> Result<Noted<Cases<T>>, Failure> {
-    let form = Form { batch, is_counted: counted == Some(true) };
-    let mut row = Row::new(Sheet::new(true, meter), Some(1), Some(form.is_counted));
-    let notes = match scan(source, &mut row, counted, meter) {
+    let is_counted = counting.is_counted() == Some(true);
+    let mut row = Row::new(Sheet::new(true, meter), Some(1), Some(is_counted));
+    let notes = match scan(source, &mut row, counting.is_counted(), meter) {
         Ok(notes) => notes,
         Err(Failure::Usage(why)) if why.starts_with("line ") => {
             let mut case = 1;
             // The cases before the fault fit, whatever becomes of the rest.
+            let at = if counting.flag == Some(Counted::Row) { counting.leading } else { 0 };
+            let form = Form { batch, count_at: is_counted.then_some(at) };
             let _ = row.whole_lines().cases(form, |_| case += 1);
             return Err(Failure::Usage(format!("case {case}, {why}")));
         }
         Err(failure) => return Err(failure),
     };
-    let sheet = row.sheet;
-    let settled = sheet.settle_counts(counted, true);
-    settled.map_err(|why| Failure::Usage(format!("line {}: {why}", sheet.line_of(0))))?;
+    let mut sheet = row.sheet;
+    let count_at = sheet.count_at(counting, Some(batch));
+    let count_at =
+        count_at.map_err(|why| Failure::Usage(format!("line {}: {why}", sheet.line_of(0))))?;
 
     let mut cases = meter.buffer();
     let mut stored = Ok(());
-    let fit = sheet.cases(form, |case| {
+    let fit = sheet.cases(Form { batch, count_at }, |case| {
         if stored.is_ok() {
-            stored = cases.push((sheet.line_of(case.first), case.numbers));
+            stored = cases.push((sheet.line_of(case.start), case));
         }
     });
     stored?;
@@ -99,6 +123,9 @@ pub(super) fn read_cases<T: Number>(
             misfit.why
         ))
     })?;
+    for (_, case) in &mut *cases {
+        *case = sheet.without_count(case.clone(), count_at);
+    }
     Ok((Cases { numbers: sheet.numbers, cases }, notes))
 }
 
@@ -150,13 +177,11 @@ fn scan<T: Number>(
         return Err(Failure::Usage(title.ambiguity()));
     }
     if counted.is_none()
+        && !row.sheet.begins_in_list
         && first_line.is_numbered()
         && has_row_labels(&first_line, row.sheet.lines().skip(1))
     {
-        return Err(Failure::Usage(format!(
-            "line {}: this may be a data frame, whose first column labels its rows; pick a column with --column NAME or --column N, or pass --counted=false if every number is input",
-            first_line.line
-        )));
+        return Err(Failure::Usage(format!("line {}: {}", first_line.line, may_be_labels())));
     }
     Ok(titles.note().into_iter().chain(assumed).collect())
 }

@@ -7,8 +7,8 @@ use game_core::{Buffer, Meter};
 
 use super::cells::{error_cell, is_number};
 use super::grouping::Points;
+use super::quoting::{lines_like_rows, rejoined};
 use super::text::{LONGEST_LINE, encoding_advice, too_long, unreadable};
-use super::titles::cells;
 use crate::failure::Failure;
 
 /// A line put after the file. If it is not a record of its own, a quote was left open.
@@ -38,8 +38,14 @@ pub(super) fn read_cells<T: Number>(
     let end_in_quotes = format!("{END}\n");
     let mut reader = builder.from_reader(table.chain(Cursor::new(format!("\n{END}\n"))).take(0));
     let mut record = csv::ByteRecord::new();
-    let mut column =
-        Column { place, gap: None, points: Points::default(), numbers: meter.buffer() };
+    let mut column = Column {
+        place,
+        gap: None,
+        points: Points::default(),
+        numbers: meter.buffer(),
+        sum: 0,
+        was_filled: vec![true; place.columns],
+    };
     let mut skips = place.has_names;
     loop {
         meter.advance(1)?;
@@ -51,26 +57,43 @@ pub(super) fn read_cells<T: Number>(
         if record.as_slice() == END.as_bytes() {
             return Ok((column.numbers, column.points.verdict().map_err(Failure::Usage)?));
         } else if record.as_slice().ends_with(end_in_quotes.as_bytes()) || record.is_empty() {
-            return Err(Failure::Usage(format!(
-                "line {}: a quote opens and is never closed; close or remove it",
-                line + 1
-            )));
+            return Err(open_quote(line + 1));
         } else if reader.get_ref().limit() == 0 {
             return Err(too_long(line + 1));
-        } else if !std::mem::take(&mut skips) {
-            let texts = record.iter().map(String::from_utf8_lossy);
-            let row: Vec<_> = match place.delimiter {
-                Some(_) => texts.map(|cell| cell.trim().trim_matches('"').to_owned()).collect(),
-                None => texts.flat_map(|text| cells(&text, None)).collect(),
-            };
-            // The reader passes over empty lines, so an empty record was written as `""`.
-            let is_blank = row.iter().all(String::is_empty)
-                && (row.len() != 1 || !record.as_slice().is_empty());
-            if !is_blank {
-                column.push(line, &row)?;
-            }
+        }
+        let is_header = std::mem::take(&mut skips);
+        let texts: Vec<_> = record.iter().map(String::from_utf8_lossy).collect();
+        if let Some(delimiter) = place.delimiter.filter(|_| inner_ends > 0)
+            && lines_like_rows(&texts, delimiter, place.columns, place.index)
+                > usize::from(!is_header)
+        {
+            return Err(Failure::Usage(format!(
+                "line {line}: a quote opens here and holds several rows together, to line {}; close or remove it, or put the cell on one line",
+                line + inner_ends
+            )));
+        }
+        if is_header {
+            continue;
+        }
+        let row = match place.delimiter {
+            Some(_) => rejoined(&texts, place.delimiter),
+            None => rejoined(&texts.concat().split_whitespace().collect::<Vec<_>>(), None),
+        };
+        let row = match row {
+            None if texts[0].trim_start().starts_with("# ") => continue,
+            row => row.ok_or_else(|| open_quote(line))?,
+        };
+        // The reader passes over empty lines, so an empty record was written as `""`.
+        let is_blank =
+            row.iter().all(String::is_empty) && (row.len() != 1 || !record.as_slice().is_empty());
+        if !is_blank {
+            column.push(line, &row)?;
         }
     }
+}
+
+fn open_quote(line: u64) -> Failure {
+    Failure::Usage(format!("line {line}: a quote opens and is never closed; close or remove it"))
 }
 
 struct Column<'a, T> {
@@ -79,9 +102,32 @@ struct Column<'a, T> {
     gap: Option<u64>,
     points: Points,
     numbers: Buffer<T>,
+    sum: i128,
+    /// For each column, whether every row so far has had something in it.
+    was_filled: Vec<bool>,
+}
+
+fn is_filled(row: &[String], column: usize) -> bool {
+    row.get(column).is_some_and(|cell| !cell.is_empty())
 }
 
 impl<T: Number> Column<'_, T> {
+    /// Whether `row` is called a total, or has the sum of the others and lacks their labels.
+    fn is_total(&self, row: &[String]) -> bool {
+        let says_so = |cell: &String| {
+            ["total", "totals", "subtotal", "grand total", "sum"]
+                .contains(&cell.to_lowercase().trim_end_matches(':'))
+        };
+        let lacks_label = (self.was_filled.iter().enumerate())
+            .any(|(column, &was_filled)| was_filled && !is_filled(row, column));
+        let is_sum =
+            |cell: &String| parse_integer::<T>(cell).is_ok_and(|own| own.into() == self.sum);
+        row.iter().any(says_so)
+            || (self.numbers.len() > 1
+                && lacks_label
+                && row.get(self.place.index).is_some_and(is_sum))
+    }
+
     fn push(&mut self, line: u64, row: &[String]) -> Result<(), Failure> {
         let refuse = |line, why: &str| Err(Failure::Usage(format!("line {line}: {why}")));
         let Place { delimiter, columns, index, .. } = *self.place;
@@ -109,11 +155,7 @@ impl<T: Number> Column<'_, T> {
                 ),
             );
         }
-        let is_total = |cell: &String| {
-            ["total", "totals", "grand total", "sum"]
-                .contains(&cell.to_lowercase().trim_end_matches(':'))
-        };
-        if row.iter().any(is_total) {
+        if self.is_total(row) {
             return refuse(
                 line,
                 "this row looks like a total of the others; remove it if it is, or else rename it",
@@ -131,6 +173,10 @@ impl<T: Number> Column<'_, T> {
                 Ok(number) => {
                     self.points.see(cell, number, || format!("line {line}: "));
                     self.numbers.push(number)?;
+                    self.sum += number.into();
+                    for (column, was_filled) in self.was_filled.iter_mut().enumerate() {
+                        *was_filled &= is_filled(row, column);
+                    }
                 }
                 Err(why) => return refuse(line, encoding_advice(cell).unwrap_or(&why)),
             },

@@ -187,11 +187,13 @@ impl<T: Number> Row<T> {
             b'\n' | b'\r' => return self.end_line(),
             b'#' => line.comment.push(b'#'),
             b'[' | b'{' | b'(' => {
+                self.sheet.begins_in_list |= self.sheet.numbers.is_empty();
                 line.has_bracket = true;
                 line.commas.open_list();
                 return self.list.open(separator, numbers).map_err(|why| self.refuse(&why));
             }
             b']' | b'}' | b')' => {
+                self.sheet.begins_in_list &= !self.sheet.numbers.is_empty();
                 return self
                     .list
                     .close(numbers, line.gap.commas > 0)
@@ -294,7 +296,7 @@ impl<T: Number> Row<T> {
         }
         self.list.end_line().map_err(|why| self.refuse(&why))?;
         if let Some(is_counted) = self.lists_by_line {
-            mem::take(&mut self.list).finish(is_counted).map_err(|why| self.refuse(&why))?;
+            mem::take(&mut self.list).finish(is_counted.into()).map_err(|why| self.refuse(&why))?;
         }
         let line = mem::take(&mut self.line);
         if line.numbers == 0 && line.gap.quotes == 2 && line.delimiters == 0 && !line.has_bracket {
@@ -352,9 +354,9 @@ impl<T: Number> Row<T> {
         self.points.verdict().map_err(Failure::Usage)
     }
 
-    /// Refuses numbers before the list, other than its count.
-    pub(super) fn finish_list(&self, is_counted: bool) -> Result<(), String> {
-        self.list.finish(is_counted)
+    /// Refuses numbers before the list, but for the `allowed` ones.
+    pub(super) fn finish_list(&self, allowed: usize) -> Result<(), String> {
+        self.list.finish(allowed)
     }
 }
 

@@ -6,9 +6,9 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
-use super::Batch;
+use super::cases::{Batch, Counted, Counting};
 use super::reader::{FileOptions, read_cases, read_file};
-use super::text::decoded;
+use super::text::{decoded, parse_encoding};
 
 /// Hands out a few bytes at a time, as a pipe may, so that chunks end inside words.
 struct Trickle<'a>(&'a [u8], usize);
@@ -25,12 +25,17 @@ fn read_with(source: impl Read, options: FileOptions<'_>) -> Result<Vec<i64>, St
     read.map(|(numbers, _)| numbers.into_vec()).map_err(|failure| failure.to_string())
 }
 
+fn counting(counted: Option<bool>) -> Counting {
+    let flag = counted.map(|counted| if counted { Counted::True } else { Counted::False });
+    Counting { flag, leading: 0 }
+}
+
 fn read(text: &str) -> Result<Vec<i64>, String> {
     read_with(text.as_bytes(), FileOptions::default())
 }
 
 fn column(text: &str, name: &str) -> Result<Vec<i64>, String> {
-    read_with(text.as_bytes(), FileOptions { counted: None, column: Some(name) })
+    read_with(text.as_bytes(), FileOptions { counting: Counting::default(), column: Some(name) })
 }
 
 #[test]
@@ -152,7 +157,7 @@ fn ambiguous_forms_name_the_line_and_the_cause() {
 #[test]
 fn a_count_is_checked_or_kept() {
     let counted = |text: &str, counted| {
-        read_with(text.as_bytes(), FileOptions { counted: Some(counted), column: None })
+        read_with(text.as_bytes(), FileOptions { counting: counting(Some(counted)), column: None })
     };
     assert_eq!(counted("2\n5 6", true), Ok(vec![5, 6]));
     assert_eq!(counted("2\n5 6", false), Ok(vec![2, 5, 6]));
@@ -161,13 +166,13 @@ fn a_count_is_checked_or_kept() {
 
 #[test]
 fn lines_without_exact_counts_are_one_row() {
-    for text in ["1\n2 3\n4 5 6", "2 1 2\n3 5 6 7", "0,3\n1,2", "1\n5\n1\n6", "2\n1 2\n3\n5 6"] {
+    for text in ["1\n2 3\n4 5 6", "2 1 2\n3 5 6 7", "1,3\n2,2", "1\n5\n1\n6", "2\n1 2\n3\n5 6"] {
         let all: Vec<i64> =
             text.split([' ', ',', '\n']).map(|word| word.parse().unwrap()).collect();
         assert_eq!(read(text), Ok(all), "{text:?}");
     }
     let counted = |text: &str, counted| {
-        read_with(text.as_bytes(), FileOptions { counted: Some(counted), column: None })
+        read_with(text.as_bytes(), FileOptions { counting: counting(Some(counted)), column: None })
     };
     assert_eq!(counted("1\n2\n5 5", false), Ok(vec![1, 2, 5, 5]));
     assert_eq!(counted("2\n[5, 6]", true), Ok(vec![5, 6]));
@@ -177,7 +182,13 @@ fn lines_without_exact_counts_are_one_row() {
 #[test]
 fn a_byte_that_is_not_utf8_is_a_title_or_a_message() {
     let read = |bytes: &[u8]| read_with(bytes, FileOptions::default());
-    for bytes in [&b"\x965 1 2\n3 7 9"[..], b"\x965\n3\n7", b"3\0 \x002\0\n\0"] {
+    for bytes in [
+        &b"\x965 1 2\n3 7 9"[..],
+        b"\xa0\xa05\n3",
+        b"\x96 5\n3",
+        b"\x965\n3\n7",
+        b"3\0 \x002\0\n\0",
+    ] {
         assert!(read(bytes).unwrap_err().contains("--encoding"), "{bytes:?}");
     }
     for bytes in [&b"M\xfcnzen\n3 2"[..], b"\xd0\xff\xe4 1\n3 2", b"\xc9cus\n3 2"] {
@@ -187,7 +198,7 @@ fn a_byte_that_is_not_utf8_is_a_title_or_a_message() {
 
 fn cases(text: &str, batch: Batch, counted: Option<bool>) -> Result<Vec<Vec<i64>>, String> {
     let meter = &mut Meter::new(&Limits::new());
-    let (all, _) = read_cases(decoded(text.as_bytes(), None), batch, counted, meter)
+    let (all, _) = read_cases(decoded(text.as_bytes(), None), batch, counting(counted), meter)
         .map_err(|failure| failure.to_string())?;
     Ok(all.cases.iter().map(|(_, numbers)| all.numbers[numbers.clone()].to_vec()).collect())
 }
@@ -282,6 +293,105 @@ fn a_column_is_picked_by_name() {
 }
 
 #[test]
+fn a_first_row_that_holds_the_columns_number_is_kept() {
+    assert_eq!(column("Al,2\nBob,9\nCy,4", "2"), Ok(vec![2, 9, 4]));
+    assert_eq!(column("5,1\n2,3\n7,4", "1"), Ok(vec![5, 2, 7]));
+    assert_eq!(column("1\n2\n7", "1"), Ok(vec![1, 2, 7]));
+    assert_eq!(column("Al 2\nBob 9", "2"), Ok(vec![2, 9]));
+    for table in ["name,1,2\nAl,5,6", "1,2\n5,6", "0,1,2\n5,6,7", ",2\nBob,9", ",5\nBob,9"] {
+        assert!(column(table, "2").unwrap_err().contains("may name the columns"), "{table:?}");
+    }
+}
+
+#[test]
+fn a_stray_quote_swallows_no_row() {
+    for (table, line) in [
+        ("name,coins\n\"Big Al,3\nBob,9\n\"Cy\",4\nDi,5", 2),
+        ("name,coins\nAl,3\n\",9\n\",4\nDi,5", 3),
+        ("coins,name\n3,\"Big Al\n9,Bob\n4,Cy\"\n5,Di", 2),
+        ("coins,\"name\n3,\"Al\"\n9,Bob", 1),
+        ("name, coins\n \"Big Al, 3\nBob, 9", 2),
+    ] {
+        let message = column(table, "coins").expect_err(table);
+        assert!(message.starts_with(&format!("line {line}: a quote opens")), "{message}");
+    }
+    assert_eq!(column("name,coins\n\"Big\nAl\",3\n\"5\"\" disc\",4", "coins"), Ok(vec![3, 4]));
+}
+
+#[test]
+fn a_quote_after_a_space_holds_its_cell_together() {
+    assert_eq!(column("id, name, coins, x\n1, \"a, 5\", 7", "coins"), Ok(vec![7]));
+    assert_eq!(column("id, \"a, b\", coins\n1, 5, 7", "coins"), Ok(vec![7]));
+    assert_eq!(column("id name coins\n1 \"a 5\" 7", "coins"), Ok(vec![7]));
+}
+
+#[test]
+fn a_total_or_an_index_is_no_coin() {
+    for table in ["name,coins\nAl,3\nBob,9\n,12", "coins,name\n3,Al\n9,Bob\n\n12"] {
+        assert!(column(table, "coins").unwrap_err().contains("looks like a total"), "{table:?}");
+    }
+    assert_eq!(column("name,coins\nAl,3\nBob,9\nCy,12\n,5", "coins"), Ok(vec![3, 9, 12, 5]));
+    for b_file in ["0 0\n1 1\n2 2\n3 0\n", "0 0\n1 1\n", "# A002188\n7 1\n8 1\n9 2"] {
+        assert!(read(b_file).unwrap_err().contains("data frame"), "{b_file:?}");
+    }
+    assert_eq!(column("0 0\n1 1\n2 2\n3 0\n", "2"), Ok(vec![0, 1, 2, 0]));
+    assert!(column("", "coins").unwrap_err().contains("is empty"));
+}
+
+#[test]
+fn a_byte_order_mark_wins_over_the_named_encoding() {
+    let text = "\u{2212}5\n2\n7";
+    for (form, named) in [(1, "windows-1252"), (3, "utf-16"), (2, "utf-8")] {
+        let (bytes, named) = (encode(text, form), parse_encoding(named).ok());
+        let meter = &mut Meter::new(&Limits::new());
+        let (row, _) =
+            read_file::<i64>(decoded(&bytes[..], named), FileOptions::default(), meter).unwrap();
+        assert_eq!(*row, [-5, 2, 7]);
+    }
+}
+
+#[test]
+fn a_number_inside_brackets_is_no_count() {
+    assert_eq!(
+        read("{\n  \"coins\": [\n    3,\n    2,\n    1200,\n    7\n  ]\n}"),
+        Ok(vec![3, 2, 1200, 7])
+    );
+    assert_eq!(read("[1,\n2,\n5, 5]"), Ok(vec![1, 2, 5, 5]));
+    assert!(read("2\n[5, 6]").unwrap_err().contains("--counted"));
+}
+
+#[test]
+fn a_count_may_follow_the_numbers_before_a_row() {
+    let one = |text: &str, flag| {
+        read_with(
+            text.as_bytes(),
+            FileOptions { counting: Counting { flag, leading: 1 }, column: None },
+        )
+    };
+    assert_eq!(one("7\n2\n5 6", Some(Counted::True)), Ok(vec![7, 5, 6]));
+    assert_eq!(one("3\n7 5 6", Some(Counted::True)), Ok(vec![7, 5, 6]));
+    assert_eq!(one("7 2 5 6", Some(Counted::Row)), Ok(vec![7, 5, 6]));
+    assert!(one("7 1 5 6", Some(Counted::Row)).unwrap_err().contains("more numbers follow"));
+    assert!(one("7\n2\n5 6", None).unwrap_err().contains("--counted=row"));
+
+    let many = |text: &str, batch, flag| {
+        let (counting, meter) =
+            (Counting { flag: Some(flag), leading: 1 }, &mut Meter::new(&Limits::new()));
+        let (all, _) = read_cases::<i64>(text.as_bytes(), batch, counting, meter)
+            .map_err(|why| why.to_string())?;
+        Ok::<Vec<_>, String>(
+            all.cases.iter().map(|(_, case)| all.numbers[case.clone()].to_vec()).collect(),
+        )
+    };
+    let message = many("1\n2\n1\n3", Batch::Numbered, Counted::True).unwrap_err();
+    assert!(message.contains("--counted=all") && message.contains("--counted=row"), "{message}");
+    assert_eq!(many("1\n2\n1\n3", Batch::Numbered, Counted::Row), Ok(vec![vec![2, 3]]));
+    assert_eq!(many("1\n2\n1\n3", Batch::Numbered, Counted::All), Ok(vec![vec![1, 3]]));
+    let two = Ok(vec![vec![9, 3, 4], vec![8, 5]]);
+    assert_eq!(many("9\n2\n3 4\n8\n1\n5\n0\n", Batch::UntilZero, Counted::True), two);
+}
+
+#[test]
 fn endless_input_is_refused() {
     for byte in [b'7', b'x', 0] {
         assert!(
@@ -335,7 +445,7 @@ proptest! {
     ) {
         let numbers: Vec<_> = row.iter().map(|&number| spell(number, style)).collect();
         let text = format!("{title}{open}{}{close}", numbers.join(separator)).replace('\n', line_end);
-        let options = FileOptions { counted: Some(false), column: None };
+        let options = FileOptions { counting: counting(Some(false)), column: None };
         prop_assert_eq!(read_with(Trickle(&encode(&text, encoding), chunk), options), Ok(row));
     }
 
@@ -345,7 +455,7 @@ proptest! {
         column in prop::option::weighted(0.2, Just("a")),
         chunk in 1..9_usize,
     ) {
-        let options = FileOptions { counted: None, column };
+        let options = FileOptions { counting: Counting::default(), column };
         prop_assert_eq!(read_with(Trickle(&bytes, chunk), options), read_with(&bytes[..], options));
     }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufRead, BufReader, Read};
 
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use game_core::Meter;
 
@@ -11,7 +11,7 @@ use crate::failure::Failure;
 /// The longest title, or row of a table.
 pub(super) const LONGEST_LINE: usize = 1 << 16;
 
-const NAME_THE_ENCODING: &str = "the file's encoding is not UTF-8; name it, as in --encoding windows-1252 or --encoding utf-16le";
+const NAME_THE_ENCODING: &str = "the file has bytes that are no text in this encoding; name its own, as in --encoding windows-1252 or --encoding utf-16le";
 
 pub(super) fn parse_encoding(name: &str) -> Result<&'static Encoding, String> {
     Encoding::for_label_no_replacement(name.as_bytes()).ok_or_else(|| {
@@ -19,10 +19,11 @@ pub(super) fn parse_encoding(name: &str) -> Result<&'static Encoding, String> {
     })
 }
 
-/// `source` in UTF-8. Bytes that are none stay as they are, so a title may have them.
+/// `source` in UTF-8. A byte-order mark wins over the `encoding`, and a byte that is no text is
+/// replaced, so a title may have one.
 pub(super) fn decoded(source: impl Read, encoding: Option<&'static Encoding>) -> impl BufRead {
     let mut builder = DecodeReaderBytesBuilder::new();
-    let text = builder.encoding(encoding).utf8_passthru(true).strip_bom(true).build(source);
+    let text = builder.encoding(encoding.or(Some(UTF_8))).bom_override(true).build(source);
     BufReader::with_capacity(1 << 16, LineFeeds { source: text, after_return: false })
 }
 
@@ -40,7 +41,7 @@ pub(crate) fn read_short_text(path: &std::path::Path) -> Result<String, Failure>
     Ok(String::from_utf8_lossy(&bytes).into())
 }
 
-/// What to add to a message about `text`, if it looks as if it was decoded wrongly.
+/// The remedy for `text` that was refused, if it has a replaced byte, or the zeros of UTF-16.
 pub(super) fn encoding_advice(text: &str) -> Option<&'static str> {
     text.contains([char::REPLACEMENT_CHARACTER, '\0']).then_some(NAME_THE_ENCODING)
 }
@@ -96,7 +97,8 @@ pub(super) fn read_text(mut source: impl BufRead, meter: &mut Meter) -> Result<S
     while let line @ [_, ..] = &next_line(&mut source, meter)?[..] {
         bytes.extend(line.iter().copied())?;
     }
-    let text = String::from_utf8(bytes.into_vec()).ok().filter(|text| !text.contains('\0'));
+    let text =
+        String::from_utf8(bytes.into_vec()).ok().filter(|text| encoding_advice(text).is_none());
     let mut text = text.ok_or_else(|| Failure::usage(NAME_THE_ENCODING))?;
     text.truncate(text.trim_end_matches('\n').len());
     Ok(text)

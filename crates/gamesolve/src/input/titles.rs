@@ -3,7 +3,7 @@
 use game_catalog::text::{abridged, quoted};
 
 use super::cells::{is_missing, is_number};
-use super::text::encoding_advice;
+use super::quoting::cells;
 
 /// More lines than this without a number are not a title.
 pub(super) const MOST_TITLES: usize = 100;
@@ -23,13 +23,18 @@ pub(super) fn is_title(line: &str) -> bool {
     if words.iter().all(is_cell) && !content.contains('=') {
         return false;
     }
-    // One undecoded byte before a number may be its sign, but several are a word.
-    let text = content.replace("\u{fffd}\u{fffd}", "a");
-    match text.chars().find(|c| c.is_alphanumeric()) {
-        Some(first) => !first.is_numeric() && !has_run(&words) && !has_list(content),
+    match content.split_whitespace().find_map(begins_as_word) {
+        Some(is_word) => is_word && !has_run(&words) && !has_list(content),
         // A rule under a title, such as "-----", as opposed to a blank row such as ",,,".
-        None => text.contains(['-', '=', '*', '_', '~', char::REPLACEMENT_CHARACTER]),
+        None => content.contains(['-', '=', '*', '_', '~']),
     }
+}
+
+/// Whether `word` begins with a letter, and not a digit; `None` for a sign or a bullet.
+fn begins_as_word(word: &str) -> Option<bool> {
+    let first = word.chars().find(|c| c.is_alphanumeric());
+    let is_foreign = word.chars().filter(|c| !c.is_ascii()).count() > 2;
+    first.map(|first| !first.is_numeric()).or(is_foreign.then_some(true))
 }
 
 /// Whether three numbers follow each other, or two end the line. A year ends a date, and no run.
@@ -56,21 +61,6 @@ fn has_list(line: &str) -> bool {
                 || (item.contains(char::is_numeric)
                     && items.all(|item| is_number(item) || is_missing(item))))
     })
-}
-
-/// The cells of a line, split at `delimiter` or else at spaces.
-pub(super) fn cells(line: &str, delimiter: Option<u8>) -> Vec<String> {
-    let Some(delimiter) = delimiter else {
-        return line.split_whitespace().map(|cell| cell.trim_matches('"').into()).collect();
-    };
-    let mut builder = csv::ReaderBuilder::new();
-    let mut reader = builder
-        .has_headers(false)
-        .delimiter(delimiter)
-        .buffer_capacity(line.len() + 1)
-        .from_reader(line.as_bytes());
-    let record = reader.records().next().and_then(Result::ok).unwrap_or_default();
-    record.iter().map(|cell| cell.trim().trim_matches('"').into()).collect()
 }
 
 /// A line read as the names of columns.
@@ -108,11 +98,13 @@ impl Header {
     /// corner, or is indented and counts from 0.
     pub(super) fn is_numbered(&self) -> bool {
         self.names.first().is_some_and(String::is_empty)
-            || (self.is_indented && self.counts_from_zero())
+            || (self.is_indented && self.counts_from(0))
     }
 
-    pub(super) fn counts_from_zero(&self) -> bool {
-        self.names.iter().enumerate().all(|(index, name)| *name == index.to_string())
+    /// Whether its names, but for an empty corner, are the numbers from `first` up.
+    pub(super) fn counts_from(&self, first: usize) -> bool {
+        let names = self.names.strip_prefix(&[String::new()]).unwrap_or(&self.names);
+        names.iter().zip(first..).all(|(name, number)| *name == number.to_string())
     }
 
     pub(super) fn listed(&self) -> String {
@@ -182,11 +174,6 @@ impl Titles {
 
     /// Why a file has nothing but titles.
     pub(super) fn explain_no_numbers(&self) -> String {
-        // Text in UTF-16 has a zero byte beside each digit.
-        let mut garbled = self.lines.iter().filter(|(_, text)| text.contains('\0'));
-        if let Some(advice) = garbled.find_map(|(_, text)| encoding_advice(text)) {
-            return format!("line 1: {advice}");
-        }
         match (self.header(), self.lines.first()) {
             (Some((header, 1..)), _) => header.ambiguity(),
             (_, Some((line, text))) => format!(

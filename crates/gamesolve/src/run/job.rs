@@ -10,7 +10,8 @@ use game_core::{Cancel, Limits};
 use serde::Serialize;
 
 use super::bar::Bar;
-use super::output::Drafts;
+use super::drafts::Drafts;
+use super::inputs::{FilesRead, Inputs};
 use super::{CommonArgs, memory};
 use crate::failure::Failure;
 
@@ -20,6 +21,7 @@ pub(crate) struct Job {
     pub(crate) deadline: Option<Instant>,
     pub(crate) limits: Limits,
     pub(crate) bar: Arc<Bar>,
+    pub(crate) inputs: Inputs,
     pub(crate) drafts: Drafts,
     /// What `--memory-limit` says, which the whole process is held to.
     pub(super) given_memory: Option<u64>,
@@ -29,7 +31,7 @@ pub(crate) struct Job {
 
 impl Job {
     /// An `interactive` job has its time limit for each question, since people think slowly.
-    pub(crate) fn new(args: &CommonArgs, interactive: bool) -> Self {
+    pub(crate) fn new(args: &CommonArgs, interactive: bool, files_read: FilesRead) -> Self {
         let (cancel, bar) = (Cancel::new(), Arc::new(Bar::new()));
         let shown = Arc::clone(&bar);
         let mut limits = Limits::new()
@@ -51,10 +53,17 @@ impl Job {
             deadline,
             limits,
             bar,
+            inputs: Inputs::new(files_read),
             drafts: Drafts::default(),
             given_memory: args.memory_limit,
             winding_up: AtomicBool::new(false),
         }
+    }
+
+    /// Gives the output files their content.
+    pub(crate) fn publish(&self) -> Result<(), Failure> {
+        // The game may have read more files since the outputs were named.
+        self.drafts.publish(|target| self.inputs.refuse_as_output(target))
     }
 
     pub(crate) fn set_winding_up(&self, winding_up: bool) {

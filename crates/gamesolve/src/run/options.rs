@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use bytesize::ByteSize;
 use clap::Args;
+use fundu::{CustomDurationParser, SYSTEMD_TIME_UNITS};
 
 #[derive(Args)]
 #[command(next_help_heading = "Output and limits", about = None, long_about = None)]
@@ -30,18 +31,14 @@ pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
 }
 
 pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
-    // humantime panics where a sum of terms carries past the longest duration, so they are added here.
-    let mut after_unit = false;
-    let starts = text.char_indices().filter(|&(_, c)| {
-        let begins_term = after_unit && c.is_ascii_digit();
-        after_unit = c.is_alphabetic() || (after_unit && c.is_whitespace());
-        begins_term
-    });
-    let edges: Vec<_> =
-        [0].into_iter().chain(starts.map(|(index, _)| index)).chain([text.len()]).collect();
-    edges.windows(2).try_fold(Duration::ZERO, |sum, term| {
-        let term = humantime::parse_duration(&text[term[0]..term[1]]).ok();
-        let sum = term.and_then(|term| sum.checked_add(term));
-        sum.ok_or_else(|| "write a number and a unit, such as 500ms, 30s or 5m".into())
-    })
+    let parser = CustomDurationParser::builder()
+        .time_units(&SYSTEMD_TIME_UNITS)
+        .allow_time_unit_delimiter()
+        .parse_multiple(None)
+        .disable_infinity()
+        .build();
+    let time = parser.parse(text).ok().and_then(|time| Duration::try_from(time).ok());
+    // The parser takes a bare number for seconds, and saturates.
+    time.filter(|&time| text.ends_with(char::is_alphabetic) && time < Duration::MAX)
+        .ok_or_else(|| "write a number and a unit, such as 500ms, 30s or 5m".into())
 }

@@ -1,18 +1,17 @@
 //! Files that commands write.
 
-use std::fs::{self, File, Metadata};
-use std::io::{self, BufWriter, Write};
+use std::fs::{self, File};
+use std::io::{self, BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use game_core::{Error, Limits, Meter};
-use tempfile::{NamedTempFile, TempPath};
+use same_file::Handle;
 
 use super::Job;
+use super::drafts::{draft_for, unwritable};
 use crate::failure::Failure;
 
-/// More links than this in a row are a loop.
-const MOST_LINKS: usize = 40;
+const NAMES_OF_STANDARD_OUTPUT: [&str; 3] = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
 
 /// Where output goes.
 #[derive(PartialEq, Eq)]
@@ -26,36 +25,48 @@ pub(crate) enum OutputFile {
 }
 
 impl OutputFile {
-    /// Checks, before any long work, that the file can be written.
-    pub(crate) fn new(path: &Path) -> Result<Self, Failure> {
+    /// Checks, before any long work, that the file can be written, and is none of the job's inputs.
+    pub(crate) fn new(path: &Path, job: &Job) -> Result<Self, Failure> {
+        let file = Self::at(path)?;
+        if let Self::Regular(path) | Self::Stream(path) = &file {
+            job.inputs.refuse_as_output(path)?;
+        }
+        Ok(file)
+    }
+
+    /// Like `new`, outside any job.
+    pub(crate) fn at(path: &Path) -> Result<Self, Failure> {
         let refuse = |why: &str| Err(Failure::Usage(format!("{} {why}", path.display())));
-        let target = resolve(path).map_err(|error| unwritable(path, &error))?;
-        let target = match (path.metadata().ok(), target) {
-            (Some(old), _) if is_standard_output(&old) => return Ok(Self::Standard),
-            (Some(old), _) if old.is_dir() => return refuse("is a folder; name a file"),
-            (Some(old), Some(_)) if !old.is_file() => return Ok(Self::Stream(path.into())),
-            (_, None) => return Ok(Self::Stream(path.into())),
-            (Some(old), _)
+        let is_named = NAMES_OF_STANDARD_OUTPUT.map(Path::new).contains(&path);
+        if is_named || is_open_as(path, Handle::stdout()) {
+            return Ok(Self::Standard);
+        }
+        match path.metadata() {
+            Ok(old) if old.is_dir() => return refuse("is a folder; name a file"),
+            Ok(old) if !old.is_file() || is_descriptor(path) => {
+                return Ok(Self::Stream(path.into()));
+            }
+            Ok(old)
                 if old.permissions().readonly()
                     || File::options().append(true).open(path).is_err() =>
             {
                 return refuse("is read-only; make it writable, or choose another name");
             }
-            (_, Some(target)) => target,
-        };
-        draft_for(&target).map_err(|error| unwritable(path, &error))?;
-        Ok(Self::Regular(target))
+            _ => {}
+        }
+        let target = destination(path).and_then(|target| draft_for(&target).map(|_| target));
+        target.map(Self::Regular).map_err(|error| unwritable(path, &error))
     }
 
     /// Like `new`, for a list, where `-` is standard output.
-    pub(crate) fn list(path: &Path) -> Result<Self, Failure> {
-        if path == Path::new("-") { Ok(Self::Standard) } else { Self::new(path) }
+    pub(crate) fn list(path: &Path, job: &Job) -> Result<Self, Failure> {
+        if path == Path::new("-") { Ok(Self::Standard) } else { Self::new(path, job) }
     }
 
     /// Like `new`, for a picture.
-    pub(crate) fn svg(path: &Path) -> Result<Self, Failure> {
+    pub(crate) fn svg(path: &Path, job: &Job) -> Result<Self, Failure> {
         if has_extension(path, "svg") {
-            return Self::new(path);
+            return Self::new(path, job);
         }
         Err(Failure::Usage(format!(
             "{}: plots are SVG; use a name that ends in .svg",
@@ -71,7 +82,7 @@ impl OutputFile {
         }
     }
 
-    /// Writes the content. A regular file gets it only when the job's [`Drafts`] are published.
+    /// Writes the content. A regular file gets it only when the job's drafts are published.
     pub(crate) fn write(
         &self,
         job: &Job,
@@ -118,87 +129,31 @@ pub(crate) fn require_distinct<'a>(
     Ok(())
 }
 
-/// The file that `path` leads to, which need not exist; `None` if it names an open descriptor.
-fn resolve(path: &Path) -> io::Result<Option<PathBuf>> {
-    let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
-        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
-            return Ok(Some(path));
-        };
-        let folder = folder.canonicalize()?;
-        if folder.starts_with("/proc") || folder == Path::new("/dev/fd") {
-            return Ok(None);
+/// The file that `path` leads to, which need not exist.
+fn destination(path: &Path) -> io::Result<PathBuf> {
+    match (fs::canonicalize(path), path.file_name()) {
+        (Err(error), Some(name)) if error.kind() == ErrorKind::NotFound => {
+            let folder = folder_of(path)?;
+            // A link may lead to a file that is yet to be made.
+            fs::read_link(path).map_or(Ok(folder.join(name)), |to| destination(&folder.join(to)))
         }
-        let file = folder.join(name);
-        match fs::read_link(&file) {
-            Ok(target) => path = folder.join(target),
-            Err(_) => return Ok(Some(file)),
-        }
+        (found, _) => found,
     }
-    Err(io::ErrorKind::InvalidFilename.into())
 }
 
-#[cfg(unix)]
-fn is_standard_output(file: &Metadata) -> bool {
-    use std::os::fd::AsFd;
-    use std::os::unix::fs::MetadataExt;
-
-    let own = io::stdout().as_fd().try_clone_to_owned().and_then(|fd| File::from(fd).metadata());
-    // Any number of outputs may be thrown away together.
-    let is_discarded = fs::metadata("/dev/null")
-        .is_ok_and(|null| (null.dev(), null.ino()) == (file.dev(), file.ino()));
-    !is_discarded && own.is_ok_and(|own| (own.dev(), own.ino()) == (file.dev(), file.ino()))
+fn folder_of(path: &Path) -> io::Result<PathBuf> {
+    fs::canonicalize(std::path::absolute(path)?.parent().unwrap_or(path))
 }
 
-#[cfg(not(unix))]
-fn is_standard_output(_: &Metadata) -> bool {
-    false
+fn is_descriptor(path: &Path) -> bool {
+    is_open_as(path, Handle::stderr())
+        || folder_of(path).is_ok_and(|folder| folder.starts_with("/proc") || folder == *"/dev/fd")
 }
 
-fn draft_for(target: &Path) -> io::Result<NamedTempFile> {
-    let folder = target.parent().unwrap_or(Path::new("."));
-    tempfile::Builder::new().make_in(folder, |path| File::create_new(path))
-}
-
-fn unwritable(path: &Path, error: &io::Error) -> Failure {
-    Failure::Usage(format!(
-        "cannot write {}: {}; check the folder and its permissions",
-        path.display(),
-        error.kind()
-    ))
-}
-
-/// The files that a job has written, each beside the one that it is to replace.
-///
-/// They belong to the job and not to its thread, so that they go even if that thread is left behind.
-#[derive(Default)]
-pub(crate) struct Drafts(Mutex<Vec<(TempPath, PathBuf)>>);
-
-impl Drafts {
-    fn all(&self) -> MutexGuard<'_, Vec<(TempPath, PathBuf)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn begin(&self, target: &Path) -> io::Result<File> {
-        let mut drafts = self.all();
-        let (file, draft) = draft_for(target)?.into_parts();
-        drafts.push((draft, target.into()));
-        if let Ok(old) = target.metadata() {
-            file.set_permissions(old.permissions())?;
-        }
-        Ok(file)
-    }
-
-    /// Puts each draft in its file's place, once all else has succeeded.
-    pub(crate) fn publish(&self) -> Result<(), Failure> {
-        self.all().drain(..).try_for_each(|(draft, target)| {
-            draft.persist(&target).map_err(|failure| unwritable(&target, &failure.error))
-        })
-    }
-
-    pub(crate) fn discard(&self) {
-        self.all().clear();
-    }
+/// Whether `path` is the regular file behind `handle`. Opening any other kind could wait for ever.
+pub(super) fn is_open_as(path: &Path, handle: io::Result<Handle>) -> bool {
+    path.is_file()
+        && Handle::from_path(path).is_ok_and(|own| handle.is_ok_and(|other| own == other))
 }
 
 /// A file that fails once a limit is reached.

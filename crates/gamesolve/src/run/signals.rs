@@ -9,33 +9,52 @@ use signal_hook::{SigId, consts, flag, low_level};
 static RUNNING: AtomicUsize = AtomicUsize::new(0);
 static IS_IDLE: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 
-/// The signals to stop on. A handler cannot be taken back, so between commands it does what the
-/// signal would have done.
+/// The signals to stop on. One that was ignored at the start, as under `nohup`, stays ignored.
 static STOPPING: LazyLock<Vec<c_int>> = LazyLock::new(|| {
     let mut signals = vec![consts::SIGINT, consts::SIGTERM];
     #[cfg(unix)]
     {
-        // Under nohup, which also takes the terminal away, a run outlives its login.
-        let has_terminal = || std::io::IsTerminal::is_terminal(&std::io::stdout());
-        if is_listed("SigIgn:", consts::SIGHUP).map_or_else(has_terminal, |ignored| !ignored) {
-            signals.push(consts::SIGHUP);
-        }
+        signals.push(consts::SIGHUP);
         // If SIGCHLD is inherited as ignored, the system discards each child's exit status.
         let _ = flag::register(consts::SIGCHLD, Arc::default());
+        // With a handler, a write past `ulimit -f` fails, and does not kill the process.
+        let _ = flag::register(consts::SIGXFSZ, Arc::default());
     }
-    for &signal in &signals {
-        if ["SigIgn:", "SigCgt:"].iter().all(|field| is_listed(field, signal) != Some(true)) {
-            let _ = flag::register_conditional_default(signal, Arc::clone(&IS_IDLE));
-        }
+    signals.retain(|&signal| disposition(signal) != Disposition::Ignored);
+    // A handler cannot be taken back, so between commands it does what the signal would have done.
+    for &signal in signals.iter().filter(|&&signal| disposition(signal) == Disposition::Default) {
+        let _ = flag::register_conditional_default(signal, Arc::clone(&IS_IDLE));
     }
     signals
 });
 
-/// Whether Linux lists `signal` as ignored or as caught; `None` on other systems.
-fn is_listed(field: &str, signal: c_int) -> Option<bool> {
-    let status = std::fs::read_to_string("/proc/self/status").ok()?;
-    let mask = status.lines().find_map(|line| line.strip_prefix(field))?;
-    Some(u128::from_str_radix(mask.trim(), 16).ok()? >> (signal - 1) & 1 == 1)
+#[derive(PartialEq, Eq)]
+enum Disposition {
+    Default,
+    Ignored,
+    #[cfg(unix)]
+    Handled,
+}
+
+#[cfg(unix)]
+#[expect(unsafe_code, reason = "no safe wrapper asks for a signal's action without changing it")]
+fn disposition(signal: c_int) -> Disposition {
+    // SAFETY: zeros are a valid `sigaction`, and without a new action the call only fills it in.
+    let action = unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(signal, std::ptr::null(), &raw mut action);
+        action
+    };
+    match action.sa_sigaction {
+        libc::SIG_DFL => Disposition::Default,
+        libc::SIG_IGN => Disposition::Ignored,
+        _ => Disposition::Handled,
+    }
+}
+
+#[cfg(not(unix))]
+fn disposition(_: c_int) -> Disposition {
+    Disposition::Default
 }
 
 /// Notes the signals that arrive for as long as it lives.

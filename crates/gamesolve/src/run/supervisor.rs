@@ -23,7 +23,7 @@ const POLL: Duration = Duration::from_millis(2);
 /// Past the memory limit by this much, a command is asked to stop; by half as much again, it is left.
 const SLACK_BYTES: u64 = 14 << 20;
 /// As much as a main thread has, for plugged-in DPs that recurse.
-const STACK_BYTES: usize = 8 << 20;
+pub(super) const STACK_BYTES: usize = 8 << 20;
 
 /// This many threads, or one a core.
 pub(crate) fn thread_pool(threads: Option<usize>) -> Result<ThreadPool, Failure> {

@@ -92,3 +92,25 @@ pub(crate) fn write_all(files: &BTreeMap<PathBuf, Vec<u8>>, folder: &Path) {
         fs::write(folder.join(name), bytes).unwrap();
     }
 }
+
+/// Runs the program through `sh`, after a `prelude` such as `ulimit`.
+pub(crate) fn after(prelude: &str, arguments: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell
+        .args(["-c", &format!("{prelude}; exec \"$@\""), "sh", env!("CARGO_BIN_EXE_gamesolve")])
+        .args(arguments.split_whitespace())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped());
+    shell
+}
+
+/// Keeps child processes from ignoring these `signals`, as they would if the tests were started in
+/// the background or under `nohup`. A child inherits what is ignored, but no handler.
+#[cfg(unix)]
+pub(crate) fn let_children_hear(signals: &[i32]) {
+    for &signal in signals {
+        let always = std::sync::Arc::new(true.into());
+        signal_hook::flag::register_conditional_default(signal, always).unwrap();
+    }
+}

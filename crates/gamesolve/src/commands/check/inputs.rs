@@ -56,7 +56,7 @@ impl Inputs {
         if kind.is_unsigned() && *values.start() < 0 {
             return Err(Failure::usage("this game's numbers cannot be negative; raise --values"));
         }
-        let leading = leading(kind);
+        let leading = kind.before_row();
         if args.even && leading % 2 == 1 {
             return Err(Failure::usage(
                 "this game has numbers before its row, which --even cannot tell apart; leave it out",
@@ -74,7 +74,7 @@ impl Inputs {
         let value = std::cmp::max_by_key(*self.values.start(), *self.values.end(), |value| {
             value.unsigned_abs()
         });
-        let longest = leading(self.kind) + *self.length.end() as usize;
+        let longest = self.kind.before_row() + *self.length.end() as usize;
         vec![value; if is_even { longest / 2 * 2 } else { longest }]
     }
 
@@ -88,7 +88,7 @@ impl Inputs {
 
     /// What the program reads: any numbers before the row; its count, unless the game fixes it; the row.
     pub(super) fn text(&self, row: &[i64]) -> String {
-        let (before, row) = row.split_at(leading(self.kind));
+        let (before, row) = row.split_at(self.kind.before_row());
         let mut text = joined(row, " ") + "\n";
         if self.kind.fixed_len().is_none() {
             text.insert_str(0, &format!("{}\n", row.len()));
@@ -110,9 +110,4 @@ impl Inputs {
         let lengths = self.rows.exhaustive(count).into_iter().map(|(len, _)| len as u64);
         lengths.max().map_or(0, |longest| count as u64 * 2 * (48 + 8 * longest))
     }
-}
-
-/// How many numbers come before a row.
-fn leading(kind: InputKind) -> usize {
-    if let InputKind::Integers { leading, has_row: true } = kind { leading } else { 0 }
 }

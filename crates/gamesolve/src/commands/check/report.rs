@@ -83,10 +83,7 @@ impl CheckArgs {
                 format!("over {} KiB of output, and was stopped", MOST_OUTPUT >> 10),
             ),
             Run::Crashed(status, _) => ("Crashed", status.to_string()),
-            Run::TimedOut => (
-                "Timed out",
-                format!("no answer within {}", humantime::format_duration(self.timeout)),
-            ),
+            Run::TimedOut => ("Timed out", format!("no answer within {:?}", self.timeout)),
         };
         let size = if found.is_smallest() {
             "This is the smallest failing input"

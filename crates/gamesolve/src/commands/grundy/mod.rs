@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use clap::{Args, Command};
-use game_catalog::Entry;
 use game_catalog::text::{grouped, parse_integer};
+use game_catalog::{Entry, InputData};
 use game_core::Error;
 use heap_games::Sequence;
 use report::{Report, Values};
@@ -17,7 +17,8 @@ use super::{Request, with_games, with_rules};
 use crate::App;
 use crate::drawing::plot_values;
 use crate::failure::Failure;
-use crate::run::{OutputFile, require_distinct};
+use crate::input::InputArgs;
+use crate::run::{Input, OutputFile, require_distinct};
 
 /// After a time limit or Ctrl-C, all lists and the plot together get this long.
 const WINDING_UP: Duration = Duration::from_millis(500);
@@ -62,16 +63,20 @@ pub(super) fn command(app: &App) -> Option<Command> {
         Command::new("grundy").about("Find a heap game's Grundy values, losing heaps and period");
     let command = with_games(command).after_help(example(games.clone().next()?));
     Some(command.subcommands(games.map(|game| {
-        let command = GrundyArgs::augment_args(Command::new(game.name().to_owned()));
+        let mut command = GrundyArgs::augment_args(Command::new(game.name().to_owned()));
+        if game.sequence_takes_input() {
+            command = InputArgs::augment_args(command);
+        }
         with_rules(command, game).about(game.about().to_owned()).after_help(example(game))
     })))
 }
 
 pub(super) fn run(request: &Request<'_>, args: &GrundyArgs) -> Result<(), Failure> {
     let Request { entry, flags, title, job, .. } = request;
-    let csv = args.csv.as_deref().map(OutputFile::list).transpose()?;
-    let b_file = args.b_file.as_deref().map(OutputFile::list).transpose()?;
-    let plot = args.plot.as_deref().map(OutputFile::svg).transpose()?;
+    job.inputs.add(args.table.clone().map(Input::Table));
+    let csv = args.csv.as_deref().map(|path| OutputFile::list(path, job)).transpose()?;
+    let b_file = args.b_file.as_deref().map(|path| OutputFile::list(path, job)).transpose()?;
+    let plot = args.plot.as_deref().map(|path| OutputFile::svg(path, job)).transpose()?;
     let json = job.json.then_some(&OutputFile::Standard);
     require_distinct([
         ("--json", json),
@@ -86,10 +91,12 @@ pub(super) fn run(request: &Request<'_>, args: &GrundyArgs) -> Result<(), Failur
             "a list of values may run to heap {MOST_LISTED}; lower --up-to"
         )));
     }
-    let mut sequence = match &args.table {
-        Some(folder) => entry.sequence_with_table(flags, &job.limits, folder)?,
-        None => entry.sequence(flags, &job.limits)?,
+    let input = if request.input.is_given() {
+        request.input.read(entry.input(), None, job)?
+    } else {
+        InputData::Nothing
     };
+    let mut sequence = entry.sequence_on(input, flags, &job.limits, args.table.as_deref())?;
     // After a stop, the values are saved before the search returns.
     job.set_winding_up(args.table.is_some());
     if args.up_to.is_none() && !sequence.can_prove_period() {
@@ -158,7 +165,7 @@ pub(super) fn run(request: &Request<'_>, args: &GrundyArgs) -> Result<(), Failur
         ));
     }
     if is_stopped {
-        job.drafts.publish()?;
+        job.publish()?;
     }
     searched.map(drop).map_err(|error| {
         Failure::from(error).reword(|why| format!("stopped at heap {last}: {why}"))

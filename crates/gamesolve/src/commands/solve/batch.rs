@@ -29,7 +29,7 @@ fn solve_all<T: Number>(
     as_input: fn(Vec<T>) -> InputData,
 ) -> Result<(), Failure> {
     let Request { entry, flags, job, .. } = request;
-    let Cases { numbers, cases } = request.input.read_cases::<T>(batch, job)?;
+    let Cases { numbers, cases } = request.input.read_cases::<T>(entry.input(), batch, job)?;
     let numbers_of = |case: usize| &numbers[cases[case].1.clone()];
     let input = |case: usize| as_input(numbers_of(case).to_vec());
     let blame = |case: usize, failure: Failure| {

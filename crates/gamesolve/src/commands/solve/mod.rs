@@ -46,6 +46,7 @@ impl SolveArgs {
         let question = Question::value()
             .best_moves(matches!(field, None | Some("best_moves" | "truncated")))
             .totals(matches!(field, None | Some("first" | "second")))
+            .unique_totals(matches!(field, Some("first" | "second")))
             .grundy(matches!(field, None | Some("grundy")))
             .line(line)
             .details(field.is_none() && !json);
