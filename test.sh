@@ -3,7 +3,9 @@
 set -euo pipefail
 cd "$(dirname "$0")"
 
-cargo test --locked --workspace
+# An alarm outlives `exec`, and ends a test program that hangs.
+alarm='import os, signal, sys; signal.alarm(900); os.execv(sys.argv[1], sys.argv[1:])'
+cargo test --locked --workspace --config "target.'cfg(unix)'.runner = ['python3', '-c', '$alarm']"
 
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
 [ -x target/venv/bin/pip ] || python3 -m venv target/venv

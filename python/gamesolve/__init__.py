@@ -10,6 +10,7 @@
 ('first', [1, 3])
 """
 
+from . import _threads  # noqa: F401
 from ._analysis import Comparison, Graph, Run, check, compare, graph, grundy
 from ._errors import Counterexample
 from ._games import Builtin, Game, Heaps, ScoredGame, builtin

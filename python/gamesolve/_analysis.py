@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from ._errors import Counterexample
-from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, integer
-from ._native import Session, search_rows
+from ._games import AnyGame, Builtin, Heaps, integer
+from ._native import Session, save, search_rows
 from ._outcome import Outcome
-from ._prepare import dp_value, prepare, warning_if_long
+from ._prepare import dp_value, numbered_dp, prepare, warning_if_long
 from ._solution import solve
 
 if TYPE_CHECKING:
@@ -135,14 +135,7 @@ def compare(
     """
     numbers = list(row)
     built = game(list(numbers))
-    source = prepare(built, lambda: dp(list(numbers)))
-    results = Session(source).compare(SECONDS_A_SOLVER)
-    if isinstance(built, Builtin):
-        results = [("built-in dp" if run[0] == "dp" else run[0], *run[1:]) for run in results]
-        # A game without moves carries the DP, so that it is timed as the others are.
-        carrier = (ScoredGame if results[0][3] else Game)(0, lambda _: ())
-        carried = Session(prepare(carrier, lambda: dp(list(numbers))))
-        results.append(carried.compare(SECONDS_A_SOLVER)[0])
+    results = Session(prepare(built)).compare(numbered_dp(lambda: dp(list(numbers))), SECONDS_A_SOLVER)
     timed: list[tuple[float, str, int | Outcome]] = [
         (timing[1], solver, timing[0] if has_points else Outcome(timing[0]))
         for solver, timing, _, has_points in results
@@ -177,7 +170,7 @@ class Graph:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Writes SVG if `path` ends in .svg, and otherwise DOT."""
         file = Path(path)
-        file.write_text(self.svg if file.suffix.lower() == ".svg" else self.dot, encoding="utf-8")
+        save(file, self.svg if file.suffix.lower() == ".svg" else self.dot)
 
     def _repr_svg_(self) -> str | None:
         return self._svg

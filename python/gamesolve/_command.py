@@ -33,7 +33,7 @@ def _run(arguments: list[str]) -> int:
         return run_command(arguments, _rules_file(arguments))
     except Refusal as refusal:
         print(f"error: {refusal}", file=sys.stderr)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         # The frames of this package are of no help in finding a mistake in the rules.
         report = traceback.TracebackException.from_exception(error)
         package = os.path.dirname(__file__)
@@ -49,7 +49,8 @@ def _run(arguments: list[str]) -> int:
 def main() -> NoReturn:
     """Runs the command line on the program's arguments, and ends the process."""
     # The command watches for Ctrl-C itself.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     code = _run(sys.argv[1:])
     try:
         sys.stdout.flush()

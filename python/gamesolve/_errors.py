@@ -1,11 +1,26 @@
 """The package's exceptions, and what the native part does with others."""
 
-import ctypes
 import sys
+
+CHANGED_POSITION = (
+    "`moves` changed a position; give each `Move` a new object, and leave the old one as it is"
+)
+SPENT_ITERATOR = (
+    "the rules hand out the same iterator twice, and it is empty the second time; "
+    "keep a list in its place"
+)
 
 
 class CycleError(ValueError):
     """Play can return to a position, and this solver needs every game to end."""
+
+
+class MixedTypes(TypeError):
+    """The rules make a position of other types than the start's, which no grid's cell has."""
+
+
+class CompilerMistake(RuntimeWarning):
+    """Compiled rules differ from the same rules in CPython."""
 
 
 class Counterexample(AssertionError):
@@ -41,10 +56,3 @@ def note_position(error: BaseException, position: object) -> None:
     # Python 3.10 shows no notes.
     if sys.version_info < (3, 11) and len(error.args) == 1 and str(error) == error.args[0]:
         error.args = (f"{error.args[0]} ({note})",)
-
-
-def interrupt(thread: int) -> None:
-    """Raises KeyboardInterrupt in a thread that is running Python code."""
-    ctypes.pythonapi.PyThreadState_SetAsyncExc(
-        ctypes.c_ulong(thread), ctypes.py_object(KeyboardInterrupt)
-    )

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import operator
+import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, SupportsIndex
@@ -89,7 +91,10 @@ def builtin(
     )
 
 
-def _flag_texts(value: object) -> list[str]:
+def _flag_texts(value: Any) -> list[str]:
+    """One text for each time that the flag would be given on a command line."""
+    if getattr(value, "ndim", None) == 0:
+        value = value.item()
     if isinstance(value, bool):
         return [str(value).lower()]
     # A long range of takes need not be written out.
@@ -98,18 +103,28 @@ def _flag_texts(value: object) -> list[str]:
     if isinstance(value, str) or not isinstance(value, Iterable):
         return [str(value)]
     items = list(value)
-    if any(isinstance(item, Iterable) for item in items):
-        return [text for item in items for text in _flag_texts(item)]
-    return [" ".join(map(str, items))]
+
+    def is_single(item: object) -> bool:
+        if isinstance(item, str):
+            return not re.search(r"[\s,;]", item.strip())
+        return not isinstance(item, Iterable)
+
+    if all(map(is_single, items)):
+        return [" ".join(map(str, items))]
+    return [text for item in items for text in _flag_texts(item)]
 
 
 def integer(number: Any, what: str) -> int:
     try:
         return operator.index(number)
-    except TypeError:
-        raise TypeError(
-            f"{what} must be an integer, not {number!r}; divide with //, or scale up"
-        ) from None
+    except TypeError as error:
+        if type(error) is not TypeError:
+            raise
+        is_infinite = isinstance(number, float) and math.isinf(number)
+        remedy = (
+            "use a Game with WIN, or a large integer" if is_infinite else "divide with //, or scale up"
+        )
+        raise TypeError(f"{what} must be an integer, not {number!r}; {remedy}") from None
 
 
 def as_number(value: object, has_points: bool, what: str) -> int:

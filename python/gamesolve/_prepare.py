@@ -3,27 +3,29 @@
 from __future__ import annotations
 
 import contextlib
-import inspect
+import functools
+import operator
 import threading
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from ._compile import NotCompilable, compile_grid, compile_heaps
+from ._captured import Captured
+from ._compile import NotCompilable, Program, compile_grid, compile_heaps
+from ._errors import CompilerMistake
+from ._functions import Parameters, taking_whole, uncached
 from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, as_number, ranges_of
-from ._native import Compiled, Move
+from ._grid import Grid
+from ._guard import Edge, Numbers, Reference, first_difference, parts_of
+from ._native import Compiled, Move, Watch
 from ._outcome import LOSS, WIN
+from ._slips import require_repeatable, require_unchanged
+from ._symmetry import Symmetry
 
 # An uncompiled run that lasts this many seconds says why it is not compiled.
 LONG_RUN = 2.0
 
 _warned: dict[Any, Any] = {}
-
-
-class Axes(NamedTuple):
-    ranges: list[tuple[int, int, int]]
-    is_tuple: bool
-    text: str
 
 
 class Listing(NamedTuple):
@@ -39,21 +41,24 @@ class Prepared(NamedTuple):
     end: int | Callable[[Any], int]
     canonical: Callable[[Any], Hashable] | None
     show: Callable[[Any], str]
-    axes: Axes | None
+    axes: Grid | None
     compiled: Compiled | None
+    watch: Watch
+    verify_canonical: Callable[[], object]
+    require_unchanged: Callable[[Any], None]
 
 
 class PreparedHeaps(NamedTuple):
     heaps: Sequence[int] | int
     options: Callable[[int], Iterable[int | tuple[int, ...]]]
     compiled: Compiled | None
+    watch: Watch
 
 
 class Source(NamedTuple):
     kind: str
     rules: Prepared | PreparedHeaps
     has_grid: bool
-    dp: Callable[[], int] | None
     refusal: NotCompilable | None
     """Why the rules of a grid or of heaps are not compiled, though that was allowed."""
 
@@ -61,61 +66,148 @@ class Source(NamedTuple):
     def is_compiled(self) -> bool:
         return self.rules.compiled is not None
 
-
-def _spread(function: object, name: str, start: object) -> int | None:
-    """How many parameters of `function` a position is spread over. None if passed whole."""
-    if not callable(function):
-        raise TypeError(
-            f"`{name}` must be a function, not {function!r}; pass it without calling it"
-        )
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except ValueError:
-        return None
-    positional = [
-        each
-        for each in parameters
-        if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
-    ]
-    required = sum(each.default is each.empty for each in positional)
-    if any(each.kind is each.VAR_POSITIONAL for each in parameters) and isinstance(start, tuple):
-        return len(start)
-    if required > 1 and isinstance(start, tuple) and required <= len(start) <= len(positional):
-        return len(start)
-    return required if required > 1 else None
+    @property
+    def watch(self) -> Watch:
+        return self.rules.watch
 
 
-def _whole(function: Callable[..., Any], name: str, start: object) -> Callable[[Any], Any]:
-    if _spread(function, name, start) is None:
-        return function
-    return lambda position: function(*position)
-
-
-def _compile(
-    game: Game | ScoredGame | Heaps, compile: bool | None
-) -> tuple[Compiled | None, NotCompilable | None]:
-    ranges = ranges_of(game)
-    if compile and not ranges and not isinstance(game, Heaps):
-        raise NotCompilable("the game has no `grid`")
+def _guarded(
+    compile: bool | None, lower: Callable[[], Program], differs: Callable[[Program], object]
+) -> tuple[Program | None, NotCompilable | None]:
+    """The compiled rules, or why there are none. `differs` gives a position that they get wrong."""
     if compile is not None and not compile:
         return None, None
     try:
-        if isinstance(game, Heaps):
-            return compile_heaps(game.options), None
-        if not ranges:
-            return None, None
-        has_points = isinstance(game, ScoredGame)
-        moves = game.moves, _spread(game.moves, "moves", game.start) is not None
-        end = (
-            (game.end, _spread(game.end, "end", game.start) is not None)
-            if callable(game.end)
-            else as_number(game.end, has_points, "the `end`")
+        program = lower()
+        if (position := differs(program)) is None:
+            return program, None
+        mistake = (
+            f"gamesolve compiled these rules wrongly: in position {position!r} they differ from "
+            "CPython's; please report them"
         )
-        return compile_grid(moves, end, ranges, not isinstance(game.grid, range), has_points), None
+        if compile:
+            raise NotCompilable(mistake)
+        warnings.warn(f"{mistake}. They are solved in CPython", CompilerMistake, stacklevel=6)
+        return None, None
     except NotCompilable as refusal:
         if compile:
             raise refusal.with_traceback(None) from None
         return None, refusal.with_traceback(None)
+
+
+def _watch(
+    functions: list[Any], program: Program | None, listing: Callable[[], Iterable[object]]
+) -> Watch:
+    captured = Captured(filter(callable, functions), program.copies if program else {})
+    if captured.has_iterator:
+        require_repeatable(listing)
+    return Watch(captured)
+
+
+def _prepare_heaps(game: Heaps, compile: bool | None) -> Source:
+    options = Parameters(uncached(game.options), "options").function
+
+    def sizes() -> Numbers:
+        with contextlib.suppress(Exception):  # The native part says what is wrong.
+            return tuple(size for size in parts_of(game.heaps) if 0 <= size < 2**62)
+        return ()
+
+    def differs(program: Program) -> int | None:
+        reference = Reference(
+            lambda at: ((parts_of(option), 0, False) for option in options(at[0])),
+            None,
+            [max(sizes(), default=64) + 1],
+        )
+        starts: list[Numbers] = [(size,) for size in sizes()]
+        found = first_difference(program.compiled, program.names, reference, starts)
+        return None if found is None else found[0]
+
+    program, refusal = _guarded(compile, lambda: compile_heaps(options), differs)
+    watch = _watch([options], program, lambda: options(max(sizes(), default=64)))
+    heaps = PreparedHeaps(game.heaps, options, program.compiled if program else None, watch)
+    return Source("Heaps", heaps, False, refusal)
+
+
+def _reference(
+    grid: Grid, ranges: Sequence[range], moves: Callable[[Any], Any], end: Callable[[Any], int]
+) -> tuple[Reference, Callable[[Numbers], Any], Callable[[Any], Numbers]]:
+    """The rules on the places in a grid, with the ways from those to a position and back."""
+
+    def position(places: Numbers) -> Any:
+        numbers = tuple(axis.start + axis.step * place for axis, place in zip(ranges, places, strict=True))
+        return grid.typed(numbers if grid.is_tuple else numbers[0])
+
+    def places(position: Any) -> Numbers:
+        pairs = zip(ranges, position if grid.is_tuple else [position], strict=True)
+        return tuple((operator.index(number) - axis.start) // axis.step for axis, number in pairs)
+
+    def edges(at: Numbers) -> Iterator[Edge]:
+        return ((places(move.to), move.gain, move.again) for move in moves(position(at)))
+
+    lens = [len(axis) for axis in ranges]
+    return Reference(edges, lambda at: end(position(at)), lens), position, places
+
+
+def _prepare_game(game: Game | ScoredGame, compile: bool | None) -> Source:
+    start, has_points, ranges = game.start, isinstance(game, ScoredGame), ranges_of(game)
+    moves = Parameters(uncached(game.moves), "moves")
+    spread = moves.spread(start)
+    listing = taking_whole(moves.function, spread)
+
+    def spread_of(function: Any, name: str) -> int | None:
+        return Parameters(function, name).spread(start, moves if spread else None)
+
+    def whole(function: Any, name: str) -> Callable[[Any], Any]:
+        return taking_whole(function, spread_of(function, name))
+
+    given_end: Any = uncached(game.end)
+    is_end_constant = not callable(given_end)
+    end_of = (lambda _: given_end) if is_end_constant else whole(given_end, "end")
+
+    def end(position: Any) -> int:
+        return as_number(end_of(position), has_points, "the `end`")
+
+    constant_end = end(start) if is_end_constant else None
+    grid = Grid(game.grid, ranges, start) if ranges else None
+    program, refusal = None, None
+    if grid:
+        reference, position, places = _reference(grid, ranges, listing, end)
+
+        def lower() -> Program:
+            ending = (given_end, spread_of(given_end, "end") is not None) if constant_end is None else constant_end
+            return compile_grid((moves.function, spread is not None), ending, ranges, grid, has_points)
+
+        def differs(program: Program) -> object:
+            try:
+                starts = [places(start)]
+            except (TypeError, ValueError):  # The native part says what is wrong.
+                return None
+            found = first_difference(program.compiled, program.names, reference, starts)
+            return None if found is None else position(found)
+
+        program, refusal = _guarded(compile, lower, differs)
+        grid.takes_truth_for_number = program is not None
+    elif compile:
+        raise NotCompilable("the game has no `grid`")
+    canonical = None if game.canonical is None else whole(game.canonical, "canonical")
+    show = whole(game.show, "show") if game.show else _text_of
+    rules = Prepared(
+        start,
+        Listing(moves.function, spread),
+        end if constant_end is None else constant_end,
+        canonical,
+        lambda position: str(show(position)),
+        grid,
+        program.compiled if program else None,
+        _watch([moves.function, given_end, game.canonical], program, lambda: listing(start)),
+        functools.cache(Symmetry(start, listing, end, canonical, has_points).verify) if canonical else tuple,
+        functools.partial(require_unchanged, listing),
+    )
+    return Source("ScoredGame" if has_points else "Game", rules, bool(ranges), refusal)
+
+
+def _text_of(position: object) -> str:
+    return position if isinstance(position, str) else repr(position)
 
 
 def start_warning(source: Source | Builtin) -> threading.Timer | None:
@@ -141,47 +233,21 @@ def warning_if_long(source: Source | Builtin) -> Iterator[None]:
             timer.cancel()
 
 
-def prepare(
-    game: AnyGame, dp: Callable[[], object] | None = None, compile: bool | None = None
-) -> Source | Builtin:
-    """`game` as the native part takes it, with a `dp` that gives the value of its start."""
+def prepare(game: AnyGame, compile: bool | None = None) -> Source | Builtin:
+    """`game` as the native part takes it."""
     if isinstance(game, Builtin):
         return game
-    if not isinstance(game, Game | ScoredGame | Heaps):
-        advice = "; call it with its input first" if callable(game) else ""
-        raise TypeError(f"{game!r} is no Game, ScoredGame, Heaps or builtin(...){advice}")
-    has_points = isinstance(game, ScoredGame)
-    numbered = (
-        None
-        if dp is None
-        else lambda: as_number(dp_value(dp(), has_points), has_points, "the DP's value")
-    )
     if isinstance(game, Heaps):
-        _spread(game.options, "options", None)
-        compiled, refusal = _compile(game, compile)
-        heaps = PreparedHeaps(game.heaps, game.options, compiled)
-        return Source("Heaps", heaps, False, numbered, refusal)
+        return _prepare_heaps(game, compile)
+    if isinstance(game, Game | ScoredGame):
+        return _prepare_game(game, compile)
+    advice = "; call it with its input first" if callable(game) else ""
+    raise TypeError(f"{game!r} is no Game, ScoredGame, Heaps or builtin(...){advice}")
 
-    start = game.start
-    end: int | Callable[[Any], int]
-    if callable(game.end):
-        end_of = _whole(game.end, "end", start)
-        end = lambda position: as_number(end_of(position), has_points, "the `end`")  # noqa: E731
-    else:
-        end = as_number(game.end, has_points, "the `end`")
-    show = _whole(game.show or repr, "show", start)
-    ranges = [(axis.start, axis.step, len(axis)) for axis in ranges_of(game)]
-    compiled, refusal = _compile(game, compile)
-    rules = Prepared(
-        start,
-        Listing(game.moves, _spread(game.moves, "moves", start)),
-        end,
-        None if game.canonical is None else _whole(game.canonical, "canonical", start),
-        lambda position: str(show(position)),
-        Axes(ranges, not isinstance(game.grid, range), repr(game.grid)) if ranges else None,
-        compiled,
-    )
-    return Source("ScoredGame" if has_points else "Game", rules, bool(ranges), numbered, refusal)
+
+def numbered_dp(dp: Callable[[], object]) -> Callable[[bool], int]:
+    """`dp` as the native part takes it, which says whether the game has points."""
+    return lambda has_points: as_number(dp_value(dp(), has_points), has_points, "the DP's value")
 
 
 def dp_value(value: Any, has_points: bool) -> object:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import inspect
+import os
 import re
 import sys
 import types
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
-from ._games import Builtin
-from ._prepare import Source, prepare, start_warning
+from ._functions import signature
+from ._games import Builtin, Heaps
+from ._prepare import Source, numbered_dp, prepare, start_warning
 
 # The flags that every command takes, which cannot give way to a game's.
 RESERVED = {"help", "json", "threads", "memory-limit", "time-limit"}
@@ -26,11 +28,57 @@ class Refusal(Exception):
     """The file, or the input for it, does not have the form that the command needs."""
 
 
+class _NotGiven(Refusal, TypeError):
+    """A `TypeError` too, since `list` then takes a length that fails for one that is unknown."""
+
+
+class _Absent:
+    """Stands for an input that nobody gave. It may be passed around, but not used."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def refuse(self, *_: object) -> NoReturn:
+        raise _NotGiven(f"this game needs its `{self.name}`; give its input after the file's name")
+
+    __getattr__ = refuse
+
+
+class _AbsentRow(list[_Absent]):
+    def refuse(self, *_: object) -> NoReturn:
+        next(iter(self)).refuse()
+
+    __len__ = __eq__ = refuse  # type: ignore[assignment]
+
+
+for _operation in "add sub mul floordiv truediv mod divmod pow and or xor lshift rshift".split():
+    setattr(_Absent, f"__{_operation}__", _Absent.refuse)
+    setattr(_Absent, f"__r{_operation}__", _Absent.refuse)
+for _operation in "eq lt le gt ge hash bool index neg pos abs invert str len iter getitem".split():
+    setattr(_Absent, f"__{_operation}__", _Absent.refuse)
+
+_opened: set[str] = set()
+
+
+def _note_opening(event: str, arguments: tuple[Any, ...]) -> None:
+    if event == "open" and not isinstance(arguments[0], int):
+        path, _, flags = arguments
+        if not flags & os.O_WRONLY:
+            _opened.add(os.path.abspath(os.fsdecode(path)))
+
+
+def files_read() -> list[str]:
+    """The rules file, and whatever it has opened or imported so far."""
+    modules = (getattr(each, "__dict__", {}).get("__file__") for each in list(sys.modules.values()))
+    return [*_opened, *(file for file in modules if isinstance(file, str))]
+
+
 def _type_name(parameter: inspect.Parameter) -> str:
     """`int`, `list[int]` and the like, from the annotation or else from the default."""
     annotation = parameter.annotation
     if annotation is parameter.empty:
         annotation = "" if parameter.default is parameter.empty else type(parameter.default)
+    annotation = getattr(annotation, "__forward_arg__", annotation)
     text = annotation.__name__ if type(annotation) is type else str(annotation)
     text = re.sub(r"[\w.]+\.(?=\w)| |\| ?None", "", text).lower()
     is_row = re.fullmatch(r"(list|sequence|tuple)(\[int(,\.\.\.)?\])?", text)
@@ -38,6 +86,7 @@ def _type_name(parameter: inspect.Parameter) -> str:
 
 
 def _load(path: Path) -> types.ModuleType:
+    sys.addaudithook(_note_opening)
     try:
         source = path.read_bytes()
     except OSError as error:
@@ -70,16 +119,17 @@ class RulesFile:
             (inspect.getdoc(game) or module.__doc__ or name).strip().partition("\n")[0].rstrip(".")
         )
 
-        signature = inspect.signature(game)
+        declared = signature(game, follow_wrapped=True)
         self._keywords = {
             each.name.replace("_", "-"): each
-            for each in signature.parameters.values()
+            for each in declared.parameters.values()
             if each.kind is each.KEYWORD_ONLY
         }
         self.flags = [self._flag(flag, each) for flag, each in self._keywords.items()]
         inputs = [
-            each for each in signature.parameters.values() if each.kind is not each.KEYWORD_ONLY
+            each for each in declared.parameters.values() if each.kind is not each.KEYWORD_ONLY
         ]
+        self._input_names = [each.name for each in inputs]
         kinds = [_type_name(each) for each in inputs]
         self.has_row, self.has_text = kinds[-1:] == ["list[int]"], kinds[-1:] == ["str"]
         self.integers = len(inputs) - (self.has_row or self.has_text)
@@ -90,14 +140,16 @@ class RulesFile:
                     "annotate it as int or, if it is the last, as list[int] or str"
                 )
 
-        returned = re.findall(r"\w+", str(signature.return_annotation))
-        classes = [kind for kind in ENGINES if kind in returned] or list(ENGINES)
+        returned = re.findall(r"\w+", str(declared.return_annotation))
+        classes = [kind for kind in ENGINES if kind in returned or "Builtin" in returned]
+        classes = classes or list(ENGINES)
         self.may_have_points, self.may_be_heaps = "ScoredGame" in classes, "Heaps" in classes
         engines = [
             engine
             for engine in ["grundy", *ENGINES["Game"]]
             if any(engine in ENGINES[kind] for kind in classes)
         ]
+        self.may_be_builtin = len(classes) == len(ENGINES)
         self.solvers = ["dp"] * (self._dp is not None) + engines
 
     @staticmethod
@@ -138,8 +190,11 @@ class RulesFile:
                 raise Refusal(f"--{flag} {text!r}: give {wanted}") from None
         return values
 
-    def _arguments(self, data: list[int] | str) -> list[object]:
+    def _arguments(self, data: list[int] | str | None) -> list[object]:
         count = self.integers
+        if data is None:
+            absent = [_Absent(name) for name in self._input_names]
+            return [*absent[:-1], _AbsentRow(absent[-1:])] if self.has_row else [*absent]
         if isinstance(data, str):
             *words, text = data.split(maxsplit=count) if count else [data]
             if len(words) < count or not all(re.fullmatch(r"[-+]?\d+", word) for word in words):
@@ -152,25 +207,21 @@ class RulesFile:
             )
         return [*data[:count], *[data[count:]] * self.has_row]
 
-    def build(self, data: list[int] | str, given: dict[str, str | None]) -> Source | str:
-        """The game on this input, or why the input does not fit."""
+    def build(
+        self, data: list[int] | str | None, given: dict[str, str | None]
+    ) -> tuple[Source | Builtin, Callable[[bool], int] | None] | str:
+        """The game on this input with its DP, or why the input does not fit.
+
+        A command that needs only the rules may have no input. Rules that use it then refuse.
+        """
         try:
             keywords, dp = self._keyword_values(given), self._dp
             game = self._game(*self._arguments(data), **keywords)
         except Refusal as refusal:
             return str(refusal)
-        source = prepare(
-            game, None if dp is None else lambda: dp(*self._arguments(data), **keywords)
-        )
-        if isinstance(source, Builtin):
-            return f"`game` returned a built-in game; write {source.name} in place of the file"
+        if data is None and isinstance(game, Heaps):
+            game = Heaps([], game.options)
+        source = prepare(game)
         # The process ends with the command, and the timer with it.
         self._may_warn = self._may_warn and not start_warning(source)
-        return source
-
-    def build_any(self, given: dict[str, str | None]) -> Source | str:
-        """The game on some input, for a command that needs only its rules."""
-        return self.build(
-            "1 " * self.integers + "1" if self.has_text else [1] * (self.integers + self.has_row),
-            given,
-        )
+        return source, numbered_dp(lambda: dp(*self._arguments(data), **keywords)) if dp else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import contextvars
 import itertools
 import os
 import threading
@@ -13,7 +15,7 @@ from ._errors import CycleError
 from ._games import AnyGame, Builtin, integer, ranges_of
 from ._native import Session
 from ._outcome import Outcome
-from ._prepare import Source, prepare, warning_if_long
+from ._prepare import Prepared, Source, prepare, warning_if_long
 
 if TYPE_CHECKING:
     import numpy as np
@@ -32,10 +34,27 @@ if hasattr(os, "register_at_fork"):
     _orphans: list[Session] = []
 
     def _forget_sessions() -> None:
-        _orphans.extend(_kept.values())
+        global _kept_lock
+        _kept_lock = threading.RLock()
+        for solution, session in list(_kept.items()):
+            _orphans.append(session)
+            if solution._limits.table:
+                _let_go_of_lock(solution._limits.table)
         _kept.clear()
 
     os.register_at_fork(after_in_child=_forget_sessions)
+
+_START: Any = object()
+
+
+def _let_go_of_lock(table: str) -> None:
+    """A table's lock lasts while any process has its file open, even after its writer has died."""
+    with contextlib.suppress(OSError), open(os.devnull) as nothing:
+        lock = os.stat(os.path.join(table, "gamesolve.lock"))
+        for descriptor in map(int, os.listdir("/dev/fd")):
+            with contextlib.suppress(OSError):
+                if os.path.samestat(os.fstat(descriptor), lock):
+                    os.dup2(nothing.fileno(), descriptor, inheritable=False)
 
 
 class Ply(NamedTuple):
@@ -75,7 +94,7 @@ class Solution:
     ) -> None:
         self._game, self._limits, self._is_named = game, limits, solver is not None
         self._source = source = prepare(game, compile=compile)
-        self._asked = solver
+        self._asked, self._context = solver, contextvars.copy_context()
         with warning_if_long(source):
             self.solver, self._has_points, value, self.distance = self._session().solve()
         self.value = self._value(value)
@@ -90,12 +109,14 @@ class Solution:
         """The value for its mover of a position that play can reach."""
         return self._value(self._ask(lambda session: session.value_of(position)))
 
-    def best_moves(self, position: Any = None) -> list[Any]:
+    def best_moves(self, position: Any = _START) -> list[Any]:
         """The names of the moves that keep the value of `position`, or else of the start.
 
-        A lost position of a game without points has none.
+        A lost position of a game without points has none. In a game with cycles, the fastest win
+        comes first. `None` stands for the start too, unless it is a position.
         """
-        return self._ask(lambda session: session.best_moves([] if position is None else [position]))
+        is_start = position is _START or (position is None and not self._is_none_a_position())
+        return self._ask(lambda session: session.best_moves([] if is_start else [position]))
 
     def line(self) -> list[Ply]:
         """A whole game in which both sides play their best. A drawn one stops where it repeats."""
@@ -121,7 +142,7 @@ class Solution:
         if ranges:
             listed = self._numbered_positions()
         elif isinstance(self._game, Builtin):
-            session = Session(self._source, "tabulate", *self._limits)
+            session = self._new_session("tabulate")
             listed = session.positions(False)
         else:
             raise ValueError("only a game with a `grid` has an array; use positions()")
@@ -135,11 +156,24 @@ class Solution:
     def _value(self, number: int) -> int | Outcome:
         return number if self._has_points else Outcome(number)
 
+    def _is_none_a_position(self) -> bool:
+        rules = getattr(self._source, "rules", None)
+        if not isinstance(rules, Prepared) or rules.axes or rules.listing.spread:
+            return False
+        try:
+            next(iter(rules.listing.moves(None)), None)
+        except Exception:
+            return False
+        return self._ask(lambda session: session.reaches(None))
+
+    def _new_session(self, solver: str | None) -> Session:
+        return Session(self._source, solver, *self._limits, self._context)
+
     def _session(self) -> Session:
         with _kept_lock:
             session = _kept.pop(self, None)
             if session is None or session.is_spent:
-                session = Session(self._source, self._asked, *self._limits)
+                session = self._new_session(self._asked)
             _kept[self] = session
             if len(_kept) > MOST_KEPT:
                 del _kept[next(iter(_kept))]
@@ -159,8 +193,9 @@ class Solution:
     def _numbered_positions(self) -> list[tuple[Any, int]]:
         ranges = ranges_of(self._game)
         if isinstance(self._game, Builtin) and not self._is_named:
-            return Session(self._source, None, *self._limits).positions(True)
-        if not ranges:
+            return self._new_session(None).positions(True)
+        grid = getattr(getattr(self._source, "rules", None), "axes", None)
+        if not grid or (grid.has_mixed_types and self.solver != "tabulate"):
             return self._ask(lambda session: session.positions(False))
 
         is_single = isinstance(getattr(self._game, "grid", None), range)
@@ -170,7 +205,7 @@ class Solution:
             table = (
                 self._session()
                 if self.solver == "tabulate" and self._asked != "retrograde"
-                else Session(self._source, "tabulate", *self._limits)
+                else self._new_session("tabulate")
             )
             listed = dict(table.positions(False))
         except CycleError:
@@ -178,10 +213,10 @@ class Solution:
         # The table has no value for a cell on a cycle, which in a Game has one.
         missing = [] if self._has_points else [cell for cell in cells if cell not in listed]
         if missing and self._has_cycles():
-            session = Session(self._source, "retrograde", *self._limits)
+            session = self._new_session("retrograde")
             for cell in missing:
                 try:
-                    listed[cell] = session.value_of(cell)
+                    listed[cell] = session.value_of(grid.typed(cell))
                 except (TimeoutError, MemoryError):
                     raise
                 except Exception:  # The rules may raise on a cell that play does not reach.
@@ -190,7 +225,7 @@ class Solution:
 
     def _has_cycles(self) -> bool:
         try:
-            Session(self._source, "minimax", *self._limits).solve()
+            self._new_session("minimax").solve()
         except CycleError:
             return True
         return False

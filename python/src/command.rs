@@ -2,15 +2,17 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use game_catalog::{Entry, Flag, Flags, InputData, InputKind, Outline};
+use game_catalog::{Catalog, Entry, Flag, Flags, InputData, InputKind, Outline};
 use gamesolve::App;
+use gamesolve::embedding::Host;
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use crate::describe::{Kind, Source};
 use crate::errors::{catch, or_raise};
-use crate::heaps::Heaps;
+use crate::origin::Origin;
 
 /// What `gamesolve._rules_file.RulesFile` says of a file's `game`.
 #[derive(FromPyObject)]
@@ -27,6 +29,7 @@ struct Signature {
     solvers: Vec<String>,
     may_have_points: bool,
     may_be_heaps: bool,
+    may_be_builtin: bool,
 }
 
 struct RulesFile {
@@ -35,12 +38,12 @@ struct RulesFile {
 }
 
 impl RulesFile {
-    /// The file's game on `input` or, without one, on any input.
-    fn source(
+    /// The file's game on `input`, with its DP.
+    fn game(
         &self,
-        input: Option<InputData>,
+        input: InputData,
         flags: &Flags,
-    ) -> Result<Source, game_catalog::BuildError> {
+    ) -> Result<(Origin, Option<Py<PyAny>>), game_catalog::BuildError> {
         let given = self
             .flags
             .iter()
@@ -49,10 +52,9 @@ impl RulesFile {
         Python::attach(|py| {
             let file = self.object.bind(py);
             let built = or_raise(match input {
-                None => file.call_method1("build_any", (given,)),
-                Some(InputData::Coins(numbers)) => file.call_method1("build", (numbers, given)),
-                Some(InputData::Text(text)) => file.call_method1("build", (text, given)),
-                Some(_) => file.call_method1("build", (Vec::<i64>::new(), given)),
+                InputData::Coins(numbers) => file.call_method1("build", (numbers, given)),
+                InputData::Text(text) => file.call_method1("build", (text, given)),
+                _ => file.call_method1("build", (py.None(), given)),
             });
             // Input that does not fit the parameters is a message, and no exception of the rules.
             match built.extract::<String>() {
@@ -71,9 +73,10 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
         has_row,
         has_text,
         flags,
-        solvers,
+        mut solvers,
         may_have_points,
         may_be_heaps,
+        may_be_builtin,
     } = object.extract()?;
     let flag = |(name, help, kind): &(String, String, String)| match kind.as_str() {
         "switch" => Flag::switch(name, help),
@@ -87,24 +90,44 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
     let input = match (integers, has_row) {
         _ if has_text => InputKind::Text,
         (0, false) => InputKind::Nothing,
-        (0, true) => InputKind::Coins,
         (leading, has_row) => InputKind::Integers { leading, has_row },
     };
+    if may_be_builtin {
+        for solver in
+            Catalog::builtin().entries().iter().flat_map(Entry::solvers).chain(["built-in dp"])
+        {
+            if !solvers.iter().any(|own| own == solver) {
+                solvers.push(solver.into());
+            }
+        }
+    }
     let mut outline =
         Outline::new(&name, &about, input, file.flags.clone(), solvers).has_points(may_have_points);
     if may_be_heaps {
         let file = Arc::clone(&file);
-        outline = outline.sequence(move |flags, limits| match file.source(None, flags)? {
-            source if source.kind == Kind::Heaps => {
-                Ok(Python::attach(|py| or_raise(Heaps::new(source.rules.bind(py))))
-                    .sequence(limits))
-            }
-            _ => Err("`grundy` needs a file whose game is Heaps".into()),
+        outline = outline.sequence(move |input, flags, limits| {
+            let sequence = file.game(input, flags)?.0.sequence(limits);
+            sequence.map_err(|refusal| Python::attach(|py| refusal.value(py).to_string().into()))
         });
     }
     Ok(outline.entry(move |input, flags, limits| {
-        Ok(Arc::new(file.source(Some(input), flags)?).instance(&name, limits)?)
+        let (origin, dp) = file.game(input, flags)?;
+        let mut instance = origin.instance(&name, limits)?;
+        or_raise(origin.enter_comparison(&mut instance, dp));
+        Ok(instance)
     }))
+}
+
+fn files_read() -> Vec<PathBuf> {
+    let list =
+        |py: Python<'_>| py.import("gamesolve._rules_file")?.call_method0("files_read")?.extract();
+    Python::attach(list).unwrap_or_default()
+}
+
+/// Writes `text` to a file, as the command does.
+#[pyfunction]
+pub(crate) fn save(py: Python<'_>, path: PathBuf, text: &str) -> PyResult<()> {
+    py.detach(|| gamesolve::embedding::save(&path, text.as_bytes())).map_err(PyOSError::new_err)
 }
 
 /// Runs the command line on `arguments`, with the game of `rules_file` if there is one, and
@@ -117,9 +140,10 @@ pub(crate) fn run_command(
 ) -> PyResult<u8> {
     let entry = rules_file.map(entry).transpose()?;
     // Python would otherwise make and drop its state for the command's thread at each call of the rules.
-    let with_thread_state =
-        |command: &mut (dyn FnMut() + Send)| Python::attach(|py| py.detach(command));
+    let around = |command: &mut (dyn FnMut() + Send)| Python::attach(|py| py.detach(command));
     py.detach(|| {
-        catch(|| gamesolve::embedding::run(App::builtin(), entry, arguments, with_thread_state))
+        catch(|| {
+            gamesolve::embedding::run(App::builtin(), entry, arguments, Host { around, files_read })
+        })
     })
 }

@@ -70,10 +70,16 @@ impl Column {
         Ok(self.0.sums().map_err(no_room)?.map(|sums| Self(sums.into())))
     }
 
+    fn equals(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+
     fn most_total(&self) -> u128 {
         self.0.most_total()
     }
 }
+
+type Edge<'py> = (Bound<'py, PyTuple>, i64, bool);
 
 /// Rules that run without CPython.
 #[pyclass(frozen, from_py_object, module = "gamesolve._native")]
@@ -95,6 +101,27 @@ impl Compiled {
         };
         let columns = columns.iter().map(|column| Arc::clone(&column.0)).collect();
         Ok(Self(Rules::new(body(moves)?, ending, columns).map_err(from_engine)?.into()))
+    }
+
+    /// The first `most` moves of a position, and its end if it has none; `None` if the rules fault.
+    fn listing<'py>(
+        &self,
+        py: Python<'py>,
+        position: Vec<i64>,
+        most: usize,
+        is_of_heaps: bool,
+    ) -> PyResult<Option<(Vec<Edge<'py>>, Option<i64>)>> {
+        let (mut moves, mut end) = (Vec::new(), None);
+        let listed = self.0.arrows(&position, 16 * most as u64, &mut |arrow| {
+            // An option may leave no heap, but then it gains nothing.
+            if arrow.to.is_empty() && (arrow.gain != 0 || !is_of_heaps) {
+                end = Some(arrow.gain);
+            } else {
+                moves.push(PyTuple::new(py, arrow.to).map(|to| (to, arrow.gain, arrow.again)));
+            }
+            if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        listed.ok().map(|()| Ok((moves.into_iter().collect::<PyResult<_>>()?, end))).transpose()
     }
 }
 

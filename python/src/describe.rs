@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use game_catalog::text::joined;
-use game_catalog::{Description, Entry, InputData, Instance, Verdict};
-use game_core::{Game, Limits, Outcome};
+use game_catalog::{Description, Entry, InputData, Instance, Verdict, Worth};
+use game_core::{Game, Limits, Minimax, Outcome};
 use pyo3::prelude::*;
 
 use crate::errors::or_raise;
@@ -12,6 +12,7 @@ use crate::heaps::{self, Heaps};
 use crate::moves::Points;
 use crate::rules::Hashed;
 use crate::table;
+use crate::watch::Watch;
 
 /// Which class a game has, by name.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,8 +41,7 @@ pub(crate) struct Source {
     pub(crate) rules: Py<PyAny>,
     has_grid: bool,
     pub(crate) is_compiled: bool,
-    /// Gives the value of the start, as a number.
-    dp: Option<Py<PyAny>>,
+    pub(crate) watch: Py<Watch>,
 }
 
 impl Source {
@@ -50,10 +50,10 @@ impl Source {
         name: &str,
         limits: &Limits,
     ) -> Result<Instance, game_catalog::Error> {
-        let entry = match self.kind {
-            Kind::Game => self.with_dp(self.of_rules::<Outcome>(name)),
-            Kind::Scored => self.with_dp(self.of_rules::<i64>(name)),
-            Kind::Heaps => self.with_dp(self.of_heaps(name)),
+        let entry: Entry = match self.kind {
+            Kind::Game => self.of_rules::<Outcome>(name).into(),
+            Kind::Scored => self.of_rules::<i64>(name).into(),
+            Kind::Heaps => self.of_heaps(name).into(),
         };
         entry.build(InputData::Nothing, &entry.default_flags(), limits)
     }
@@ -89,15 +89,26 @@ impl Source {
             .position_at(|_, heaps| heaps.iter().map(|&heap| heap.try_into().ok()).collect())
     }
 
-    fn with_dp<G: Game<Value: Points> + 'static>(&self, description: Description<G>) -> Entry {
-        let Some(dp) = &self.dp else { return description.into() };
-        let dp = Python::attach(|py| dp.clone_ref(py));
-        let value = move |_: &G| {
-            G::Value::of(Python::attach(|py| {
-                or_raise(dp.bind(py).call0().and_then(|value| value.extract()))
-            }))
-        };
-        description.dp("dp", value).into()
+    /// Lets `minimax` run without the game's `canonical` in a comparison, where all other solvers
+    /// could be wrong alike.
+    pub(crate) fn enter_plain_search(
+        &self,
+        py: Python<'_>,
+        instance: &mut Instance,
+    ) -> PyResult<()> {
+        fn enter<V: Points>(rules: &Bound<'_, PyAny>, instance: &mut Instance) -> PyResult<()> {
+            if let Some(plain) = Hashed::<V>::new(rules)?.without_canonical() {
+                instance.enter("minimax", move |limits| {
+                    Ok(Worth::of(Minimax::new(&plain).limits(limits).solve()?.value()))
+                });
+            }
+            Ok(())
+        }
+        match self.kind {
+            Kind::Game => enter::<Outcome>(self.rules.bind(py), instance),
+            Kind::Scored => enter::<i64>(self.rules.bind(py), instance),
+            Kind::Heaps => Ok(()),
+        }
     }
 }
 

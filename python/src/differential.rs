@@ -4,7 +4,7 @@ use game_core::{Differential, Fault, Rows};
 use pyo3::prelude::*;
 
 use crate::errors::from_engine;
-use crate::worker::Worker;
+use crate::worker::{Worker, callers_context};
 
 /// What the test returned. Shrinking keeps to its class, so a wrong value does not become a crash.
 struct Failure(Py<PyAny>);
@@ -29,7 +29,7 @@ pub(crate) fn search_rows(
     seed: u64,
 ) -> PyResult<(usize, Found)> {
     let rows = Rows::new(length.0..=length.1, values.0..=values.1).map_err(from_engine)?;
-    let worker = Worker::<()>::start(Some(1), true)?;
+    let worker = Worker::<()>::start(Some(1), Some(callers_context(py)?))?;
     let cancel = worker.cancel.clone();
     worker.ask(py, None, move |_| {
         let findings = Differential::new(rows).cases(cases).seed(seed).search(|row| {

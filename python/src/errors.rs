@@ -13,6 +13,7 @@ use pyo3::exceptions::{
 use pyo3::prelude::*;
 
 pyo3::import_exception!(gamesolve._errors, CycleError);
+pyo3::import_exception!(gamesolve._errors, MixedTypes);
 
 /// The value, or else an unwinding to the nearest [`catch`].
 pub(crate) fn or_raise<T>(result: PyResult<T>) -> T {

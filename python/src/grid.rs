@@ -10,7 +10,7 @@ use pyo3::exceptions::{PyException, PyMemoryError, PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
 
-use crate::errors::{in_position, or_raise};
+use crate::errors::{MixedTypes, in_position, or_raise};
 use crate::moves::Points;
 use crate::rules::Rules;
 
@@ -21,13 +21,25 @@ const AXES: usize = 8;
 pub(crate) type Cell = [i64; AXES];
 pub(crate) const OUTSIDE: Cell = [-1; AXES];
 
-/// The ranges of a grid, each as its start, step and length.
+/// What `gamesolve._grid.Grid` holds.
 #[derive(Clone, FromPyObject)]
 pub(crate) struct Axes {
+    /// The start, step and length of each.
     ranges: Vec<(i64, i64, i64)>,
     /// Whether a position is a tuple, and not a single number.
     is_tuple: bool,
     text: String,
+    /// Whether the start is of plain integers.
+    is_plain: bool,
+    #[pyo3(from_py_with = shared)]
+    typed: Arc<Py<PyAny>>,
+    #[pyo3(from_py_with = shared)]
+    require_alike: Arc<Py<PyAny>>,
+}
+
+#[expect(clippy::unnecessary_wraps, reason = "it is what PyO3 calls")]
+fn shared(object: &Bound<'_, PyAny>) -> PyResult<Arc<Py<PyAny>>> {
+    Ok(Arc::new(object.clone().unbind()))
 }
 
 impl Axes {
@@ -103,11 +115,25 @@ impl Axes {
     pub(crate) fn position<'py>(&self, py: Python<'py>, cell: &Cell) -> Bound<'py, PyAny> {
         let number =
             |axis: usize| self.ranges[axis].0 + self.ranges[axis].1 * cell[self.slot(axis)];
-        if self.is_tuple {
+        let plain = if self.is_tuple {
             or_raise(PyTuple::new(py, (0..self.ranges.len()).map(number))).into_any()
         } else {
             PyInt::new(py, number(0)).into_any()
+        };
+        if self.is_plain { plain } else { or_raise(self.typed.bind(py).call1((plain,))) }
+    }
+
+    /// The cell that a move leads to, which must give `position` back in its own types.
+    fn cell_after_move(&self, position: &Bound<'_, PyAny>) -> PyResult<Cell> {
+        let cell = self.cell(position)?;
+        let is_plain = match position.cast_exact::<PyTuple>() {
+            Ok(tuple) => tuple.iter_borrowed().all(|item| item.is_exact_instance_of::<PyInt>()),
+            Err(_) => position.is_exact_instance_of::<PyInt>(),
+        };
+        if !(is_plain && self.is_plain) {
+            self.require_alike.call1(position.py(), (position,))?;
         }
+        Ok(cell)
     }
 }
 
@@ -145,7 +171,7 @@ impl<V: Points> OnGrid<V> {
         let mut has_moved = false;
         for mv in self.rules.listing.call(position)? {
             let mv = mv?;
-            let next = self.axes.cell(mv.get().to.bind(position.py()))?;
+            let next = self.axes.cell_after_move(mv.get().to.bind(position.py()))?;
             has_moved = true;
             if visit(mv.get().step()?.map(|()| next)).is_break() {
                 return Ok(ControlFlow::Break(()));
@@ -165,6 +191,7 @@ impl<V: Points> OnGrid<V> {
         mut visit: impl FnMut(Step<Cell, V>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         Python::attach(|py| {
+            self.rules.watch.get().verify(py);
             let mut unless_skipped = |step| match skipped.checked_sub(1) {
                 Some(left) => {
                     skipped = left;
@@ -208,18 +235,25 @@ impl<V: Points> OnGrid<V> {
     }
 
     /// Raises the exception that last gave a cell a move out of the grid, if one did.
-    pub(crate) fn raise_fault(&self) {
-        if let Some((exception, cell)) = self.fault.lock().ok().and_then(|mut fault| fault.take()) {
-            Python::attach(|py| {
-                or_raise(Err(in_position(exception, &self.axes.position(py, &cell))))
-            })
-        }
+    pub(crate) fn raise_fault(&self) -> Result<(), Error> {
+        let Some((exception, cell)) = self.fault.lock().ok().and_then(|mut fault| fault.take())
+        else {
+            return Ok(());
+        };
+        Python::attach(|py| {
+            if exception.is_instance_of::<MixedTypes>(py) {
+                return Err(Error::not_applicable(exception.value(py).to_string()));
+            }
+            or_raise(Err(in_position(exception, &self.axes.position(py, &cell))))
+        })
     }
 
     /// The same error in the game's own terms, or else the exception that it stands for.
     pub(crate) fn explain(&self, error: Error) -> Error {
-        if matches!(error, Error::BrokenRules { .. }) {
-            self.raise_fault();
+        if matches!(error, Error::BrokenRules { .. })
+            && let Err(unsuited) = self.raise_fault()
+        {
+            return unsuited;
         }
         let last = self.last.lock().map_or(self.start, |last| *last);
         Python::attach(|py| match error {

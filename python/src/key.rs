@@ -7,13 +7,13 @@ use std::sync::Arc;
 use pyo3::exceptions::PyTypeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyTuple};
+use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyString, PyTuple};
 
 use crate::errors::or_raise;
 
 /// Most positions are a few small integers. Those are kept without their Python objects, which
 /// take several times the room, and need the GIL to be compared.
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub(crate) enum Key {
     Integer(i64),
     Tuple { len: u8, items: [i32; 3] },
@@ -23,22 +23,52 @@ pub(crate) enum Key {
 pub(crate) struct Object {
     value: Py<PyAny>,
     hash: isize,
+    /// The key without an object that it equals, as `True` and NumPy's 1 equal 1.
+    plain: Option<Key>,
 }
 
-impl PartialEq for Object {
+impl PartialEq for Key {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
-        self.hash == other.hash
-            && (self.value.is(&other.value)
-                || Python::attach(|py| or_raise(self.value.bind(py).eq(&other.value))))
+        match (self.plainest(), other.plainest()) {
+            (Self::Integer(own), Self::Integer(other)) => own == other,
+            (Self::Tuple { len, items }, Self::Tuple { len: other_len, items: others }) => {
+                (len, items) == (other_len, others)
+            }
+            (Self::Object(own), Self::Object(other)) => {
+                own.hash == other.hash
+                    && (own.value.is(&other.value)
+                        || Python::attach(|py| or_raise(own.value.bind(py).eq(&other.value))))
+            }
+            _ => false,
+        }
     }
 }
 
-impl Eq for Object {}
+impl Eq for Key {}
 
-impl Hash for Object {
+impl Hash for Key {
+    #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
-        self.hash.hash(hasher);
+        match self.plainest() {
+            Self::Integer(number) => number.hash(hasher),
+            Self::Tuple { len, items } => (len, items).hash(hasher),
+            Self::Object(object) => object.hash.hash(hasher),
+        }
     }
+}
+
+/// The integer that `number` equals, whatever its type.
+fn equal_integer<'py, T: FromPyObjectOwned<'py>>(number: &Bound<'py, PyAny>) -> Option<T> {
+    if number.is_instance_of::<PyString>()
+        || number.is_instance_of::<PyTuple>()
+        || number.is_instance_of::<PyFrozenSet>()
+    {
+        return None;
+    }
+    let convert = number.getattr_opt(intern!(number.py(), "__int__")).ok()??;
+    let whole = convert.call0().ok()?;
+    number.eq(&whole).ok()?.then(|| whole.extract().ok())?
 }
 
 fn small<'py, T: FromPyObjectOwned<'py>>(number: &Bound<'py, PyAny>) -> Option<T> {
@@ -58,7 +88,53 @@ impl Key {
                 "the position {position:?} is not hashable; use a tuple in place of a list, and a frozenset in place of a set"
             ))
         })?;
-        Ok(Self::Object(Arc::new(Object { value: position.clone().unbind(), hash })))
+        let plain = Self::equal_plain(position);
+        Ok(Self::Object(Arc::new(Object { value: position.clone().unbind(), hash, plain })))
+    }
+
+    fn equal_plain(position: &Bound<'_, PyAny>) -> Option<Self> {
+        let Ok(tuple) = position.cast::<PyTuple>() else {
+            return equal_integer(position).map(Self::Integer);
+        };
+        let mut items = [0; 3];
+        for (own, item) in items.get_mut(..tuple.len())?.iter_mut().zip(tuple.iter_borrowed()) {
+            *own = small(&item).or_else(|| equal_integer(&item))?;
+        }
+        let plain = Self::Tuple { len: tuple.len() as u8, items };
+        // A subclass may have an equality of its own.
+        (position.is_exact_instance_of::<PyTuple>()
+            || position.eq(plain.object(position.py())).ok()?)
+        .then_some(plain)
+    }
+
+    #[inline]
+    fn plainest(&self) -> &Self {
+        match self {
+            Self::Object(object) => object.plain.as_ref().unwrap_or(self),
+            _ => self,
+        }
+    }
+
+    /// Whether it may hold an object that can be changed.
+    pub(crate) fn may_change(&self, py: Python<'_>) -> bool {
+        fn is_frozen(object: &Bound<'_, PyAny>) -> bool {
+            match object.cast::<PyTuple>() {
+                Ok(tuple) => tuple.iter_borrowed().all(|item| is_frozen(&item)),
+                Err(_) => {
+                    object.is_none()
+                        || object.is_instance_of::<PyInt>()
+                        || object.is_instance_of::<PyString>()
+                        || object.is_instance_of::<PyFrozenSet>()
+                }
+            }
+        }
+        matches!(self, Self::Object(object) if !is_frozen(object.value.bind(py)))
+    }
+
+    /// Whether its object has another hash than it had.
+    pub(crate) fn has_changed(&self, py: Python<'_>) -> PyResult<bool> {
+        let Self::Object(object) = self else { return Ok(false) };
+        Ok(object.value.bind(py).hash()? != object.hash)
     }
 
     fn plain(position: &Bound<'_, PyAny>) -> Option<Self> {

@@ -8,6 +8,7 @@
 //! | `compiled`, `table`, `reach` | lowered rules, the solver of a grid, and whether a table of all positions pays |
 //! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
 //! | `worker`, `crossing`, `session` | the thread that owns a solved game, what crosses to it, and the questions put to it |
+//! | `watch`, `exit` | rules whose data has changed, and rules that still run when Python exits |
 //! | `differential`, `command` | `check`, and the command line with its rules files |
 
 mod command;
@@ -16,6 +17,7 @@ mod crossing;
 mod describe;
 mod differential;
 mod errors;
+mod exit;
 mod grid;
 mod heaps;
 mod key;
@@ -26,16 +28,19 @@ mod reach;
 mod rules;
 mod session;
 mod table;
+mod watch;
 mod worker;
 
 #[pyo3::pymodule(gil_used = true)]
 mod _native {
     #[pymodule_export]
     use crate::{
-        command::run_command,
+        command::{run_command, save},
         compiled::{Column, Compiled},
         differential::search_rows,
-        moves::Move,
+        exit::{begin_exit, running_threads},
+        moves::{Move, observe_moves},
         session::Session,
+        watch::Watch,
     };
 }

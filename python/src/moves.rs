@@ -1,11 +1,26 @@
 //! `Move`, and the calls that list a position's moves.
 
+use std::cell::RefCell;
+
 use game_catalog::Verdict;
 use game_core::{Outcome, Step};
 use game_rules::Scoring;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyIterator, PyTuple};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyInt, PyIterator, PyList, PySendResult, PyTuple, PyType};
+
+use crate::errors::helper;
+
+thread_local! {
+    static OBSERVER: RefCell<Option<Py<PyAny>>> = const { RefCell::new(None) };
+}
+
+/// Passes the `to` of each `Move` that this thread makes from now on to `observer`.
+#[pyfunction]
+pub(crate) fn observe_moves(observer: Option<Py<PyAny>>) {
+    OBSERVER.set(observer);
+}
 
 /// A move to the position `to`.
 ///
@@ -27,8 +42,27 @@ pub(crate) struct Move {
 impl Move {
     #[new]
     #[pyo3(signature = (name, to, gain = Gain(0), again = Truth(false)), text_signature = "(name, to, gain=0, again=False)")]
-    fn new(name: Py<PyAny>, to: Py<PyAny>, gain: Gain, again: Truth) -> Self {
-        Self { name, to, gain: gain.0, again: again.0 }
+    fn new(
+        py: Python<'_>,
+        name: Py<PyAny>,
+        to: Py<PyAny>,
+        gain: Gain,
+        again: Truth,
+    ) -> PyResult<Self> {
+        let observer =
+            OBSERVER.with_borrow(|observer| observer.as_ref().map(|own| own.clone_ref(py)));
+        observer.map(|observer| observer.call1(py, (&to,))).transpose()?;
+        Ok(Self { name, to, gain: gain.0, again: again.0 })
+    }
+
+    fn __reduce__<'py>(
+        &self,
+        py: Python<'py>,
+    ) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
+        Ok((
+            py.get_type::<Self>(),
+            (&self.name, &self.to, self.gain, self.again).into_pyobject(py)?,
+        ))
     }
 
     fn __repr__(&self, py: Python<'_>) -> String {
@@ -48,7 +82,12 @@ impl FromPyObject<'_, '_> for Gain {
             if gain.is_instance_of::<PyInt>() {
                 return PyOverflowError::new_err("a gain must fit in 64 bits; use smaller numbers");
             }
-            PyTypeError::new_err(format!("a gain must be an integer, not {:?}; divide with //, or scale all gains up to whole numbers", &*gain))
+            let remedy = if gain.extract::<f64>().is_ok_and(f64::is_infinite) {
+                "use a Game with WIN, or a large integer"
+            } else {
+                "divide with //, or scale all gains up to whole numbers"
+            };
+            PyTypeError::new_err(format!("a gain must be an integer, not {:?}; {remedy}", &*gain))
         })
     }
 }
@@ -123,11 +162,11 @@ impl MovesOf {
         position: &Bound<'py, PyAny>,
     ) -> PyResult<impl Iterator<Item = PyResult<Bound<'py, Move>>> + use<'py>> {
         let function = self.function.bind(position.py());
-        let result = match self.spread {
-            None => function.call1((position,))?,
-            Some(_) => function.call1(self.require_shape(position)?.cast::<PyTuple>()?)?,
+        let call = || match self.spread {
+            None => function.call1((position,)),
+            Some(_) => function.call1(self.require_shape(position)?.cast::<PyTuple>()?),
         };
-        Ok(yielded(&result, "moves", "yield Move(name, to=...)")?.map(|item| {
+        Ok(yielded(call, "moves", "yield Move(name, to=...)")?.map(|item| {
             item?.cast_into().map_err(|error| {
                 PyTypeError::new_err(format!(
                     "moves gave {:?}, which is no Move; write yield Move(name, to=...)",
@@ -153,13 +192,58 @@ impl MovesOf {
     }
 }
 
-/// The items of what `function` returned, which should have been a generator.
-pub(crate) fn yielded<'py>(
-    result: &Bound<'py, PyAny>,
-    function: &str,
+/// The items of what `call`ing `function` gives, which should be a generator or a list.
+pub(crate) fn yielded<'py, F: Fn() -> PyResult<Bound<'py, PyAny>>>(
+    call: F,
+    function: &'static str,
     example: &str,
-) -> PyResult<Bound<'py, PyIterator>> {
-    result.try_iter().map_err(|_| {
+) -> PyResult<Yielded<'py>> {
+    static GENERATOR: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+
+    let result = call()?;
+    let py = result.py();
+    // Only an iterator that something else holds on to can be handed out again.
+    if is_shared(&result) && result.is_instance_of::<PyIterator>() && call()?.is(&result) {
+        return Err(PyTypeError::new_err(helper(py, "SPENT_ITERATOR")?.unbind()));
+    }
+    let items = result.try_iter().map_err(|_| {
         PyTypeError::new_err(format!("{function} returned {result:?}; it must yield each one, as in `{example}`, or return a list of them"))
-    })
+    })?;
+    let is_generator = items.is_exact_instance(GENERATOR.import(py, "types", "GeneratorType")?);
+    Ok(Yielded { items, is_generator, function })
+}
+
+#[expect(deprecated, reason = "what replaces it is unsafe")]
+fn is_shared(object: &Bound<'_, PyAny>) -> bool {
+    object.get_refcnt() > 1
+}
+
+pub(crate) struct Yielded<'py> {
+    items: Bound<'py, PyIterator>,
+    is_generator: bool,
+    function: &'static str,
+}
+
+impl<'py> Iterator for Yielded<'py> {
+    type Item = PyResult<Bound<'py, PyAny>>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if !self.is_generator {
+            return self.items.next();
+        }
+        let returned = match self.items.send(self.items.py().None().bind(self.items.py())) {
+            Ok(PySendResult::Next(item)) => return Some(Ok(item)),
+            Ok(PySendResult::Return(returned)) => returned,
+            Err(error) => return Some(Err(error)),
+        };
+        let is_sequence =
+            returned.is_instance_of::<PyList>() || returned.is_instance_of::<PyTuple>();
+        if returned.is_none() || (is_sequence && returned.is_empty().unwrap_or(false)) {
+            return None;
+        }
+        Some(Err(PyTypeError::new_err(format!(
+            "{} yields and also returns {returned:?}, which Python ignores; yield that too, and write a bare `return`",
+            self.function
+        ))))
+    }
 }

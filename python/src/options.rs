@@ -12,6 +12,7 @@ use pyo3::types::PyInt;
 use crate::compiled::Compiled;
 use crate::errors::{in_position, or_raise};
 use crate::moves::yielded;
+use crate::watch::Watch;
 
 /// The function `options` of a game.
 #[derive(FromPyObject)]
@@ -19,6 +20,7 @@ pub(crate) struct Options {
     #[pyo3(attribute("options"))]
     function: Py<PyAny>,
     pub(crate) compiled: Option<Compiled>,
+    watch: Py<Watch>,
 }
 
 /// A size, or several.
@@ -63,9 +65,10 @@ impl Options {
         mut visit: impl FnMut(Vec<u64>) -> ControlFlow<()>,
     ) -> PyResult<ControlFlow<()>> {
         Python::attach(|py| {
+            self.watch.get().verify(py);
             let mut try_each = || {
                 let options =
-                    yielded(&self.function.bind(py).call1((heap,))?, "options", "yield heap - 1")?;
+                    yielded(|| self.function.bind(py).call1((heap,)), "options", "yield heap - 1")?;
                 for (place, option) in options.enumerate() {
                     let parts = sizes(&option?)?;
                     if place >= skipped && visit(parts).is_break() {

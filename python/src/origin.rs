@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use game_catalog::text::{joined, quoted};
-use game_catalog::{Catalog, Entry, Flags, InputData, InputKind, Instance, Storage};
-use game_core::Limits;
+use game_catalog::text::{joined, parse_range, quoted, split_range};
+use game_catalog::{Catalog, Entry, Flag, Flags, InputData, InputKind, Instance, Storage, Worth};
+use game_core::{Limits, Value};
 use heap_games::Sequence;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::describe::{Kind, Source};
-use crate::errors::from_catalog;
+use crate::errors::{catch, from_catalog, or_raise};
 use crate::heaps::Heaps;
 use crate::options::sizes;
 
@@ -29,8 +29,50 @@ pub(crate) struct Builtin<'py> {
     flags: Vec<(String, String)>,
 }
 
+/// A range as a flag's list of numbers is written out, up to this many.
+const MOST_LISTED: i128 = 100_000_000;
+
+impl FromPyObject<'_, '_> for Origin {
+    type Error = PyErr;
+
+    fn extract(game: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        if game.hasattr("rules")? {
+            Ok(Self::Python(Arc::new(game.extract()?)))
+        } else {
+            Self::builtin(game.extract()?)
+        }
+    }
+}
+
+fn flags_of(entry: &Entry, given: &[(String, String)]) -> PyResult<Flags> {
+    let mut flags = entry.default_flags();
+    for (place, (name, value)) in given.iter().enumerate() {
+        let flag = entry.flags().iter().find(|flag| flag.name() == name);
+        if place > 0
+            && given[place - 1].0 == *name
+            && flag.is_some_and(|flag| !flag.is_repeatable())
+        {
+            return Err(PyTypeError::new_err(format!(
+                "`{name}` takes one value, and got several; give one list of numbers, or one text"
+            )));
+        }
+        let range = split_range(value).filter(|_| flag.is_some_and(Flag::is_numbers));
+        let set = match range.and_then(|_| parse_range::<i64>(value).ok()) {
+            Some(range) if i128::from(*range.end()) - i128::from(*range.start()) >= MOST_LISTED => {
+                return Err(PyValueError::new_err(format!(
+                    "`{name}` may have at most {MOST_LISTED} numbers; use a shorter range"
+                )));
+            }
+            Some(range) => flags.set(name, &joined(range, " ")),
+            None => flags.set(name, value),
+        };
+        set.map_err(|error| from_catalog(error.into()))?;
+    }
+    Ok(flags)
+}
+
 impl Origin {
-    pub(crate) fn builtin(Builtin { name, numbers, flags: given }: Builtin<'_>) -> PyResult<Self> {
+    fn builtin(Builtin { name, numbers, flags: given }: Builtin<'_>) -> PyResult<Self> {
         let catalog = Catalog::builtin();
         let entry = catalog.get(&name).ok_or_else(|| {
             let names = joined(catalog.entries().iter().map(Entry::name), ", ");
@@ -39,10 +81,7 @@ impl Origin {
                 quoted(&name)
             ))
         })?;
-        let mut flags = entry.default_flags();
-        for (name, value) in given {
-            flags.set(&name, &value).map_err(|error| from_catalog(error.into()))?;
-        }
+        let flags = flags_of(entry, &given)?;
         let input = match entry.input() {
             InputKind::OptionalCoins if numbers.is_empty()? => InputData::Nothing,
             kind if kind.is_unsigned() => InputData::Heaps(sizes(&numbers)?),
@@ -51,9 +90,13 @@ impl Origin {
         Ok(Self::Builtin(Arc::new((entry.clone(), input, flags))))
     }
 
-    pub(crate) fn instance(&self, limits: &Limits) -> Result<Instance, game_catalog::Error> {
+    pub(crate) fn instance(
+        &self,
+        name: &str,
+        limits: &Limits,
+    ) -> Result<Instance, game_catalog::Error> {
         match self {
-            Self::Python(source) => source.instance("game", limits),
+            Self::Python(source) => source.instance(name, limits),
             Self::Builtin(game) => game.0.build(game.1.clone(), &game.2, limits),
         }
     }
@@ -68,8 +111,35 @@ impl Origin {
             (Self::Builtin(game), Some(storage)) => {
                 game.0.build_with_table(game.1.clone(), &game.2, limits, storage)
             }
-            _ => self.instance(limits),
+            _ => self.instance("game", limits),
         }
+    }
+
+    /// Readies an `instance` for a comparison, with a `dp` that gives the value of its start.
+    pub(crate) fn enter_comparison(
+        &self,
+        instance: &mut Instance,
+        dp: Option<Py<PyAny>>,
+    ) -> PyResult<()> {
+        if let Some(dp) = dp {
+            let has_points = instance.has_points();
+            instance.enter("dp", move |_| {
+                let number: i64 = Python::attach(|py| {
+                    or_raise(dp.call1(py, (has_points,)).and_then(|value| value.extract(py)))
+                });
+                Ok(if has_points { Worth::of(number) } else { Worth::of(number.outcome()) })
+            });
+        }
+        let Self::Python(source) = self else { return Ok(()) };
+        Python::attach(|py| source.enter_plain_search(py, instance))
+    }
+
+    /// Does `work`, which is one question.
+    pub(crate) fn question<T>(&self, work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+        let Self::Python(source) = self else { return work() };
+        let answer = catch(work);
+        let settled = Python::attach(|py| source.watch.get().settle(py));
+        or_raise(answer).and_then(|answer| settled.map(|()| answer))
     }
 
     pub(crate) fn sequence(&self, limits: &Limits) -> PyResult<Sequence> {
@@ -78,7 +148,7 @@ impl Origin {
                 Python::attach(|py| Ok(Heaps::new(source.rules.bind(py))?.sequence(limits)))
             }
             Self::Python(_) => Err(PyValueError::new_err(
-                "only Heaps and the built-in heap games have Grundy values of single heaps",
+                "Grundy values of single heaps need rules whose game is Heaps, or a built-in heap game",
             )),
             Self::Builtin(game) => game.0.sequence(&game.2, limits).map_err(from_catalog),
         }

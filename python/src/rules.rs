@@ -3,21 +3,26 @@
 use std::fmt;
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
 use game_core::{Game, Step};
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
 use crate::compiled::Compiled;
-use crate::errors::{in_position, or_raise};
+use crate::errors::{helper, in_position, or_raise};
 use crate::grid::{Axes, OnGrid};
 use crate::key::Key;
 use crate::moves::{MovesOf, Points};
+use crate::watch::Watch;
 
 /// A search comes back to a position's moves after each one that it had to solve, and listing them
 /// is nearly all of the cost. So this many recent lists are kept, if they are short.
 const RECENT_LISTS: usize = 1024;
 const LONGEST_KEPT: usize = 64;
+/// The first so many positions with objects of the user's own are watched while `moves` runs.
+const POSITIONS_OBSERVED: u32 = 8;
 
 /// What `gamesolve._prepare.Prepared` holds. Its other functions take a position whole.
 #[derive(FromPyObject)]
@@ -29,6 +34,9 @@ pub(crate) struct Rules {
     show: Py<PyAny>,
     pub(crate) axes: Option<Axes>,
     pub(crate) compiled: Option<Compiled>,
+    pub(crate) watch: Py<Watch>,
+    verify_canonical: Py<PyAny>,
+    require_unchanged: Py<PyAny>,
 }
 
 #[derive(FromPyObject)]
@@ -45,7 +53,10 @@ impl Rules {
     pub(crate) fn end(&self, position: &Bound<'_, PyAny>) -> PyResult<i64> {
         match &self.end {
             End::Constant(value) => Ok(*value),
-            End::Function(end) => end.bind(position.py()).call1((position,))?.extract(),
+            End::Function(end) => {
+                self.watch.get().verify(position.py());
+                end.bind(position.py()).call1((position,))?.extract()
+            }
         }
     }
 
@@ -93,6 +104,9 @@ pub(crate) struct Hashed<V> {
     start: Key,
     recent: Box<[Recent<V>]>,
     pub(crate) grid: Option<OnGrid<V>>,
+    observed: AtomicU32,
+    is_canonical_verified: AtomicBool,
+    uses_canonical: bool,
 }
 
 impl<V: Points> Hashed<V> {
@@ -103,8 +117,25 @@ impl<V: Points> Hashed<V> {
             start: rules.key(start)?,
             grid: OnGrid::new(&rules, start)?,
             recent: (0..RECENT_LISTS).map(|_| Mutex::default()).collect(),
+            observed: AtomicU32::new(0),
+            is_canonical_verified: AtomicBool::new(false),
+            uses_canonical: rules.canonical.is_some(),
             rules,
         })
+    }
+
+    /// The same game with no twins joined, if any are.
+    pub(crate) fn without_canonical(self) -> Option<Self> {
+        self.uses_canonical.then_some(Self { uses_canonical: false, ..self })
+    }
+
+    /// Refuses a `moves` that changes the position of `key`, on the first positions that it could.
+    fn observe(&self, key: &Key, position: &Bound<'_, PyAny>) -> PyResult<()> {
+        if self.observed.load(Relaxed) < POSITIONS_OBSERVED && key.may_change(position.py()) {
+            self.observed.fetch_add(1, Relaxed);
+            self.rules.require_unchanged.call1(position.py(), (position,))?;
+        }
+        Ok(())
     }
 
     pub(crate) fn show(&self, key: &Key) -> String {
@@ -112,6 +143,13 @@ impl<V: Points> Hashed<V> {
             self.rules.show.bind(position.py()).call1((position,))?.extract()
         })
     }
+}
+
+fn require_same_hash(key: &Key, py: Python<'_>) -> PyResult<()> {
+    if key.has_changed(py)? {
+        return Err(PyValueError::new_err(helper(py, "CHANGED_POSITION")?.unbind()));
+    }
+    Ok(())
 }
 
 /// Does `work` on the Python object of `key`, and raises what that raises.
@@ -144,9 +182,14 @@ impl<V: Points> Game for Hashed<V> {
             return choices.iter().cloned().try_for_each(visit);
         }
         with_position(key, |position| {
+            self.rules.watch.get().verify(position.py());
+            self.observe(key, position)?;
             let mut listed = self.rules.listing.call(position)?.map(|mv| {
                 let mv = mv?;
                 let (py, mv) = (mv.py(), mv.get());
+                if mv.to.is(position) {
+                    require_same_hash(key, py)?;
+                }
                 let next = self.rules.key(mv.to.bind(py))?;
                 Ok(Choice(Arc::new(Listed {
                     name: mv.name.clone_ref(py),
@@ -157,6 +200,9 @@ impl<V: Points> Game for Hashed<V> {
             let is_whole = first.len() < LONGEST_KEPT;
             if is_whole {
                 drop(slot.lock().map(|mut kept| kept.replace((key.clone(), Arc::clone(&first)))));
+            } else {
+                // The search goes on while `moves` waits, and may never let it finish.
+                require_same_hash(key, position.py())?;
             }
             for choice in first.iter().cloned().map(Ok).chain(listed.take(if is_whole {
                 0
@@ -180,9 +226,22 @@ impl<V: Points> Game for Hashed<V> {
     }
 
     fn canonical(&self, key: Key) -> Key {
-        let Some(canonical) = &self.rules.canonical else { return key };
+        let Some(canonical) = self.rules.canonical.as_ref().filter(|_| self.uses_canonical) else {
+            return key;
+        };
+        Python::attach(|py| {
+            self.rules.watch.get().verify(py);
+            if !self.is_canonical_verified.swap(true, Relaxed) {
+                or_raise(self.rules.verify_canonical.call0(py));
+            }
+        });
         with_position(&key, |position| {
             let twin = canonical.bind(position.py()).call1((position,))?;
+            if twin.is_none() && !position.is_none() {
+                return Err(PyTypeError::new_err(format!(
+                    "`canonical` returned None for the position {position:?}; it must return a position"
+                )));
+            }
             Key::new(self.rules.listing.require_shape(&twin)?)
         })
     }

@@ -1,7 +1,6 @@
 //! One game, and the questions that Python puts to it.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 use std::time::Duration;
 
 use game_catalog::{Instance, Question, Storage};
@@ -12,11 +11,11 @@ use pyo3::types::{PyBytes, PyList, PyTuple};
 
 use crate::crossing::{Name, Place, number};
 use crate::describe::{Kind, integers};
-use crate::errors::{from_catalog, from_engine};
+use crate::errors::{from_catalog, from_engine, or_raise};
 use crate::key::Key;
 use crate::origin::Origin;
 use crate::rules::Rules;
-use crate::worker::{Worker, lend_the_gil};
+use crate::worker::{Worker, callers_context, lend_the_gil};
 
 /// Its place here, and then two tuples and their numbers in Python.
 const BYTES_A_LISTED_POSITION: u64 = 320;
@@ -57,7 +56,7 @@ impl Session {
                 question.map(|question| instance.solve(&question)).transpose()?;
                 work(state.insert(instance))
             };
-            answer().map_err(from_catalog)
+            origin.question(|| answer().map_err(from_catalog))
         })
     }
 
@@ -84,23 +83,24 @@ impl Session {
 #[pymethods]
 impl Session {
     #[new]
-    #[pyo3(signature = (game, solver = None, seconds = None, memory = None, threads = None, table = None))]
+    #[pyo3(signature = (game, solver = None, seconds = None, memory = None, threads = None, table = None, context = None))]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new(
-        game: &Bound<'_, PyAny>,
+        py: Python<'_>,
+        game: Origin,
         solver: Option<String>,
         seconds: Option<f64>,
         memory: Option<&str>,
         threads: Option<usize>,
         table: Option<std::path::PathBuf>,
+        context: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
-        let origin = if game.hasattr("rules")? {
-            Origin::Python(Arc::new(game.extract()?))
-        } else {
-            Origin::builtin(game.extract()?)?
-        };
+        let origin = game;
         let calls_python = matches!(origin, Origin::Python(_));
         let is_uncompiled = calls_python && !origin.is_compiled();
-        let worker = Worker::start(if is_uncompiled { Some(1) } else { threads }, calls_python)?;
+        let context =
+            calls_python.then(|| context.map_or_else(|| callers_context(py), Ok)).transpose()?;
+        let worker = Worker::start(if is_uncompiled { Some(1) } else { threads }, context)?;
         let bytes = gamesolve::embedding::memory_limit(memory)
             .map_err(|why| PyValueError::new_err(format!("memory_limit: {why}")))?;
         let mut limits = Limits::new().memory(bytes).cancel(&worker.cancel);
@@ -161,6 +161,19 @@ impl Session {
                 .collect::<Vec<_>>())
         })?;
         Ok(names.into_iter().map(|name| name.object(py)).collect())
+    }
+
+    /// Whether play can reach `position`, or a twin of it.
+    fn reaches(&self, position: &Bound<'_, PyAny>) -> PyResult<bool> {
+        let sought = Key::new(position)?;
+        self.ask(position.py(), Some(self.question()), move |instance| {
+            let mut is_found = false;
+            instance.for_each_position(|entry| {
+                is_found = entry.position().downcast_ref() == Some(&sought);
+                if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })?;
+            Ok(is_found)
+        })
     }
 
     /// Whether the first player moves, the move's name, its gain and the position before it.
@@ -234,9 +247,11 @@ impl Session {
     }
 
     /// Each solver with its value and time, or else why it was skipped.
-    fn compare(&self, py: Python<'_>, seconds: f64) -> PyResult<Vec<Compared>> {
+    fn compare(&self, py: Python<'_>, dp: Py<PyAny>, seconds: f64) -> PyResult<Vec<Compared>> {
         let allowance = Duration::try_from_secs_f64(seconds).ok();
+        let origin = self.origin.clone();
         self.ask(py, None, move |instance| {
+            or_raise(origin.enter_comparison(instance, Some(dp)));
             let timed = instance.solvers().into_iter().map(|solver| {
                 match instance.time(&solver, allowance, |_| {}) {
                     Ok(timing) => (

@@ -113,8 +113,7 @@ impl<'g, V: Points> Values<'g, V> {
             let Some(next) = found? else { return Ok(()) };
             cell = next;
         }
-        grid.raise_fault();
-        Ok(())
+        grid.raise_fault()
     }
 }
 

@@ -2,7 +2,7 @@
 //!
 //! A solved game cannot leave its thread, so the thread lives as long as the game is asked about.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
@@ -12,7 +12,8 @@ use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
-use crate::errors::{catch, from_engine, helper};
+use crate::errors::{catch, from_engine};
+use crate::exit::{is_exiting, park_if_exiting, while_listed};
 
 const POLL: Duration = Duration::from_millis(20);
 /// How long work has to stop by itself.
@@ -22,50 +23,65 @@ const STACK_BYTES: usize = 8 << 20;
 
 type Job<S> = Box<dyn FnOnce(&mut Option<S>) + Send>;
 
+/// Python's number for a worker's thread, once that has run. Its address tells the workers apart.
+type Identity = Arc<OnceLock<u64>>;
+
 thread_local! {
-    static IS_WORKER: Cell<bool> = const { Cell::new(false) };
+    /// On a worker's thread: that worker, after those whose rules are waiting for it.
+    static NESTING: RefCell<Vec<Identity>> = const { RefCell::new(Vec::new()) };
 }
 
 /// An engine may work for long without calling the rules, and the caller needs the GIL for Ctrl-C.
 ///
 /// It does nothing on a worker's helper threads, which the worker may be waiting for.
 pub(crate) fn lend_the_gil() {
-    if IS_WORKER.get() {
+    if NESTING.with_borrow(|nesting| !nesting.is_empty()) {
         Python::attach(|py| py.detach(std::thread::yield_now));
     }
+}
+
+fn threads(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
+    py.import("gamesolve._threads")
+}
+
+/// A copy of the caller's context variables.
+pub(crate) fn callers_context(py: Python<'_>) -> PyResult<Py<PyAny>> {
+    Ok(py.import("contextvars")?.call_method0("copy_context")?.unbind())
 }
 
 /// A thread with a state `S`, which is dropped when work fails.
 pub(crate) struct Worker<S> {
     jobs: Sender<Job<S>>,
     pub(crate) cancel: Cancel,
-    /// Python's number for the thread, if its work calls Python.
-    thread: Option<Arc<OnceLock<u64>>>,
+    identity: Identity,
+    /// The context variables that its work gets, if that calls Python.
+    context: Option<Arc<Py<PyAny>>>,
     _pool: ThreadPool,
 }
 
 impl<S: 'static> Worker<S> {
-    /// Work that `calls_python` holds the GIL, except where it lets go by itself.
-    pub(crate) fn start(threads: Option<usize>, calls_python: bool) -> PyResult<Self> {
+    /// Work that has a `context` calls Python. It holds the GIL, except where it lets go by itself.
+    pub(crate) fn start(threads: Option<usize>, context: Option<Py<PyAny>>) -> PyResult<Self> {
         let threads = threads.unwrap_or(0);
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| {
             PyOSError::new_err(format!("cannot start the threads: {error}; use fewer"))
         })?;
         let (jobs, queue) = mpsc::channel::<Job<S>>();
+        let calls_python = context.is_some();
         pool.spawn(move || {
-            IS_WORKER.set(true);
             let mut state = None;
             for job in queue {
                 job(&mut state);
             }
+            // Without the GIL, objects would be dropped under a lock of PyO3's, which a `fork` in
+            // that time leaves locked for ever in the child.
+            if calls_python && !is_exiting() {
+                Python::try_attach(|_| state = None);
+            }
         });
-        Ok(Self {
-            jobs,
-            cancel: Cancel::new(),
-            thread: calls_python.then(Arc::default),
-            _pool: pool,
-        })
+        let (cancel, identity) = (Cancel::new(), Identity::default());
+        Ok(Self { jobs, cancel, identity, context: context.map(Arc::new), _pool: pool })
     }
 
     /// Does `work` on the thread. After Ctrl-C or an overrun of `time`, the worker is cancelled for good.
@@ -75,21 +91,30 @@ impl<S: 'static> Worker<S> {
         time: Option<Duration>,
         work: impl FnOnce(&mut Option<S>) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
+        park_if_exiting(py);
+        let mut nesting = NESTING.with_borrow(Vec::clone);
+        if nesting.iter().any(|outer| Arc::ptr_eq(outer, &self.identity)) {
+            return Err(PyRuntimeError::new_err(
+                "the rules asked their own solution a question, which would wait for them; solve another game for what they need",
+            ));
+        }
+        nesting.push(Arc::clone(&self.identity));
         let (sender, answers) = mpsc::channel();
-        let thread = self.thread.clone();
+        let (identity, context, cancel) =
+            (Arc::clone(&self.identity), self.context.clone(), self.cancel.clone());
         let job = move |state: &mut Option<S>| {
-            let answer = catch(|| match thread {
-                None => work(state),
-                Some(thread) => Python::attach(|py| {
-                    if thread.get().is_none() {
-                        let _ = thread
-                            .set(py.import("threading")?.call_method0("get_ident")?.extract()?);
-                    }
-                    work(state)
-                }),
-            });
+            NESTING.set(nesting);
             // An engine that was unwound has left its tables half written.
-            drop(sender.send(answer.inspect_err(|_| *state = None).flatten()));
+            let answer = || catch(|| work(state)).inspect_err(|_| *state = None).flatten();
+            let Some(context) = context else { return drop(sender.send(answer())) };
+            Python::attach(|py| {
+                let thread = threads(py)
+                    .and_then(|threads| threads.call_method1("adopt", (&*context,))?.extract());
+                let answer = thread.and_then(|thread| {
+                    while_listed(py, *identity.get_or_init(|| thread), &cancel, answer)
+                });
+                drop(sender.send(answer));
+            });
         };
         let gone = || PyRuntimeError::new_err("the solver's thread has ended");
         self.jobs.send(Box::new(job)).map_err(|_| gone())?;
@@ -104,7 +129,9 @@ impl<S: 'static> Worker<S> {
         };
         let started = Instant::now();
         let stop = loop {
-            match wait(POLL) {
+            let answer = wait(POLL);
+            park_if_exiting(py);
+            match answer {
                 Ok(answer) => return answer,
                 Err(RecvTimeoutError::Disconnected) => return Err(gone()),
                 Err(RecvTimeoutError::Timeout) => {}
@@ -117,11 +144,9 @@ impl<S: 'static> Worker<S> {
             }
         };
         self.cancel.cancel();
-        if let (Err(RecvTimeoutError::Timeout), Some(thread)) =
-            (wait(GRACE), self.thread.as_ref().and_then(|thread| thread.get()))
-        {
+        if let (Err(RecvTimeoutError::Timeout), Some(thread)) = (wait(GRACE), self.identity.get()) {
             // The rules are in a loop of their own.
-            helper(py, "interrupt")?.call1((thread,))?;
+            threads(py)?.call_method1("interrupt", (thread,))?;
             drop(wait(GRACE));
         }
         Err(stop)

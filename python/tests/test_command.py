@@ -97,3 +97,83 @@ def game():
     return Game(0, moves)
 """)
     assert "time limit" in command("solve rules.py --time-limit 200ms", code=3)
+
+
+def test_an_exit_in_the_rules_is_a_failure(command, tmp_path):
+    for body in ("sys.exit()", "return Game(n, lambda n: sys.exit())"):
+        (tmp_path / "rules.py").write_text(
+            f"import sys\nfrom gamesolve import *\ndef game(n: int): {body}"
+        )
+        assert "SystemExit" in command("solve rules.py 3", code=2)
+
+
+TAKE_UP_TO_K = """
+from gamesolve import *
+def game(k: int, heaps: list[int]) -> Heaps:
+    return Heaps(list(heaps), lambda heap: range(max(0, heap - k), heap))
+"""
+
+
+def test_grundy_takes_the_input_that_the_rules_depend_on(command, tmp_path):
+    (tmp_path / "k.py").write_text(TAKE_UP_TO_K)
+    assert "needs its `k`" in command("grundy k.py --up-to 8", code=2)
+    assert "0 1 2 3 0 1 2 3 0\n" in command("grundy k.py 3 --up-to 8")
+    (tmp_path / "n.py").write_text(
+        "from gamesolve import *\ndef game(n: int): return Heaps([n], lambda heap: range(heap))"
+    )
+    assert "0 1 2 3\n" in command("grundy n.py --up-to 3")
+
+
+def test_solve_reads_the_layout_that_check_writes(command, tmp_path):
+    (tmp_path / "k.py").write_text(TAKE_UP_TO_K)
+    solve = "solve k.py --file - --print winner --batch numbered --counted"
+    assert "--counted=row" in command(solve, stdin="1\n2\n1\n3", code=2)
+    assert command(solve + "=row", stdin="1\n2\n1\n3") == "second\n"
+    assert command(solve + "=all", stdin="1\n2\n1\n3") == "first\n"
+    assert command(solve, stdin="2\n2\n1\n3\n5\n2\n1 2\n") == "second\nfirst\n"
+
+
+def test_no_output_may_be_a_file_that_the_rules_read(command, tmp_path):
+    files = {
+        "helper.py": "from gamesolve import *",
+        "coins.csv": "3",
+        "rules.py": "from helper import *\n"
+        "def game(): return Game(int(open('coins.csv').read()), lambda n: [])",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    for name, text in files.items():
+        assert "this command reads" in command(f"positions rules.py --csv {name}", code=2)
+        assert (tmp_path / name).read_text() == text
+
+
+def test_a_rules_file_may_return_a_builtin_game(command, tmp_path):
+    (tmp_path / "stairs.py").write_text("""
+from gamesolve import builtin
+def game(steps: list[int]): return builtin("nim", steps[::2])
+def dp(steps): return steps[0] != steps[2]
+""")
+    assert command("solve stairs.py 2 7 2 --print winner") == "second\n"
+    report = json.loads(command("compare stairs.py 2 7 3 --json"))
+    assert report["agree"] and {"dp", "xor"} <= {run["solver"] for run in report["runs"]}
+
+
+def test_a_hint_brings_the_win_nearer(command, tmp_path):
+    (tmp_path / "rules.py").write_text("""
+from gamesolve import *
+def game(numbers: list[int]):
+    return Game("a", lambda node: [Move(to, to) for to in {"a": "bc", "b": "a", "c": ""}[node]])
+""")
+    assert command("solve rules.py 1 --print best_moves") == "c\nb\n"
+    shown = command("play rules.py 1 2", stdin="hint\n")
+    assert "Best: c; b." in shown and "\n    a\n" in shown and "coin" not in shown
+
+
+def test_a_message_names_the_real_cause(command, tmp_path):
+    assert "survey takes no rules file" in command("survey @euclid", code=2)
+    assert "input is numbers" in command("check @cat_and_mouse -- true", code=2)
+    (tmp_path / "rules.py").write_text(
+        "from gamesolve import *\n"
+        "def game(): return Game((0, 0, 0), lambda *_: [], grid=[range(2)] * 3)"
+    )
+    assert "this one has three" in command("positions rules.py --plot p.svg", code=2)

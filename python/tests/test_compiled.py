@@ -283,7 +283,7 @@ def wrapped(*position):
         (with_a_fraction, r"`ROW\[i\] / 2`"),
         (with_recursion, "`depth` calls itself"),
         (wrapped, r"`wrapped` takes \*"),
-        (functools.cache(from_left), "no plain function"),
+        (functools.partial(from_left), "no plain function"),
     ],
 )
 def test_other_rules_run_uncompiled_or_say_why(moves, message):

@@ -10,7 +10,7 @@ The lowering runs a function once, on symbols. Read the parts in this order:
 - `game`: the moves, the end and the options of a game
 """
 
-from .game import compile_grid, compile_heaps
+from .game import Program, compile_grid, compile_heaps
 from .values import NotCompilable
 
-__all__ = ["NotCompilable", "compile_grid", "compile_heaps"]
+__all__ = ["NotCompilable", "Program", "compile_grid", "compile_heaps"]

@@ -95,8 +95,13 @@ def number_of(value: Value) -> Number:
 
 
 def described(value: Value) -> str:
+    if isinstance(value, Opaque) and value.is_text:
+        return "a text, which can serve only as a move's name; use numbers in its place"
     if isinstance(value, Opaque | Choice):
-        return "a text, or something that depends on the path that leads here"
+        return (
+            "a value whose kind depends on the branch that was taken; give it the same kind and "
+            "length in every branch"
+        )
     kind = type(value.held) if isinstance(value, Static) else getattr(value, "kind", int)
     return f"a value of type {kind.__name__}"
 

@@ -85,7 +85,7 @@ class Calls(Iteration):
                 if isinstance(count, int) and count <= MOST_APART:
                     return Group(tuple(self.unpack(value, count)))
             case [Number()] if function is str:
-                return Opaque()
+                return Opaque(is_text=True)
             case [value] if function is math.isqrt:
                 return self.binary("Isqrt", value, Number(0))
             case [value] if function in OF_INT and number_of(value).kinds <= {int, bool}:

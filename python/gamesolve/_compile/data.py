@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from .._guard import Span
 from .._native import Column
 from .values import INT, Kinds, NotCompilable, is_array, is_number_kind, is_sequence
 
@@ -37,6 +40,8 @@ class Data:
 
     def __init__(self) -> None:
         self.columns: list[Column] = []
+        self.names: list[Span] = []
+        """Where the names of moves stand."""
         self._nests: dict[int, tuple[object, Nest]] = {}
         self._sums: dict[int, int | None] = {}
 
@@ -48,6 +53,24 @@ class Data:
                 raise NotCompilable("a number in this list needs more than 64 bits") from None
             self._nests[id(held)] = held, nest
         return self._nests[id(held)][1]
+
+    def copies(self) -> dict[int, Callable[[], bool]]:
+        """For the id of each object that was copied, whether it still equals its copy."""
+        return {key: functools.partial(self._equals, *own) for key, own in self._nests.items()}
+
+    def _equals(self, held: Any, old: Nest) -> bool:
+        fresh = Data()
+        try:
+            new = fresh.nest(held)
+        except NotCompilable:
+            return False
+
+        def columns(data: Data, nest: Nest) -> list[Column]:
+            starts = (level.starts for level in nest.levels if level.starts is not None)
+            return [data.columns[index] for index in (nest.column, *starts)]
+
+        is_same_shape = [each.width for each in old.levels] == [each.width for each in new.levels]
+        return is_same_shape and all(map(Column.equals, columns(self, old), columns(fresh, new)))
 
     def sums(self, column: int) -> int | None:
         """The column of the running sums of another, if they fit in 64 bits."""

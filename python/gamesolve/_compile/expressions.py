@@ -193,7 +193,9 @@ class Expressions(Sequences, abc.ABC):
         for inner in ast.walk(node):
             if isinstance(inner, ast.NamedExpr | ast.Yield | ast.YieldFrom | ast.Starred):
                 raise unsupported(inner)
-        return Opaque()
+        first, last = (node.lineno, node.col_offset), (node.end_lineno or 0, node.end_col_offset or 0)
+        self.data.names.append((self.scope.function.__code__.co_filename, first, last))
+        return Opaque(is_text=True)
 
     def key(self, name: str) -> Key:
         return self.scope.depth, name

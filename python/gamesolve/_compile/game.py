@@ -6,8 +6,10 @@ import contextlib
 import inspect
 import types
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
+from .._grid import Grid
+from .._guard import Span
 from .._native import Compiled, Move
 from .._outcome import Outcome
 from .arithmetic import index_of, number_of
@@ -18,7 +20,7 @@ from .source import definition
 from .statements import Statements, signature_of
 from .tidy import tidy
 from .tree import Plain, finish
-from .values import Atom, Group, NotCompilable, Number, Slot, Value
+from .values import Atom, Group, NotCompilable, Number, Slot, Value, acts_as_tuple
 
 MOST_RESTARTS = 64
 # Writing out more loops makes more places constant, which rules such as `pile[:k]` may need.
@@ -28,24 +30,38 @@ Called = tuple[Callable[..., Any], bool]
 """A function of a position, and whether the position is spread over its parameters."""
 
 
+class Program(NamedTuple):
+    compiled: Compiled
+    names: list[Span]
+    """Where the names of moves stand, which are left to CPython."""
+    copies: dict[int, Callable[[], bool]]
+    """For the id of each list or array that was copied, whether it still equals its copy."""
+
+
 def compile_grid(
-    moves: Called, end: Called | int, ranges: Sequence[range], is_tuple: bool, has_points: bool
-) -> Compiled:
+    moves: Called, end: Called | int, ranges: Sequence[range], grid: Grid, has_points: bool
+) -> Program:
     """Rules whose coordinates are the places in the `ranges`."""
-    data = Data()
+    data, is_tuple = Data(), grid.is_tuple
+    for kind in set(grid.types) - {int, bool}:
+        raise NotCompilable(f"the start has a {kind.__name__}; use plain integers in positions")
+    if not acts_as_tuple(grid.tuple_type):
+        raise NotCompilable(f"the start is a {grid.tuple_type.__name__}; use a plain tuple")
+    # A coordinate has the types that the start and the moves give it.
+    kinds = [{int, *grid.types[axis : axis + 1]} for axis in range(len(ranges))]
 
     def arguments(code: Statements, called: Called) -> dict[str, Value]:
         numbers: list[Value] = []
         for slot, axis in enumerate(ranges):
             offset = code.op("Mul", code.coordinate(slot, len(axis)), axis.step)
-            numbers.append(Number(code.op("Add", axis.start, offset)))
+            numbers.append(Number(code.op("Add", axis.start, offset), frozenset(kinds[slot])))
         if called[1] and not is_tuple:
             raise NotCompilable("a position of one number cannot be spread over parameters")
         return _bind(called[0], numbers if called[1] or not is_tuple else [Group(tuple(numbers))])
 
     def write_moves(code: Statements, function: types.FunctionType) -> None:
         def take(move: Value) -> None:
-            _write_move(code, move, ranges, is_tuple, has_points)
+            _write_move(code, move, ranges, is_tuple, has_points, kinds)
 
         code.items_of(function, arguments(code, moves), Consumer(take, takes_all=has_points))
 
@@ -56,13 +72,16 @@ def compile_grid(
             raise NotCompilable("`end` must give WIN, LOSS or DRAW")
         code.write(("emit", [], index_of(value) if has_points else number_of(value).atom, False))
 
-    tree = _lower(moves[0], write_moves, data)
+    assumed = None
+    while assumed != kinds:
+        assumed = [set(each) for each in kinds]
+        tree = _lower(moves[0], write_moves, data)
     return _compiled(
         moves[0], tree, end if isinstance(end, int) else _lower(end[0], write_end, data), data
     )
 
 
-def compile_heaps(options: Callable[..., Any]) -> Compiled:
+def compile_heaps(options: Callable[..., Any]) -> Program:
     """Rules whose moves lead to the heaps that are left."""
     data = Data()
 
@@ -83,7 +102,7 @@ def compile_heaps(options: Callable[..., Any]) -> Compiled:
 
 
 def _write_move(
-    code: Statements, move: Value, ranges: Sequence[range], is_tuple: bool, has_points: bool
+    code: Statements, move: Value, ranges: Sequence[range], is_tuple: bool, has_points: bool, kinds: list[set[type]]
 ) -> None:
     if not code.is_reached:
         return
@@ -93,9 +112,9 @@ def _write_move(
     if is_tuple and code.series(to).kind is not tuple:
         raise NotCompilable("`to` must be a tuple")
     places: list[Atom] = []
-    for axis, number in zip(
-        ranges, code.unpack(to, len(ranges)) if is_tuple else [to], strict=True
-    ):
+    numbers = code.unpack(to, len(ranges)) if is_tuple else [to]
+    for axis, number, own_kinds in zip(ranges, numbers, kinds, strict=True):
+        own_kinds |= number_of(number).kinds & {bool}
         offset = code.op("Sub", index_of(number), axis.start)
         if axis.step != 1:
             code.fault(code.op("Mod", offset, axis.step))
@@ -144,8 +163,8 @@ def _placed(refusal: NotCompilable, function: object) -> NotCompilable:
     return refusal
 
 
-def _compiled(function: object, moves: list[Plain], end: list[Plain] | int, data: Data) -> Compiled:
+def _compiled(function: object, moves: list[Plain], end: list[Plain] | int, data: Data) -> Program:
     try:
-        return Compiled(moves, end, data.columns)
+        return Program(Compiled(moves, end, data.columns), data.names, data.copies())
     except OverflowError:
         raise _placed(NotCompilable("a constant needs more than 64 bits"), function) from None

@@ -110,7 +110,7 @@ class Iteration(Expressions):
             if len(whole.held) > MOST_APART:
                 raise NotCompilable("this set is too large to search; index a list of truths")
             whole = Static(list(whole.held))
-        if isinstance(getattr(whole, "held", None), str):
+        if isinstance(getattr(whole, "held", None), str) or getattr(whole, "kind", None) is str:
             raise NotCompilable("this searches a text")
         if not isinstance(whole, Choice) and (series := self.series(whole)).kind is range:
             first, second = index_of(series.item(0)), index_of(series.item(1))
@@ -150,6 +150,7 @@ class Iteration(Expressions):
         callee = self._callee(node)
         if not isinstance(node, ast.Call) or callee not in (enumerate, zip, builtins.reversed):
             return self.value(node)
+        _refuse_assignment_in(node)
         keywords = {each.arg: self.value(each.value) for each in node.keywords}
         if callee is zip and node.args and set(keywords) <= {"strict"}:
             parts = [self.series(self._iterable(each)) for each in node.args]
@@ -179,6 +180,7 @@ class Iteration(Expressions):
 
     def _require_whole(self, node: ast.expr, to: Consumer) -> None:
         """A list is built before its first item is used, so an error in any item comes first."""
+        _refuse_assignment_in(node)
         if any(depth == self.scope.depth for depth, name in to.changed if name.isidentifier()):
             raise NotCompilable("a `for` over a list comprehension; use a generator, in ( )")
         self.iterate(node, Consumer(lambda _: None, takes_all=True))
@@ -207,6 +209,13 @@ class Iteration(Expressions):
 
         with self.opening(scope):
             run(node.generators)
+
+
+def _refuse_assignment_in(node: ast.expr) -> None:
+    """For what is lowered twice, or in another order than CPython's."""
+    for inner in ast.walk(node):
+        if isinstance(inner, ast.NamedExpr):
+            raise NotCompilable(f"`{ast.unparse(inner)}` assigns in here; assign on a line before")
 
 
 def _is_list(node: ast.expr) -> bool:

@@ -88,7 +88,8 @@ class Sequences(Arithmetic):
         if isinstance(value, Choice):
             return self._series_of_choice(value)
         if isinstance(value, Static) and type(value.held) is str and len(value.held) <= MOST_APART:
-            return self.series(Group(tuple(map(Static, value.held)), list))
+            letters = tuple(map(Static, value.held))
+            return Series(len(letters), functools.partial(self._pick, letters), str)
         if not isinstance(value, Static) or not is_sequence(held := value.held):
             if not self.is_reached:
                 return Series(Slot(0), lambda _: Number(0), tuple)

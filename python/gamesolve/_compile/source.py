@@ -8,7 +8,6 @@ import copy
 import functools
 import linecache
 import types
-import warnings
 from collections.abc import Iterator
 
 from .values import NotCompilable
@@ -31,13 +30,10 @@ def definition(function: object) -> Definition:
 
 @functools.lru_cache(maxsize=256)
 def _find(code: types.CodeType, text: str) -> Definition | None:
-    # Whatever there is to warn of was said when the file first ran.
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            return next(_matches(code, _parse(text)), None)
-        except (SyntaxError, ValueError):
-            return None
+    try:
+        return next(_matches(code, _parse(text)), None)
+    except (SyntaxError, ValueError):
+        return None
 
 
 @functools.lru_cache(maxsize=8)
@@ -52,6 +48,8 @@ def _matches(code: types.CodeType, module: ast.Module) -> Iterator[Definition]:
             continue
         candidates = _definitions(top, line)
         for place, candidate in enumerate(candidates):
+            if getattr(candidate, "name", "<lambda>") != code.co_name:
+                continue
             alone = top if len(candidates) == 1 else _with_only(top, line, place)
             # A call of a module's function compiles differently if the import is in sight, and a
             # notebook compiles each statement by itself.
@@ -60,7 +58,27 @@ def _matches(code: types.CodeType, module: ast.Module) -> Iterator[Definition]:
             ]
             whole = [alone if each is top else each for each in module.body]
             if any(_compiles_to(code, body) for body in ([*imports, alone], [alone], whole)):
-                yield candidate
+                yield _mangled(candidate, top)
+
+
+def _mangled(function: Definition, top: ast.stmt) -> Definition:
+    """The function with its private names, such as `__step`, as a class around it has them."""
+    classes = (each for each in ast.walk(top) if isinstance(each, ast.ClassDef))
+    around = [
+        each.name.lstrip("_")
+        for each in classes
+        if any(function in ast.walk(statement) for statement in each.body)
+    ]
+    if not around or not around[-1]:
+        return function
+    function = copy.deepcopy(function)
+    for node in ast.walk(function):
+        if isinstance(node, ast.Name | ast.Attribute):
+            field = "id" if isinstance(node, ast.Name) else "attr"
+            name = getattr(node, field)
+            if name.startswith("__") and not name.endswith("__"):
+                setattr(node, field, f"_{around[-1]}{name}")
+    return function
 
 
 def _first_line(node: ast.stmt | ast.expr) -> int:

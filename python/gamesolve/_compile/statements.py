@@ -8,11 +8,12 @@ import inspect
 import types
 from collections.abc import Callable, Sequence
 
+from .._functions import signature
 from .calls import Calls, bind
 from .expressions import Consumer, Scope, unsupported
 from .flow import Key
 from .source import definition
-from .values import NotCompilable, Number, Static, Value, lift
+from .values import Group, NotCompilable, Number, Static, Value, lift
 
 UNUSUAL = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_COROUTINE
 
@@ -37,11 +38,16 @@ class Statements(Calls):
     ) -> None:
         """Passes on what the function yields, or the items of what it returns."""
         if inspect.isgeneratorfunction(function):
-            self._inline(function, arguments, lambda node: node and self.value(node), to)
+            self._inline(function, arguments, self._end_generator, to)
         else:
             self._inline(
                 function, arguments, lambda node: self.iterate(node, to) if node else self.fault()
             )
+
+    def _end_generator(self, result: ast.expr | None) -> None:
+        """Moves that a generator returns are a mistake, which the native part names."""
+        if result and self.value(result) not in (Static(None), Group(()), Group((), list)):
+            self.fault()
 
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
@@ -55,11 +61,10 @@ class Statements(Calls):
             raise NotCompilable(f"`{ast.unparse(target)} = ...` changes an object")
 
     def _arguments(self, function: types.FunctionType, node: ast.Call) -> dict[str, Value]:
-        signature = signature_of(function)
         given = {
             id(each): self.value(each) for each in [*node.args, *(k.value for k in node.keywords)]
         }
-        return {name: given[id(argument)] for name, argument in bind(signature, node).items()}
+        return {name: given[id(argument)] for name, argument in bind(signature_of(function), node).items()}
 
     def _inline(
         self,
@@ -172,4 +177,4 @@ def signature_of(function: types.FunctionType) -> inspect.Signature:
         raise NotCompilable(f"`{function.__code__.co_name}` takes * or **, or is async")
     if hasattr(function, "__signature__"):
         raise NotCompilable(f"`{function.__code__.co_name}` has been given another signature")
-    return inspect.signature(function, follow_wrapped=False)
+    return signature(function)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -75,6 +76,9 @@ class Static:
 class Opaque:
     """Something that only a move's name may use."""
 
+    is_text: bool = False
+    """Otherwise it is one of several objects, by the path that leads here."""
+
 
 @dataclass(frozen=True)
 class Maybe:
@@ -99,10 +103,17 @@ def is_array(held: object) -> bool:
     return numpy is not None and type(held) is numpy.ndarray
 
 
+@functools.lru_cache(maxsize=64)
+def acts_as_tuple(kind: type) -> bool:
+    """Whether it overrides nothing that compiled code does with a tuple, as a NamedTuple."""
+    used = "getitem iter len contains reversed bool eq ne add radd iadd index".split()
+    methods = (f"__{name}__" for name in used)
+    return all(getattr(kind, name, None) is getattr(tuple, name, None) for name in methods)
+
+
 def is_sequence(held: Any) -> bool:
-    is_record = isinstance(held, tuple) and type(held).__getitem__ is tuple.__getitem__
     return (
-        is_record
+        (isinstance(held, tuple) and acts_as_tuple(type(held)))
         or type(held) in (list, range)
         or (is_array(held) and held.ndim > 0 and held.dtype != object)
     )
@@ -142,7 +153,7 @@ def shape_of(first: Value | None, second: Value | None) -> Value | None:
         return shape and Maybe(0, shape)
     firsts, seconds = _options(first), _options(second)
     if None in firsts or None in seconds:
-        return first if isinstance(first, Static) and first == second else Opaque()
+        return first if isinstance(first, Static) and first == second else _opaque(first, second)
     if len(forms := {**firsts, **seconds}) > 1 or isinstance(first, Choice):
         shapes = (shape_of(firsts.get(form), seconds.get(form)) for form in forms)
         return Choice(tuple(shape for shape in shapes if isinstance(shape, Maybe)))
@@ -154,6 +165,13 @@ def shape_of(first: Value | None, second: Value | None) -> Value | None:
     assert isinstance(first, Group) and isinstance(second, Group)
     items = map(shape_of, first.items, second.items)
     return Group(tuple(item or Opaque() for item in items), first.kind)
+
+
+def _opaque(*values: Value) -> Opaque:
+    def is_text(value: Value) -> bool:
+        return getattr(value, "is_text", False) or isinstance(getattr(value, "held", None), str)
+
+    return Opaque(any(map(is_text, values)))
 
 
 def _options(value: Value) -> dict[object, Maybe]:
