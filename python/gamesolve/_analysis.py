@@ -135,7 +135,9 @@ def compare(
     """
     numbers = list(row)
     built = game(list(numbers))
-    results = Session(prepare(built)).compare(numbered_dp(lambda: dp(list(numbers))), SECONDS_A_SOLVER)
+    results = Session(prepare(built)).compare(
+        numbered_dp(lambda: dp(list(numbers))), SECONDS_A_SOLVER
+    )
     timed: list[tuple[float, str, int | Outcome]] = [
         (timing[1], solver, timing[0] if has_points else Outcome(timing[0]))
         for solver, timing, _, has_points in results

@@ -193,7 +193,7 @@ class Captured:
             self._waiting += (function.__kwdefaults__ or {}).items()
 
     def _visit_container(self, name: str, held: Any) -> None:
-        base = next(kind for kind in CONTAINERS if isinstance(held, kind))
+        base: Any = next(kind for kind in CONTAINERS if isinstance(held, kind))
         copy = held[:] if base is array.array else base(held)
 
         def is_unchanged() -> bool:

@@ -122,7 +122,9 @@ def integer(number: Any, what: str) -> int:
             raise
         is_infinite = isinstance(number, float) and math.isinf(number)
         remedy = (
-            "use a Game with WIN, or a large integer" if is_infinite else "divide with //, or scale up"
+            "use a Game with WIN, or a large integer"
+            if is_infinite
+            else "divide with //, or scale up"
         )
         raise TypeError(f"{what} must be an integer, not {number!r}; {remedy}") from None
 

@@ -59,7 +59,8 @@ def first_difference(
             break
         # Half of the positions follow the start, and the others lie anywhere.
         if edges and compared <= POSITIONS // 2 and (to := chance.choice(edges)[0]):
-            waiting.insert(0, to if reference.end else to[:1])
+            if all(0 <= number < end for number, end in zip(to, reference.lens, strict=False)):
+                waiting.insert(0, to if reference.end else to[:1])
     return None
 
 
@@ -91,12 +92,12 @@ def _arose_in(traceback: types.TracebackType | None, spans: Sequence[Span]) -> b
     while traceback:
         code, line = traceback.tb_frame.f_code, traceback.tb_lineno
         # Python 3.10 knows no columns.
-        places = getattr(code, "co_positions", tuple)()
-        place = next(itertools.islice(places, traceback.tb_lasti // 2, None), (None,) * 4)
+        places: Iterable[tuple[Any, ...]] = getattr(code, "co_positions", tuple)()
+        column = next(itertools.islice(places, traceback.tb_lasti // 2, None), (None,) * 4)[2]
         for file, first, last in spans:
-            if file == code.co_filename and first[0] <= line <= last[0]:
-                if place[2] is None or first <= (line, place[2]) <= last:
-                    return True
+            is_in_lines = file == code.co_filename and first[0] <= line <= last[0]
+            if is_in_lines and (column is None or first <= (line, column) <= last):
+                return True
         traceback = traceback.tb_next
     return False
 

@@ -134,7 +134,9 @@ def _reference(
     """The rules on the places in a grid, with the ways from those to a position and back."""
 
     def position(places: Numbers) -> Any:
-        numbers = tuple(axis.start + axis.step * place for axis, place in zip(ranges, places, strict=True))
+        numbers = tuple(
+            axis.start + axis.step * place for axis, place in zip(ranges, places, strict=True)
+        )
         return grid.typed(numbers if grid.is_tuple else numbers[0])
 
     def places(position: Any) -> Numbers:
@@ -174,8 +176,14 @@ def _prepare_game(game: Game | ScoredGame, compile: bool | None) -> Source:
         reference, position, places = _reference(grid, ranges, listing, end)
 
         def lower() -> Program:
-            ending = (given_end, spread_of(given_end, "end") is not None) if constant_end is None else constant_end
-            return compile_grid((moves.function, spread is not None), ending, ranges, grid, has_points)
+            ending = (
+                (given_end, spread_of(given_end, "end") is not None)
+                if constant_end is None
+                else constant_end
+            )
+            return compile_grid(
+                (moves.function, spread is not None), ending, ranges, grid, has_points
+            )
 
         def differs(program: Program) -> object:
             try:
@@ -200,7 +208,9 @@ def _prepare_game(game: Game | ScoredGame, compile: bool | None) -> Source:
         grid,
         program.compiled if program else None,
         _watch([moves.function, given_end, game.canonical], program, lambda: listing(start)),
-        functools.cache(Symmetry(start, listing, end, canonical, has_points).verify) if canonical else tuple,
+        functools.cache(Symmetry(start, listing, end, canonical, has_points).verify)
+        if canonical
+        else tuple,
         functools.partial(require_unchanged, listing),
     )
     return Source("ScoredGame" if has_points else "Game", rules, bool(ranges), refusal)

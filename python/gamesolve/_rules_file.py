@@ -48,13 +48,44 @@ class _AbsentRow(list[_Absent]):
     def refuse(self, *_: object) -> NoReturn:
         next(iter(self)).refuse()
 
-    __len__ = __eq__ = refuse  # type: ignore[assignment]
+    __len__ = __eq__ = refuse
 
 
-for _operation in "add sub mul floordiv truediv mod divmod pow and or xor lshift rshift".split():
+for _operation in [
+    "add",
+    "sub",
+    "mul",
+    "floordiv",
+    "truediv",
+    "mod",
+    "divmod",
+    "pow",
+    "and",
+    "or",
+    "xor",
+    "lshift",
+    "rshift",
+]:
     setattr(_Absent, f"__{_operation}__", _Absent.refuse)
     setattr(_Absent, f"__r{_operation}__", _Absent.refuse)
-for _operation in "eq lt le gt ge hash bool index neg pos abs invert str len iter getitem".split():
+for _operation in [
+    "eq",
+    "lt",
+    "le",
+    "gt",
+    "ge",
+    "hash",
+    "bool",
+    "index",
+    "neg",
+    "pos",
+    "abs",
+    "invert",
+    "str",
+    "len",
+    "iter",
+    "getitem",
+]:
     setattr(_Absent, f"__{_operation}__", _Absent.refuse)
 
 _opened: set[str] = set()

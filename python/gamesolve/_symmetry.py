@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import collections
 import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable
@@ -10,7 +11,7 @@ from typing import Any, NamedTuple
 from ._native import Move
 
 # So many moves are searched for a twin whose moves differ, and then for one whose value does.
-MOVES_OF_BRIEF_SEARCH = 5_000
+MOVES_OF_BRIEF_SEARCH = 1_000
 MOVES_OF_LONG_SEARCH = 200_000
 MOST_MOVES = 1_000
 
@@ -32,13 +33,15 @@ class Symmetry(NamedTuple):
         A true symmetry keeps the moves, which is quick to see. One that does not may still keep
         the value, as dropping two equal heaps of Nim does.
         """
-        brief = _Search(self, MOVES_OF_BRIEF_SEARCH)
-        if all(brief.has_same_moves(*pair) for pair in brief.twins.items()):
+        briefs = (_Search(self, MOVES_OF_BRIEF_SEARCH, is_deep) for is_deep in (False, True))
+        if all(brief.has_same_moves(*pair) for brief in briefs for pair in [*brief.twins.items()]):
             return
-        search = _Search(self, MOVES_OF_LONG_SEARCH)
+        search = _Search(self, MOVES_OF_LONG_SEARCH, is_deep=True)
         bounds = search.bounds()
         for position, twin in search.twins.items():
-            (low, high), (twins_low, twins_high) = (bounds.get(p, UNKNOWN) for p in (position, twin))
+            (low, high), (twins_low, twins_high) = (
+                bounds.get(p, UNKNOWN) for p in (position, twin)
+            )
             if high < twins_low or twins_high < low:
                 raise ValueError(
                     f"`canonical` gives {twin!r} for the position {position!r}, and their values "
@@ -47,17 +50,17 @@ class Symmetry(NamedTuple):
 
 
 class _Search:
-    """The positions that a depth-first search lists, with their twins, children first."""
+    """The positions that a search lists, with their twins. A deep one orders children first."""
 
-    def __init__(self, rules: Symmetry, budget: int) -> None:
+    def __init__(self, rules: Symmetry, budget: int, is_deep: bool) -> None:
         self.rules, self.budget = rules, budget
         self.edges: dict[Hashable, list[Edge]] = {}
         self.ends: dict[Hashable, int] = {}
         self.twins: dict[Hashable, Hashable] = {}
         self.order: list[Hashable] = []
-        seen, stack = set(), [(rules.start, False)]
+        seen, stack = set(), collections.deque([(rules.start, False)])
         while stack:
-            position, is_finished = stack.pop()
+            position, is_finished = stack.pop() if is_deep else stack.popleft()
             if is_finished:
                 self.order.append(position)
             elif position not in seen and self.budget > 0:
@@ -79,7 +82,7 @@ class _Search:
                 self.edges[position] = [(move.to, move.gain, move.again) for move in moves]
         except Exception:
             return []
-        if twin == position:
+        if twin is None or twin == position:
             return following
         self.twins[position] = twin
         return [twin, *following]
@@ -116,6 +119,8 @@ class _Search:
                 continue
             if not self.rules.has_points and len(bounds) == len(self.order) and self.budget > 0:
                 # The whole game was searched, so what nobody can force is a draw.
-                return {p: (low, high) if low == high else (0, 0) for p, (low, high) in bounds.items()}
+                return {
+                    p: (low, high) if low == high else (0, 0) for p, (low, high) in bounds.items()
+                }
             break
         return bounds

@@ -41,7 +41,7 @@ class _Park(BaseException):
 
 @atexit.register
 def _stop_the_rules() -> None:
-    """Python ends a thread that runs during its exit by a jump that Rust's frames cannot survive."""
+    """Python ends a thread that runs during its exit by a jump that Rust cannot survive."""
     begin_exit()
     # A child of `fork` has none of the threads that its parent listed.
     alive = set(sys._current_frames()) if os.getpid() != _first_process else set(running_threads())

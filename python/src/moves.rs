@@ -8,7 +8,8 @@ use game_rules::Scoring;
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyInt, PyIterator, PyList, PySendResult, PyTuple, PyType};
+use pyo3::types::iterator::PySendResult;
+use pyo3::types::{PyInt, PyIterator, PyList, PyTuple, PyType};
 
 use crate::errors::helper;
 

@@ -67,7 +67,7 @@ def game(n: int, *, take_set: list[int], misere: bool = False, line: int = 0):
     assert command("solve rules.py 3 --take-set 1,2 --misere --print winner") == "first\n"
     assert command("solve rules.py 3 --take-set 1,2 --line 1 --print winner") == "first\n"
     assert "--take-set is missing" in command("solve rules.py 3", code=2)
-    assert "game is Heaps" in command("grundy rules.py --take-set 1", code=2)
+    assert "game is Heaps" in command("grundy rules.py 3 --take-set 1", code=2)
 
 
 def test_a_bad_file_has_a_message(command, tmp_path):

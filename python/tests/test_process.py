@@ -14,7 +14,9 @@ needs_fork = pytest.mark.skipif(not hasattr(os, "fork"), reason="it has no fork"
 
 
 def run(script, folder):
-    (folder / "script.py").write_text("import os, threading, time\nfrom gamesolve import *" + script)
+    (folder / "script.py").write_text(
+        "import os, threading, time\nfrom gamesolve import *" + script
+    )
     command = [sys.executable, "-W", "ignore::DeprecationWarning", "script.py"]
     ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=100)
     assert (ran.returncode, ran.stderr) == (0, "")
@@ -94,8 +96,12 @@ fcntl.flock(open("t/gamesolve.lock"), fcntl.LOCK_EX)
 print("free", flush=True)
 os._exit(0)
 """
-    (tmp_path / "script.py").write_text("import os, threading, time\nfrom gamesolve import *" + script)
-    ran = subprocess.run([sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True)
+    (tmp_path / "script.py").write_text(
+        "import os, threading, time\nfrom gamesolve import *" + script
+    )
+    ran = subprocess.run(
+        [sys.executable, "script.py"], cwd=tmp_path, capture_output=True, text=True
+    )
     assert ran.stdout == "free\n"
 
 

@@ -158,7 +158,7 @@ fn bad_usage_names_the_cause_and_the_remedy() {
         ("solve subtraction --set 1, 2, 5 7", "ends in a comma"),
         ("solve piles --stack 9 1 5", "by commas"),
         ("solve rules.py 1", "pip install ./python"),
-        ("grundy chomp", "the games that it takes"),
+        ("grundy chomp", "needs a game of heaps"),
         ("solve piles", "--row 1,2"),
         ("solve subtraction 5", "--set is missing"),
         ("solve subtraction --set 1,000 5", "begins with a zero"),
@@ -277,6 +277,5 @@ fn a_total_is_printed_only_if_all_optimal_lines_have_it() {
 #[test]
 fn a_message_names_the_real_cause() {
     run("survey rules.py").exits(2).says("survey takes no rules file");
-    run("grundy chomp").exits(2).says("needs a game of heaps");
     run("nim 1").exits(2).says("give a command before the game");
 }

@@ -193,7 +193,10 @@ class Expressions(Sequences, abc.ABC):
         for inner in ast.walk(node):
             if isinstance(inner, ast.NamedExpr | ast.Yield | ast.YieldFrom | ast.Starred):
                 raise unsupported(inner)
-        first, last = (node.lineno, node.col_offset), (node.end_lineno or 0, node.end_col_offset or 0)
+        first, last = (
+            (node.lineno, node.col_offset),
+            (node.end_lineno or 0, node.end_col_offset or 0),
+        )
         self.data.names.append((self.scope.function.__code__.co_filename, first, last))
         return Opaque(is_text=True)
 

@@ -102,7 +102,12 @@ def compile_heaps(options: Callable[..., Any]) -> Program:
 
 
 def _write_move(
-    code: Statements, move: Value, ranges: Sequence[range], is_tuple: bool, has_points: bool, kinds: list[set[type]]
+    code: Statements,
+    move: Value,
+    ranges: Sequence[range],
+    is_tuple: bool,
+    has_points: bool,
+    kinds: list[set[type]],
 ) -> None:
     if not code.is_reached:
         return

@@ -64,7 +64,10 @@ class Statements(Calls):
         given = {
             id(each): self.value(each) for each in [*node.args, *(k.value for k in node.keywords)]
         }
-        return {name: given[id(argument)] for name, argument in bind(signature_of(function), node).items()}
+        return {
+            name: given[id(argument)]
+            for name, argument in bind(signature_of(function), node).items()
+        }
 
     def _inline(
         self,

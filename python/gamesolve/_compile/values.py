@@ -106,7 +106,20 @@ def is_array(held: object) -> bool:
 @functools.lru_cache(maxsize=64)
 def acts_as_tuple(kind: type) -> bool:
     """Whether it overrides nothing that compiled code does with a tuple, as a NamedTuple."""
-    used = "getitem iter len contains reversed bool eq ne add radd iadd index".split()
+    used = [
+        "getitem",
+        "iter",
+        "len",
+        "contains",
+        "reversed",
+        "bool",
+        "eq",
+        "ne",
+        "add",
+        "radd",
+        "iadd",
+        "index",
+    ]
     methods = (f"__{name}__" for name in used)
     return all(getattr(kind, name, None) is getattr(tuple, name, None) for name in methods)
 
