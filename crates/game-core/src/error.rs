@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use bytesize::ByteSize;
 
@@ -11,7 +12,7 @@ use bytesize::ByteSize;
 pub enum Error {
     /// Play can return to a position, and this engine needs every game to end.
     #[error(
-        "play can return to position {position}; solve a win/lose game with cycles by `Retrograde`"
+        "play can return to position {position}; only a win/lose game may have cycles, and `game_core::solve` solves those"
     )]
     #[non_exhaustive]
     Cycle {
@@ -19,9 +20,14 @@ pub enum Error {
         position: String,
     },
 
-    /// A margin does not fit in the game's value type.
+    /// A depth-first search follows a line that may never end, and a breadth-first one has the
+    /// answer. The [`Planner`](crate::Planner) goes on to that.
+    #[error("a line of play goes on and on, although a shorter one decides the game")]
+    Endless,
+
+    /// A margin does not fit in the game's value type, or a number in its rules' arithmetic.
     #[error(
-        "the margin overflows in position {position}; use smaller numbers or a wider value type"
+        "a number overflows in position {position}; use smaller numbers or a wider value type"
     )]
     #[non_exhaustive]
     Overflow {
@@ -85,6 +91,10 @@ pub enum Error {
         fault: String,
     },
 
+    /// The rules [raised](crate::raise) an error of their own.
+    #[error("{0}")]
+    Raised(Raised),
+
     /// A solver under [`Differential`](crate::Differential) test is wrong.
     #[error("on input {input} the solver gives {got}, and the engine {expected}")]
     #[non_exhaustive]
@@ -138,7 +148,48 @@ pub enum Error {
     },
 }
 
+/// An error of the rules' own, such as an exception in another language.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{error}")]
+pub struct Raised {
+    error: Arc<dyn std::error::Error + Send + Sync>,
+    is_of_position: bool,
+}
+
+impl Raised {
+    /// The error itself, if it is an `E`.
+    pub fn downcast_ref<E: std::error::Error + 'static>(&self) -> Option<&E> {
+        self.error.downcast_ref()
+    }
+}
+
+impl PartialEq for Raised {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.error, &other.error)
+    }
+}
+
+impl Eq for Raised {}
+
 impl Error {
+    /// An [`Error::Raised`]. If it `is_of_position`, other positions may still have values.
+    pub fn raised(error: impl std::error::Error + Send + Sync + 'static, is_of_position: bool) -> Self {
+        Self::Raised(Raised { error: Arc::new(error), is_of_position })
+    }
+
+    /// Whether the rules are at fault in some position, so that others may still have values.
+    pub fn is_of_rules(&self) -> bool {
+        match self {
+            Self::Raised(raised) => raised.is_of_position,
+            _ => matches!(self, Self::BrokenRules { .. } | Self::Overflow { .. } | Self::Cycle { .. }),
+        }
+    }
+
+    /// Whether a solver is the wrong one for the game, so that another may do.
+    pub fn is_unsuited(&self) -> bool {
+        matches!(self, Self::NotApplicable { .. } | Self::Cycle { .. } | Self::Endless)
+    }
+
     /// An [`Error::Overflow`] in `position`.
     #[cold]
     pub fn overflow(position: &impl Debug) -> Self {
@@ -202,8 +253,9 @@ impl Error {
         self
     }
 
+    /// An [`Error::BrokenRules`] in `position`.
     #[cold]
-    pub(crate) fn broken(position: &impl Debug, fault: impl Into<String>) -> Self {
+    pub fn broken(position: &impl Debug, fault: impl Into<String>) -> Self {
         Self::BrokenRules { position: format!("{position:?}"), mv: None, fault: fault.into() }
     }
 

@@ -1,23 +1,14 @@
 //! The traits that a game implements.
 
 use std::fmt::Debug;
-use std::hash::Hash;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use crate::{Outcome, Point, Step, Value};
-
-/// Everything that decides the rest of a game, and nothing else.
-///
-/// A `usize`, a tuple or any type with these derives is a position. Keep running totals out of
-/// it: points sit on the [`Step`].
-pub trait Position: Clone + Eq + Hash + Debug {}
-
-impl<T: Clone + Eq + Hash + Debug> Position for T {}
+use crate::{Outcome, Point, Position, Step, Value};
 
 /// The rules of a two-player, zero-sum game of perfect information.
 ///
 /// Values are always the mover's. A game whose sides have different moves puts the side into its
-/// position. The [crate's front page](crate) has a whole example.
+/// position. Rules that can fail call [`raise`](crate::raise). The [crate's front page](crate) has a whole example.
 pub trait Game {
     /// A state of play.
     type Position: Position;
@@ -92,6 +83,16 @@ pub trait Game {
     fn allocated_bytes(&self, position: &Self::Position) -> usize {
         let _ = position;
         0
+    }
+
+    /// How an error shows `position`, for a game that packs its positions.
+    fn debug_position(&self, position: &Self::Position) -> String {
+        format!("{position:?}")
+    }
+
+    /// Sentences about the rules themselves, for [`Solution::explain`](crate::Solution::explain).
+    fn remarks(&self) -> Vec<String> {
+        Vec::new()
     }
 }
 

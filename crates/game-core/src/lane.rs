@@ -176,14 +176,3 @@ impl Encoded for Outcome {
     }
 }
 
-/// The integer in which engines store the values of game `G`.
-pub(crate) type LaneOf<G> = <<G as crate::Game>::Value as Encoded>::Lane;
-
-/// The integer in which a search that prunes adds them up.
-pub(crate) type WideOf<G> = <LaneOf<G> as Lane>::Wide;
-
-/// Whether `value` is a win in a win/lose game, so that no other move can matter.
-#[inline(always)]
-pub(crate) fn is_win<G: crate::Game>(value: LaneOf<G>) -> bool {
-    !G::Value::SCORED && value == Outcome::Win.encode().into()
-}

@@ -1,10 +1,10 @@
 //! Exact solvers for two-player, zero-sum games of perfect information.
 //!
-//! Write the four methods of [`Game`], hand the game to an engine, and ask the [`Solution`] for
+//! Write the four methods of [`Game`], hand the game to [`solve`], and ask the [`Solution`] for
 //! the value, the best moves or a line of play. An answer is exact or it is an [`Error`].
 //!
 //! ```
-//! use game_core::{Game, Negamax, Outcome, Step};
+//! use game_core::{Game, Outcome, Step};
 //! use std::ops::ControlFlow;
 //!
 //! /// Take one, three or four counters; whoever takes the last one wins.
@@ -30,13 +30,15 @@
 //! }
 //!
 //! let game = Counters(10);
-//! let mut solution = Negamax::new(&game).solve()?;
+//! let mut solution = game_core::solve(&game)?;
 //! assert_eq!(solution.value(), Outcome::Win);
 //! assert_eq!(solution.best_moves()?, [1, 3]);
 //! # Ok::<(), game_core::Error>(())
 //! ```
 //!
-//! Choose an engine by what you can say about your positions:
+//! [`solve`] chooses how to solve the game, and [`Solution::explain`] says what it chose. For rules
+//! on a few numbers, the builder of the crate `game-rules` is far faster. You can also choose an
+//! engine yourself, by what you can say about your positions:
 //!
 //! | You can say | You write | Engine | Positions are |
 //! |---|---|---|---|
@@ -53,40 +55,57 @@
 //! [`Differential`] finds them in a fast solver of your own, and [`position_graph`] lays a small
 //! game out whole. A hand-written DP that implements [`Solver`] gets a [`Solution`] too.
 
+mod abilities;
 mod analysis;
 mod engines;
 mod error;
+mod explanation;
 mod game;
 mod lane;
 mod limits;
 mod line;
+mod of_game;
+mod outcome;
+mod planner;
 mod point;
+mod position;
 mod positions;
+mod raising;
 mod search;
 mod solution;
 mod solver;
 mod step;
 mod tiered;
 mod value;
+mod words;
 
+pub use abilities::Abilities;
 pub use analysis::{
     Counterexample, Differential, Edge, Fault, Findings, Grundy, GrundyValues, Inputs, Node,
     PositionGraph, Rows, Sum, SumMove, check_grid_rules, check_impartial_rules,
     check_layered_rules, check_rules, check_tiered_rules, position_graph,
 };
 pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep, Tabulate};
-pub use error::Error;
-pub use game::{Game, Grid, Impartial, Layered, Position};
-pub use limits::{Buffer, Cancel, Claim, Limits, Meter, Progress, Stats};
+pub use error::{Error, Raised};
+pub use explanation::{Attempt, Explanation};
+pub use game::{Game, Grid, Impartial, Layered};
+pub use limits::{Buffer, Cancel, Claim, Limits, Meter, Progress, Stats, check_limits};
 pub use line::{Player, Playout, Ply};
+pub use outcome::Outcome;
 pub use petgraph;
+pub use planner::{Candidate, Planner, solve};
+pub use position::Position;
+pub use raising::{catch, raise};
 pub use point::Point;
 pub use positions::{PositionValue, Scope};
 pub use solution::Solution;
-pub use solver::Solver;
+pub use solver::{Forecast, Solver};
 pub use step::Step;
 pub use tiered::{Key, Tiered};
 // For `game-tables` alone.
 #[doc(hidden)]
 pub use tiered::{Place, checked_place, each_step_down};
-pub use value::{Outcome, Score, Value};
+pub use value::{Score, Value};
+// For the other crates of gamesolve alone.
+#[doc(hidden)]
+pub use words::grouped;

@@ -110,6 +110,10 @@ impl<'a, G: Game> Playout<'a, G> {
         Self { game, position, player: Player::First, record }
     }
 
+    pub(crate) fn game(&self) -> &'a G {
+        self.game
+    }
+
     /// The position that play has reached.
     pub fn position(&self) -> &G::Position {
         &self.position

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use crate::search::{Memo, try_moves};
-use crate::{Error, Game, Meter, Solver};
+use crate::{Error, Game, Meter};
 
 /// Which positions [`Solution::for_each_position`](crate::Solution::for_each_position) visits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,7 +36,7 @@ pub struct PositionValue<'a, G: Game> {
 }
 
 impl<'a, G: Game> PositionValue<'a, G> {
-    /// For a [`Solver`] that lists its positions itself.
+    /// For a [`Solver`](crate::Solver) that lists its positions itself.
     pub fn new(position: &'a G::Position, value: G::Value, distance: Option<u64>) -> Self {
         Self { position, value, distance }
     }
@@ -70,8 +70,8 @@ impl<G: Game> fmt::Debug for PositionValue<'_, G> {
 /// Visits what play can reach, breadth first. Of symmetric twins it visits the first that it meets,
 /// since a hand-written solver need not know the canonical one.
 pub(crate) fn for_each_reachable<G: Game>(
-    solver: &mut (impl Solver<G> + ?Sized),
     game: &G,
+    mut describe: impl FnMut(&G::Position, &mut Meter) -> Result<(G::Value, Option<u64>), Error>,
     visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
     meter: &mut Meter,
 ) -> Result<(), Error> {
@@ -83,8 +83,7 @@ pub(crate) fn for_each_reachable<G: Game>(
     let (mut next, _) = reach(&mut reached, game.start(), meter)?;
     while next < reached.len() {
         let position = reached.get(next).clone();
-        let value = solver.value_of(game, &position, meter)?;
-        let distance = solver.distance_of(game, &position, meter)?;
+        let (value, distance) = describe(&position, meter)?;
         if visit(PositionValue::new(&position, value, distance)).is_break() {
             break;
         }

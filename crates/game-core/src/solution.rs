@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use crate::line::Record;
 use crate::search::try_moves;
-use crate::solver::{optimal_move, value_after};
-use crate::{Error, Game, Limits, Meter, Playout, Ply, PositionValue, Scope, Solver, Stats};
+use crate::solver::value_after;
+use crate::{Error, Explanation, Game, Limits, Meter, Playout, Ply, PositionValue, Scope, Solver, Stats};
 
 /// Moves, each with its value for the player who makes it.
 type MoveValues<G> = Vec<(<G as Game>::Move, <G as Game>::Value)>;
@@ -30,14 +30,22 @@ impl<'g, G: Game> Solution<'g, G> {
         limits: &Limits,
         prepare: impl FnOnce(&mut Meter) -> Result<S, Error>,
     ) -> Result<Self, Error> {
+        Self::of_boxed(game, limits, |meter| Ok(Box::new(prepare(meter)?)))
+    }
+
+    pub(crate) fn of_boxed(
+        game: &'g G,
+        limits: &Limits,
+        prepare: impl FnOnce(&mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error>,
+    ) -> Result<Self, Error> {
         let (mut meter, mut stats) = (Meter::new(limits), Stats::default());
         let (solver, value) = meter.timed(&mut stats, |meter| {
             meter.check()?;
             let mut solver = prepare(meter)?;
             let value = solver.value_of(game, &game.start(), meter)?;
-            Ok::<_, Error>((solver, value))
+            Ok((solver, value))
         })?;
-        Ok(Self { game, solver: Box::new(solver), meter, stats, value })
+        Ok(Self { game, solver, meter, stats, value })
     }
 
     /// The value of the game for the first player.
@@ -50,6 +58,12 @@ impl<'g, G: Game> Solution<'g, G> {
         self.stats
     }
 
+    /// What has run so far, and why.
+    pub fn explain(&self) -> Explanation {
+        let remarks = [self.solver.remarks(), self.game.remarks()].concat();
+        Explanation::new(self.solver.attempts(), remarks, self.stats.positions())
+    }
+
     /// The value for its mover of any position that play can reach.
     pub fn value_of(&mut self, position: &G::Position) -> Result<G::Value, Error> {
         self.ask(|solver, game, meter| solver.value_of(game, position, meter))
@@ -57,8 +71,8 @@ impl<'g, G: Game> Solution<'g, G> {
 
     /// How many plies the game lasts if the winner hurries and the loser holds out.
     ///
-    /// It is `None` for a draw, and unless the engine is [`Distance`](crate::Distance) or
-    /// [`Retrograde`](crate::Retrograde).
+    /// It is `None` for a draw, in a scored game, and from an engine that you chose yourself and
+    /// that does not measure it.
     pub fn distance(&mut self) -> Result<Option<u64>, Error> {
         self.distance_of(&self.game.start())
     }
@@ -68,7 +82,10 @@ impl<'g, G: Game> Solution<'g, G> {
         self.ask(|solver, game, meter| solver.distance_of(game, position, meter))
     }
 
-    /// The Grundy value of a position of an impartial game, if the solver works with those.
+    /// The Grundy value of a position of a win/lose game in normal play.
+    ///
+    /// It is `None` in a scored game, and from a solver that you chose yourself and that does not
+    /// work with those.
     pub fn grundy_of(&mut self, position: &G::Position) -> Result<Option<u64>, Error> {
         self.ask(|solver, game, meter| solver.grundy_of(game, position, meter))
     }
@@ -111,14 +128,7 @@ impl<'g, G: Game> Solution<'g, G> {
     ///
     /// Unlike the best moves, it exists in a lost position too: `None` means the game is over.
     pub fn optimal_move(&mut self, position: &G::Position) -> Result<Option<G::Move>, Error> {
-        self.ask(|solver, game, meter| {
-            if solver.distance_of(game, position, meter)?.is_none()
-                && let Some(mv) = solver.best_moves(game, position, 1, meter)?.pop()
-            {
-                return Ok(Some(mv));
-            }
-            optimal_move(solver, game, position, meter)
-        })
+        self.ask(|solver, game, meter| solver.optimal_move(game, position, meter))
     }
 
     /// A whole game in which both sides play their best.
@@ -208,7 +218,14 @@ impl<'g, G: Game> Solution<'g, G> {
         self.ask(|solver, game, meter| solver.line(game, &mut playout, meter))
     }
 
-    fn ask<T>(&mut self, question: impl FnOnce(&mut dyn Solver<G>, &G, &mut Meter) -> T) -> T {
+    pub(crate) fn solver(&self) -> &dyn Solver<G> {
+        &*self.solver
+    }
+
+    pub(crate) fn ask<T>(
+        &mut self,
+        question: impl FnOnce(&mut dyn Solver<G>, &G, &mut Meter) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         self.meter.timed(&mut self.stats, |meter| question(&mut *self.solver, self.game, meter))
     }
 }

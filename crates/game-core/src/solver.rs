@@ -1,12 +1,33 @@
 //! What engines and hand-written solvers have in common.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
+use crate::of_game::shown;
 use crate::lane::Encoded;
 use crate::positions::for_each_reachable;
 use crate::search::try_moves;
-use crate::step::StepOf;
-use crate::{Error, Game, Meter, Outcome, Playout, PositionValue, Scope, Step, Value};
+use crate::of_game::StepOf;
+use crate::{Attempt, Error, Game, Meter, Outcome, Playout, PositionValue, Scope, Step, Value};
+
+/// What a [`Solver`] expects of a question.
+#[derive(Clone, Copy, Debug)]
+pub struct Forecast {
+    pub(crate) time: Duration,
+    pub(crate) patience: Duration,
+}
+
+impl Forecast {
+    /// It would take about `time`, and other solvers may first have `patience` to answer.
+    pub fn new(time: Duration, patience: Duration) -> Self {
+        Self { time, patience }
+    }
+
+    /// About how long it would take.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+}
 
 /// A way to value the positions of a game: what stands behind a [`Solution`](crate::Solution).
 ///
@@ -61,6 +82,46 @@ pub trait Solver<G: Game> {
         })
     }
 
+    /// A move that keeps the value of `position`, and its distance where that is measured; `None`
+    /// if the game is over.
+    fn optimal_move(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<G::Move>, Error> {
+        if self.distance_of(game, position, meter)?.is_none()
+            && let Some(mv) = self.best_moves(game, position, 1, meter)?.pop()
+        {
+            return Ok(Some(mv));
+        }
+        move_by_values(self, game, position, meter)
+    }
+
+    /// What valuing `position` would cost, if a search might well be quicker.
+    ///
+    /// The [`Planner`](crate::Planner) then lets the solvers after this one try first.
+    fn forecast(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<Forecast>, Error> {
+        let _ = (game, position, meter);
+        Ok(None)
+    }
+
+    /// Sentences on how it has worked, for [`Solution::explain`](crate::Solution::explain).
+    fn remarks(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// What a solver that chooses among others has tried.
+    #[doc(hidden)]
+    fn attempts(&self) -> Vec<Attempt> {
+        Vec::new()
+    }
+
     /// Which positions [`for_each_position`](Self::for_each_position) visits.
     fn scope(&self) -> Scope {
         Scope::Reachable
@@ -75,7 +136,10 @@ pub trait Solver<G: Game> {
         visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        for_each_reachable(self, game, visit, meter)
+        let describe = |position: &G::Position, meter: &mut Meter| {
+            Ok((self.value_of(game, position, meter)?, self.distance_of(game, position, meter)?))
+        };
+        for_each_reachable(game, describe, visit, meter)
     }
 
     /// Plays optimal moves on `playout` until the game ends.
@@ -88,7 +152,7 @@ pub trait Solver<G: Game> {
         playout: &mut Playout<'_, G>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        play_to_the_end(playout, meter, |position, meter| optimal_move(self, game, position, meter))
+        play_to_the_end(playout, meter, |position, meter| move_by_values(self, game, position, meter))
     }
 }
 
@@ -147,7 +211,7 @@ pub(crate) fn play_to_the_end<G: Game>(
     while let Some(mv) = choose(playout.position(), meter)? {
         playout.play(mv, meter)?;
         if *playout.position() == landmark {
-            return Err(Error::cycle(&landmark));
+            return Err(Error::cycle(&shown(playout.game(), &landmark)));
         }
         plies += 1;
         if plies.is_power_of_two() {
@@ -167,11 +231,11 @@ pub(crate) fn value_after<G: Game>(
 ) -> Result<G::Value, Error> {
     meter.tick(1)?;
     let next = solver.value_of(game, step.next(), meter)?;
-    step.back_up(next).ok_or_else(|| Error::overflow(position))
+    step.back_up(next).ok_or_else(|| Error::overflow(&shown(game, position)))
 }
 
 /// The first move that keeps both value and distance, or `None` at the end of the game.
-pub(crate) fn optimal_move<G: Game>(
+pub(crate) fn move_by_values<G: Game>(
     solver: &mut (impl Solver<G> + ?Sized),
     game: &G,
     position: &G::Position,
@@ -202,7 +266,7 @@ pub(crate) fn first_move_that_keeps<G: Game>(
         Ok(ControlFlow::Break(()))
     })?;
     if can_move && chosen.is_none() {
-        return Err(Error::broken(position, format!("no move has the solver's value, {value}")));
+        return Err(Error::broken(&shown(game, position), format!("no move has the solver's value, {value}")));
     }
     Ok(chosen)
 }

@@ -1,7 +1,7 @@
 //! The result of a move.
 
 use crate::lane::Lane;
-use crate::{Game, Score, Value};
+use crate::{Score, Value};
 
 /// What a move leads to: the next position, the points it scores, and who moves next.
 ///
@@ -19,13 +19,19 @@ pub struct Step<P, V> {
     again: bool,
 }
 
-pub(crate) type StepOf<G> = Step<<G as Game>::Position, <G as Game>::Value>;
-
 impl<P, V: Value> Step<P, V> {
     /// A step to `next` that scores nothing and passes the turn.
     #[inline]
     pub fn to(next: P) -> Self {
         Self { next, gain: V::decode(V::Lane::ZERO), again: false }
+    }
+
+    /// A step from all its parts, for code that is generic over the value. In a game without
+    /// points, `gain` must be `Outcome::Draw`.
+    #[doc(hidden)]
+    #[inline]
+    pub fn new(next: P, gain: V, again: bool) -> Self {
+        Self { next, gain, again }
     }
 
     /// Lets the same player move next.

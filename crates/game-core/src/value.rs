@@ -1,16 +1,20 @@
 //! What a position is worth to the player who moves in it.
 
-use std::fmt::{self, Debug, Display};
+use std::fmt::{Debug, Display};
 use std::hash::Hash;
 use std::iter::Sum;
 use std::ops::{Add, Neg, Sub};
 
+use crate::Outcome;
 use crate::lane::{Encoded, Lane};
 
 /// The value of a position for its mover: an [`Outcome`] or a [`Score`]. Sealed.
 pub trait Value:
     Copy + Ord + Hash + Debug + Display + Neg<Output = Self> + Send + Sync + 'static + Encoded
 {
+    /// Whether it is a [`Score`], and not an [`Outcome`].
+    const HAS_POINTS: bool = Self::SCORED;
+
     /// Who wins: a positive margin is a win and a zero one a draw.
     fn outcome(self) -> Outcome {
         Outcome::decode(self.encode().widen().signum() as i8)
@@ -36,52 +40,6 @@ pub trait Value:
 pub trait Score:
     Value + Default + Add<Output = Self> + Sub<Output = Self> + Sum + Into<i64>
 {
-}
-
-/// The result of a game without points, for the mover.
-///
-/// ```
-/// use game_core::Outcome;
-///
-/// assert!(Outcome::Loss < Outcome::Draw);
-/// assert_eq!(-Outcome::Win, Outcome::Loss);
-/// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[repr(i8)]
-pub enum Outcome {
-    /// The other player can force a win.
-    Loss = -1,
-    /// Neither player can force a win.
-    Draw = 0,
-    /// The mover can force a win.
-    Win = 1,
-}
-
-impl Outcome {
-    /// `Win` if `wins`, and otherwise `Loss`.
-    #[inline]
-    pub fn win_if(wins: bool) -> Self {
-        if wins { Self::Win } else { Self::Loss }
-    }
-}
-
-impl Neg for Outcome {
-    type Output = Self;
-
-    #[inline]
-    fn neg(self) -> Self {
-        Self::decode(-self.encode())
-    }
-}
-
-impl Display for Outcome {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self {
-            Self::Loss => "loss",
-            Self::Draw => "draw",
-            Self::Win => "win",
-        })
-    }
 }
 
 impl Value for Outcome {}

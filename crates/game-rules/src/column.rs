@@ -2,7 +2,7 @@
 
 use game_core::Error;
 
-use crate::vector::{Bounds, copy};
+use crate::vector::{Bounds, Items, copy};
 
 /// A longer column starts with a byte for each item. A shorter one is better read as it is.
 const LONG: usize = 1 << 18;
@@ -15,21 +15,14 @@ pub struct Column {
     pub(crate) bounds: Bounds,
 }
 
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Items {
-    Tiny(Vec<i8>),
-    Narrow(Vec<i32>),
-    Wide(Vec<i64>),
-}
-
 /// Runs the same code on the items, whichever width they have.
 macro_rules! with_items {
     ($items:expr, |$name:ident| $code:expr) => {
         match $items {
-            $crate::column::Items::Tiny($name) => $code,
-            $crate::column::Items::Narrow($name) => $code,
+            $crate::vector::Items::Tiny($name) => $code,
+            $crate::vector::Items::Narrow($name) => $code,
             #[allow(clippy::useless_conversion, reason = "the other arms need it")]
-            $crate::column::Items::Wide($name) => $code,
+            $crate::vector::Items::Wide($name) => $code,
         }
     };
 }
@@ -98,7 +91,9 @@ impl Column {
         u128::from(largest) * self.len() as u128
     }
 
-    pub(crate) fn len(&self) -> usize {
+    /// How many items there are.
+    #[expect(clippy::len_without_is_empty, reason = "nobody asks")]
+    pub fn len(&self) -> usize {
         with_items!(&self.items, |items| items.len())
     }
 
@@ -106,8 +101,9 @@ impl Column {
         with_items!(&self.items, |items| size_of_val(&items[..]) as u64)
     }
 
+    /// The item at `index`, if there is one.
     #[inline]
-    pub(crate) fn get(&self, index: i64) -> Option<i64> {
+    pub fn get(&self, index: i64) -> Option<i64> {
         with_items!(&self.items, |items| items.get(index as usize).map(|&item| item.into()))
     }
 }

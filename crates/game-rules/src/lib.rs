@@ -1,44 +1,63 @@
-//! Evaluates a game's rules, given as data, on up to two thousand positions at a time.
+//! A game's rules as data, which are solved as fast as a DP written by hand.
 //!
-//! **This crate is internal to gamesolve.** Its interface may change in any release. Rules in
-//! Python reach it through the package `gamesolve`, and rules in Rust need no evaluator.
-//!
-//! [`Rules`] are a tree of [`Statement`]s over 64-bit integers, with Python's arithmetic. Where
-//! they cannot give the exact result they *fault*, and a [`Referee`] lists that position's moves.
-//! A [`Table`] solves a game on a grid, and [`Mex`] finds the Grundy values of heaps.
+//! An engine of `game-core` cannot see into the rules that it runs. [`Rules`] are written with
+//! [`Number`]s, which stand for a position's coordinates and for what is worked out from them. So
+//! [`Rules::solve`] can find the box of the positions and an order for its loops, and fill it in
+//! vector passes. It searches instead where that is quicker.
 //!
 //! ```
-//! use game_core::{Limits, Meter};
-//! use game_rules::{Answer, Atom, Builder, Ending, Op, Rules, Scoring, Table};
+//! use game_rules::{Numbers, Rules};
 //!
-//! // Take 1 or 2 counters.
-//! let (mut moves, [heap]) = Builder::new();
-//! for take in [1, 2] {
-//!     let left = moves.apply(Op::Sub, heap, take);
-//!     moves.when(Op::Le, 0, left, |moves| moves.emit(vec![left], Atom::Constant(0)));
-//! }
-//! let rules = Rules::new(moves.finish(), Ending::Constant(-1), Vec::new())?;
-//! let mut meter = Meter::new(&Limits::new());
-//! let mut table = Table::new(rules.into(), &[100], Scoring::Outcomes, None);
-//! assert_eq!(table.value(&[99], &mut meter)?, Answer::Value(-1));
+//! // Take a coin from either end. A position is the start and the end of what is left.
+//! let row = [3, 2, 2, 3, 1, 2];
+//! let coins = Numbers::new(&row);
+//! let game = Rules::scored([0, row.len()], |[i, j], moves| {
+//!     moves.when(i.lt(j), |moves| {
+//!         moves.add("left", [i + 1, j]).gain(coins.at(i));
+//!         moves.add("right", [i, j - 1]).gain(coins.at(j - 1));
+//!     });
+//! })?;
+//! let mut solution = game.solve()?;
+//! assert_eq!(solution.value(), 3);
+//! assert_eq!(solution.best_moves()?[0].name(), "left");
 //! # Ok::<(), game_core::Error>(())
 //! ```
+//!
+//! The feature `native` adds Cranelift, which makes machine code of rules that vector passes do not
+//! suit. It takes minutes to build.
 
 mod builder;
+mod code;
 mod column;
-mod grid;
+mod edge;
+mod fault;
+mod interpreter;
 mod mex;
+#[cfg_attr(not(feature = "native"), path = "native/absent.rs")]
+mod native;
 mod op;
-mod rules;
-mod scalar;
+mod passes;
+mod program;
+mod region;
+mod sample;
+mod scout;
 mod stop;
+mod table;
 mod tree;
 mod vector;
 
-pub use builder::Builder;
-pub use column::Column;
-pub use grid::{Answer, Scoring, Table};
-pub use mex::Mex;
-pub use op::Op;
-pub use rules::{Arrow, Ending, Fault, Referee, Rules};
-pub use tree::{Atom, Carried, Each, Label, Slot, Statement};
+pub use builder::{Condition, Move, Moves, NewMove, Number, Numbers, Rules};
+pub use table::Table;
+// The tree and its ways to run are for the other crates of gamesolve alone, and may change in any release.
+#[doc(hidden)]
+pub use {
+    column::Column,
+    edge::{Edge, Fallback, Visit},
+    fault::Fault,
+    mex::Mex,
+    op::Op,
+    program::{Backend, Input, Program},
+    region::{AXES, Axis, Cell, Region},
+    table::Tabular,
+    tree::{Atom, Carried, Each, Emit, Ending, Label, Slot, Statement, Tree, walk},
+};

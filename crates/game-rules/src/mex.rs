@@ -1,23 +1,27 @@
 //! The Grundy values of single heaps, from the smallest up.
 
+use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use game_core::{Buffer, Claim, Error, Meter};
+use game_core::{Buffer, Claim, Error, Forecast, Meter, catch};
 
-use crate::rules::consult;
-use crate::scalar::{Interpreter, Visitor};
+use crate::interpreter::{Interpreter, Visitor, fall_back};
+use crate::native::IS_AVAILABLE;
+use crate::sample::Source;
+use crate::scout::Scout;
 use crate::stop::Stop;
+use crate::tree::has;
 use crate::vector::{BATCH, Cut, Line, Machine, Moves, Operand, Sink};
-use crate::{Arrow, Each, Referee, Rules};
+use crate::{Atom, Axis, Backend, Each, Edge, Fallback, Fault, Op, Program, Region, Statement};
 
 /// Finds each heap's value as the least that none of its options has.
 ///
-/// An option is an [`Arrow`] to any number of smaller heaps. The laps of a loop over options run
-/// as batches.
-pub struct Mex<'a> {
-    compiled: Option<(Arc<Rules>, Interpreter, Machine<i64>)>,
-    referee: Referee<'a>,
-    most_laps: u64,
+/// An option is an [`Edge`] to any number of smaller heaps.
+pub struct Mex {
+    program: Option<Arc<Program>>,
+    /// If the iterations of a loop over options run as batches: with the interpreter's room.
+    batches: Option<(Machine<i64>, Vec<i64>)>,
+    most_iterations: u64,
     marks: Marks,
     _columns: Claim,
 }
@@ -31,19 +35,35 @@ struct Marks {
     spare: Vec<i64>,
 }
 
-impl<'a> Mex<'a> {
-    /// Without `rules`, the referee lists all options.
-    pub fn new(
-        rules: Option<Arc<Rules>>,
-        referee: Referee<'a>,
-        meter: &mut Meter,
-    ) -> Result<Self, Error> {
+/// Whether a batch would run a statement lane by lane, where native code is quicker.
+fn is_slow_in_batches(statement: &Statement) -> bool {
+    match statement {
+        Statement::Let(_, Op::FloorDiv | Op::Mod, _, divisor) => matches!(divisor, Atom::Slot(_)),
+        _ => matches!(statement, Statement::Loop(..) | Statement::Wide(..)),
+    }
+}
+
+impl Mex {
+    /// What the values of all heaps up to `largest` would take.
+    pub fn forecast(program: &Program, largest: i64) -> Forecast {
+        let heaps = Region::new(vec![Axis { first: 0, step: 1, len: largest + 1 }]);
+        let outlook = Scout::of_heaps(Source::Code(&program.code), largest).within(&heaps, true);
+        Forecast::new(outlook.time, outlook.patience())
+    }
+
+    /// Without a `program`, the fallback lists all options.
+    pub fn new(program: Option<Arc<Program>>, meter: &mut Meter) -> Result<Self, Error> {
+        let suits_batches = |Program { code, backend, .. }: &Program| match backend {
+            _ if !code.suits_vectors() => false,
+            Backend::Fastest => !IS_AVAILABLE || (code.has_each && !has(&code.moves, is_slow_in_batches)),
+            _ => *backend == Backend::Vectors,
+        };
+        let code = program.as_deref().filter(|program| suits_batches(program)).map(|program| &program.code);
         Ok(Self {
-            _columns: meter.hold(rules.as_ref().map_or(0, |rules| rules.bytes()))?,
-            compiled: rules
-                .map(|rules| (rules.clone(), Interpreter::new(&rules), Machine::new(&rules))),
-            referee,
-            most_laps: u64::MAX,
+            _columns: meter.hold(program.as_ref().map_or(0, |program| program.code.bytes()))?,
+            batches: code.map(|code| (Machine::new(code), vec![0; Interpreter::room_for(code)])),
+            program,
+            most_iterations: u64::MAX,
             marks: Marks {
                 values: meter.buffer(),
                 seen_at: meter.filled(1, u32::MAX)?,
@@ -53,10 +73,10 @@ impl<'a> Mex<'a> {
         })
     }
 
-    /// Gives up, with [`Error::NotApplicable`], on a heap whose loops run this many laps.
+    /// Gives up, with [`Error::NotApplicable`], on a heap whose loops run this many iterations.
     #[must_use]
-    pub fn most_laps(self, most_laps: u64) -> Self {
-        Self { most_laps, ..self }
+    pub fn most_iterations(self, most_iterations: u64) -> Self {
+        Self { most_iterations, ..self }
     }
 
     /// The values so far.
@@ -65,20 +85,31 @@ impl<'a> Mex<'a> {
     }
 
     /// Finds the value of the next heap.
-    pub fn next_value(&mut self, meter: &mut Meter) -> Result<u32, Error> {
+    pub fn next_value(&mut self, fallback: Fallback<'_>, meter: &mut Meter) -> Result<u32, Error> {
         let heap = self.marks.values.len();
         let position = [heap as i64];
-        let marks = &mut self.marks;
-        let mut options = Options { marks, meter, machine: None, laps_left: self.most_laps };
-        let mut result = Err(Stop::Fault);
-        if let Some((rules, interpreter, machine)) = &mut self.compiled {
-            options.machine = Some(machine);
-            result = interpreter.moves(rules, &position, &mut options);
-        }
-        if matches!(result, Err(Stop::Fault)) {
+        let (marks, iterations_left) = (&mut self.marks, self.most_iterations);
+        let mut options = Options { marks, meter, machine: None, iterations_left, is_compiled: true };
+        let mut result = match (&self.program, &mut self.batches) {
+            (Some(program), Some((machine, room))) => {
+                options.machine = Some(machine);
+                Interpreter::new(&program.code, &position, room).moves(&mut options)
+            }
+            (Some(program), None) => catch(|| {
+                let mark = |edge: Edge<'_>| options.mark(edge.to).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+                match program.moves(position[..].into(), iterations_left, mark)? {
+                    ControlFlow::Continue(()) => Ok(()),
+                    ControlFlow::Break(()) => Err(Fault::Inexact.into()),
+                }
+            }),
+            (None, _) => Err(Fault::Inexact.into()),
+        };
+        // A loop that never ends is left to a search, which may never come to this heap.
+        let is_endless = |fault: &Fault| matches!(fault, Fault::Long | Fault::Endless) && iterations_left < u64::MAX;
+        if matches!(&result, Err(Stop::Fault(fault)) if !is_endless(fault)) {
             // What was marked before the fault is an option all the same.
-            options.machine = None;
-            result = consult(&self.referee, &position, &mut options);
+            (options.machine, options.is_compiled) = (None, false);
+            result = fall_back(fallback, &position, &mut options)?;
         }
         match result {
             Ok(()) => {}
@@ -102,17 +133,28 @@ struct Options<'a> {
     marks: &'a mut Marks,
     meter: &'a mut Meter,
     machine: Option<&'a mut Machine<i64>>,
-    laps_left: u64,
+    iterations_left: u64,
+    is_compiled: bool,
+}
+
+impl Options<'_> {
+    /// `None` unless every part is a smaller heap.
+    #[inline]
+    fn mark(&mut self, parts: &[i64]) -> Option<()> {
+        let Marks { values, seen_at, .. } = self.marks;
+        let value = parts.iter().try_fold(0, |sum, &part| Some(sum ^ values.get(part as usize)?))?;
+        seen_at[value as usize] = values.len() as u32;
+        Some(())
+    }
 }
 
 impl Visitor for Options<'_> {
-    fn emit(&mut self, Arrow { to: parts, .. }: Arrow<'_>) -> Result<(), Stop> {
-        let Marks { values, seen_at, .. } = self.marks;
-        let heap = values.len();
-        match parts.iter().try_fold(0, |sum, &part| Some(sum ^ values.get(part as usize)?)) {
-            Some(value) => seen_at[value as usize] = heap as u32,
-            // The referee says what is wrong with a negative size.
-            None if self.machine.is_some() => return Err(Stop::Fault),
+    fn emit(&mut self, Edge { to: parts, .. }: Edge<'_>) -> Result<(), Stop> {
+        let heap = self.marks.values.len();
+        match self.mark(parts) {
+            Some(()) => {}
+            // The fallback says what is wrong with a negative size.
+            None if self.is_compiled => return Err(Fault::Inexact.into()),
             None => Err(Error::invalid_input(format!(
                 "a move from heap {heap} leaves {parts:?}; a sequence needs every part to be smaller than the heap"
             )))?,
@@ -120,15 +162,15 @@ impl Visitor for Options<'_> {
         Ok(())
     }
 
-    fn lap(&mut self) -> Result<(), Stop> {
-        self.laps_left = self.laps_left.checked_sub(1).ok_or(Stop::Enough)?;
+    fn iteration(&mut self) -> Result<(), Stop> {
+        self.iterations_left = self.iterations_left.checked_sub(1).ok_or(Stop::Enough)?;
         Ok(self.meter.tick(1)?)
     }
 
-    fn spread(&mut self, each: &Each, laps: i64, slots: &[i64]) -> Result<Option<bool>, Stop> {
+    fn spread(&mut self, each: &Each, iterations: i64, slots: &[i64]) -> Result<Option<bool>, Stop> {
         let Some(machine) = self.machine.take() else { return Ok(None) };
-        for first in (0..laps).step_by(BATCH) {
-            machine.spread(each, first..laps.min(first + BATCH as i64), slots, self)?;
+        for first in (0..iterations).step_by(BATCH) {
+            machine.spread(each, first..iterations.min(first + BATCH as i64), slots, self)?;
         }
         self.machine = Some(machine);
         Ok(Some(true))
@@ -163,7 +205,7 @@ impl Sink<i64> for Options<'_> {
                     let sizes = moves.registers.read(part, span.clone(), spare)?;
                     for lane in moves.lanes.iter().map(|lane| lane - span.start) {
                         let Some(value) = values.get(sizes[lane] as usize) else {
-                            return Err(Stop::Fault);
+                            return Err(Fault::Inexact.into());
                         };
                         sums[lane] ^= value;
                     }
@@ -182,8 +224,8 @@ impl Sink<i64> for Options<'_> {
     }
 
     fn poll(&mut self) -> Result<(), Stop> {
-        // This is about as many laps as the work between two polls would pay for, run singly.
-        self.laps_left = self.laps_left.checked_sub(1 << 14).ok_or(Stop::Enough)?;
+        // This is about as many iterations as the work between two polls would pay for, run singly.
+        self.iterations_left = self.iterations_left.checked_sub(1 << 14).ok_or(Stop::Enough)?;
         Ok(self.meter.check()?)
     }
 }

@@ -1,7 +1,9 @@
 //! The operations, with Python's meaning.
 
+use crate::Fault;
+
 /// An operation on two integers. A comparison gives 1 or 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Op {
     /// `a + b`
     Add,
@@ -92,6 +94,53 @@ impl Op {
             Self::BitCount => Some(a.unsigned_abs().count_ones().into()),
             Self::BitLength => Some((u64::BITS - a.unsigned_abs().leading_zeros()).into()),
         }
+    }
+
+    /// Why [`apply`](Self::apply) has no result.
+    pub(crate) fn fault(self, a: i64, b: i64) -> Fault {
+        match self {
+            Self::Index => Fault::Index { index: a, len: b },
+            Self::FloorDiv | Self::Mod if b == 0 => Fault::Undefined,
+            Self::Pow | Self::Shl | Self::Shr if b < 0 => Fault::Undefined,
+            Self::Isqrt => Fault::Undefined,
+            _ => Fault::Inexact,
+        }
+    }
+
+    /// `(a * b) op c`, in which the product may have 128 bits; or for `Pow`, `pow(a, b, c)`.
+    pub(crate) fn apply_wide(self, [a, b, c]: [i64; 3]) -> Option<i64> {
+        let (product, wide_c) = (i128::from(a) * i128::from(b), i128::from(c));
+        let whole = || {
+            let rest = product.checked_rem(wide_c)?;
+            Some(product / wide_c - i128::from(rest != 0 && (rest < 0) != (c < 0)))
+        };
+        let result = match self {
+            Self::FloorDiv => whole()?,
+            Self::Mod => product - whole()? * wide_c,
+            Self::Shr if c >= 0 => product >> c.min(127),
+            Self::And => product & wide_c,
+            Self::Pow if b >= 0 => {
+                let times = |x, y| Self::Mod.apply_wide([x, y, c]);
+                let next = |power, bit: u32| {
+                    times(times(power, power)?, if b >> bit & 1 == 1 { a } else { 1 })
+                };
+                return (0..i64::BITS - b.leading_zeros()).rev().try_fold(times(1, 1)?, next);
+            }
+            _ => return None,
+        };
+        result.try_into().ok()
+    }
+
+    /// Whether Python has a result for any two integers.
+    pub(crate) fn is_total(self) -> bool {
+        !matches!(
+            self,
+            Self::FloorDiv | Self::Mod | Self::Pow | Self::Shl | Self::Shr | Self::Index | Self::Isqrt
+        )
+    }
+
+    pub(crate) fn is_comparison(self) -> bool {
+        matches!(self, Self::Lt | Self::Le | Self::Eq | Self::Ne)
     }
 }
 

@@ -2,12 +2,11 @@
 
 use game_core::Error;
 
-use crate::grid::Cell;
+use crate::{Cell, Fault};
 
 #[derive(Debug)]
 pub(crate) enum Stop {
-    /// The rules cannot give the exact result.
-    Fault,
+    Fault(Box<Fault>),
     /// The caller has seen enough.
     Enough,
     /// A number needs wider lanes.
@@ -23,5 +22,12 @@ pub(crate) enum Stop {
 impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Failed(Box::new(error))
+    }
+}
+
+impl From<Fault> for Stop {
+    #[cold]
+    fn from(fault: Fault) -> Self {
+        Self::Fault(Box::new(fault))
     }
 }

@@ -4,10 +4,9 @@ use std::ops::ControlFlow;
 
 use petgraph::graph::DiGraph;
 
-use crate::engines::solve_any;
 use crate::search::{Memo, try_moves};
 use crate::solver::is_hopeless;
-use crate::{Error, Game, Limits, Meter, Step, Value};
+use crate::{Error, Game, Limits, Meter, Planner, Step, Value, catch};
 
 /// A game's positions and moves, as a petgraph graph. Node 0 is the start.
 pub type PositionGraph<G> = DiGraph<
@@ -73,6 +72,10 @@ pub fn position_graph<G: Game>(
     most_nodes: usize,
     limits: &Limits,
 ) -> Result<PositionGraph<G>, Error> {
+    limits.question(|| catch(|| lay_out(game, most_nodes, limits)))
+}
+
+fn lay_out<G: Game>(game: &G, most_nodes: usize, limits: &Limits) -> Result<PositionGraph<G>, Error> {
     let meter = &mut Meter::new(limits);
     let (mut nodes, mut edges) = (Memo::new(meter), meter.buffer());
     let intern = |nodes: &mut Memo<_, _>, position: G::Position, meter: &mut Meter| {
@@ -97,7 +100,7 @@ pub fn position_graph<G: Game>(
         from += 1;
     }
 
-    let mut solution = solve_any(game, limits)?;
+    let mut solution = Planner::new(game).limits(limits).solve()?;
     let links = 16;
     let edge_bytes = edges.len() * (size_of::<Edge<G::Move, G::Value>>() + links);
     meter.require(

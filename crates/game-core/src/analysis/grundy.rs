@@ -3,8 +3,9 @@
 use std::fmt;
 use std::ops::ControlFlow;
 
-use crate::search::{Backup, Walk, try_moves};
-use crate::{Buffer, Error, Game, Impartial, Limits, Meter, Outcome, Stats, Step};
+use crate::engines::grundy::Search;
+use crate::search::try_moves;
+use crate::{Error, Impartial, Limits, Meter, Stats};
 
 /// Finds the Grundy values of an [`Impartial`] game: for each position, the least number that is
 /// not the value of a position one move away. The mover loses exactly where that is 0.
@@ -35,9 +36,9 @@ impl<'g, G: Impartial> Grundy<'g, G> {
     /// Finds the value of the start.
     pub fn solve(self) -> Result<GrundyValues<'g, G>, Error> {
         let (game, mut meter) = (self.game, Meter::new(&self.limits));
-        let estimate = game.estimated_positions().filter(|_| game.split(&game.start()).is_none());
-        let walk = Walk::new(&Parts(game), estimate, &mut meter)?;
-        let mut values = GrundyValues { game, walk, meter, stats: Stats::default(), value: 0 };
+        let split = |game: &G, position: &G::Position| game.split(position).map(Vec::from);
+        let search = Search::new(game, split, &mut meter)?;
+        let mut values = GrundyValues { game, search, meter, stats: Stats::default(), value: 0 };
         values.value = values.value_of(&game.start())?;
         Ok(values)
     }
@@ -46,7 +47,7 @@ impl<'g, G: Impartial> Grundy<'g, G> {
 /// The Grundy values of a game, found as they are asked for and then remembered.
 pub struct GrundyValues<'g, G: Impartial> {
     game: &'g G,
-    walk: Walk<Parts<'g, G>, Options>,
+    search: Search<'g, G>,
     meter: Meter,
     stats: Stats,
     value: u32,
@@ -66,7 +67,7 @@ impl<G: Impartial> GrundyValues<'_, G> {
     /// The value of any position.
     pub fn value_of(&mut self, position: &G::Position) -> Result<u32, Error> {
         self.meter
-            .timed(&mut self.stats, |meter| grundy(&mut self.walk, self.game, position, meter))
+            .timed(&mut self.stats, |meter| self.search.grundy(position, meter))
     }
 
     /// The first winning move from the start, or `None` if the start is lost.
@@ -91,10 +92,10 @@ impl<G: Impartial> GrundyValues<'_, G> {
         }
         self.meter.timed(&mut self.stats, |meter| {
             for (index, part) in parts.iter().enumerate() {
-                let target = sum ^ grundy(&mut self.walk, game, part, meter)?;
+                let target = sum ^ self.search.grundy(part, meter)?;
                 try_moves(game, part, |mv| {
                     meter.tick(1)?;
-                    if grundy(&mut self.walk, game, game.play(part, &mv).next(), meter)? != target {
+                    if self.search.grundy(game.play(part, &mv).next(), meter)? != target {
                         return Ok(ControlFlow::Continue(()));
                     }
                     found = Some((index, mv));
@@ -115,117 +116,3 @@ impl<G: Impartial> fmt::Debug for GrundyValues<'_, G> {
     }
 }
 
-fn grundy<'g, G: Impartial>(
-    walk: &mut Walk<Parts<'g, G>, Options>,
-    game: &'g G,
-    position: &G::Position,
-    meter: &mut Meter,
-) -> Result<u32, Error> {
-    walk.result_of(&Parts(game), position, (), Options(meter.buffer()), meter)
-}
-
-/// The game as it is searched: a position that splits leads to its two parts, and nowhere else.
-struct Parts<'g, G>(&'g G);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Branch<P, M> {
-    Part(P),
-    Move(M),
-}
-
-impl<G: Impartial> Game for Parts<'_, G> {
-    type Position = G::Position;
-    type Move = Branch<G::Position, G::Move>;
-    type Value = Outcome;
-
-    fn start(&self) -> G::Position {
-        self.0.start()
-    }
-
-    fn moves(
-        &self,
-        position: &G::Position,
-        mut visit: impl FnMut(Self::Move) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        match self.0.split(position) {
-            Some(parts) => parts.map(Branch::Part).into_iter().try_for_each(visit),
-            None => self.0.moves(position, |mv| visit(Branch::Move(mv))),
-        }
-    }
-
-    fn play(&self, position: &G::Position, branch: &Self::Move) -> Step<G::Position, Outcome> {
-        match branch {
-            Branch::Part(part) => Step::to(part.clone()),
-            Branch::Move(mv) => self.0.play(position, mv),
-        }
-    }
-
-    fn end(&self, position: &G::Position) -> Outcome {
-        self.0.end(position)
-    }
-
-    fn canonical(&self, position: G::Position) -> G::Position {
-        self.0.canonical(position)
-    }
-
-    fn allocated_bytes(&self, position: &G::Position) -> usize {
-        self.0.allocated_bytes(position)
-    }
-}
-
-/// The values seen so far by every position on the stack. A tally is where a position's begin.
-struct Options(Buffer<u32>);
-
-impl<'g, G: Impartial> Backup<Parts<'g, G>> for Options {
-    type Tag = ();
-    type Result = u32;
-    const NONE: u32 = u32::MAX;
-
-    fn tag_after((): (), _: bool) {}
-
-    fn add(
-        &mut self,
-        (position, ()): &(G::Position, ()),
-        first: u32,
-        step: Step<(), Outcome>,
-        next: u32,
-    ) -> Result<u32, Error> {
-        if step.is_again() {
-            return Err(Error::broken(
-                position,
-                "a move keeps the turn, and Grundy values need alternating turns",
-            ));
-        }
-        if self.0.len() >= 1 << 31 {
-            return Err(Error::TooMany { what: "moves under way", limit: 1 << 31 });
-        }
-        self.0.push(next)?;
-        Ok(first.min(self.0.len() as u32 - 1))
-    }
-
-    fn close(
-        &mut self,
-        Parts(game): &Parts<'g, G>,
-        (position, ()): &(G::Position, ()),
-        first: u32,
-    ) -> Result<u32, Error> {
-        if first == u32::MAX {
-            return match game.end(position) {
-                Outcome::Loss => Ok(0),
-                end => Err(Error::broken(
-                    position,
-                    format!("the end is a {end}, and Grundy values need a loss"),
-                )),
-            };
-        }
-        let options = &mut self.0[first as usize..];
-        let value = if game.split(position).is_some() {
-            options.iter().fold(0, |sum, part| sum ^ part)
-        } else {
-            options.sort_unstable();
-            options.iter().fold(0, |mex, &option| mex + u32::from(option == mex))
-        };
-        self.0.truncate(first as usize);
-        Ok(value)
-    }
-}

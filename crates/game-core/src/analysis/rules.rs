@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use crate::engines::retrograde;
 use crate::lane::Encoded;
 use crate::search::{Memo, hash, try_moves};
-use crate::step::StepOf;
-use crate::{Error, Game, Limits, Meter, Minimax, Negamax, Solution};
+use crate::of_game::StepOf;
+use crate::{Error, Game, Limits, Meter, Minimax, Negamax, Solution, catch};
 
 pub(super) const MOST_POSITIONS: u32 = 100_000;
 const MOST_MOVES: usize = 10_000;
@@ -29,7 +29,7 @@ const COMPARED_IN_PAIRS: u32 = 6_000;
 /// Give it a small game: past 100,000 positions, or 10,000 moves in one, the result is
 /// [`Error::TooMany`].
 pub fn check_rules<G: Game>(game: &G) -> Result<(), Error> {
-    compare_engines(game, &explore(game)?, None)
+    catch(|| compare_engines(game, &explore(game)?, None))
 }
 
 /// All that the rules say about one position.

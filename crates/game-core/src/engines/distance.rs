@@ -1,7 +1,8 @@
 //! The fastest win and the slowest loss.
 
+use crate::lane::Encoded;
 use crate::search::{Backup, Walk};
-use crate::{Error, Game, Limits, Meter, Outcome, Solution, Solver, Step};
+use crate::{Error, Game, Limits, Meter, Outcome, Solution, Solver, Step, Value};
 
 /// Solves a win/lose game without cycles so that the winner hurries and the loser holds out.
 ///
@@ -29,10 +30,13 @@ impl<'g, G: Game<Value = Outcome>> Distance<'g, G> {
 
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
-        Solution::new(self.game, &self.limits, |meter| {
-            Walk::<G, Ranks>::new(self.game, self.game.estimated_positions(), meter)
-        })
+        Solution::new(self.game, &self.limits, |meter| solver(self.game, meter))
     }
+}
+
+/// For generic code that has checked that the game is not scored.
+pub(crate) fn solver<G: Game>(game: &G, meter: &mut Meter) -> Result<impl Solver<G> + use<G>, Error> {
+    Walk::<G, Ranks>::new(game, game.estimated_positions(), meter)
 }
 
 /// A win in n plies ranks `HORIZON - n`, a loss the negative of that, and a draw 0, so that the
@@ -41,7 +45,7 @@ struct Ranks;
 
 const HORIZON: i64 = 1 << 62;
 
-impl<G: Game<Value = Outcome>> Backup<G> for Ranks {
+impl<G: Game> Backup<G> for Ranks {
     type Tag = ();
     type Result = i64;
     const NONE: i64 = i64::MIN;
@@ -51,9 +55,10 @@ impl<G: Game<Value = Outcome>> Backup<G> for Ranks {
     #[inline]
     fn add(
         &mut self,
+        _: &G,
         _: &(G::Position, ()),
         best: i64,
-        step: Step<(), Outcome>,
+        step: Step<(), G::Value>,
         next: i64,
     ) -> Result<i64, Error> {
         let later = next - next.signum();
@@ -67,18 +72,18 @@ impl<G: Game<Value = Outcome>> Backup<G> for Ranks {
         (position, ()): &(G::Position, ()),
         best: i64,
     ) -> Result<i64, Error> {
-        Ok(if best == i64::MIN { game.end(position) as i64 * HORIZON } else { best })
+        Ok(if best == i64::MIN { game.end(position).outcome() as i64 * HORIZON } else { best })
     }
 }
 
-impl<G: Game<Value = Outcome>> Solver<G> for Walk<G, Ranks> {
+impl<G: Game> Solver<G> for Walk<G, Ranks> {
     fn value_of(
         &mut self,
         game: &G,
         position: &G::Position,
         meter: &mut Meter,
-    ) -> Result<Outcome, Error> {
-        self.result_of(game, position, (), Ranks, meter).map(crate::Value::outcome)
+    ) -> Result<G::Value, Error> {
+        Ok(G::Value::from_outcome(self.result_of(game, position, (), Ranks, meter)?.outcome()))
     }
 
     fn distance_of(

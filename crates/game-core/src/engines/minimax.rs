@@ -1,6 +1,8 @@
 //! The reference engine.
 
-use crate::lane::{Encoded, Lane, LaneOf};
+use crate::of_game::shown;
+use crate::lane::{Encoded, Lane};
+use crate::of_game::LaneOf;
 use crate::search::{Backup, Walk, end_value};
 use crate::{Error, Game, Limits, Meter, Player, Solution, Solver, Step};
 
@@ -29,10 +31,12 @@ impl<'g, G: Game> Minimax<'g, G> {
 
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
-        Solution::new(self.game, &self.limits, |meter| {
-            Walk::<G, Sides>::new(self.game, self.game.estimated_positions(), meter)
-        })
+        Solution::new(self.game, &self.limits, |meter| solver(self.game, meter))
     }
+}
+
+pub(crate) fn solver<G: Game>(game: &G, meter: &mut Meter) -> Result<impl Solver<G> + use<G>, Error> {
+    Walk::<G, Sides>::new(game, game.estimated_positions(), meter)
 }
 
 /// Results are the first player's, whoever moves.
@@ -50,6 +54,7 @@ impl<G: Game> Backup<G> for Sides {
     #[inline]
     fn add(
         &mut self,
+        game: &G,
         (position, mover): &(G::Position, Player),
         tally: LaneOf<G>,
         step: Step<(), G::Value>,
@@ -58,7 +63,7 @@ impl<G: Game> Backup<G> for Sides {
         let maximises = *mover == Player::First;
         // The maximiser's gain is added to what follows, and the minimiser's is taken off.
         let value = next.back_up(step.points().encode(), maximises);
-        let value = value.ok_or_else(|| Error::overflow(position))?;
+        let value = value.ok_or_else(|| Error::overflow(&shown(game, position)))?;
         Ok(if maximises || tally == Lane::NONE { tally.max(value) } else { tally.min(value) })
     }
 

@@ -1,8 +1,9 @@
 //! The generic engines. None knows any game, and none recurses.
 
-mod distance;
-mod minimax;
-mod negamax;
+pub(crate) mod distance;
+pub(crate) mod grundy;
+pub(crate) mod minimax;
+pub(crate) mod negamax;
 pub(crate) mod retrograde;
 mod sweep;
 mod tabulate;
@@ -15,18 +16,3 @@ pub use sweep::Sweep;
 pub(crate) use sweep::{checked_slot, slot_below};
 pub(crate) use tabulate::Bounds;
 pub use tabulate::Tabulate;
-
-use crate::lane::Encoded;
-use crate::{Error, Game, Limits, Solution};
-
-/// Solves by an engine that takes whatever game can be solved, cycles included.
-pub(crate) fn solve_any<'g, G: Game>(
-    game: &'g G,
-    limits: &Limits,
-) -> Result<Solution<'g, G>, Error> {
-    if G::Value::SCORED {
-        Negamax::new(game).limits(limits).solve()
-    } else {
-        retrograde::solve(game, limits)
-    }
-}

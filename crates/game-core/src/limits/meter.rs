@@ -3,9 +3,12 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::buffer::Buffer;
+use super::clock::{Clock, check_limits, stop_if_due};
 use super::memory::{Account, Claim};
-use super::{Buffer, Cancel, Limits};
-use crate::Error;
+use super::progress::{Progress, Stats};
+use super::settings::Limits;
+use crate::{Error, catch};
 
 /// Reading the clock costs more than a position, so the meter aims to read it about this often.
 const POLL_EVERY: Duration = Duration::from_millis(2);
@@ -31,7 +34,13 @@ const REPORT_EVERY: Duration = Duration::from_millis(50);
 #[derive(Debug)]
 pub struct Meter {
     limits: Limits,
+    /// That of the current question, for the threads that share the meter.
+    clock: Option<Arc<Clock>>,
+    /// When the current [trial](Self::trial) ends.
+    trial_end: Option<Instant>,
     account: Arc<Account>,
+    /// The peak of the solutions that were absorbed.
+    absorbed_bytes: u64,
     positions: u64,
     /// The count of positions when the current task began, and how many the task has.
     task: (u64, Option<u64>),
@@ -51,6 +60,9 @@ impl Meter {
         let now = Instant::now();
         Self {
             limits: limits.clone(),
+            clock: None,
+            trial_end: None,
+            absorbed_bytes: 0,
             account: Arc::new(Account::new(limits.pool.clone())),
             positions: 0,
             task: (0, None),
@@ -112,20 +124,16 @@ impl Meter {
         self.polled = now;
         self.until_poll = 0;
 
-        let elapsed = now - self.started;
-        if let Some(report) = &self.limits.progress
-            && now - self.reported >= REPORT_EVERY
-        {
+        let verdict = self.check_at(now);
+        let is_late = verdict == Err(Error::TimeLimit) && self.trial_end.is_none();
+        if now - self.reported >= REPORT_EVERY || is_late {
             self.reported = now;
-            let (before, total) = self.task;
-            report(&Progress {
-                done: self.positions.wrapping_sub(before),
-                total,
-                elapsed,
-                stage: self.stage,
-            });
+            let ((before, total), stage) = (self.task, self.stage);
+            let (done, elapsed) = (self.positions.wrapping_sub(before), now - self.started);
+            self.limits.report(&Progress { done, total, elapsed, stage });
         }
-        self.check_at(now)?;
+        // The report may have cancelled the work.
+        verdict.and_then(|()| self.check_at(now))?;
         self.until_poll = self.stride;
         Ok(())
     }
@@ -136,15 +144,36 @@ impl Meter {
     }
 
     fn check_at(&self, now: Instant) -> Result<(), Error> {
-        if self.limits.cancels.iter().any(Cancel::is_cancelled) {
-            return Err(Error::Cancelled);
-        }
-        if self.limits.time.is_some_and(|time| now - self.started >= time)
-            || self.limits.deadline.is_some_and(|deadline| now >= deadline)
-        {
-            return Err(Error::TimeLimit);
-        }
-        Ok(())
+        let deadline = self.limits.deadline_after(self.started).into_iter().chain(self.trial_end);
+        stop_if_due(deadline.min(), &self.limits.cancels, now)?;
+        self.clock.as_ref().map_or_else(check_limits, |clock| clock.check(now))
+    }
+
+    /// The limits, for a solver that hands work on to another.
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    /// Does `work`, which gets [`Error::TimeLimit`] once it has taken `time`.
+    pub fn trial<T>(&mut self, time: Duration, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.trial_end;
+        self.trial_end = Instant::now().checked_add(time).into_iter().chain(outer).min();
+        (self.until_poll, self.stride) = (0, 4);
+        let result = work(self);
+        (self.trial_end, self.until_poll, self.stride) = (outer, 0, 4);
+        self.task = (self.positions, None);
+        result
+    }
+
+    /// The time that the current trial has left, if there is one.
+    pub(crate) fn time_in_trial(&self) -> Option<Duration> {
+        Some(self.trial_end?.saturating_duration_since(Instant::now()))
+    }
+
+    /// Counts what a solution with a meter of its own has done since it had the stats `before`.
+    pub(crate) fn absorb(&mut self, before: Stats, now: Stats) {
+        self.positions = self.positions.wrapping_add(now.positions.wrapping_sub(before.positions));
+        self.absorbed_bytes = self.absorbed_bytes.max(now.peak_bytes);
     }
 
     /// Fails unless `bytes` more would fit, so that a job is refused before it allocates.
@@ -193,7 +222,7 @@ impl Meter {
 
     /// The most memory held at once so far, in bytes.
     pub fn peak_bytes(&self) -> u64 {
-        self.account.peak()
+        self.account.peak().max(self.absorbed_bytes)
     }
 
     /// How many steps may run before the next `tick` without overshooting a limit by much.
@@ -211,73 +240,26 @@ impl Meter {
     }
 
     /// Runs one question with a fresh allowance of time, and adds its cost to `stats`.
-    pub(crate) fn timed<T>(&mut self, stats: &mut Stats, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.started = Instant::now();
-        (self.polled, self.reported) = (self.started, self.started);
-        (self.task, self.until_poll, self.stride) = ((self.positions, None), 0, 4);
-        self.stage = None;
-        let result = work(self);
+    pub(crate) fn timed<T>(
+        &mut self,
+        stats: &mut Stats,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.begin_question();
+        let result = Clock::during(self.clock.clone(), || catch(|| work(self)));
         *stats = Stats {
             positions: self.positions,
-            peak_bytes: self.account.peak(),
+            peak_bytes: self.peak_bytes(),
             elapsed: stats.elapsed + self.started.elapsed(),
         };
         result
     }
-}
 
-/// How far a running solver has got.
-#[derive(Clone, Copy, Debug)]
-pub struct Progress {
-    done: u64,
-    total: Option<u64>,
-    elapsed: Duration,
-    stage: Option<(&'static str, u64)>,
-}
-
-impl Progress {
-    /// The positions solved in the current task.
-    pub fn done(&self) -> u64 {
-        self.done
-    }
-
-    /// About how many the task has, if the solver knows.
-    pub fn total(&self) -> Option<u64> {
-        self.total
-    }
-
-    /// The task's name and number, such as `("valuing tier", 12)`, if the solver gives them.
-    pub fn stage(&self) -> Option<(&'static str, u64)> {
-        self.stage
-    }
-
-    /// The time spent on the current question.
-    pub fn elapsed(&self) -> Duration {
-        self.elapsed
-    }
-}
-
-/// What a [`Solution`](crate::Solution) has cost so far.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Stats {
-    positions: u64,
-    peak_bytes: u64,
-    elapsed: Duration,
-}
-
-impl Stats {
-    /// The positions expanded. One that is solved twice counts twice.
-    pub fn positions(&self) -> u64 {
-        self.positions
-    }
-
-    /// The most memory held at once in tables and stacks.
-    pub fn peak_bytes(&self) -> u64 {
-        self.peak_bytes
-    }
-
-    /// The time spent solving and answering questions.
-    pub fn elapsed(&self) -> Duration {
-        self.elapsed
+    fn begin_question(&mut self) {
+        self.started = Instant::now();
+        (self.polled, self.reported) = (self.started, self.started);
+        (self.task, self.until_poll, self.stride) = ((self.positions, None), 0, 4);
+        (self.stage, self.trial_end) = (None, None);
+        self.clock = self.limits.clock(self.started);
     }
 }

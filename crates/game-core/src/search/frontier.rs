@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::try_moves;
 use crate::limits::Claim;
-use crate::step::StepOf;
+use crate::of_game::StepOf;
 use crate::{Buffer, Error, Game, Meter};
 
 /// The moves of a position that are reached by skipping; the first batch is as large.

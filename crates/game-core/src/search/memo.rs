@@ -83,13 +83,36 @@ impl<K: Eq + Hash, T> Memo<K, T> {
         meter: &mut Meter,
     ) -> Result<Id, Error> {
         let id = self.entries.len();
-        if id == self.ids.capacity() {
+        if id >= self.ids.capacity() {
             self.rebuild((2 * id as u64).max(64), meter)?;
         }
         self.key_bytes.add(allocated as u64)?;
         self.entries.push((key, fresh))?;
         self.ids.insert_unique(key_hash, id as Id, |&id| hash(&self.entries[id as usize].0));
         Ok(id as Id)
+    }
+
+    /// Of the entries from `first` on, keeps those that pass `keep`. Their ids change.
+    pub(crate) fn retain_from(
+        &mut self,
+        first: Id,
+        keep: impl Fn(&T) -> bool,
+        allocated: impl Fn(&K) -> usize,
+    ) {
+        let mut len = first;
+        for id in first..self.len() {
+            let (key, item) = &self.entries[id as usize];
+            let Ok(mut entry) = self.ids.find_entry(hash(key), |&other| other == id) else { continue };
+            if keep(item) {
+                *entry.get_mut() = len;
+                self.entries.swap(len as usize, id as usize);
+                len += 1;
+            } else {
+                entry.remove();
+                self.key_bytes.release(allocated(key) as u64);
+            }
+        }
+        self.entries.truncate(len as usize);
     }
 
     /// The number of entries, which is the next id.

@@ -12,7 +12,9 @@ pub(crate) use hashing::hash;
 pub(crate) use memo::{Id, Memo};
 pub(crate) use walk::{Backup, Walk};
 
-use crate::lane::{Encoded, Lane, LaneOf};
+use crate::of_game::shown;
+use crate::lane::{Encoded, Lane};
+use crate::of_game::LaneOf;
 use crate::{Error, Game};
 
 /// [`Game::moves`] with a visitor that can fail.
@@ -42,7 +44,7 @@ pub(crate) fn try_moves<G: Game>(
 #[inline]
 pub(crate) fn end_value<G: Game>(game: &G, position: &G::Position) -> Result<LaneOf<G>, Error> {
     match game.end(position).encode() {
-        lane if lane == Lane::NONE => Err(Error::overflow(position)),
+        lane if lane == Lane::NONE => Err(Error::overflow(&shown(game, position))),
         lane => Ok(lane),
     }
 }

@@ -3,7 +3,8 @@
 use std::hash::Hash;
 
 use super::{Cursor, Frontier, Id, Memo, hash};
-use crate::{Error, Game, Meter, Step};
+use crate::of_game::shown;
+use crate::{Error, Game, Meter, Step, catch};
 
 /// How a [`Walk`] makes the result of a position from those of its moves.
 pub(crate) trait Backup<G: Game> {
@@ -20,6 +21,7 @@ pub(crate) trait Backup<G: Game> {
     /// Adds one step from `key`, which leads to a position with the result `next`.
     fn add(
         &mut self,
+        game: &G,
         key: &(G::Position, Self::Tag),
         tally: Self::Result,
         step: Step<(), G::Value>,
@@ -82,8 +84,16 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
             return Ok(result);
         }
         let root = (game.canonical(position.clone()), tag);
+        let first = self.memo.len();
         // An abandoned search leaves positions marked as being on the stack.
-        self.search(game, root, backup, meter).inspect_err(|_| self.memo = Memo::new(meter))
+        catch(|| self.search(game, root, backup, meter)).inspect_err(|error: &Error| {
+            if error.is_of_rules() {
+                let allocated = |key: &(G::Position, _)| game.allocated_bytes(&key.0);
+                self.memo.retain_from(first, |&result| result != B::NONE, allocated);
+            } else {
+                self.memo = Memo::new(meter);
+            }
+        })
     }
 
     fn search(
@@ -114,9 +124,9 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
                         return Ok(Some((next_hash, next, step)));
                     };
                     if *memo.get(id) == B::NONE {
-                        return Err(Error::cycle(&memo.key(id).0));
+                        return Err(Error::cycle(&shown(game, &memo.key(id).0)));
                     }
-                    top.tally = backup.add(key, top.tally, step, *memo.get(id))?;
+                    top.tally = backup.add(game, key, top.tally, step, *memo.get(id))?;
                     Ok(None)
                 },
             )?;
@@ -134,7 +144,7 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
             meter.advance(1)?;
             let Some(parent) = stack.pop() else { return Ok(result) };
             top = parent;
-            top.tally = backup.add(memo.key(top.id), top.tally, arrival, result)?;
+            top.tally = backup.add(game, memo.key(top.id), top.tally, arrival, result)?;
         }
     }
 }

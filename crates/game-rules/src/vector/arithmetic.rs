@@ -68,6 +68,19 @@ impl<T: Word> Machine<T> {
         Ok(())
     }
 
+    #[inline(never)]
+    pub(super) fn apply_wide(&mut self, slot: Slot, op: Op, atoms: [Atom; 3], lanes: &mut Lanes) -> Result<(), Stop> {
+        let (operands, known) = (atoms.map(|atom| self.registers.get(atom)), self.faults.count());
+        self.work += 4 * cost::SINGLE * lanes.span().len() as u64;
+        let faults = &mut self.faults;
+        self.registers.fill(slot, |registers, out| {
+            let result = |lane| op.apply_wide(operands.map(|operand| registers.at(operand, lane)));
+            lane_by_lane(out, lanes, |lane| faults.add(lane), result)
+        })?;
+        self.faults.drop_new(known, lanes);
+        Ok(())
+    }
+
     #[inline(always)]
     pub(super) fn load(
         &mut self,
@@ -76,13 +89,13 @@ impl<T: Word> Machine<T> {
         index: Atom,
         lanes: &mut Lanes,
     ) -> Result<(), Stop> {
-        let numbers = &self.registers.rules.columns[column];
+        let numbers = &self.registers.code.columns[column];
         match self.registers.line(index) {
             Some(Line { base, step: 0 }) if let Some(item) = numbers.get(base) => {
                 self.registers.set(slot, Operand::constant(item))
             }
             Some(line @ Line { base, step: 1 })
-                if T::items(numbers).is_some_and(|items| {
+                if T::items(&numbers.items).is_some_and(|items| {
                     line.bounds(&lanes.span()).within(0, items.len() as i64 - 1)
                 }) =>
             {
@@ -105,7 +118,7 @@ impl<T: Word> Machine<T> {
         let ([spare, _], faults, work) = (&mut self.spares, &mut self.faults, &mut self.work);
         let (span, known) = (lanes.span(), faults.count());
         self.registers.fill(slot, |registers, out| {
-            let column = &registers.rules.columns[column];
+            let column = &registers.code.columns[column];
             let places = registers.bounds(index, &span);
             if !places.within(0, column.len() as i64 - 1) || !column.bounds.fit::<T>() {
                 *work += cost::SINGLE * span.len() as u64;

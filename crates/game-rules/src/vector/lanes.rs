@@ -7,6 +7,9 @@ use multiversion::multiversion;
 
 use super::BATCH;
 
+/// The lane before which a statement needs its batch cut, if it could not do it whole.
+pub(crate) type Cut = Option<usize>;
+
 /// Some lanes of a span. The first and the last are among them.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Lanes {

@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::{BATCH, Cut, Lanes, Line, Operand, Registers, Strip, Word, cost};
 use crate::stop::Stop;
-use crate::{Atom, Carried, Each, Label, Rules, Slot, Statement};
+use crate::code::Code;
+use crate::{Atom, Carried, Each, Emit, Fault, Label, Slot, Statement};
 
-const TRIED_LAPS: i64 = 5;
+const TRIED_ITERATIONS: i64 = 5;
 
 /// One move for each of some lanes.
 pub(crate) struct Moves<'a, T> {
@@ -55,6 +56,19 @@ impl Faults {
         self.flags[lane]
     }
 
+    #[inline]
+    pub(crate) fn flags(&self) -> &[bool] {
+        &self.flags
+    }
+
+    fn add_all(&mut self, lanes: &Lanes) {
+        match lanes.mask() {
+            None => self.flags[lanes.span()].fill(true),
+            Some(mask) => self.flags[lanes.span()].iter_mut().zip(mask).for_each(|(flag, is_on)| *flag |= is_on),
+        }
+        self.count += lanes.count();
+    }
+
     pub(super) fn add(&mut self, lane: usize) {
         self.flags[lane] = true;
         self.count += 1;
@@ -75,23 +89,29 @@ pub(crate) struct Machine<T> {
     pub(crate) faults: Faults,
     /// All [`cost`] so far.
     pub(crate) work: u64,
+    /// The statements that one position after another would have taken, during a trial.
+    pub(crate) scalar_work: u64,
+    /// A lane faults in a loop that runs longer.
+    pub(crate) most_iterations: i64,
     polled: u64,
-    /// Whether it runs only a few laps of each loop, from all over it, to learn what they cost.
+    /// Whether it runs only a few iterations of each loop, from all over it, to learn what they cost.
     pub(crate) is_trial: bool,
     /// The lanes that wait at each label.
     arrived: Vec<Vec<Lanes>>,
 }
 
 impl<T: Word> Machine<T> {
-    pub(crate) fn new(rules: &Arc<Rules>) -> Self {
+    pub(crate) fn new(code: &Arc<Code>) -> Self {
         Self {
-            registers: Registers::new(rules),
+            registers: Registers::new(code),
             spares: Default::default(),
             faults: Faults { flags: vec![false; BATCH], count: 0 },
             work: 0,
+            scalar_work: 0,
+            most_iterations: i64::MAX,
             polled: 0,
             is_trial: false,
-            arrived: vec![Vec::new(); rules.extent.labels],
+            arrived: vec![Vec::new(); code.labels],
         }
     }
 
@@ -118,11 +138,11 @@ impl<T: Word> Machine<T> {
         self.enter(function, lanes, 0, sink)
     }
 
-    /// Runs some laps of one position's loop, each in a lane. Any fault ends them all.
+    /// Runs some iterations of one position's loop, each in a lane. Any fault ends them all.
     pub(crate) fn spread(
         &mut self,
         each: &Each,
-        laps: Range<i64>,
+        iterations: Range<i64>,
         slots: &[i64],
         sink: &mut dyn Sink<T>,
     ) -> Result<(), Stop> {
@@ -130,10 +150,10 @@ impl<T: Word> Machine<T> {
         for (slot, &number) in slots.iter().enumerate() {
             self.registers.set(slot, Operand::constant(number));
         }
-        self.registers.set(each.lap, Operand::Line(Line { base: laps.start, step: 1 }));
-        self.enter(&each.body, Lanes::all(0..(laps.end - laps.start) as usize), each.label, sink)?;
+        self.registers.set(each.index, Operand::Line(Line { base: iterations.start, step: 1 }));
+        self.enter(&each.body, Lanes::all(0..(iterations.end - iterations.start) as usize), each.label, sink)?;
         if self.faults.count > 0 {
-            return Err(Stop::Fault);
+            return Err(Fault::Inexact.into());
         }
         if self.is_poll_due() { sink.poll() } else { Ok(()) }
     }
@@ -174,7 +194,9 @@ impl<T: Word> Machine<T> {
             while let [statement, rest @ ..] = body
                 && !lanes.is_empty()
             {
+                let count = lanes.count() as u64;
                 let Some(cut) = self.step(statement, &mut lanes, sink)? else {
+                    self.scalar_work += count;
                     body = rest;
                     continue;
                 };
@@ -216,7 +238,7 @@ impl<T: Word> Machine<T> {
                 self.repeat(*label, carried, body, lanes, sink)?
             }
             Statement::Each(each) => self.each(each, lanes, sink)?,
-            Statement::Exit { when, .. } | Statement::Fault(when)
+            Statement::Exit { when, .. } | Statement::Raise(when) | Statement::GiveUp(when)
                 if registers.line(*when) == Some(Line::constant(0)) => {}
             Statement::Exit { when, label, values }
                 if let Some(Line { step: 0, .. }) = registers.line(*when) =>
@@ -227,20 +249,40 @@ impl<T: Word> Machine<T> {
                 let leaving = self.take_where(*when, lanes)?;
                 self.exit(leaving, *label, values)?;
             }
-            Statement::Fault(when) => self.fault(*when, lanes)?,
-            Statement::Emit { to, gain, again } => {
+            Statement::Raise(when) | Statement::GiveUp(when) => self.fault(*when, lanes)?,
+            Statement::Emit(emit @ Emit { to, gain, again, .. }) => {
                 self.work += 2 * cost::STATEMENT + lanes.span().len() as u64;
-                return sink.emit(&Moves { to, gain: *gain, again: *again, lanes, registers });
+                let Some(Line { base, step: 0 }) = registers.line(*again) else {
+                    return self.emit_both_ways(emit, lanes.clone(), sink).map(|()| None);
+                };
+                return sink.emit(&Moves { to, gain: *gain, again: base != 0, lanes, registers });
             }
+            Statement::Wide(slot, op, operands) => self.apply_wide(*slot, *op, *operands, lanes)?,
+            Statement::Fits(_) => {}
+            Statement::Read(..) | Statement::Write(..) => self.fault(1.into(), lanes)?,
         }
         Ok(None)
+    }
+
+    /// For a move that keeps the turn in some lanes only.
+    #[inline(never)]
+    fn emit_both_ways(&mut self, emit: &Emit, mut lanes: Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
+        let mut waiting = vec![(self.take_where(emit.again, &mut lanes)?, true), (lanes, false)];
+        while let Some((lanes, again)) = waiting.pop() {
+            let moves = Moves { to: &emit.to, gain: emit.gain, again, lanes: &lanes, registers: &self.registers };
+            if !lanes.is_empty() && let Some(cut) = sink.emit(&moves)? {
+                let span = lanes.span();
+                waiting.extend([span.start..cut, cut..span.end].map(|part| (lanes.part(part), again)));
+            }
+        }
+        Ok(())
     }
 
     #[inline(never)]
     fn fault(&mut self, when: Atom, lanes: &mut Lanes) -> Result<(), Stop> {
         let is_all = self.registers.get(when).as_constant().is_some();
         let faulting = if is_all { std::mem::take(lanes) } else { self.take_where(when, lanes)? };
-        faulting.iter().for_each(|lane| self.faults.add(lane));
+        self.faults.add_all(&faulting);
         Ok(())
     }
 
@@ -277,10 +319,13 @@ impl<T: Word> Machine<T> {
     }
 
     #[inline]
-    fn end_lap(&mut self, lap: i64, lanes: &mut Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
+    fn end_iteration(&mut self, iteration: i64, lanes: &mut Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
         self.work += cost::STATEMENT;
-        if lap >= 16 && lap.count_ones() == 1 {
+        if iteration >= 16 && iteration.count_ones() == 1 {
             sink.drop_decided(lanes);
+            if iteration > self.most_iterations {
+                self.faults.add_all(&std::mem::take(lanes));
+            }
         }
         if self.is_poll_due() { sink.poll() } else { Ok(()) }
     }
@@ -297,10 +342,10 @@ impl<T: Word> Machine<T> {
         for each in carried {
             self.registers.set(each.slot, self.registers.get(each.first));
         }
-        for lap in 1.. {
+        for iteration in 1.. {
             self.enter(body, lanes.clone(), label, sink)?;
             self.meet(label, lanes);
-            self.end_lap(lap, lanes, sink)?;
+            self.end_iteration(iteration, lanes, sink)?;
             if lanes.is_empty() {
                 break;
             }
@@ -313,30 +358,30 @@ impl<T: Word> Machine<T> {
 
     #[inline(never)]
     fn each(&mut self, each: &Each, lanes: &mut Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
-        let (laps, known) = (self.registers.get(each.laps), self.faults.count);
+        let (iterations, known) = (self.registers.get(each.count), self.faults.count);
         let mut going = lanes.clone();
-        let most = self.registers.bounds(laps, &lanes.span()).high;
-        let stride = if self.is_trial { (most / TRIED_LAPS).max(1) } else { 1 };
-        let mut lap = 0;
+        let most = self.registers.bounds(iterations, &lanes.span()).high;
+        let stride = if self.is_trial { (most / TRIED_ITERATIONS).max(1) } else { 1 };
+        let mut iteration = 0;
         while !going.is_empty() {
             let span = going.span();
-            if self.registers.bounds(laps, &span).low <= lap {
-                going = if let Operand::Line(line) = laps {
-                    match line.crossing(lap.saturating_add(1), &span) {
+            if self.registers.bounds(iterations, &span).low <= iteration {
+                going = if let Operand::Line(line) = iterations {
+                    match line.crossing(iteration.saturating_add(1), &span) {
                         None => break,
                         Some(cut) if line.step > 0 => going.part(cut..span.end),
                         Some(cut) => going.part(span.start..cut),
                     }
                 } else {
-                    let counts = self.registers.read(laps, span, &mut self.spares[0])?;
-                    going.filter(counts, |laps| lap < laps.into())
+                    let counts = self.registers.read(iterations, span, &mut self.spares[0])?;
+                    going.filter(counts, |iterations| iteration < iterations.into())
                 };
             }
-            self.registers.set(each.lap, Operand::constant(lap));
+            self.registers.set(each.index, Operand::constant(iteration));
             self.enter(&each.body, going.clone(), each.label, sink)?;
             self.meet(each.label, &mut going);
-            lap = lap.saturating_add(stride);
-            self.end_lap(lap, &mut going, sink)?;
+            iteration = iteration.saturating_add(stride);
+            self.end_iteration(iteration, &mut going, sink)?;
         }
         self.faults.drop_new(known, lanes);
         Ok(())

@@ -4,6 +4,7 @@
 //! changes its answer, the batch is *cut* in two; a test of anything else gives a mask.
 
 mod arithmetic;
+pub(crate) mod cost;
 mod bounds;
 mod lanes;
 mod line;
@@ -14,24 +15,11 @@ mod strip;
 mod word;
 
 pub(crate) use bounds::Bounds;
-pub(crate) use lanes::Lanes;
+pub(crate) use lanes::{Cut, Lanes};
 pub(crate) use line::Line;
 pub(crate) use machine::{Machine, Moves, Sink};
 pub(crate) use passes::{copy, copy_reversed, fill};
 pub(crate) use registers::{Operand, Registers};
-pub(crate) use strip::Strip;
-pub(crate) use word::Word;
+pub(crate) use strip::{BATCH, Strip};
+pub(crate) use word::{Items, Word};
 
-/// The most lanes. A few buffers of this length stay in the first-level cache; half of it was slower.
-pub(crate) const BATCH: usize = 2048;
-
-/// The lane before which a statement needs its batch cut, if it could not do it whole.
-pub(crate) type Cut = Option<usize>;
-
-/// Rough costs, in tenths of a nanosecond. They choose a plan, and say when to read the clock.
-pub(crate) mod cost {
-    pub(crate) const STATEMENT: u64 = 60;
-    /// For each lane that is worked on by itself.
-    pub(crate) const SINGLE: u64 = 20;
-    pub(crate) const BETWEEN_POLLS: u64 = 1 << 21;
-}

@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use super::{Bounds, Lanes, Line, Strip, Word, passes};
 use crate::stop::Stop;
-use crate::{Atom, Rules, Slot};
+use crate::code::Code;
+use crate::{Atom, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operand {
@@ -37,7 +38,7 @@ impl Operand {
 const NO_LINE: i64 = i64::MIN;
 
 pub(crate) struct Registers<T> {
-    pub(super) rules: Arc<Rules>,
+    pub(super) code: Arc<Code>,
     /// Most operands are lines, and these are quick to reach. The others have the step `NO_LINE`.
     lines: Vec<Line>,
     others: Vec<Operand>,
@@ -46,10 +47,10 @@ pub(crate) struct Registers<T> {
 }
 
 impl<T: Word> Registers<T> {
-    pub(super) fn new(rules: &Arc<Rules>) -> Self {
-        let slots = rules.extent.slots;
+    pub(super) fn new(code: &Arc<Code>) -> Self {
+        let slots = code.facts.len();
         Self {
-            rules: Arc::clone(rules),
+            code: Arc::clone(code),
             lines: vec![Line::constant(0); slots],
             others: vec![Operand::constant(0); slots],
             buffers: vec![None; slots],
@@ -85,7 +86,7 @@ impl<T: Word> Registers<T> {
     pub(crate) fn bounds(&self, operand: Operand, span: &Range<usize>) -> Bounds {
         match operand {
             Operand::Line(line) => line.bounds(span),
-            Operand::Slice { column, .. } => self.rules.columns[column].bounds,
+            Operand::Slice { column, .. } => self.code.columns[column].bounds,
             Operand::Buffer { bounds, .. } => bounds,
         }
     }
@@ -95,7 +96,7 @@ impl<T: Word> Registers<T> {
         match operand {
             Operand::Line(numbers) => numbers.at(lane),
             Operand::Slice { column, shift } => {
-                self.rules.columns[column].get(shift + lane as i64).unwrap_or_default()
+                self.code.columns[column].get(shift + lane as i64).unwrap_or_default()
             }
             Operand::Buffer { slot, .. } => self.buffer(slot)[lane].into(),
         }
@@ -116,7 +117,7 @@ impl<T: Word> Registers<T> {
             }
             Operand::Line(_) => Err(Stop::Narrow),
             Operand::Slice { column, shift } => {
-                let items = T::items(&self.rules.columns[column]).unwrap_or_default();
+                let items = T::items(&self.code.columns[column].items).unwrap_or_default();
                 Ok(&items[(shift + span.start as i64) as usize..][..span.len()])
             }
             Operand::Buffer { slot, .. } => Ok(&self.buffer(slot)[span]),

@@ -2,7 +2,8 @@
 
 use std::ops::{Deref, DerefMut};
 
-use super::BATCH;
+/// The most lanes. A few buffers of this length stay in the first-level cache; half of it was slower.
+pub(crate) const BATCH: usize = 2048;
 
 #[derive(Clone)]
 pub(crate) struct Strip<T>(Box<Aligned<T>>);

@@ -1,7 +1,12 @@
 //! The integer that a lane holds.
 
-use crate::Column;
-use crate::column::Items;
+/// A list of integers of one width.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Items {
+    Tiny(Vec<i8>),
+    Narrow(Vec<i32>),
+    Wide(Vec<i64>),
+}
 
 pub(crate) trait Word: Copy + Default + Ord + Into<i64> + Send + Sync + 'static {
     const BITS: u32;
@@ -11,8 +16,8 @@ pub(crate) trait Word: Copy + Default + Ord + Into<i64> + Send + Sync + 'static 
     /// The low bits of `number`.
     fn wrap(number: i64) -> Self;
 
-    /// The column's items, if they have this width.
-    fn items(column: &Column) -> Option<&[Self]>;
+    /// The items, if they have this width.
+    fn items(items: &Items) -> Option<&[Self]>;
 
     /// Lanes that are masked off hold anything, so arithmetic wraps.
     #[inline(always)]
@@ -34,8 +39,8 @@ macro_rules! word {
             }
 
             #[inline]
-            fn items(column: &Column) -> Option<&[Self]> {
-                if let $items(items) = &column.items { Some(items) } else { None }
+            fn items(items: &Items) -> Option<&[Self]> {
+                if let $items(items) = items { Some(items) } else { None }
             }
         }
     };

@@ -87,25 +87,25 @@ impl Card {
 /// One side's state until both have sent their opening.
 pub(super) struct Handshake(HandshakeState);
 
-fn failed(error: impl ToString) -> io::Error {
-    io::Error::other(error.to_string())
+fn failed(error: impl std::fmt::Display) -> io::Error {
+    io::Error::other(format!("{error}"))
 }
 
 impl Handshake {
     pub(super) fn of_dialler(secret: &[u8]) -> io::Result<Self> {
-        Self::new(secret, |builder| builder.build_initiator())
+        Self::new(secret, true)
     }
 
     pub(super) fn of_listener(secret: &[u8]) -> io::Result<Self> {
-        Self::new(secret, |builder| builder.build_responder())
+        Self::new(secret, false)
     }
 
-    fn new(
-        secret: &[u8],
-        build: fn(Builder<'_>) -> Result<HandshakeState, snow::Error>,
-    ) -> io::Result<Self> {
+    fn new(secret: &[u8], is_dialler: bool) -> io::Result<Self> {
         let key = Sha256::digest(secret).into();
-        let state = || build(Builder::new(PROTOCOL.parse()?).prologue(GREETING)?.psk(0, &key)?);
+        let state = || {
+            let builder = Builder::new(PROTOCOL.parse()?).prologue(GREETING)?.psk(0, &key)?;
+            if is_dialler { builder.build_initiator() } else { builder.build_responder() }
+        };
         state().map(Self).map_err(failed)
     }
 

@@ -8,7 +8,7 @@ use game_core::{Buffer, Error, Tiered, each_step_down};
 use super::batch::Batch;
 use super::by_tier::ByTier;
 use super::crew::{Crew, Queue};
-use super::forward::fitting;
+use super::crew::fitting;
 use super::output::{OpenPack, Output};
 use super::rank;
 use super::reader::Reader;

@@ -104,3 +104,9 @@ impl Queue {
         self.shards.get(self.taken.fetch_add(1, Relaxed)).copied()
     }
 }
+
+/// How many keys fit in this part of a thread's memory, with the slack of a buffer that grows.
+pub(super) fn fitting<T>(crew: &Crew<'_>, part: usize) -> usize {
+    (crew.share / part / (size_of::<T>() * 3 / 2)).clamp(16, 1 << 28)
+}
+

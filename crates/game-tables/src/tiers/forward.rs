@@ -2,7 +2,7 @@
 
 use game_core::{Error, Key, Tiered, each_step_down};
 
-use super::crew::{Crew, Queue};
+use super::crew::{Crew, Queue, fitting};
 use super::merge::Merger;
 use super::outbox::Outbox;
 use super::output::Output;
@@ -56,11 +56,6 @@ pub(super) struct Finder<K> {
 pub(super) struct Found {
     pub(super) positions: u64,
     pub(super) for_the_pack: Vec<Block>,
-}
-
-/// How many keys fit in this part of a thread's memory, with the slack of a buffer that grows.
-pub(super) fn fitting<T>(crew: &Crew<'_>, part: usize) -> usize {
-    (crew.share / part / (size_of::<T>() * 3 / 2)).clamp(16, 1 << 28)
 }
 
 impl<K: Key> Finder<K> {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use game_core::{Buffer, Error, Key};
 
 use super::crew::Crew;
-use super::outbox::drop_repeats;
+use super::sorting::drop_repeats;
 use super::pending::{Home, Piece, path_of_run};
 use crate::store::{BlockFile, Codec, Folder};
 

@@ -5,8 +5,9 @@ use game_core::{Buffer, Error, Key};
 use super::by_tier::ByTier;
 use super::crew::Crew;
 use super::pending::{Piece, Run};
-use super::scraps::{self, is_scrap};
-use super::sorting::sort_by_key;
+use super::scraps;
+use super::pending::is_scrap;
+use super::sorting::{drop_repeats, sort_by_key};
 use crate::store::{BLOCK, Codec, Folder};
 
 pub(super) struct Outbox<K> {
@@ -25,20 +26,6 @@ fn distinct<K: Key>(keys: &mut Buffer<K>, scratch: &mut Buffer<K>) -> Result<(),
     sort_by_key(keys, scratch, |&key| key)?;
     drop_repeats(keys);
     Ok(())
-}
-
-/// Of sorted `keys`.
-pub(super) fn drop_repeats<K: Key>(keys: &mut Buffer<K>) {
-    let Some(&(mut last)) = keys.first() else { return };
-    let (slice, mut len) = (&mut keys[..], 1);
-    // Without a branch, since repeats come at random.
-    for index in 1..slice.len() {
-        let key = slice[index];
-        slice[len] = key;
-        len += usize::from(key != last);
-        last = key;
-    }
-    keys.truncate(len);
 }
 
 impl<K: Key> Outbox<K> {
@@ -83,7 +70,7 @@ impl<K: Key> Outbox<K> {
         }
         self.spill(0)?;
         let scraps: Vec<_> = self.spilled.iter().filter(|piece| is_scrap(piece)).collect();
-        if scraps::are_too_many(scraps.len(), self.scraps_left, crew.share / 16) {
+        if super::pending::are_too_many(scraps.len(), self.scraps_left, crew.share / 16) {
             let joined = scraps::join::<K>(scraps, &self.folder, crew)?;
             self.scraps_left = joined.iter().filter(|piece| is_scrap(piece)).count();
             self.spilled.retain(|piece| !is_scrap(piece));

@@ -8,13 +8,25 @@ use game_core::{Error, Key};
 use serde::{Deserialize, Serialize};
 
 use super::crew::Crew;
-use super::scraps::{are_too_many, is_scrap};
 use crate::store::{BLOCK, Block, BlockFile, BlockWriter, Codec, Entry, Folder, WORK, mix};
 
 /// About one key in so many is a landmark.
 pub(super) const KEYS_A_LANDMARK: u64 = 1 << 14;
 /// With its places in maps and lists.
 pub(super) const PIECE_BYTES: u64 = 160;
+
+/// However much memory there is.
+const MOST_SCRAPS: usize = 1 << 15;
+
+pub(super) fn is_scrap(piece: &Piece) -> bool {
+    (piece.entry.count as usize) < BLOCK
+}
+
+/// Whether it is time to join so many `scraps`, if their list may take `bytes`. They must have
+/// doubled from the number that the last joining `left`, or it would gain too little.
+pub(super) fn are_too_many(scraps: usize, left: usize, bytes: usize) -> bool {
+    scraps > (bytes / PIECE_BYTES as usize).min(MOST_SCRAPS).max(2 * left)
+}
 
 /// Landmarks say how large a tier is, and where to cut it, before it is merged. They depend on
 /// the keys alone, so the table is the same however the work was shared.

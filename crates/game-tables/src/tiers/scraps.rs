@@ -6,23 +6,10 @@
 use game_core::{Error, Key};
 
 use super::crew::Crew;
-use super::forward::fitting;
+use super::crew::fitting;
 use super::merge::Merger;
-use super::pending::{PIECE_BYTES, Piece, Run};
+use super::pending::{Piece, Run};
 use crate::store::{BLOCK, Codec, Folder};
-
-/// However much memory there is.
-const MOST_SCRAPS: usize = 1 << 15;
-
-pub(super) fn is_scrap(piece: &Piece) -> bool {
-    (piece.entry.count as usize) < BLOCK
-}
-
-/// Whether it is time to join so many `scraps`, if their list may take `bytes`. They must have
-/// doubled from the number that the last joining `left`, or it would gain too little.
-pub(super) fn are_too_many(scraps: usize, left: usize, bytes: usize) -> bool {
-    scraps > (bytes / PIECE_BYTES as usize).min(MOST_SCRAPS).max(2 * left)
-}
 
 /// Writes the keys of `scraps` into a new run, which has at most one scrap for each tier.
 pub(super) fn join<K: Key>(

@@ -103,3 +103,18 @@ mod tests {
         }
     }
 }
+
+/// Of sorted `keys`.
+pub(super) fn drop_repeats<K: Key>(keys: &mut Buffer<K>) {
+    let Some(&(mut last)) = keys.first() else { return };
+    let (slice, mut len) = (&mut keys[..], 1);
+    // Without a branch, since repeats come at random.
+    for index in 1..slice.len() {
+        let key = slice[index];
+        slice[len] = key;
+        len += usize::from(key != last);
+        last = key;
+    }
+    keys.truncate(len);
+}
+

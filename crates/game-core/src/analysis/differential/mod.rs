@@ -9,8 +9,7 @@ pub use inputs::Inputs;
 use rayon::prelude::*;
 pub use rows::Rows;
 
-use crate::engines::solve_any;
-use crate::{Error, Game, Limits};
+use crate::{Error, Game, solve};
 
 /// Shrinking stops after this many tests, and reports what it has.
 const MOST_SHRINKING_TESTS: usize = 2000;
@@ -151,7 +150,7 @@ impl<I: Inputs> Differential<I> {
     ) -> Result<(), Error> {
         let findings = self.search(|input| {
             let game = build(input);
-            let expected = solve_any(&game, &Limits::new())?.value();
+            let expected = solve(&game)?.value();
             let got = catch_unwind(AssertUnwindSafe(|| solver(&game))).ok();
             Ok::<_, Error>((got != Some(expected)).then_some(Mismatch { expected, got }))
         })?;

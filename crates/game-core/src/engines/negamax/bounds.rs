@@ -4,7 +4,9 @@ use std::ops::RangeInclusive;
 
 use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
 use super::replacing::ReplacingTable;
-use crate::lane::{Encoded, Lane, LaneOf, WideOf};
+use crate::of_game::shown;
+use crate::lane::{Encoded, Lane};
+use crate::of_game::{LaneOf, WideOf};
 
 use crate::{Error, Game, Meter};
 
@@ -129,7 +131,7 @@ impl<G: Game> Knowledge<G> for Bounds<G> {
         let least = match least.try_into() {
             Ok(least) => least,
             Err(_) if least < false.into() => Lane::NONE,
-            Err(_) => return Err(Error::overflow(&position)),
+            Err(_) => return Err(Error::overflow(&shown(game, &position))),
         };
         let effort = (self.searched - notes.searched_before).ilog2() as u8;
         let update = |entry: &mut Entry<LaneOf<G>>| {

@@ -1,6 +1,6 @@
 //! What a search that prunes asks of its tables, and tells them.
 
-use crate::lane::WideOf;
+use crate::of_game::WideOf;
 use crate::{Error, Game, Meter};
 
 /// What earlier searches have found.
@@ -34,6 +34,11 @@ pub(super) trait Knowledge<G: Game> {
     #[inline(always)]
     fn favourite(_: Self::Notes) -> Option<u32> {
         None
+    }
+
+    /// Whether a search that goes very deep should see if a breadth-first one ends sooner.
+    fn heeds_depth(&self) -> bool {
+        false
     }
 
     /// Whether to `glance` at all moves before searching any.

@@ -1,6 +1,8 @@
 //! Negamax on a scored game, without pruning.
 
-use crate::lane::{Encoded, Lane, LaneOf};
+use crate::of_game::shown;
+use crate::lane::{Encoded, Lane};
+use crate::of_game::LaneOf;
 use crate::search::{Backup, Walk, end_value};
 use crate::{Error, Game, Meter, Solver, Step};
 
@@ -17,13 +19,14 @@ impl<G: Game> Backup<G> for Margins {
     #[inline]
     fn add(
         &mut self,
+        game: &G,
         (position, ()): &(G::Position, ()),
         best: LaneOf<G>,
         step: Step<(), G::Value>,
         next: LaneOf<G>,
     ) -> Result<LaneOf<G>, Error> {
         let value = step.points().encode().back_up(next, step.is_again());
-        Ok(best.max(value.ok_or_else(|| Error::overflow(position))?))
+        Ok(best.max(value.ok_or_else(|| Error::overflow(&shown(game, position)))?))
     }
 
     #[inline]

@@ -21,7 +21,7 @@ use outcomes::Outcomes;
 
 use crate::lane::Encoded;
 use crate::search::Walk;
-use crate::{Error, Game, Limits, Solution};
+use crate::{Error, Game, Limits, Meter, Solution, Solver};
 
 /// The engine for any game without cycles: a memoized search on values that are the mover's.
 ///
@@ -64,15 +64,26 @@ impl<'g, G: Game> Negamax<'g, G> {
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
         let Self { game, limits, alpha_beta } = self;
-        if alpha_beta {
-            Solution::new(game, &limits, |meter| Ok(Narrowing::new(Bounds::<G>::new(meter))))
-        } else if G::Value::SCORED {
-            Solution::new(game, &limits, |meter| {
-                Walk::<G, margins::Margins>::new(game, game.estimated_positions(), meter)
-                    .map_err(Error::of_plain_search)
-            })
-        } else {
-            Solution::new(game, &limits, |meter| Ok(Narrowing::new(Outcomes::new(meter))))
-        }
+        Solution::of_boxed(game, &limits, |meter| {
+            if alpha_beta { Ok(with_alpha_beta(meter)) } else { plain(game, false, meter) }
+        })
     }
+}
+
+/// If it `heeds_depth`, the search of a win/lose game may end in [`Error::Endless`].
+pub(crate) fn plain<'g, G: Game>(
+    game: &'g G,
+    heeds_depth: bool,
+    meter: &mut Meter,
+) -> Result<Box<dyn Solver<G> + 'g>, Error> {
+    if G::Value::SCORED {
+        let walk = Walk::<G, margins::Margins>::new(game, game.estimated_positions(), meter);
+        Ok(Box::new(walk.map_err(Error::of_plain_search)?))
+    } else {
+        Ok(Box::new(Narrowing::new(Outcomes::new(heeds_depth, meter))))
+    }
+}
+
+pub(crate) fn with_alpha_beta<'g, G: Game + 'g>(meter: &Meter) -> Box<dyn Solver<G> + 'g> {
+    Box::new(Narrowing::new(Bounds::<G>::new(meter)))
 }

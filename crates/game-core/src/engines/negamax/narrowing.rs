@@ -2,9 +2,11 @@
 
 use super::knowledge::Knowledge;
 use super::null_window::{back_up, search, target_after};
-use crate::lane::{Encoded, Lane, LaneOf, WideOf};
+use crate::of_game::shown;
+use crate::lane::{Encoded, Lane};
+use crate::of_game::{LaneOf, WideOf};
 use crate::solver::{first_move_that_keeps, moves_that_keep, play_to_the_end};
-use crate::step::StepOf;
+use crate::of_game::StepOf;
 use crate::{Error, Game, Meter, Playout, Solver};
 
 /// So many searches of a position come before the strides grow.
@@ -71,7 +73,7 @@ impl<G: Game, K: Knowledge<G>> Solver<G> for Narrowing<K> {
         let is_in_range = !G::Value::SCORED || (-beyond < upper && lower < beyond);
         match lower.try_into() {
             Ok(value) if is_in_range && lower == upper => Ok(G::Value::decode(value)),
-            _ if !is_in_range => Err(Error::overflow(&position)),
+            _ if !is_in_range => Err(Error::overflow(&shown(game, &position))),
             _ => Err(Error::broken(
                 &position,
                 "two searches of it contradict each other; `check_rules` finds why",

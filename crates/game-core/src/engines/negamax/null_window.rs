@@ -12,15 +12,21 @@ use std::ptr;
 
 use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
 use super::path::Path;
-use crate::lane::{Encoded, Lane, LaneOf, WideOf};
+use crate::of_game::shown;
+use crate::engines::retrograde::is_decided_within;
+use crate::lane::{Encoded, Lane};
+use crate::of_game::{LaneOf, WideOf};
 use crate::search::{Cursor, Frontier, end_value, hash};
-use crate::step::StepOf;
+use crate::of_game::StepOf;
 use crate::{Buffer, Claim, Error, Game, Meter, Step};
 
 /// Enough for about a hundred plies, and small beside any thread's stack.
 const STACK_BYTES: usize = 32 << 10;
 /// Looking ahead is only a shortcut, so it gives up after this many moves.
 const MOST_LOOKS: usize = 1024;
+/// At this depth, and at each fourfold one, a breadth-first search gets a move for every few plies.
+const SUSPECT_DEPTH: usize = 512;
+const PLIES_A_MOVE: usize = 8;
 
 type TallyOf<G, K> = Tally<WideOf<G>, <K as Knowledge<G>>::Notes>;
 type Arrival<G> = Step<(), <G as Game>::Value>;
@@ -87,8 +93,13 @@ pub(super) fn search<G: Game, K: Knowledge<G>>(
             stack_base: 0,
             failure: None,
         };
-        match search.run(position.clone(), target, notes) {
+        let mut suspect_depth = SUSPECT_DEPTH;
+        match search.run(position.clone(), (target, notes), &mut suspect_depth) {
             Err(lack @ (Error::MemoryLimit { .. } | Error::OutOfMemory { .. })) => {
+                let was_deep = suspect_depth > SUSPECT_DEPTH;
+                if was_deep && is_decided_within(u64::MAX, game, position, meter).unwrap_or(false) {
+                    return Err(Error::Endless);
+                }
                 known.make_way(lack, meter)?;
             }
             result => return result,
@@ -100,8 +111,8 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     fn run(
         mut self,
         root: G::Position,
-        target: WideOf<G>,
-        notes: K::Notes,
+        (target, notes): (WideOf<G>, K::Notes),
+        suspect_depth: &mut usize,
     ) -> Result<WideOf<G>, Error> {
         let mut frontier = Frontier::new(self.meter);
         self.stack_base = ptr::from_ref(&frontier).addr();
@@ -114,10 +125,24 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
                 Err(Unwind) => {
                     let Frame { position, tally, .. } = self.take_deepest(settled)?;
                     settled = self.frames.len();
+                    if settled >= *suspect_depth && self.known.heeds_depth() {
+                        *suspect_depth *= 4;
+                        self.try_breadth_first((settled / PLIES_A_MOVE) as u64)?;
+                    }
                     let hash = hash(&position);
                     self.expand(position, hash, tally.target, tally.notes)
                 }
             };
+        }
+    }
+
+    #[cold]
+    fn try_breadth_first(&mut self, moves: u64) -> Result<(), Error> {
+        match is_decided_within(moves, self.game, &self.frames[0].position, self.meter) {
+            Ok(true) => Err(Error::Endless),
+            Err(stop @ (Error::TimeLimit | Error::Cancelled)) => Err(stop),
+            // The search itself may never need the position at fault.
+            Ok(false) | Err(_) => Ok(()),
         }
     }
 
@@ -145,7 +170,7 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
             }
         };
         if let Some(depth) = (settled..=deepest).find(|&depth| is_repeat(depth)) {
-            return Err(Error::cycle(&frames[depth].position));
+            return Err(Error::cycle(&shown(self.game, &frames[depth].position)));
         }
         Ok(self.pop())
     }

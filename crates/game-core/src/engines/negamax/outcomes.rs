@@ -11,7 +11,7 @@ use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
 
 use super::sieve::Sieve;
 use super::table::Table;
-use crate::lane::{LaneOf, WideOf};
+use crate::of_game::{LaneOf, WideOf};
 use crate::search::hash;
 use crate::{Error, Game, Meter, Outcome};
 
@@ -24,6 +24,7 @@ pub(super) struct Outcomes<P> {
     /// The least and the most that each position is worth.
     bounds: Table<P, [Outcome; 2]>,
     mostly_won: Option<MostlyWon<P>>,
+    heeds_depth: bool,
 }
 
 /// While this lasts, won positions are here, and not among the bounds.
@@ -35,11 +36,12 @@ struct MostlyWon<P> {
 }
 
 impl<P: crate::Position> Outcomes<P> {
-    pub(super) fn new(meter: &Meter) -> Self {
+    pub(super) fn new(heeds_depth: bool, meter: &Meter) -> Self {
         let (won, others) = (Table::new(meter), Sieve::new(meter));
         Self {
             bounds: Table::new(meter),
             mostly_won: Some(MostlyWon { won, others, won_count: 0, other_count: 0 }),
+            heeds_depth,
         }
     }
 
@@ -104,6 +106,10 @@ impl<G: Game> Knowledge<G> for Outcomes<G::Position> {
             Some([_, most]) if most < target => Recalled::Answer(most),
             _ => Recalled::Open(()),
         }
+    }
+
+    fn heeds_depth(&self) -> bool {
+        self.heeds_depth
     }
 
     #[inline(always)]

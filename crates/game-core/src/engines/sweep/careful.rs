@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::lane::{Encoded, Lane, LaneOf};
+use crate::lane::{Encoded, Lane};
+use crate::of_game::LaneOf;
 use crate::search::{end_value, try_moves};
 use crate::{Buffer, Error, Layered, Meter, Outcome};
 

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use crate::lane::{Encoded, Lane, LaneOf};
+use crate::lane::{Encoded, Lane};
+use crate::of_game::LaneOf;
 use crate::{Layered, Outcome};
 
 /// Rules are full of tests like `take <= left` that fail only in the lowest layers, or near the

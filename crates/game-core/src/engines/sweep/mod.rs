@@ -28,7 +28,8 @@ use std::ops::ControlFlow;
 pub(crate) use careful::{checked_slot, slot_below};
 use table::Table;
 
-use crate::lane::{Encoded, LaneOf};
+use crate::lane::Encoded;
+use crate::of_game::LaneOf;
 use crate::{Error, Game, Layered, Limits, Meter, PositionValue, Scope, Solution, Solver};
 
 /// The expert's engine, for a [`Layered`] game: dense arrays, filled from the lowest layer up.

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use super::kernel::{EDGE, Guard, value_at};
 use super::shape::Shape;
-use crate::lane::{Lane, LaneOf};
+use crate::lane::Lane;
+use crate::of_game::LaneOf;
 use crate::{Buffer, Error, Layered, Meter};
 
 /// Layers up to this wide are too short for a vector loop to pay for its set-up.

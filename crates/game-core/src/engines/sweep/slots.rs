@@ -5,7 +5,8 @@ use multiversion::multiversion;
 use super::kernel::{EDGE, Guard, value_at};
 use super::stretch::{Stretch, View};
 use crate::Layered;
-use crate::lane::{Lane, LaneOf};
+use crate::lane::Lane;
+use crate::of_game::LaneOf;
 
 /// The layers that moves from `layer` may lead to.
 #[derive(Clone, Copy)]

@@ -10,7 +10,7 @@ use super::kernel::EDGE;
 use super::slots::{self, Below};
 use super::stretch::Stretch;
 use crate::Layered;
-use crate::lane::LaneOf;
+use crate::of_game::LaneOf;
 
 /// The layers in a band.
 pub(super) const HEIGHT: usize = 256;

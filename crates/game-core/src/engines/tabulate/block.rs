@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 
 use super::kernel::{self, Cells, Ranks, Readable, Runs, worth};
 use super::plan::Plan;
-use crate::lane::{Encoded, Lane, LaneOf, is_win};
+use crate::lane::{Encoded, Lane};
+use crate::of_game::{LaneOf, is_win};
 use crate::point::Axes;
 use crate::search::try_moves;
 use crate::{Error, Grid, Meter};

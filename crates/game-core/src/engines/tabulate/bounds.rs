@@ -1,6 +1,6 @@
 //! The box of a grid.
 
-use crate::step::StepOf;
+use crate::of_game::StepOf;
 use crate::{Error, Grid, Point};
 
 /// Even at a nanosecond each, more cells than this would take days.

@@ -9,13 +9,11 @@
 
 use std::ops::{ControlFlow, Range};
 
-use super::plan::Plan;
-use crate::lane::{Encoded, Lane, LaneOf, is_win};
+use super::plan::{LONGEST, Plan};
+use crate::lane::{Encoded, Lane};
+use crate::of_game::{LaneOf, is_win};
 use crate::point::Axes;
 use crate::{Game, Grid};
-
-/// A move's length times a slab's cannot wrap if both are below this.
-pub(super) const LONGEST: usize = 1 << (usize::BITS / 2 - 1);
 
 pub(super) type Ranks<G> = <<G as Game>::Position as Axes>::Each;
 

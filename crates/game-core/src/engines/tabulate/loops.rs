@@ -6,7 +6,8 @@ use super::block::Halt;
 use super::kernel::Ranks;
 use super::plan::Plan;
 use super::window::{Checkpoint, Forced, Window};
-use crate::lane::{Lane, LaneOf};
+use crate::lane::Lane;
+use crate::of_game::LaneOf;
 use crate::{Grid, Meter};
 
 /// Going back, the window is widened to about this many bytes, to recompute less often.

@@ -8,9 +8,11 @@ use std::collections::BTreeSet;
 use std::ops::ControlFlow;
 
 use super::Bounds;
-use super::kernel::LONGEST;
 use crate::search::try_moves;
 use crate::{Error, Grid, Meter, Point};
+
+/// A move's length times a slab's cannot wrap if both are below this.
+pub(super) const LONGEST: usize = 1 << (usize::BITS / 2 - 1);
 
 const MOST_SAMPLED_CELLS: usize = 64;
 /// The kernel reads no clock, so it is not given cells with this many moves.

@@ -9,7 +9,8 @@ use super::loops::Loops;
 use super::memo::Memo;
 use super::plan::{Plan, Seen};
 use super::window::Forced;
-use crate::lane::{Encoded, Lane, LaneOf};
+use crate::lane::{Encoded, Lane};
+use crate::of_game::LaneOf;
 use crate::search::try_moves;
 use crate::{Error, Grid, Meter, PositionValue, Scope, Solver};
 

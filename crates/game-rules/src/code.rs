@@ -1,0 +1,50 @@
+//! A tree that is ready to run.
+
+use std::sync::Arc;
+
+use crate::passes::{Fact, Target, simplified};
+use crate::tree::{has, walk};
+use crate::{Column, Ending, Statement, Tree};
+
+#[derive(Debug)]
+pub(crate) struct Code {
+    pub(crate) coordinates: usize,
+    pub(crate) moves: Vec<Statement>,
+    pub(crate) ending: Ending,
+    pub(crate) columns: Vec<Arc<Column>>,
+    pub(crate) memory: usize,
+    /// One for each slot.
+    pub(crate) facts: Vec<Fact>,
+    /// One more than the highest label.
+    pub(crate) labels: usize,
+    /// The most numbers that a move's `to` has.
+    pub(crate) widest: usize,
+    pub(crate) has_each: bool,
+}
+
+impl Code {
+    /// The `tree` must be verified.
+    pub(crate) fn new(tree: &Tree, target: Target<'_>) -> Self {
+        let (Tree { coordinates, moves, ending, columns, memory }, facts) = simplified(tree, target);
+        let (mut labels, mut widest) = (1, 0);
+        let mut measure = |statement: &Statement| {
+            labels = labels.max(statement.body().map_or(0, |(label, _)| label + 1));
+            if let Statement::Emit(emit) = statement {
+                widest = widest.max(emit.to.len());
+            }
+        };
+        walk(&moves, &mut measure);
+        walk(ending.body(), &mut measure);
+        let has_each = has(&moves, |statement| matches!(statement, Statement::Each(_)));
+        Self { coordinates, moves, ending, columns, memory, facts, labels, widest, has_each }
+    }
+
+    /// Whether positions can run side by side, in vector passes. They would share the memory.
+    pub(crate) fn suits_vectors(&self) -> bool {
+        self.memory == 0
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.columns.iter().map(|column| column.bytes()).sum()
+    }
+}

@@ -1,0 +1,198 @@
+//! Rules that run on any position.
+
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use game_core::{Error, check_limits, raise};
+
+use crate::code::Code;
+use crate::interpreter::{Interpreter, Visitor};
+use crate::native::NativeMoves;
+use crate::passes::{Target, simplified};
+use crate::stop::Stop;
+use crate::{Edge, Fault, Tree, Visit};
+
+/// Making native code takes about as long as the interpreter does for this many moves.
+const MOVES_BEFORE_NATIVE: u64 = 4000;
+const ITERATIONS_A_CHECK: u64 = 1 << 14;
+
+/// How rules are run. Anything but `Fastest` is for tests, which compare the ways.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Backend {
+    /// Whichever is expected to be quickest.
+    #[default]
+    Fastest,
+    /// The interpreter, one position at a time.
+    Interpreter,
+    /// Vector passes, where the rules allow them.
+    Vectors,
+    /// Native code from the first position on, where the host has it.
+    Native,
+}
+
+/// A verified tree, which is interpreted until it has run long enough for native code to pay.
+#[derive(Debug)]
+pub struct Program {
+    pub(crate) tree: Tree,
+    pub(crate) code: std::sync::Arc<Code>,
+    pub(crate) backend: Backend,
+    interpreted: AtomicU64,
+    native: OnceLock<Option<NativeMoves>>,
+}
+
+thread_local! {
+    /// Room to work in. A search runs the rules while it visits a move, and so needs several.
+    static ROOMS: RefCell<Vec<Vec<i64>>> = const { RefCell::new(Vec::new()) };
+}
+
+struct Listing<'a> {
+    visit: Visit<'a>,
+    /// The moves that have been visited already.
+    skipped: u64,
+    iterations: u64,
+    most_iterations: u64,
+    work: &'a AtomicU64,
+}
+
+impl Listing<'_> {
+    fn count_work(&self) {
+        // It only needs to be about right, so threads may overwrite each other.
+        self.work.store(self.work.load(Relaxed).saturating_add(1), Relaxed);
+    }
+}
+
+impl Visitor for Listing<'_> {
+    #[inline]
+    fn emit(&mut self, edge: Edge<'_>) -> Result<(), Stop> {
+        self.count_work();
+        if self.skipped > 0 {
+            self.skipped -= 1;
+            return Ok(());
+        }
+        if (self.visit)(edge).is_break() { Err(Stop::Enough) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn iteration(&mut self) -> Result<(), Stop> {
+        self.count_work();
+        self.iterations += 1;
+        if self.iterations.is_multiple_of(ITERATIONS_A_CHECK) {
+            check_limits()?;
+        }
+        if self.iterations > self.most_iterations { Err(Fault::Long.into()) } else { Ok(()) }
+    }
+}
+
+/// A position: its coordinates, and the numbers that the memory starts with.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    /// As many as the tree has.
+    pub coordinates: &'a [i64],
+    /// The items of the position's sequences.
+    pub items: &'a [i64],
+}
+
+impl<'a> From<&'a [i64]> for Input<'a> {
+    fn from(coordinates: &'a [i64]) -> Self {
+        Self { coordinates, items: &[] }
+    }
+}
+
+impl Program {
+    /// It is an error if the tree does not [verify](Tree::verify).
+    pub fn new(tree: Tree, backend: Backend) -> Result<Self, Error> {
+        tree.verify()?;
+        let code = Code::new(&tree, Target::Search).into();
+        Ok(Self { tree, code, backend, interpreted: AtomicU64::new(0), native: OnceLock::new() })
+    }
+
+    /// The tree in its simplest form that holds on integers of any size.
+    pub fn meaning(&self) -> Tree {
+        simplified(&self.tree, Target::Meaning).0
+    }
+
+    /// Whether native code has been made for [`moves`](Self::moves).
+    pub fn is_native(&self) -> bool {
+        self.native.get().is_some_and(Option::is_some)
+    }
+
+    /// Visits the moves of a position until `visit` breaks, or its loops have run `most_iterations`.
+    ///
+    /// If the current question is out of time meanwhile, it [`raise`]s that.
+    #[inline]
+    pub fn moves(
+        &self,
+        position: Input<'_>,
+        most_iterations: u64,
+        mut visit: impl FnMut(Edge<'_>) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Fault> {
+        let mut skipped = 0;
+        if let Some(native) = self.native() {
+            let mut run = |memory: &mut [i64]| native.run(position.coordinates, memory, most_iterations, &mut visit);
+            let ended = if self.code.memory == 0 { run(&mut []) } else { self.in_room(position, run) };
+            match ended {
+                Ok(ended) => return ended,
+                // The interpreter finds out why.
+                Err(visited) => skipped = visited,
+            }
+        }
+        self.interpret(position, (skipped, most_iterations), &mut visit, false)
+    }
+
+    /// The value of a position for a player who has no move in it.
+    pub fn end(&self, position: Input<'_>, most_iterations: u64) -> Result<i64, Fault> {
+        if let crate::Ending::Constant(value) = self.code.ending {
+            return Ok(value);
+        }
+        let mut value = Err(Fault::Inexact);
+        let mut keep = |edge: Edge<'_>| {
+            value = Ok(edge.gain);
+            ControlFlow::Break(())
+        };
+        self.interpret(position, (0, most_iterations), &mut keep, true).and(value)
+    }
+
+    #[inline]
+    fn native(&self) -> Option<&NativeMoves> {
+        if let Some(native) = self.native.get() {
+            return native.as_ref();
+        }
+        let is_due = match self.backend {
+            Backend::Fastest => self.interpreted.load(Relaxed) >= MOVES_BEFORE_NATIVE,
+            backend => backend == Backend::Native,
+        };
+        is_due.then(|| self.native.get_or_init(|| NativeMoves::new(&self.code)).as_ref())?
+    }
+
+    fn interpret(
+        &self,
+        position: Input<'_>,
+        (skipped, most_iterations): (u64, u64),
+        visit: Visit<'_>,
+        is_end: bool,
+    ) -> Result<ControlFlow<()>, Fault> {
+        let listing = &mut Listing { visit, skipped, iterations: 0, most_iterations, work: &self.interpreted };
+        let result = self.in_room(position, |room| {
+            let mut interpreter = Interpreter::new(&self.code, position.coordinates, room);
+            if is_end { interpreter.end(listing) } else { interpreter.moves(listing) }
+        });
+        match result {
+            Ok(()) => Ok(ControlFlow::Continue(())),
+            Err(Stop::Fault(fault)) => Err(*fault),
+            Err(Stop::Failed(error)) => raise(*error),
+            Err(_) => Ok(ControlFlow::Break(())),
+        }
+    }
+
+    #[inline]
+    fn in_room<T>(&self, position: Input<'_>, work: impl FnOnce(&mut [i64]) -> T) -> T {
+        let mut room = ROOMS.with_borrow_mut(Vec::pop).unwrap_or_default();
+        room.resize(room.len().max(Interpreter::room_for(&self.code)).max(position.items.len()), 0);
+        room[..position.items.len()].copy_from_slice(position.items);
+        let result = work(&mut room);
+        ROOMS.with_borrow_mut(|rooms| rooms.push(room));
+        result
+    }
+}

@@ -1,0 +1,83 @@
+//! A quick look at a position's moves, for planning.
+
+use std::ops::ControlFlow;
+
+use crate::code::Code;
+use crate::interpreter::{Interpreter, Visitor};
+use crate::stop::Stop;
+use crate::{Edge, Fallback};
+
+/// Of a longer loop, about this many iterations run at each end, and as many in between.
+const AT_EACH_END: i64 = 8;
+/// Loops that carry a variable must run in order, and are cut off after this many iterations.
+const MOST_ITERATIONS: u64 = 512;
+const MOST_UNCOMPILED_MOVES: u64 = 64;
+
+/// Where a sample comes from.
+#[derive(Clone, Copy)]
+pub(crate) enum Source<'a> {
+    Code(&'a Code),
+    Uncompiled(Fallback<'a>),
+}
+
+/// What all the moves of a position would take, as far as a sample says.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Work {
+    pub(crate) moves: u64,
+    pub(crate) iterations: u64,
+    pub(crate) was_cut_off: bool,
+}
+
+pub(crate) struct Sampler<'a> {
+    source: Source<'a>,
+    room: Vec<i64>,
+}
+
+struct Skim<'a> {
+    visit: &'a mut dyn FnMut(&[i64]),
+    work: Work,
+    iterations_run: u64,
+}
+
+impl Visitor for Skim<'_> {
+    fn emit(&mut self, edge: Edge<'_>) -> Result<(), Stop> {
+        self.work.moves += 1;
+        (self.visit)(edge.to);
+        Ok(())
+    }
+
+    fn iteration(&mut self) -> Result<(), Stop> {
+        self.iterations_run += 1;
+        self.work.was_cut_off = self.iterations_run > MOST_ITERATIONS;
+        if self.work.was_cut_off { Err(Stop::Enough) } else { Ok(()) }
+    }
+
+    fn next_index(&mut self, index: i64, count: i64) -> i64 {
+        let last_ones = count - AT_EACH_END;
+        let is_between = count > 8 * AT_EACH_END && (AT_EACH_END..last_ones).contains(&index);
+        let stride = if is_between { (count / AT_EACH_END).min(last_ones - index) } else { 1 };
+        self.work.iterations = self.work.iterations.saturating_add(stride as u64 - 1);
+        index + stride
+    }
+}
+
+impl<'a> Sampler<'a> {
+    pub(crate) fn new(source: Source<'a>) -> Self {
+        let room = if let Source::Code(code) = source { Interpreter::room_for(code) } else { 0 };
+        Self { source, room: vec![0; room] }
+    }
+
+    /// Passes on where some moves of `position` lead. A fault only ends the sample.
+    pub(crate) fn moves(&mut self, position: &[i64], visit: &mut dyn FnMut(&[i64])) -> Work {
+        let mut skim = Skim { visit, work: Work::default(), iterations_run: 0 };
+        match self.source {
+            Source::Code(code) => drop(Interpreter::new(code, position, &mut self.room).moves(&mut skim)),
+            Source::Uncompiled(fallback) => drop(fallback(position, &mut |edge| {
+                drop((!edge.to.is_empty()).then(|| skim.emit(edge)));
+                skim.work.was_cut_off = skim.work.moves >= MOST_UNCOMPILED_MOVES;
+                if skim.work.was_cut_off { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            })),
+        }
+        Work { iterations: skim.work.iterations.saturating_add(skim.iterations_run), ..skim.work }
+    }
+}
