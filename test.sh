@@ -5,7 +5,9 @@ cd "$(dirname "$0")"
 
 # An alarm outlives `exec`, and ends a test program that hangs.
 alarm='import os, signal, sys; signal.alarm(900); os.execv(sys.argv[1], sys.argv[1:])'
-cargo test --locked --workspace --config "target.'cfg(unix)'.runner = ['python3', '-c', '$alarm']"
+runner=(--config "target.'cfg(unix)'.runner = ['python3', '-c', '$alarm']")
+cargo test --locked --workspace "${runner[@]}"
+cargo test --locked --package game-rules --features native --tests "${runner[@]}"
 
 export CARGO_TARGET_DIR="${CARGO_TARGET_DIR:-$PWD/target}"
 [ -x target/venv/bin/pip ] || python3 -m venv target/venv

@@ -6,7 +6,7 @@ use game_core::{Game, Grid, Outcome, Step};
 
 pub(crate) struct TwoHeaps(pub(crate) usize, pub(crate) usize);
 
-const TAKES: [(usize, usize); 6] = [(2, 1), (1, 2), (1, 0), (0, 1), (3, 0), (0, 3)];
+pub(super) const TAKES: [(usize, usize); 6] = [(2, 1), (1, 2), (1, 0), (0, 1), (3, 0), (0, 3)];
 
 impl Game for TwoHeaps {
     type Position = (usize, usize);

@@ -2,7 +2,8 @@
 
 use std::fmt;
 
-use crate::BuildError;
+/// Why input or flags describe no game. Its message should name the cause and the remedy.
+pub type BuildError = Box<dyn std::error::Error + Send + Sync>;
 
 /// Why an [`Entry`](crate::Entry) or an [`Instance`](crate::Instance) has no answer.
 #[derive(Debug, thiserror::Error)]

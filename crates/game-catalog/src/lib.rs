@@ -24,6 +24,7 @@
 
 mod catalog;
 mod description;
+mod entry;
 mod error;
 mod games;
 mod instance;
@@ -33,9 +34,10 @@ mod storage;
 #[doc(hidden)]
 pub mod text;
 
-pub use catalog::{Catalog, Entry};
-pub use description::{BuildError, Description, Flag, Flags, Input, InputData, InputKind, Verdict};
-pub use error::{Error, FlagError};
+pub use catalog::Catalog;
+pub use description::{Description, Flag, Flags, Input, InputData, InputKind};
+pub use entry::Entry;
+pub use error::{BuildError, Error, FlagError};
 pub use instance::{
     AnyMove, AnyPosition, Instance, LineKind, Listed, Played, Question, Skip, Timing,
 };

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use game_core::Limits;
 use heap_games::Sequence;
 
-use crate::catalog::Described;
 use crate::description::Info;
+use crate::entry::Described;
 use crate::storage::no_table;
 use crate::{BuildError, Entry, Error, Flag, Flags, InputData, InputKind, Instance, Storage};
 

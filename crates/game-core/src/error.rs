@@ -26,9 +26,7 @@ pub enum Error {
     Endless,
 
     /// A margin does not fit in the game's value type, or a number in its rules' arithmetic.
-    #[error(
-        "a number overflows in position {position}; use smaller numbers or a wider value type"
-    )]
+    #[error("a number overflows in position {position}; use smaller numbers or a wider value type")]
     #[non_exhaustive]
     Overflow {
         /// Where it overflows.
@@ -173,7 +171,10 @@ impl Eq for Raised {}
 
 impl Error {
     /// An [`Error::Raised`]. If it `is_of_position`, other positions may still have values.
-    pub fn raised(error: impl std::error::Error + Send + Sync + 'static, is_of_position: bool) -> Self {
+    pub fn raised(
+        error: impl std::error::Error + Send + Sync + 'static,
+        is_of_position: bool,
+    ) -> Self {
         Self::Raised(Raised { error: Arc::new(error), is_of_position })
     }
 
@@ -181,7 +182,10 @@ impl Error {
     pub fn is_of_rules(&self) -> bool {
         match self {
             Self::Raised(raised) => raised.is_of_position,
-            _ => matches!(self, Self::BrokenRules { .. } | Self::Overflow { .. } | Self::Cycle { .. }),
+            _ => matches!(
+                self,
+                Self::BrokenRules { .. } | Self::Overflow { .. } | Self::Cycle { .. }
+            ),
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use crate::Abilities;
 use crate::words::grouped;
+use crate::{Abilities, Error};
 
 /// What has run for a [`Solution`](crate::Solution), and why. It displays as a few lines.
 #[derive(Clone, Debug)]
@@ -18,7 +18,7 @@ pub struct Explanation {
 pub struct Attempt {
     pub(crate) solver: String,
     pub(crate) abilities: Abilities,
-    pub(crate) has_answered: bool,
+    pub(crate) failure: Option<Error>,
     pub(crate) reason: String,
 }
 
@@ -35,7 +35,12 @@ impl Attempt {
 
     /// Whether it has answered a question.
     pub fn has_answered(&self) -> bool {
-        self.has_answered
+        self.failure.is_none()
+    }
+
+    /// What stopped it, if it has answered no question.
+    pub fn failure(&self) -> Option<&Error> {
+        self.failure.as_ref()
     }
 
     /// Why it was chosen or, if it has not answered, why not.
@@ -51,7 +56,7 @@ impl Explanation {
 
     /// The solver that found the value, if the [`Planner`](crate::Planner) chose it.
     pub fn chosen(&self) -> Option<&Attempt> {
-        self.attempts.iter().find(|attempt| attempt.has_answered)
+        self.attempts.iter().find(|attempt| attempt.has_answered())
     }
 
     /// Each solver that the planner has tried, in the order in which they ended.
@@ -73,7 +78,8 @@ impl Explanation {
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut is_solved = false;
-        for Attempt { solver, has_answered, reason, .. } in &self.attempts {
+        for Attempt { solver, failure, reason, .. } in &self.attempts {
+            let has_answered = failure.is_none();
             let verb = match has_answered {
                 false => "Not by",
                 true if is_solved => "Then by",

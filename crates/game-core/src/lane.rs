@@ -175,4 +175,3 @@ impl Encoded for Outcome {
         }
     }
 }
-

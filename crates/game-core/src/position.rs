@@ -10,4 +10,3 @@ use std::hash::Hash;
 pub trait Position: Clone + Eq + Hash + Debug {}
 
 impl<T: Clone + Eq + Hash + Debug> Position for T {}
-

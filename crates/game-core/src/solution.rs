@@ -6,7 +6,10 @@ use std::ops::ControlFlow;
 use crate::line::Record;
 use crate::search::try_moves;
 use crate::solver::value_after;
-use crate::{Error, Explanation, Game, Limits, Meter, Playout, Ply, PositionValue, Scope, Solver, Stats};
+use crate::{
+    Attempt, Error, Explanation, Game, Limits, Meter, Playout, Ply, PositionValue, Scope, Solver,
+    Stats,
+};
 
 /// Moves, each with its value for the player who makes it.
 type MoveValues<G> = Vec<(<G as Game>::Move, <G as Game>::Value)>;
@@ -56,6 +59,12 @@ impl<'g, G: Game> Solution<'g, G> {
     /// The work done so far.
     pub fn stats(&self) -> Stats {
         self.stats
+    }
+
+    /// The solvers that the [`Planner`](crate::Planner) has tried. It is quicker than
+    /// [`explain`](Self::explain), which has them too.
+    pub fn attempts(&self) -> Vec<Attempt> {
+        self.solver.attempts()
     }
 
     /// What has run so far, and why.

@@ -3,11 +3,11 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use crate::of_game::shown;
 use crate::lane::Encoded;
+use crate::of_game::StepOf;
+use crate::of_game::shown;
 use crate::positions::for_each_reachable;
 use crate::search::try_moves;
-use crate::of_game::StepOf;
 use crate::{Attempt, Error, Game, Meter, Outcome, Playout, PositionValue, Scope, Step, Value};
 
 /// What a [`Solver`] expects of a question.
@@ -152,7 +152,9 @@ pub trait Solver<G: Game> {
         playout: &mut Playout<'_, G>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        play_to_the_end(playout, meter, |position, meter| move_by_values(self, game, position, meter))
+        play_to_the_end(playout, meter, |position, meter| {
+            move_by_values(self, game, position, meter)
+        })
     }
 }
 
@@ -266,7 +268,10 @@ pub(crate) fn first_move_that_keeps<G: Game>(
         Ok(ControlFlow::Break(()))
     })?;
     if can_move && chosen.is_none() {
-        return Err(Error::broken(&shown(game, position), format!("no move has the solver's value, {value}")));
+        return Err(Error::broken(
+            &shown(game, position),
+            format!("no move has the solver's value, {value}"),
+        ));
     }
     Ok(chosen)
 }

@@ -25,7 +25,8 @@ pub(crate) struct Code {
 impl Code {
     /// The `tree` must be verified.
     pub(crate) fn new(tree: &Tree, target: Target<'_>) -> Self {
-        let (Tree { coordinates, moves, ending, columns, memory }, facts) = simplified(tree, target);
+        let (Tree { coordinates, moves, ending, columns, memory }, facts) =
+            simplified(tree, target);
         let (mut labels, mut widest) = (1, 0);
         let mut measure = |statement: &Statement| {
             labels = labels.max(statement.body().map_or(0, |(label, _)| label + 1));

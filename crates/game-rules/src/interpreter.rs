@@ -97,7 +97,11 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Returns the label of the exit that ended `body`, if one did.
-    fn run(&mut self, body: &[Statement], visitor: &mut impl Visitor) -> Result<Option<Label>, Stop> {
+    fn run(
+        &mut self,
+        body: &[Statement],
+        visitor: &mut impl Visitor,
+    ) -> Result<Option<Label>, Stop> {
         for statement in body {
             match statement {
                 Statement::Let(slot, op, a, b) => {
@@ -106,7 +110,8 @@ impl<'a> Interpreter<'a> {
                 }
                 Statement::Wide(slot, op, operands) => {
                     let numbers = operands.map(|atom| self.get(atom));
-                    self.slots[*slot] = op.apply_wide(numbers).ok_or_else(|| op.fault(0, numbers[2]))?;
+                    self.slots[*slot] =
+                        op.apply_wide(numbers).ok_or_else(|| op.fault(0, numbers[2]))?;
                 }
                 Statement::Load(slot, column, index) => {
                     let (column, index) = (&self.code.columns[*column], self.get(*index));
@@ -120,7 +125,9 @@ impl<'a> Interpreter<'a> {
                         return Ok(Some(exit));
                     }
                 }
-                Statement::Loop(label, carried, body) => return self.repeat(*label, carried, body, visitor).map(Some),
+                Statement::Loop(label, carried, body) => {
+                    return self.repeat(*label, carried, body, visitor).map(Some);
+                }
                 Statement::Each(each) => self.each(each, visitor)?,
                 Statement::Exit { when, label, values } if self.get(*when) != 0 => {
                     for &(slot, atom) in values {
@@ -129,15 +136,25 @@ impl<'a> Interpreter<'a> {
                     return Ok(Some(*label));
                 }
                 Statement::Raise(when) if self.get(*when) != 0 => return Err(Fault::Raise.into()),
-                Statement::GiveUp(when) if self.get(*when) != 0 => return Err(Fault::Inexact.into()),
-                Statement::Exit { .. } | Statement::Raise(_) | Statement::GiveUp(_) | Statement::Fits(_) => {}
+                Statement::GiveUp(when) if self.get(*when) != 0 => {
+                    return Err(Fault::Inexact.into());
+                }
+                Statement::Exit { .. }
+                | Statement::Raise(_)
+                | Statement::GiveUp(_)
+                | Statement::Fits(_) => {}
                 Statement::Emit(Emit { to, gain, again, .. }) => {
                     for (index, &atom) in to.iter().enumerate() {
                         self.to[index] = self.get(atom);
                     }
                     self.has_moved = true;
                     let (gain, again) = (self.get(*gain), self.get(*again) != 0);
-                    visitor.emit(Edge { to: &self.to[..to.len()], gain, again, memory: self.memory })?;
+                    visitor.emit(Edge {
+                        to: &self.to[..to.len()],
+                        gain,
+                        again,
+                        memory: self.memory,
+                    })?;
                 }
             }
         }

@@ -26,6 +26,7 @@
 //! The feature `native` adds Cranelift, which makes machine code of rules that vector passes do not
 //! suit. It takes minutes to build.
 
+mod backend;
 mod builder;
 mod code;
 mod column;
@@ -51,12 +52,13 @@ pub use table::Table;
 // The tree and its ways to run are for the other crates of gamesolve alone, and may change in any release.
 #[doc(hidden)]
 pub use {
+    backend::Backend,
     column::Column,
     edge::{Edge, Fallback, Visit},
     fault::Fault,
     mex::Mex,
     op::Op,
-    program::{Backend, Input, Program},
+    program::{Input, Program},
     region::{AXES, Axis, Cell, Region},
     table::Tabular,
     tree::{Atom, Carried, Each, Emit, Ending, Label, Slot, Statement, Tree, walk},

@@ -55,10 +55,15 @@ impl Mex {
     pub fn new(program: Option<Arc<Program>>, meter: &mut Meter) -> Result<Self, Error> {
         let suits_batches = |Program { code, backend, .. }: &Program| match backend {
             _ if !code.suits_vectors() => false,
-            Backend::Fastest => !IS_AVAILABLE || (code.has_each && !has(&code.moves, is_slow_in_batches)),
+            Backend::Fastest => {
+                !IS_AVAILABLE || (code.has_each && !has(&code.moves, is_slow_in_batches))
+            }
             _ => *backend == Backend::Vectors,
         };
-        let code = program.as_deref().filter(|program| suits_batches(program)).map(|program| &program.code);
+        let code = program
+            .as_deref()
+            .filter(|program| suits_batches(program))
+            .map(|program| &program.code);
         Ok(Self {
             _columns: meter.hold(program.as_ref().map_or(0, |program| program.code.bytes()))?,
             batches: code.map(|code| (Machine::new(code), vec![0; Interpreter::room_for(code)])),
@@ -89,14 +94,17 @@ impl Mex {
         let heap = self.marks.values.len();
         let position = [heap as i64];
         let (marks, iterations_left) = (&mut self.marks, self.most_iterations);
-        let mut options = Options { marks, meter, machine: None, iterations_left, is_compiled: true };
+        let mut options =
+            Options { marks, meter, machine: None, iterations_left, is_compiled: true };
         let mut result = match (&self.program, &mut self.batches) {
             (Some(program), Some((machine, room))) => {
                 options.machine = Some(machine);
                 Interpreter::new(&program.code, &position, room).moves(&mut options)
             }
             (Some(program), None) => catch(|| {
-                let mark = |edge: Edge<'_>| options.mark(edge.to).map_or(ControlFlow::Break(()), ControlFlow::Continue);
+                let mark = |edge: Edge<'_>| {
+                    options.mark(edge.to).map_or(ControlFlow::Break(()), ControlFlow::Continue)
+                };
                 match program.moves(position[..].into(), iterations_left, mark)? {
                     ControlFlow::Continue(()) => Ok(()),
                     ControlFlow::Break(()) => Err(Fault::Inexact.into()),
@@ -105,7 +113,9 @@ impl Mex {
             (None, _) => Err(Fault::Inexact.into()),
         };
         // A loop that never ends is left to a search, which may never come to this heap.
-        let is_endless = |fault: &Fault| matches!(fault, Fault::Long | Fault::Endless) && iterations_left < u64::MAX;
+        let is_endless = |fault: &Fault| {
+            matches!(fault, Fault::Long | Fault::Endless) && iterations_left < u64::MAX
+        };
         if matches!(&result, Err(Stop::Fault(fault)) if !is_endless(fault)) {
             // What was marked before the fault is an option all the same.
             (options.machine, options.is_compiled) = (None, false);
@@ -142,7 +152,8 @@ impl Options<'_> {
     #[inline]
     fn mark(&mut self, parts: &[i64]) -> Option<()> {
         let Marks { values, seen_at, .. } = self.marks;
-        let value = parts.iter().try_fold(0, |sum, &part| Some(sum ^ values.get(part as usize)?))?;
+        let value =
+            parts.iter().try_fold(0, |sum, &part| Some(sum ^ values.get(part as usize)?))?;
         seen_at[value as usize] = values.len() as u32;
         Some(())
     }
@@ -167,7 +178,12 @@ impl Visitor for Options<'_> {
         Ok(self.meter.tick(1)?)
     }
 
-    fn spread(&mut self, each: &Each, iterations: i64, slots: &[i64]) -> Result<Option<bool>, Stop> {
+    fn spread(
+        &mut self,
+        each: &Each,
+        iterations: i64,
+        slots: &[i64],
+    ) -> Result<Option<bool>, Stop> {
         let Some(machine) = self.machine.take() else { return Ok(None) };
         for first in (0..iterations).step_by(BATCH) {
             machine.spread(each, first..iterations.min(first + BATCH as i64), slots, self)?;

@@ -135,7 +135,13 @@ impl Op {
     pub(crate) fn is_total(self) -> bool {
         !matches!(
             self,
-            Self::FloorDiv | Self::Mod | Self::Pow | Self::Shl | Self::Shr | Self::Index | Self::Isqrt
+            Self::FloorDiv
+                | Self::Mod
+                | Self::Pow
+                | Self::Shl
+                | Self::Shr
+                | Self::Index
+                | Self::Isqrt
         )
     }
 

@@ -12,25 +12,11 @@ use crate::interpreter::{Interpreter, Visitor};
 use crate::native::NativeMoves;
 use crate::passes::{Target, simplified};
 use crate::stop::Stop;
-use crate::{Edge, Fault, Tree, Visit};
+use crate::{Backend, Edge, Fault, Tree, Visit};
 
 /// Making native code takes about as long as the interpreter does for this many moves.
 const MOVES_BEFORE_NATIVE: u64 = 4000;
 const ITERATIONS_A_CHECK: u64 = 1 << 14;
-
-/// How rules are run. Anything but `Fastest` is for tests, which compare the ways.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Backend {
-    /// Whichever is expected to be quickest.
-    #[default]
-    Fastest,
-    /// The interpreter, one position at a time.
-    Interpreter,
-    /// Vector passes, where the rules allow them.
-    Vectors,
-    /// Native code from the first position on, where the host has it.
-    Native,
-}
 
 /// A verified tree, which is interpreted until it has run long enough for native code to pay.
 #[derive(Debug)]
@@ -130,8 +116,11 @@ impl Program {
     ) -> Result<ControlFlow<()>, Fault> {
         let mut skipped = 0;
         if let Some(native) = self.native() {
-            let mut run = |memory: &mut [i64]| native.run(position.coordinates, memory, most_iterations, &mut visit);
-            let ended = if self.code.memory == 0 { run(&mut []) } else { self.in_room(position, run) };
+            let mut run = |memory: &mut [i64]| {
+                native.run(position.coordinates, memory, most_iterations, &mut visit)
+            };
+            let ended =
+                if self.code.memory == 0 { run(&mut []) } else { self.in_room(position, run) };
             match ended {
                 Ok(ended) => return ended,
                 // The interpreter finds out why.
@@ -173,7 +162,13 @@ impl Program {
         visit: Visit<'_>,
         is_end: bool,
     ) -> Result<ControlFlow<()>, Fault> {
-        let listing = &mut Listing { visit, skipped, iterations: 0, most_iterations, work: &self.interpreted };
+        let listing = &mut Listing {
+            visit,
+            skipped,
+            iterations: 0,
+            most_iterations,
+            work: &self.interpreted,
+        };
         let result = self.in_room(position, |room| {
             let mut interpreter = Interpreter::new(&self.code, position.coordinates, room);
             if is_end { interpreter.end(listing) } else { interpreter.moves(listing) }

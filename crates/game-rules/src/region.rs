@@ -36,7 +36,9 @@ impl Axis {
     }
 
     fn covers(&self, other: &Self) -> bool {
-        [0, 1.min(other.len - 1), other.len - 1].iter().all(|&place| self.place(other.at(place)).is_some())
+        [0, 1.min(other.len - 1), other.len - 1]
+            .iter()
+            .all(|&place| self.place(other.at(place)).is_some())
     }
 }
 
@@ -110,7 +112,8 @@ impl Region {
         let lens = self.lens();
         (0..count).map(move |index| {
             std::array::from_fn(|axis| {
-                let seed = (index * AXES as u64 + axis as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+                let seed =
+                    (index * AXES as u64 + axis as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
                 ((seed ^ seed >> 29).wrapping_mul(seed) >> 8) as i64 % lens[axis]
             })
         })
@@ -121,7 +124,13 @@ impl Region {
 impl fmt::Display for Region {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         for (index, axis) in self.axes.iter().enumerate() {
-            write!(f, "{}{}..={}", if index > 0 { " by " } else { "" }, axis.first, axis.at(axis.len - 1))?;
+            write!(
+                f,
+                "{}{}..={}",
+                if index > 0 { " by " } else { "" },
+                axis.first,
+                axis.at(axis.len - 1)
+            )?;
             if axis.step != 1 {
                 write!(f, " in steps of {}", axis.step)?;
             }

@@ -71,11 +71,17 @@ impl<'a> Sampler<'a> {
     pub(crate) fn moves(&mut self, position: &[i64], visit: &mut dyn FnMut(&[i64])) -> Work {
         let mut skim = Skim { visit, work: Work::default(), iterations_run: 0 };
         match self.source {
-            Source::Code(code) => drop(Interpreter::new(code, position, &mut self.room).moves(&mut skim)),
+            Source::Code(code) => {
+                drop(Interpreter::new(code, position, &mut self.room).moves(&mut skim))
+            }
             Source::Uncompiled(fallback) => drop(fallback(position, &mut |edge| {
                 drop((!edge.to.is_empty()).then(|| skim.emit(edge)));
                 skim.work.was_cut_off = skim.work.moves >= MOST_UNCOMPILED_MOVES;
-                if skim.work.was_cut_off { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                if skim.work.was_cut_off {
+                    ControlFlow::Break(())
+                } else {
+                    ControlFlow::Continue(())
+                }
             })),
         }
         Work { iterations: skim.work.iterations.saturating_add(skim.iterations_run), ..skim.work }

@@ -52,16 +52,22 @@ impl Hull {
         for (axis, &number) in position.iter().enumerate() {
             let number = number.clamp(-FARTHEST, FARTHEST);
             if self.step[axis] != 1 {
-                self.step[axis] = Op::Gcd.apply(self.step[axis], number - self.low[axis]).unwrap_or(1);
+                self.step[axis] =
+                    Op::Gcd.apply(self.step[axis], number - self.low[axis]).unwrap_or(1);
             }
-            (self.low[axis], self.high[axis]) = (self.low[axis].min(number), self.high[axis].max(number));
+            (self.low[axis], self.high[axis]) =
+                (self.low[axis].min(number), self.high[axis].max(number));
         }
     }
 
     fn region(&self, axes: usize) -> Option<Region> {
         let axis = |axis: usize| {
             let (first, last, step) = (self.low[axis], self.high[axis], self.step[axis].max(1));
-            (-FARTHEST < first && last < FARTHEST).then(|| Axis { first, step, len: (last - first) / step + 1 })
+            (-FARTHEST < first && last < FARTHEST).then(|| Axis {
+                first,
+                step,
+                len: (last - first) / step + 1,
+            })
         };
         (0..axes).map(axis).collect::<Option<_>>().map(Region::new)
     }
@@ -80,8 +86,16 @@ pub(crate) struct Scout<'a> {
 impl<'a> Scout<'a> {
     pub(crate) fn new(source: Source<'a>, axes: usize, start: &Cell) -> Self {
         let near = start.map(|number| number.clamp(-FARTHEST, FARTHEST));
-        let (is_compiled, hull) = (matches!(source, Source::Code(_)), Hull { low: near, high: near, step: [0; AXES] });
-        Self { sampler: Sampler::new(source), is_compiled, axes, is_of_heaps: false, start: *start, hull }
+        let (is_compiled, hull) =
+            (matches!(source, Source::Code(_)), Hull { low: near, high: near, step: [0; AXES] });
+        Self {
+            sampler: Sampler::new(source),
+            is_compiled,
+            axes,
+            is_of_heaps: false,
+            start: *start,
+            hull,
+        }
     }
 
     pub(crate) fn of_heaps(source: Source<'a>, largest: i64) -> Self {
@@ -114,8 +128,13 @@ impl<'a> Scout<'a> {
                 let (last, more) = (axis.at(axis.len - 1), axis.len / 2 * axis.step);
                 let (low, high) = (self.hull.low[index], self.hull.high[index]);
                 let lowest = if low >= 0 { axis.first % axis.step } else { -FARTHEST };
-                let first = if low < axis.first { (axis.first - more).max(lowest) } else { axis.first };
-                for number in [first, axis.at(1.min(axis.len - 1)), if high > last { last + more } else { last }] {
+                let first =
+                    if low < axis.first { (axis.first - more).max(lowest) } else { axis.first };
+                for number in [
+                    first,
+                    axis.at(1.min(axis.len - 1)),
+                    if high > last { last + more } else { last },
+                ] {
                     let mut position = self.start;
                     position[index] = number;
                     self.hull.add(&position);
@@ -140,7 +159,9 @@ impl<'a> Scout<'a> {
         let (mut seen, mut queue) = (HashSet::from_iter([root]), vec![root]);
         let (mut done, mut moves, mut is_whole) = (0, 0, true);
         while done < queue.len() && moves < most_moves {
-            let work = self.next_positions(&{ queue[done] }, &mut |next| queue.extend(seen.insert(next).then_some(next)));
+            let work = self.next_positions(&{ queue[done] }, &mut |next| {
+                queue.extend(seen.insert(next).then_some(next))
+            });
             is_whole &= !work.was_cut_off;
             (done, moves) = (done + 1, moves + 1 + work.moves + work.iterations.min(512) / 8);
         }
@@ -169,7 +190,9 @@ impl<'a> Scout<'a> {
     fn farthest_next(&mut self, position: &Cell, axis: usize, way: i64) -> Option<Cell> {
         let mut best: Option<Cell> = None;
         self.next_positions(position, &mut |next| {
-            best = best.filter(|best| way.saturating_mul(best[axis]) >= way.saturating_mul(next[axis])).or(Some(next));
+            best = best
+                .filter(|best| way.saturating_mul(best[axis]) >= way.saturating_mul(next[axis]))
+                .or(Some(next));
         });
         best
     }
@@ -179,7 +202,9 @@ impl<'a> Scout<'a> {
         let mut position = self.start;
         for _ in 0..=2 * self.axes + 2 {
             let mut walk = vec![position];
-            while let Some(next) = self.farthest_next(&position, axis, way).filter(|_| walk.len() <= WALK) {
+            while let Some(next) =
+                self.farthest_next(&position, axis, way).filter(|_| walk.len() <= WALK)
+            {
                 self.hull.add(&next);
                 walk.push(next);
                 position = next;
@@ -189,7 +214,11 @@ impl<'a> Scout<'a> {
             // A coordinate that only wavers, as the last take does, stays as it is.
             let stride: Cell = std::array::from_fn(|axis| {
                 let (early, late) = (halfway[axis] - walk[0][axis], position[axis] - halfway[axis]);
-                if early.signum() == late.signum() && early.abs().min(late.abs()) >= 4 { late } else { 0 }
+                if early.signum() == late.signum() && early.abs().min(late.abs()) >= 4 {
+                    late
+                } else {
+                    0
+                }
             });
             if walk.len() <= WALK || way * stride[axis] <= 0 {
                 break;
@@ -205,14 +234,18 @@ impl<'a> Scout<'a> {
         let after = |strides: i64| {
             let mut position = *from;
             for (own, step) in position.iter_mut().zip(stride) {
-                *own = step.checked_mul(strides)?.checked_add(*own).filter(|number| number.abs() < FARTHEST)?;
+                *own = step
+                    .checked_mul(strides)?
+                    .checked_add(*own)
+                    .filter(|number| number.abs() < FARTHEST)?;
             }
             Some(position)
         };
         let mut goes_on = |position: Cell| {
             let is_farther = |next: &Cell| way.saturating_mul(next[axis]) > way * position[axis];
             let Some(next) = self.farthest_next(&position, axis, way) else { return false };
-            is_farther(&next) || self.farthest_next(&next, axis, way).as_ref().is_some_and(is_farther)
+            is_farther(&next)
+                || self.farthest_next(&next, axis, way).as_ref().is_some_and(is_farther)
         };
         let (mut good, mut bad) = (0, 1);
         while goes_on(after(bad)?) {
@@ -230,12 +263,20 @@ impl<'a> Scout<'a> {
         let (reached, most_cells) = (self.hull.clone(), 4.0 * self.hull.region(self.axes)?.cells());
         for _ in 0..8 {
             let before = self.hull.clone();
-            let Some(region) = before.region(self.axes).filter(|region| region.cells() <= most_cells) else { break };
+            let Some(region) =
+                before.region(self.axes).filter(|region| region.cells() <= most_cells)
+            else {
+                break;
+            };
             let corners = (0..1 << self.axes.min(4)).map(|bits: usize| -> Cell {
-                std::array::from_fn(|axis| if bits >> (axis % 4) & 1 == 1 { before.high[axis] } else { before.low[axis] })
+                std::array::from_fn(|axis| {
+                    if bits >> (axis % 4) & 1 == 1 { before.high[axis] } else { before.low[axis] }
+                })
             });
             let mut hull = before.clone();
-            for position in corners.chain(region.scattered(SAMPLED_CELLS).map(|cell| region.coordinates(&cell))) {
+            for position in
+                corners.chain(region.scattered(SAMPLED_CELLS).map(|cell| region.coordinates(&cell)))
+            {
                 self.next_positions(&position, &mut |next| hull.add(&next));
             }
             if hull == before {
@@ -251,12 +292,17 @@ impl<'a> Scout<'a> {
         let at_start = self.next_positions(&{ self.start }, &mut |_| {});
         // Rules that are not compiled cannot be stopped on a cell that play never reaches.
         let cells = region.scattered(if self.is_compiled { SAMPLED_CELLS / 2 } else { 0 });
-        let works: Vec<_> = cells.map(|cell| self.next_positions(&region.coordinates(&cell), &mut |_| {})).chain([at_start]).collect();
-        let steps = works.iter().map(|work| work.moves.max(work.iterations) as f64).sum::<f64>() / works.len() as f64;
+        let works: Vec<_> = cells
+            .map(|cell| self.next_positions(&region.coordinates(&cell), &mut |_| {}))
+            .chain([at_start])
+            .collect();
+        let steps = works.iter().map(|work| work.moves.max(work.iterations) as f64).sum::<f64>()
+            / works.len() as f64;
         let nanoseconds = if self.is_compiled { 0.1 + 0.3 * steps } else { 150.0 + 200.0 * steps };
         let longest_axis = region.axes().iter().map(|axis| axis.len as u64).max().unwrap_or(0);
         let may_spin = !at_start.was_cut_off && works.iter().any(|work| work.was_cut_off);
-        let usual = if may_spin { at_start.iterations } else { at_start.iterations.max(longest_axis) };
+        let usual =
+            if may_spin { at_start.iterations } else { at_start.iterations.max(longest_axis) };
         Outlook {
             time: Duration::from_secs_f64((region.cells() * nanoseconds / 1e9).min(1e12)),
             region,

@@ -1,12 +1,13 @@
-//! Tables and sequences against plain loops.
+//! Tables against plain loops.
+
+mod common;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
 
-use game_core::{Error, Limits, Meter};
-use game_rules::{Answer, Atom, Builder, Column, Ending, Mex, Op, Rules, Scoring, Table};
+use common::{assert_ran, backends, seeded};
+use game_core::Limits;
+use game_rules::{Backend, Numbers, Rules};
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 
 /// A move takes `(x, y)` from two heaps if they are both `every` times a number, and gains a coin.
 #[derive(Clone, Debug)]
@@ -17,24 +18,20 @@ struct Heaps {
 }
 
 impl Heaps {
-    fn table(&self) -> Table<'static> {
-        let (mut tree, [a, b]) = Builder::new();
-        for &(x, y, every) in &self.moves {
-            let rests = [a, b].map(|heap| tree.apply(Op::Mod, heap, every));
-            let rest = tree.apply(Op::Or, rests[0], rests[1]);
-            let (next_a, next_b) = (tree.apply(Op::Sub, a, x), tree.apply(Op::Sub, b, y));
-            let least = tree.apply(Op::Min, next_a, next_b);
-            tree.when(Op::Le, 0, least, |tree| {
-                tree.when(Op::Eq, rest, 0, |tree| {
-                    let place = tree.apply(Op::Add, next_a, b);
-                    let gain = tree.load(0, place);
-                    tree.emit(vec![next_a, next_b], gain);
-                })
-            });
-        }
-        let coins = Column::of(&self.coins).unwrap().into();
-        let rules = Rules::new(tree.finish(), Ending::Constant(3), vec![coins]).unwrap();
-        Table::new(rules.into(), &self.lens, Scoring::Points, None)
+    fn rules(&self, backend: Backend) -> Rules<2> {
+        let (coins, corner) = (Numbers::new(&self.coins), self.lens.map(|len| len - 1));
+        let rules = Rules::scored(corner, |[a, b], moves| {
+            for &(x, y, every) in &self.moves {
+                moves.when((a - x).min(b - y).ge(0) & ((a % every) | (b % every)).eq(0), |moves| {
+                    moves.add("take", [a - x, b - y]).gain(coins.at(a - x + b));
+                });
+            }
+        });
+        rules
+            .and_then(|rules| {
+                rules.ending(|_| 3)?.grid(corner.map(|last| 0..=last))?.backend(backend)
+            })
+            .unwrap()
     }
 
     fn margins(&self) -> Vec<Vec<i64>> {
@@ -52,21 +49,30 @@ impl Heaps {
     }
 
     fn assert_solved(&self, limits: &Limits) {
-        let (mut table, margins, mut meter) = (self.table(), self.margins(), Meter::new(limits));
-        // From the last cell back to the first, as a line of play asks.
-        for step in (0..=40).rev() {
-            let cell = self.lens.map(|len| (len - 1) * step / 40);
-            let expected = Answer::Value(margins[cell[0] as usize][cell[1] as usize]);
-            assert_eq!(table.value(&cell, &mut meter).unwrap(), expected, "{cell:?}");
+        let margins = self.margins();
+        for (backend, method) in backends() {
+            let rules = self.rules(backend);
+            let mut solution = rules.planner().limits(limits).solve().unwrap();
+            // From the last cell back to the first, as a line of play asks.
+            for step in (0..=40).rev() {
+                let cell = self.lens.map(|len| (len - 1) * step / 40);
+                assert_eq!(
+                    solution.value_of(&cell),
+                    Ok(margins[cell[0] as usize][cell[1] as usize]),
+                    "{cell:?}"
+                );
+            }
+            let mut cells = 0;
+            let listed = solution.for_each_position(|entry| {
+                let [a, b] = *entry.position();
+                assert_eq!(entry.value(), margins[a as usize][b as usize]);
+                cells += 1;
+                ControlFlow::Continue(())
+            });
+            assert_eq!((listed, cells), (Ok(()), self.lens[0] * self.lens[1]));
+            assert_ran(&solution, "tabulate", method);
+            assert_eq!(solution.attempts().len(), 1);
         }
-        let mut cells = 0;
-        let mut check = |cell: &[i64], value| {
-            assert_eq!(value, margins[cell[0] as usize][cell[1] as usize]);
-            cells += 1;
-            ControlFlow::Continue(())
-        };
-        assert!(table.for_each(&mut meter, &mut check).unwrap());
-        assert_eq!(cells, self.lens[0] * self.lens[1]);
     }
 }
 
@@ -76,7 +82,7 @@ fn large(moves: &[(i64, i64, i64)], lens: [i64; 2]) -> Heaps {
 }
 
 proptest! {
-    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded(200))]
 
     #[test]
     fn small_games_agree_with_a_loop(
@@ -107,7 +113,7 @@ fn a_far_move_that_the_sample_missed_gets_a_new_plan() {
 }
 
 #[test]
-fn threads_share_wide_levels() {
+fn wide_levels_are_right_on_several_threads() {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
     // The last move is rare and stays on its level, so the first plan does not know it.
     let game = large(&[(1, 0, 3), (1, 2, 1), (2, 1, 5), (0, 1, 10_007)], [20, 90_000]);
@@ -116,30 +122,10 @@ fn threads_share_wide_levels() {
 }
 
 #[test]
-fn margins_past_the_lanes_are_unfit() {
-    let game = Heaps { lens: [9, 9], moves: vec![(1, 0, 1)], coins: vec![1 << 61; 18] };
-    assert_eq!(
-        game.table().value(&[8, 8], &mut Meter::new(&Limits::new())).unwrap(),
-        Answer::Unfit
-    );
-}
-
-#[test]
-fn splitting_in_unequal_parts_gives_the_published_values() -> Result<(), Error> {
-    let (mut tree, [heap]) = Builder::new();
-    let rest = tree.apply(Op::Sub, heap, 1);
-    let splits = tree.apply(Op::FloorDiv, rest, 2);
-    tree.each(splits, |tree, lap| {
-        let parts = vec![tree.apply(Op::Add, lap, 1), tree.apply(Op::Sub, rest, lap)];
-        tree.emit(parts, Atom::Constant(0));
-    });
-    let rules = Arc::new(Rules::new(tree.finish(), Ending::Constant(-1), Vec::new())?);
-    let mut meter = Meter::new(&Limits::new());
-    let mut mex = Mex::new(Some(rules), Box::new(|_, _| panic!("nothing faults")), &mut meter)?;
-    (0..3000).try_for_each(|_| mex.next_value(&mut meter).map(drop))?;
-    let losing: Vec<_> = (0..3000).filter(|&heap| mex.values()[heap] == 0).collect();
-    // OEIS A036685, the zeros of Grundy's game.
-    assert_eq!(losing[..11], [0, 1, 2, 4, 7, 10, 20, 23, 26, 50, 53]);
-    assert_eq!((losing.len(), losing.last()), (42, Some(&1222)));
-    Ok(())
+fn margins_past_the_lanes_are_left_to_a_search() {
+    let game = Heaps { lens: [2, 9], moves: vec![(1, 0, 1)], coins: vec![1 << 61; 18] };
+    let rules = game.rules(Backend::Vectors);
+    let solution = rules.solve().unwrap();
+    assert_eq!(solution.value(), (1 << 61) - 3);
+    assert_ran(&solution, "negamax", "Not by tabulate: a gain or a margin passes 2^60");
 }

@@ -1,46 +1,42 @@
 //! The program: its games, its arguments and its exit code.
 
 use std::ffi::OsString;
+use std::io::{self, Write};
 use std::iter;
 use std::process::ExitCode;
 use std::sync::Arc;
+use std::time::Instant;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{ArgMatches, Args, Command, FromArgMatches};
-use game_catalog::{Catalog, Description, Entry, Verdict};
-use game_core::Game;
+use clap::{ArgMatches, Command, FromArgMatches};
+use game_catalog::{Catalog, Description, Entry};
+use game_core::{Game, Raised, catch};
 
 use crate::commands;
-use crate::embedding::Host;
 use crate::failure::Failure;
+use crate::program::{Host, Program};
 use crate::run::{CommonArgs, Job, has_extension, supervise, thread_pool};
 
 /// A command-line program that solves the games it is given.
 ///
 /// The [crate's front page](crate) has an example.
 #[must_use]
-pub struct App {
-    pub(crate) name: String,
-    pub(crate) games: Catalog,
-    pub(crate) is_builtin: bool,
-    /// The interpreter that runs rules files, if there is one.
-    pub(crate) host: Option<Host>,
-}
+pub struct App(pub(crate) Program);
 
 impl App {
     /// A program with no games yet. `name` is what its help calls it.
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), games: Catalog::new(), is_builtin: false, host: None }
+        Self(Program { name: name.into(), games: Catalog::new(), is_builtin: false, host: None })
     }
 
     /// `gamesolve` itself, with all its games and commands.
     pub fn builtin() -> Self {
-        Self { games: Catalog::builtin(), is_builtin: true, ..Self::new("gamesolve") }
+        Self(Program { games: Catalog::builtin(), is_builtin: true, ..Self::new("gamesolve").0 })
     }
 
     /// Adds a game, in place of any that has the same name.
-    pub fn game<G: Game<Value: Verdict> + 'static>(self, description: Description<G>) -> Self {
-        Self { games: self.games.game(description), ..self }
+    pub fn game<G: Game + 'static>(self, description: Description<G>) -> Self {
+        Self(Program { games: self.0.games.game(description), ..self.0 })
     }
 
     /// Does what the process's arguments say. Return the result from `main` at once: a command
@@ -53,19 +49,30 @@ impl App {
     /// Like [`run`](Self::run), on these arguments, which do not include the program's name.
     #[must_use]
     pub fn run_with(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> ExitCode {
-        ExitCode::from(self.exit_code(arguments))
+        ExitCode::from(self.0.run(arguments).unwrap_or_else(|raised| {
+            // There is nowhere left to report a failure to write here.
+            let _ = writeln!(io::stderr(), "error: {raised}");
+            Failure::Raised(raised).exit_code()
+        }))
     }
+}
 
-    pub(crate) fn exit_code(self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> u8 {
+impl Program {
+    /// The exit code, unless the rules raise an error of their own.
+    pub(crate) fn run(
+        self,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+    ) -> Result<u8, Raised> {
         let arguments: Vec<OsString> = iter::once(self.name.clone().into())
             .chain(arguments.into_iter().map(Into::into))
             .collect();
         let command_name = commands::named_in(&arguments[1..]);
-        let parsed = self.command().try_get_matches_from(&arguments).or_else(|error| {
+        let parsed = commands::root(&self).try_get_matches_from(&arguments).or_else(|error| {
             if error.kind() != ErrorKind::UnknownArgument {
                 return Err(error);
             }
-            self.command().try_get_matches_from(shield_negative_numbers(self.command(), arguments))
+            commands::root(&self)
+                .try_get_matches_from(shield_negative_numbers(commands::root(&self), arguments))
         });
         match parsed.and_then(|matches| Ok((CommonArgs::from_arg_matches(&matches)?, matches))) {
             Ok((common, matches)) => self.run_parsed(&common, matches),
@@ -73,7 +80,7 @@ impl App {
                 let error = self.clarify(error, command_name);
                 // A closed pipe is no reason to change the exit code.
                 let _ = error.print();
-                error.exit_code() as u8
+                Ok(error.exit_code() as u8)
             }
         }
     }
@@ -110,7 +117,7 @@ impl App {
         clap::Error::raw(ErrorKind::InvalidSubcommand, advice + "\n")
     }
 
-    fn run_parsed(self, common: &CommonArgs, matches: ArgMatches) -> u8 {
+    fn run_parsed(self, common: &CommonArgs, matches: ArgMatches) -> Result<u8, Raised> {
         let host = self.host.unwrap_or(Host { around: |command| command(), files_read: Vec::new });
         let is_interactive = matches.subcommand_name() == Some("play");
         let job = Arc::new(Job::new(common, is_interactive, host.files_read));
@@ -123,7 +130,7 @@ impl App {
         let result = pool.and_then(|pool| {
             supervise(&job, &pool, move |job| {
                 let mut result = Ok(());
-                (host.around)(&mut || result = commands::run(&self, &matches, job));
+                (host.around)(&mut || result = catch(|| commands::run(&self, &matches, job)));
                 result
             })
         });
@@ -136,19 +143,16 @@ impl App {
         match &result {
             Ok(()) | Err(Failure::Found | Failure::ClosedPipe) => {}
             Err(Failure::Interrupted) => job.note(Failure::Interrupted),
+            Err(Failure::Raised(raised)) => return Err(raised.clone()),
             Err(failure) => job.note(format_args!("error: {failure}")),
         }
-        result.map_or_else(|failure| failure.exit_code(), |()| 0)
-    }
-
-    pub(crate) fn command(&self) -> Command {
-        let command = Command::new(self.name.clone())
-            .subcommand_required(true)
-            .arg_required_else_help(true)
-            .max_term_width(100)
-            .subcommands(commands::all(self));
-        let command = CommonArgs::augment_args(command).about("Solves two-player games exactly");
-        if self.is_builtin { command.version(env!("CARGO_PKG_VERSION")) } else { command }
+        let is_late = job.deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        if let (Err(Failure::Limit(_)), Some(progress)) =
+            (&result, job.limits.latest_progress().filter(|own| is_late && own.done() > 0))
+        {
+            job.note(format_args!("note: it stopped {progress}"));
+        }
+        Ok(result.map_or_else(|failure| failure.exit_code(), |()| 0))
     }
 }
 
@@ -178,9 +182,9 @@ fn shield_negative_numbers(mut command: Command, mut arguments: Vec<OsString>) -
 
 impl std::fmt::Debug for App {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let games: Vec<_> = self.games.entries().iter().map(Entry::name).collect();
+        let games: Vec<_> = self.0.games.entries().iter().map(Entry::name).collect();
         f.debug_struct("App")
-            .field("name", &self.name)
+            .field("name", &self.0.name)
             .field("games", &games)
             .finish_non_exhaustive()
     }

@@ -5,26 +5,24 @@ use std::io::Write;
 use std::path::Path;
 
 use game_catalog::{Diagram, Entry};
+use game_core::Raised;
 
 use crate::App;
 use crate::drawing::{Picture, write_dot, write_svg};
+pub use crate::program::Host;
 pub use crate::run::FilesRead;
 use crate::run::{Drafts, OutputFile, unwritable};
 
-/// The interpreter that runs rules files.
-#[derive(Clone, Copy)]
-pub struct Host {
-    /// Does the command that it is given, with whatever the command's thread needs around that.
-    pub around: fn(&mut (dyn FnMut() + Send)),
-    /// No output may be one of these.
-    pub files_read: FilesRead,
-}
-
-/// Like [`App::run_with`], with one more `game`, and with the exit code as a number.
-pub fn run(mut app: App, game: Option<Entry>, arguments: Vec<OsString>, host: Host) -> u8 {
-    app.games = game.into_iter().fold(app.games, game_catalog::Catalog::game);
-    app.host = Some(host);
-    app.exit_code(arguments)
+/// Like [`App::run_with`], with one more `game`. It gives the exit code, or the rules' own error.
+pub fn run(
+    App(mut program): App,
+    game: Option<Entry>,
+    arguments: Vec<OsString>,
+    host: Host,
+) -> Result<u8, Raised> {
+    program.games = game.into_iter().fold(program.games, game_catalog::Catalog::game);
+    program.host = Some(host);
+    program.run(arguments)
 }
 
 /// Writes a file as the commands do: an old one is replaced whole or not at all.

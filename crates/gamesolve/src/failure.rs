@@ -3,7 +3,7 @@
 use std::io;
 
 use game_catalog::FlagError;
-use game_core::Error;
+use game_core::{Error, Raised};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -16,6 +16,9 @@ pub(crate) enum Failure {
     Usage(String),
     #[error("{0}")]
     Limit(String),
+    /// An error of the rules' own, which an embedding program may show in its own way.
+    #[error("{0}")]
+    Raised(Raised),
     #[error("interrupted")]
     Interrupted,
     /// Whoever read the output has seen enough.
@@ -32,7 +35,7 @@ impl Failure {
         match self {
             Self::ClosedPipe => 0,
             Self::Found | Self::Disagreement(_) => 1,
-            Self::Usage(_) => 2,
+            Self::Usage(_) | Self::Raised(_) => 2,
             Self::Limit(_) => 3,
             Self::Interrupted => 130,
         }
@@ -52,6 +55,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Cancelled => Self::Interrupted,
+            Error::Raised(raised) => Self::Raised(raised),
             Error::TimeLimit => {
                 Self::Limit(format!("{error}; raise --time-limit or use a smaller input"))
             }

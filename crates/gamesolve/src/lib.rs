@@ -26,8 +26,9 @@ mod drawing;
 pub mod embedding;
 mod failure;
 mod input;
+mod program;
 mod run;
 
 pub use app::App;
-pub use game_catalog::{BuildError, Description, Flag, Flags, Input, Verdict};
+pub use game_catalog::{BuildError, Description, Flag, Flags, Input};
 pub use {game_catalog, game_core};

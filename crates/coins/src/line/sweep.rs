@@ -1,13 +1,17 @@
 //! All positions of a [`Line`], from the fewest coins left to the most.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::time::Duration;
 
-use game_core::{Error, Limits, Meter, Player, PositionValue, Scope, Solution, Solver, Sweep};
-use game_rules::{Answer, Scoring, Table};
+use game_core::{
+    Abilities, Candidate, Error, Forecast, Limits, Meter, Planner, PositionValue, Scope, Solution,
+    Solver, Sweep,
+};
+use game_rules::{Rules, Table};
 
-use super::rules::Kind;
-use super::{Ends, Line, State};
+use super::as_data;
+use super::game::{Line, State};
+use super::rules::{Ends, Kind};
 
 /// A sweep in vector passes, which keeps only the layers that a move can reach.
 ///
@@ -27,45 +31,40 @@ pub fn sweep<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, 
             "under these rules play reaches too few slots for a sweep to pay",
         ));
     }
-    Solution::new(game, limits, |meter| {
-        let n = game.coins.len() as i64;
-        let lens = game.in_use([n + 1, n + 1, n.max(1), 2]);
-        let has_room = meter.require(2 * size_of_val(&game.sums[..]) as u64).is_ok();
-        let tree = has_room.then(|| game.tree()).transpose()?;
-        let table = tree.map(|tree| Table::new(Arc::new(tree), &lens, Scoring::Points, None));
-        Ok(Sweeps { game, limits: limits.clone(), table, generic: None })
-    })
+    let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::KNOWN_SIZE;
+    let passes = Candidate::new("passes", abilities, |game: &Line, meter| {
+        // The rules have a copy of the coins, and of their sums.
+        meter
+            .require(2 * size_of_val(&game.sums[..]) as u64)
+            .map_err(|error| Error::not_applicable(error.to_string()))?;
+        Ok(Box::new(Passes { rules: as_data::rules(game)?, table: Table::new() }))
+    });
+    Planner::among(game, vec![passes, Candidate::of_solution("layers", abilities, layers)])
+        .limits(limits)
+        .solve()
 }
 
-struct Sweeps<'g> {
-    game: &'g Line,
-    limits: Limits,
-    table: Option<Table<'static>>,
-    generic: Option<Solution<'g, Line>>,
+fn layers<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, Error> {
+    Sweep::new(game).limits(limits).solve()
 }
 
-impl<'g> Sweeps<'g> {
-    fn generic(&mut self) -> Result<&mut Solution<'g, Line>, Error> {
-        self.table = None;
-        let generic = match self.generic.take() {
-            Some(generic) => generic,
-            None => Sweep::new(self.game).limits(&self.limits).solve()?,
-        };
-        Ok(self.generic.insert(generic))
-    }
+struct Passes {
+    rules: Rules<4>,
+    table: Table,
 }
 
-impl Solver<Line> for Sweeps<'_> {
+impl Solver<Line> for Passes {
     fn value_of(&mut self, game: &Line, state: &State, meter: &mut Meter) -> Result<i64, Error> {
-        let (span, is_second) = (state.span, state.mover == Some(Player::Second));
-        let cell = [span.len as i64, span.start as i64, i64::from(state.m) - 1, is_second.into()];
-        match self.table.as_mut().map(|table| table.value(&game.in_use(cell), meter)) {
-            Some(Ok(Answer::Value(margin))) => Ok(margin),
-            None | Some(Ok(_) | Err(Error::MemoryLimit { .. } | Error::OutOfMemory { .. })) => {
-                self.generic()?.value_of(state)
-            }
-            Some(Err(error)) => Err(error),
-        }
+        self.table.value_of(&self.rules, &as_data::coordinates(game, state), meter)
+    }
+
+    /// It waits for no other solver, but gives way to one if memory runs short.
+    fn forecast(&mut self, _: &Line, _: &State, _: &mut Meter) -> Result<Option<Forecast>, Error> {
+        Ok(Some(Forecast::new(Duration::ZERO, Duration::ZERO)))
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        Solver::<Rules<4>>::remarks(&self.table)
     }
 
     fn scope(&self) -> Scope {
@@ -74,10 +73,11 @@ impl Solver<Line> for Sweeps<'_> {
 
     fn for_each_position(
         &mut self,
-        _: &Line,
+        game: &Line,
         visit: &mut dyn FnMut(PositionValue<'_, Line>) -> ControlFlow<()>,
-        _: &mut Meter,
+        meter: &mut Meter,
     ) -> Result<(), Error> {
-        self.generic()?.for_each_position(visit)
+        self.table = Table::new();
+        layers(game, meter.limits())?.for_each_position(visit)
     }
 }

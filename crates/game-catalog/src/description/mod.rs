@@ -1,32 +1,29 @@
 //! All that a front end needs to know about one game.
 //!
-//! [`Description`] gathers it. `input` and `flags` are what a game is built from, and `method` is
-//! one of its solvers.
+//! [`Description`] gathers it. `input` and `flags` are what a game is built from.
 
 mod flags;
 mod input;
-mod method;
 
 use std::fmt;
 
 pub use flags::{Flag, Flags};
 use game_core::{
-    Claim, Error, Game, Grid, Layered, Limits, Meter, Outcome, Player, Point, Solution, Sweep,
-    Tabulate, Tiered,
+    Abilities, Candidate, Claim, Error, Game, Grid, Layered, Limits, Meter, Outcome, Player, Point,
+    Solution, Sweep, Tabulate, Tiered,
 };
 use game_tables::{Label, Tiers};
 use heap_games::Sequence;
 pub use input::{Input, InputData, InputKind};
-pub use method::Verdict;
-pub(crate) use method::{Answer, Engines, Method, Origin};
 
 use crate::storage::no_table;
-use crate::{NamedMove, Storage};
+use crate::{BuildError, NamedMove, Storage};
 
-pub(crate) const TIERS: &str = "tiers";
-
-/// Why input or flags describe no game. Its message should name the cause and the remedy.
-pub type BuildError = Box<dyn std::error::Error + Send + Sync>;
+const TIERS: &str = "tiers";
+const OF_TABLE: Abilities =
+    Abilities::ENGINE.union(Abilities::KNOWN_SIZE).union(Abilities::EVERY_POSITION);
+const OF_TIERS: Abilities =
+    Abilities::ENGINE.union(Abilities::DISTANCES).union(Abilities::EVERY_POSITION);
 
 type Build<G> = Box<dyn Fn(InputData, &Flags) -> Result<G, BuildError> + Send + Sync>;
 type Footprint = Box<dyn Fn(u64, &Flags) -> u64 + Send + Sync>;
@@ -99,8 +96,9 @@ pub(crate) struct Figure<G> {
 pub struct Description<G: Game> {
     pub(crate) info: Info,
     build: Build<G>,
-    pub(crate) methods: Vec<Method<G>>,
-    own_methods: usize,
+    /// The game's own, and then the engines that every game has.
+    pub(crate) candidates: Vec<Candidate<'static, G>>,
+    own_candidates: usize,
     pub(crate) on_table: Option<OnTable<G>>,
     pub(crate) move_name: MoveName<G>,
     move_detail: Option<MoveDetail<G>>,
@@ -112,7 +110,7 @@ pub struct Description<G: Game> {
     pub(crate) figures: Vec<Figure<G>>,
 }
 
-impl<G: Game<Value: Verdict> + 'static> Description<G> {
+impl<G: Game + 'static> Description<G> {
     /// A game called `name`, with its rules in the one line `about`.
     ///
     /// `build` makes the game. The type of its first argument says what [`Input`] users give.
@@ -121,11 +119,13 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
         about: &str,
         build: impl Fn(I, &Flags) -> Result<G, BuildError> + Send + Sync + 'static,
     ) -> Self {
+        let mut candidates = Candidate::engines();
+        candidates.splice(1..1, [Candidate::alpha_beta(), Candidate::minimax()]);
         Self {
             info: Info::new(name, about, I::KIND),
             build: Box::new(move |data, flags| build(I::from_data(data)?, flags)),
-            methods: Method::engines(),
-            own_methods: 0,
+            candidates,
+            own_candidates: 0,
             on_table: None,
             move_name: Box::new(|_, mv| format!("{mv:?}")),
             move_detail: None,
@@ -164,7 +164,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
         name: &str,
         solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'static,
     ) -> Self {
-        self.method(Method::full(name, Origin::Own, solve))
+        self.replace(Candidate::of_solution(name, Abilities::empty(), solve))
     }
 
     /// Like [`solver`](Self::solver), for a generic engine behind an adapter, which can be trusted
@@ -174,12 +174,38 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
         name: &str,
         solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'static,
     ) -> Self {
-        self.method(Method::full(name, Origin::Dense, solve))
+        self.replace(Candidate::of_solution(name, OF_TABLE, solve))
+    }
+
+    /// Like [`engine`](Self::engine), for one that lists the cells of a grid.
+    pub fn grid_engine(
+        self,
+        name: &str,
+        solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'static,
+    ) -> Self {
+        self.replace(Candidate::of_solution(name, OF_TABLE | Abilities::GRID, solve))
+    }
+
+    /// Adds a solver that declares for itself what it can do. Several may share a name.
+    pub fn candidate(mut self, candidate: Candidate<'static, G>) -> Self {
+        self.candidates.insert(self.own_candidates, candidate);
+        self.own_candidates += 1;
+        self
+    }
+
+    fn replace(mut self, candidate: Candidate<'static, G>) -> Self {
+        let is_namesake =
+            |old: &Candidate<'_, G>| !old.is_helper() && old.name() == candidate.name();
+        if let Some(index) = self.candidates.iter().position(is_namesake) {
+            drop(self.candidates.remove(index));
+            self.own_candidates -= usize::from(index < self.own_candidates);
+        }
+        self.candidate(candidate)
     }
 
     /// Adds a plain function that gives the value of the start. Moves then come from an engine.
     pub fn dp(self, name: &str, value: impl Fn(&G) -> G::Value + Send + Sync + 'static) -> Self {
-        self.method(Method::value_only(name, value))
+        self.replace(Candidate::of_value(name, value))
     }
 
     /// Adds the engine `tabulate`, and the [coordinates](Self::coordinates) of its cells.
@@ -187,7 +213,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     where
         G: Grid + Sync,
     {
-        self.engine("tabulate", |game, limits| Tabulate::new(game).limits(limits).solve())
+        self.grid_engine("tabulate", |game, limits| Tabulate::new(game).limits(limits).solve())
             .coordinates(|_, position| position.coordinates())
             .position_at(|game, coordinates| {
                 let [low, high] = game.corners().map(|corner| corner.coordinates());
@@ -220,7 +246,7 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
 
     /// Puts `alpha-beta` before the solvers that are added later, and before `negamax`.
     pub fn alpha_beta(self) -> Self {
-        self.method(Method::alpha_beta())
+        self.replace(Candidate::alpha_beta())
     }
 
     /// Lets the game keep a [table](crate::Entry::build_with_table), and adds the engine `tiers`.
@@ -229,9 +255,8 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     where
         G: Tiered + Sync,
     {
-        self.on_table = Some(Storage::solve);
-        if self.methods.iter().all(|method| method.name != TIERS) {
-            self.methods.push(Method::full(TIERS, Origin::Search, |game, limits| {
+        if self.on_table.replace(Storage::solve).is_none() {
+            self.candidates.push(Candidate::of_solution(TIERS, OF_TIERS, |game, limits| {
                 Tiers::new(game).limits(limits).solve()
             }));
         }
@@ -239,9 +264,13 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
     }
 
     /// The solver `tiers`, on a table that is kept.
-    pub(crate) fn table_method(&self, storage: Storage, label: Label) -> Result<Method<G>, Error> {
+    pub(crate) fn table_candidate(
+        &self,
+        storage: Storage,
+        label: Label,
+    ) -> Result<Candidate<'static, G>, Error> {
         let solve = self.on_table.ok_or_else(no_table)?;
-        Ok(Method::full(TIERS, Origin::Search, move |game, limits| {
+        Ok(Candidate::of_solution(TIERS, OF_TIERS, move |game, limits| {
             solve(&storage, game, limits, &label)?
                 .ok_or_else(|| Error::not_applicable("only the process of rank 0 has the answers"))
         }))
@@ -253,16 +282,6 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
         G: Layered + Sync,
     {
         self.engine("sweep", |game, limits| Sweep::new(game).limits(limits).solve())
-    }
-
-    fn method(mut self, method: Method<G>) -> Self {
-        if let Some(index) = self.methods.iter().position(|old| old.name == method.name) {
-            self.methods.remove(index);
-            self.own_methods -= usize::from(index < self.own_methods);
-        }
-        self.methods.insert(self.own_methods, method);
-        self.own_methods += 1;
-        self
     }
 
     /// Sets the short name of a move, which players type and JSON shows. The default is `Debug`.
@@ -346,6 +365,14 @@ impl<G: Game<Value: Verdict> + 'static> Description<G> {
         self.figures.push(Figure { field: field.into(), label: label.into(), of: Box::new(of) });
         self
     }
+}
+
+/// The names by which these candidates can be asked for.
+pub(crate) fn solver_names<'a, G: Game>(candidates: &'a [Candidate<'_, G>]) -> Vec<&'a str> {
+    let mut names: Vec<_> =
+        candidates.iter().filter(|each| !each.is_helper()).map(Candidate::name).collect();
+    names.dedup();
+    names
 }
 
 impl<G: Game> Description<G> {

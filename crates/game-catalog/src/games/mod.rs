@@ -6,21 +6,22 @@ mod labels;
 mod takes;
 mod variants;
 
-use crate::Catalog;
+use crate::Entry;
 
-pub(crate) fn add_all(catalog: Catalog) -> Catalog {
-    catalog
-        .game(classic::take_ends())
-        .game(classic::take_left())
-        .game(classic::last_coin())
-        .game(classic::cooperative())
-        .game(variants::line())
-        .game(variants::circle())
-        .game(variants::piles())
-        .game(heaps::nim())
-        .game(heaps::subtraction())
-        .game(heaps::octal())
-        .game(heaps::grundys_game())
-        .game(heaps::wythoff())
-        .game(heaps::chomp())
+pub(crate) fn all() -> Vec<Entry> {
+    vec![
+        classic::take_ends().into(),
+        classic::take_left().into(),
+        classic::last_coin().into(),
+        classic::cooperative().into(),
+        variants::line().into(),
+        variants::circle().into(),
+        variants::piles().into(),
+        heaps::nim().into(),
+        heaps::subtraction().into(),
+        heaps::octal().into(),
+        heaps::grundys_game().into(),
+        heaps::wythoff().into(),
+        heaps::chomp().into(),
+    ]
 }

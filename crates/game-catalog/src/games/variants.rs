@@ -61,7 +61,7 @@ pub(super) fn line() -> Description<Line> {
     .solver("dp-any", line::dp_any)
     .solver("dp-own", line::dp_own)
     .engine("sweep", line::sweep)
-    .engine("tabulate", line::tabulate)
+    .grid_engine("tabulate", line::tabulate)
     .coordinates(|_, state| {
         let mover = state.mover().map(|mover| i128::from(mover == Player::Second));
         labels::ends(state.span())

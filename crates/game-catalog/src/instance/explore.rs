@@ -1,113 +1,22 @@
 //! Single positions and moves, for a front end that walks through a game.
 
-use std::any::Any;
-use std::fmt::{self, Debug};
-use std::hash::{Hash, Hasher};
 use std::ops::ControlFlow;
-use std::rc::Rc;
 use std::time::Duration;
 
-use game_core::{Game, Player, Position, Solution};
+use game_core::{Abilities, Game, Meter, Player, Value};
 
-use super::{Typed, has_moves};
-use crate::description::{Engines, Origin};
-use crate::{Error, Instance, NamedMove, Verdict, Worth};
+use super::any::{AnyMove, AnyPosition, Played};
+use super::typed::{Typed, chosen, has_moves};
+use crate::{Error, NamedMove, Worth};
 
 /// A win/lose game that fits in this is played by distance: wins are quick, and losses long.
 const DISTANCE_BYTES: u64 = 16 << 20;
 /// Few positions can have very many moves, so a game with a solver of its own waits only this long.
 const DISTANCE_TIME: Duration = Duration::from_millis(250);
 
-/// A position without its type. It means something only to the [`Instance`] that it came from.
-#[derive(Clone, Debug)]
-pub struct AnyPosition(Rc<dyn Hashable>);
-
-trait Hashable: Any + Debug {
-    fn equals(&self, other: &dyn Any) -> bool;
-    fn feed(&self, hasher: &mut dyn Hasher);
-}
-
-impl<P: Position + 'static> Hashable for P {
-    fn equals(&self, other: &dyn Any) -> bool {
-        other.downcast_ref() == Some(self)
-    }
-
-    fn feed(&self, mut hasher: &mut dyn Hasher) {
-        self.hash(&mut hasher);
-    }
-}
-
-impl PartialEq for AnyPosition {
-    fn eq(&self, other: &Self) -> bool {
-        (*self.0).equals(&*other.0)
-    }
-}
-
-impl Eq for AnyPosition {}
-
-impl Hash for AnyPosition {
-    fn hash<H: Hasher>(&self, hasher: &mut H) {
-        (*self.0).feed(hasher);
-    }
-}
-
-impl AnyPosition {
-    /// A position for an instance whose type the caller knows.
-    pub fn new(position: impl Position + 'static) -> Self {
-        Self(Rc::new(position))
-    }
-
-    /// The position itself, if it is a `P`.
-    pub fn downcast_ref<P: 'static>(&self) -> Option<&P> {
-        self.typed().ok()
-    }
-
-    pub(super) fn typed<P: 'static>(&self) -> Result<&P, Error> {
-        typed(&*self.0)
-    }
-}
-
-fn typed<T: 'static>(value: &dyn Any) -> Result<&T, Error> {
-    let foreign = || game_core::Error::invalid_input("this position or move is another game's");
-    Ok(value.downcast_ref().ok_or_else(foreign)?)
-}
-
-/// A move without its type. It means something only in the position that it came from.
-#[derive(Clone)]
-pub struct AnyMove {
-    name: String,
-    mv: Rc<dyn Any>,
-}
-
-impl AnyMove {
-    /// What players type for it.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The move itself, if it is an `M`.
-    pub fn downcast_ref<M: 'static>(&self) -> Option<&M> {
-        self.mv.downcast_ref()
-    }
-}
-
-impl Debug for AnyMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("AnyMove").field("name", &self.name).finish_non_exhaustive()
-    }
-}
-
-/// What a move leads to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Played {
-    /// The next position.
-    pub next: AnyPosition,
-    /// What the mover gains.
-    pub gain: Worth,
-    /// Whether the same player moves next.
-    pub is_again: bool,
-}
+/// Takes who moves, in which position, how, and for what gain.
+pub(super) type VisitPly<'a> =
+    &'a mut dyn FnMut(Player, AnyPosition, AnyMove, Worth) -> Result<(), game_core::Error>;
 
 pub(super) trait Explore {
     fn prepare_to_play(&mut self, solver: Option<&str>) -> Result<(), Error>;
@@ -121,43 +30,35 @@ pub(super) trait Explore {
     fn play(&self, position: &AnyPosition, mv: &AnyMove) -> Result<Played, Error>;
     fn end(&self, position: &AnyPosition) -> Result<Option<Worth>, Error>;
     fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error>;
+    fn knows_distances(&self) -> bool;
     fn distance_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error>;
-    fn for_each_ply(
-        &mut self,
-        visit: &mut dyn FnMut(Player, AnyPosition, AnyMove, Worth),
-    ) -> Result<(), Error>;
+    fn grundy_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error>;
+    fn for_each_ply(&mut self, visit: VisitPly<'_>) -> Result<(), Error>;
     fn best_moves(&mut self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error>;
     fn optimal_move(&mut self, position: &AnyPosition) -> Result<Option<AnyMove>, Error>;
 }
 
-impl<'g, G: Game + 'static> Typed<'g, G> {
-    /// The solution that was kept or else the fastest, and its solver's name.
-    pub(super) fn solution(&mut self) -> Result<&mut (&'g str, Solution<'g, G>), Error> {
-        let solved = match self.solved.take() {
-            Some(solved) => solved,
-            None => self.fastest_solution()?,
-        };
-        Ok(self.solved.insert(solved))
-    }
-
+impl<G: Game + 'static> Typed<'_, G> {
     fn any_move(&self, mv: G::Move) -> AnyMove {
-        AnyMove { name: (self.description.move_name)(self.game, &mv), mv: Rc::new(mv) }
+        AnyMove::new((self.description.move_name)(self.game, &mv), mv)
     }
 }
 
-impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
+impl<G: Game + 'static> Explore for Typed<'_, G> {
     fn prepare_to_play(&mut self, solver: Option<&str>) -> Result<(), Error> {
         self.solved = None;
         let mut modest = self.limits.clone().memory(DISTANCE_BYTES);
-        if self.description.methods.iter().any(|method| method.origin == Origin::Own) {
+        if self.candidates.iter().any(|own| !own.abilities().contains(Abilities::ENGINE)) {
             modest = modest.time(DISTANCE_TIME);
         }
-        let by_distance = (solver.is_none() && self.on_table.is_none())
-            .then(|| G::Value::with_distance(self.game, &modest));
-        self.solved = Some(match by_distance {
-            Some(Ok(solution)) => ("distance", solution),
-            _ => self.with_solver(solver, |method| method.solution(self.game, &self.limits))?,
-        });
+        // A stored table is the only solver, and needs its own limits.
+        let may_measure = solver.is_none() && !G::Value::HAS_POINTS && self.candidates.len() > 1;
+        self.solved =
+            Some(match may_measure.then(|| self.by_distance(self.game).limits(&modest).solve()) {
+                Some(Ok(solution)) => solution,
+                _ => self
+                    .solve_by(self.planner(self.game, |_| true).needs(Abilities::MOVES), solver)?,
+            });
         Ok(())
     }
 
@@ -200,11 +101,11 @@ impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
     }
 
     fn describe(&self, position: &AnyPosition, mv: &AnyMove) -> Result<NamedMove, Error> {
-        Ok(self.description.named_move(self.game, position.typed()?, typed(&*mv.mv)?))
+        Ok(self.description.named_move(self.game, position.typed()?, mv.typed()?))
     }
 
     fn play(&self, position: &AnyPosition, mv: &AnyMove) -> Result<Played, Error> {
-        let step = self.game.play(position.typed()?, typed(&*mv.mv)?);
+        let step = self.game.play(position.typed()?, mv.typed()?);
         Ok(Played {
             gain: Worth::of(step.points()),
             is_again: step.is_again(),
@@ -218,138 +119,53 @@ impl<G: Game<Value: Verdict> + 'static> Explore for Typed<'_, G> {
     }
 
     fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error> {
-        Ok(Worth::of(self.solution()?.1.value_of(position.typed()?)?))
+        Ok(Worth::of(self.solution()?.value_of(position.typed()?)?))
+    }
+
+    fn knows_distances(&self) -> bool {
+        self.solved
+            .as_ref()
+            .is_some_and(|solution| chosen(solution).1.contains(Abilities::DISTANCES))
     }
 
     fn distance_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error> {
-        let position = position.typed()?;
-        Ok(self
-            .solved
-            .as_mut()
-            .map(|(_, solution)| solution.distance_of(position))
-            .transpose()?
-            .flatten())
+        Ok(self.solution()?.distance_of(position.typed()?)?)
     }
 
-    fn for_each_ply(
-        &mut self,
-        visit: &mut dyn FnMut(Player, AnyPosition, AnyMove, Worth),
-    ) -> Result<(), Error> {
-        let (description, game) = (self.description, self.game);
-        Ok(self.solution()?.1.for_each_ply(|ply| {
-            let (player, gain) = description.credit(game, ply.position(), ply.player(), ply.gain());
-            let mv = AnyMove {
-                name: (description.move_name)(game, ply.mv()),
-                mv: Rc::new(ply.mv().clone()),
-            };
-            visit(player, AnyPosition::new(ply.position().clone()), mv, Worth::of(gain));
+    fn grundy_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error> {
+        Ok(self.solution()?.grundy_of(position.typed()?)?)
+    }
+
+    fn for_each_ply(&mut self, visit: VisitPly<'_>) -> Result<(), Error> {
+        let (description, game, mut meter) =
+            (self.description, self.game, Meter::new(&self.limits));
+        let (mut position, mut mover) = (game.start(), Player::First);
+        Ok(self.solution()?.for_each_move(|mv| {
+            meter.tick(1)?;
+            let before = position.clone();
+            let step = game.play_in_place(&mut position, &mv);
+            let (player, gain) = description.credit(game, &before, mover, step.points());
+            mover = if step.is_again() { mover } else { !mover };
+            let mv = AnyMove::new((description.move_name)(game, &mv), mv);
+            visit(player, AnyPosition::new(before), mv, Worth::of(gain))
         })?)
     }
 
     fn best_moves(&mut self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error> {
-        let position = position.typed()?;
-        let (name, mut solution) =
-            self.solved.take().map_or_else(|| self.fastest_solution(), Ok)?;
-        let best = self.ranked_best_moves((name, &mut solution), position, most);
-        self.solved = Some((name, solution));
+        let (position, mut solution) = (position.typed()?, self.take_solution()?);
+        let best = self.best_moves_by(&mut solution, position, most);
+        self.solved = Some(solution);
         Ok(best?.into_iter().map(|mv| self.any_move(mv)).collect())
     }
 
     fn optimal_move(&mut self, position: &AnyPosition) -> Result<Option<AnyMove>, Error> {
         if !G::Value::HAS_POINTS
-            && self.distance_of(position)?.is_none()
+            && !self.knows_distances()
             && let Some(best) = self.best_moves(position, 1)?.pop()
         {
             return Ok(Some(best));
         }
-        let mv = self.solution()?.1.optimal_move(position.typed()?)?;
+        let mv = self.solution()?.optimal_move(position.typed()?)?;
         Ok(mv.map(|mv| self.any_move(mv)))
-    }
-}
-
-/// Single positions. Values come from the solution that was kept, or else from the fastest solver.
-impl Instance {
-    /// Solves the game to be played against: by `solver` if one is named, and otherwise, if it is
-    /// a small win/lose game, so that wins are quick and losses long.
-    pub fn prepare_to_play(&mut self, solver: Option<&str>) -> Result<(), Error> {
-        self.with_game(|game| game.prepare_to_play(solver))
-    }
-
-    /// The position in which the first player moves.
-    pub fn start(&self) -> AnyPosition {
-        self.game().start()
-    }
-
-    /// `position` in words, on one line or several.
-    pub fn position_name(&self, position: &AnyPosition) -> Result<String, Error> {
-        self.game().position_name(position)
-    }
-
-    /// `position` as numbers, if the game has [coordinates](crate::Description::coordinates).
-    pub fn coordinates(&self, position: &AnyPosition) -> Result<Option<Vec<i128>>, Error> {
-        self.game().coordinates(position)
-    }
-
-    /// The position with these coordinates, if there is one.
-    pub fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition> {
-        self.game().position_at(coordinates)
-    }
-
-    /// Who is shown as moving in `position`, in a game where one player chooses for both.
-    pub fn taker(&self, position: &AnyPosition) -> Result<Option<Player>, Error> {
-        self.game().taker(position)
-    }
-
-    /// The first `most` legal moves.
-    pub fn moves(&self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error> {
-        self.game().moves(position, most)
-    }
-
-    /// A move's name, with its detail.
-    pub fn describe(&self, position: &AnyPosition, mv: &AnyMove) -> Result<NamedMove, Error> {
-        self.game().describe(position, mv)
-    }
-
-    /// What a move leads to.
-    pub fn play(&self, position: &AnyPosition, mv: &AnyMove) -> Result<Played, Error> {
-        self.game().play(position, mv)
-    }
-
-    /// The value of `position` if the game is over there.
-    pub fn end(&self, position: &AnyPosition) -> Result<Option<Worth>, Error> {
-        self.game().end(position)
-    }
-
-    /// The value of `position` for its mover.
-    pub fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error> {
-        self.with_game(|game| game.value_of(position))
-    }
-
-    /// The plies to the end from `position`, if the solution that was kept measures them.
-    pub fn distance_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error> {
-        self.with_game(|game| game.distance_of(position))
-    }
-
-    /// Passes each ply of a whole game to `visit`: who moves, in which position, how, and for what gain.
-    pub fn for_each_ply(
-        &mut self,
-        mut visit: impl FnMut(Player, AnyPosition, AnyMove, Worth),
-    ) -> Result<(), Error> {
-        self.with_game(|game| game.for_each_ply(&mut visit))
-    }
-
-    /// The first `most` moves that keep the value of `position`. In a game with cycles, the
-    /// fastest win comes first.
-    pub fn best_moves(
-        &mut self,
-        position: &AnyPosition,
-        most: usize,
-    ) -> Result<Vec<AnyMove>, Error> {
-        self.with_game(|game| game.best_moves(position, most))
-    }
-
-    /// A move that keeps the value, even in a lost position; `None` if the game is over.
-    pub fn optimal_move(&mut self, position: &AnyPosition) -> Result<Option<AnyMove>, Error> {
-        self.with_game(|game| game.optimal_move(position))
     }
 }

@@ -3,13 +3,13 @@
 use game_core::petgraph::visit::EdgeRef;
 use game_core::{Edge, Error, Game, Meter, Node, Value, position_graph};
 
-use super::Typed;
+use super::typed::Typed;
 use crate::{Diagram, MoveArrow, PositionBox, Worth};
 
 impl<G: Game> Typed<'_, G> {
     pub(super) fn diagram(&self, most_positions: usize) -> Result<Diagram, Error> {
         let (description, game) = (self.description, self.game);
-        (self.announce)("graph");
+        self.stage.begin("graph");
         let graph = position_graph(game, most_positions, &self.limits)?;
         let mut meter = Meter::new(&self.limits);
 

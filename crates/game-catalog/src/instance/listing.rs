@@ -2,14 +2,18 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::time::Duration;
 
-use game_core::{Game, Scope};
+use game_core::{Abilities, Game, Scope, Solution, Value, check_limits};
 
-use super::{AnyPosition, Typed};
-use crate::description::{Engines, TIERS};
-use crate::{Description, Error, Instance, Verdict, Worth};
+use super::any::AnyPosition;
+use super::typed::{Typed, chosen};
+use crate::{Description, Error, Worth};
 
-/// A position with its value, as [`Instance::for_each_position`] visits it.
+/// How long a list waits for distances that its own solver does not measure.
+const DISTANCE_TIME: Duration = Duration::from_secs(2);
+
+/// A position with its value, as [`Instance::for_each_position`](crate::Instance::for_each_position) visits it.
 pub struct Listed<'a> {
     position: &'a dyn Nameable,
     value: Worth,
@@ -43,7 +47,7 @@ impl Listed<'_> {
         self.value
     }
 
-    /// The plies to the end, if the solver measures them.
+    /// The plies to the end, if they are [measured](crate::Instance::measure_distances).
     pub fn distance(&self) -> Option<u64> {
         self.distance
     }
@@ -75,52 +79,51 @@ impl fmt::Debug for Listed<'_> {
 
 pub(super) trait List {
     fn prepare_to_list(&mut self, solver: Option<&str>) -> Result<(String, Scope), Error>;
+    fn measure_distances(&mut self) -> Result<bool, Error>;
     fn for_each_position(
         &mut self,
         visit: &mut dyn FnMut(&Listed<'_>) -> ControlFlow<()>,
     ) -> Result<(), Error>;
 }
 
-impl<G: Game<Value: Verdict> + 'static> List for Typed<'_, G> {
+impl<G: Game + 'static> List for Typed<'_, G> {
     fn prepare_to_list(&mut self, solver: Option<&str>) -> Result<(String, Scope), Error> {
-        self.solved = None;
-        // Each of these has valued every position once it has the start, and so has met any cycle.
-        let search = if G::Value::HAS_POINTS { "negamax" } else { "minimax" };
-        let engines = ["tabulate", "sweep", search, "retrograde", TIERS]
-            .map(|name| self.method_named(name).ok());
-        let (name, solution) =
-            self.with_solver_among(engines.into_iter().flatten(), solver, |method| {
-                method.solution(self.game, &self.limits)
-            })?;
-        let scope = solution.scope();
-        self.solved = Some((name, solution));
-        Ok((name.into(), scope))
+        (self.solved, self.distances) = (None, None);
+        let mut candidates = self.candidates.to_vec();
+        candidates.sort_by_key(|candidate| !candidate.abilities().contains(Abilities::GRID));
+        // Such a solver has valued every position once it has the start, and so has met any cycle.
+        let needs = if solver.is_some() { Abilities::MOVES } else { Abilities::EVERY_POSITION };
+        let solution =
+            self.solve_by(self.planner_among(self.game, candidates).needs(needs), solver)?;
+        let solution = self.solved.insert(solution);
+        Ok((chosen(solution).0, solution.scope()))
+    }
+
+    fn measure_distances(&mut self) -> Result<bool, Error> {
+        if G::Value::HAS_POINTS || chosen(self.solution()?).1.contains(Abilities::DISTANCES) {
+            return Ok(true);
+        }
+        let brief = self.limits.clone().time(DISTANCE_TIME);
+        self.distances = self.by_distance(self.game).limits(&brief).solve().ok();
+        check_limits()?;
+        Ok(self.distances.is_some())
     }
 
     fn for_each_position(
         &mut self,
         visit: &mut dyn FnMut(&Listed<'_>) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        let (description, game) = (self.description, self.game);
-        Ok(self.solution()?.1.for_each_position(|entry| {
+        let (description, game, mut distances) =
+            (self.description, self.game, self.distances.take());
+        let listed = self.solution()?.for_each_position(|entry| {
+            // The table may value a cell by a winning move, although the rules fault on another.
+            let measure =
+                |distances: &mut Solution<'_, G>| distances.distance_of(entry.position()).ok()?;
+            let distance = entry.distance().or_else(|| distances.as_mut().and_then(measure));
             let position = &(description, game, entry.position());
-            visit(&Listed { position, value: Worth::of(entry.value()), distance: entry.distance() })
-        })?)
-    }
-}
-
-impl Instance {
-    /// Solves the game so that its positions can be listed: by `solver` if one is named, and
-    /// otherwise by an engine, `tabulate` if it can. Returns the solver's name and its scope.
-    pub fn prepare_to_list(&mut self, solver: Option<&str>) -> Result<(String, Scope), Error> {
-        self.with_game(|game| game.prepare_to_list(solver))
-    }
-
-    /// Passes each position in the scope of the solution that was kept to `visit`, until that breaks.
-    pub fn for_each_position(
-        &mut self,
-        mut visit: impl FnMut(&Listed<'_>) -> ControlFlow<()>,
-    ) -> Result<(), Error> {
-        self.with_game(|game| game.for_each_position(&mut visit))
+            visit(&Listed { position, value: Worth::of(entry.value()), distance })
+        });
+        self.distances = distances;
+        Ok(listed?)
     }
 }

@@ -6,11 +6,9 @@
 use std::collections::HashSet;
 use std::ops::ControlFlow;
 
-use game_core::{Error, Game, Limits, Meter, Outcome, Solution, Value};
-
-use super::Typed;
-use crate::Verdict;
-use crate::description::{Engines, Method, Origin};
+use game_core::{
+    Abilities, Attempt, Error, Game, Limits, Meter, Outcome, Planner, Solution, Value,
+};
 
 /// A search that prunes may never meet a game's cycles, so this many moves are searched for one.
 const MOVES_SEARCHED: usize = 1 << 15;
@@ -28,30 +26,23 @@ pub(super) enum Cycles<'g, G: Game> {
     Present(Box<Solution<'g, G>>),
 }
 
-impl<G: Game<Value: Verdict>> Typed<'_, G> {
+impl<'g, G: Game> Cycles<'g, G> {
     /// The first `most` moves that keep the value of `position`, in the order in which to play them.
-    pub(super) fn ranked_best_moves(
-        &self,
-        (solver, solution): (&str, &mut Solution<'_, G>),
+    pub(super) fn best_moves(
+        &mut self,
+        (game, limits): (&'g G, &Limits),
+        solution: &mut Solution<'_, G>,
         position: &G::Position,
         most: usize,
     ) -> Result<Vec<G::Move>, Error> {
-        // Hand-written solvers and tables are for games that end.
-        let is_own = |method: &Method<G>| method.gives_moves && method.origin == Origin::Own;
-        if G::Value::HAS_POINTS
-            || self.description.on_table.is_some()
-            || self.methods().iter().any(is_own)
-        {
-            return solution.best_moves_of(position, most);
-        }
         let mut best = solution.best_moves_of(position, most.max(2))?;
         if best.len() > 1 && solution.value_of(position)?.outcome() == Outcome::Win {
-            let cycles = &mut *self.cycles.borrow_mut();
-            if self.finds_cycle(cycles, (solver, solution), position)? {
-                *cycles = Cycles::Present(Box::new(G::Value::retrograde(self.game, &self.limits)?));
+            if self.finds_cycle((game, limits), solution, position)? {
+                let planner = Planner::new(game).limits(limits).needs(Abilities::CYCLES);
+                *self = Self::Present(Box::new(planner.solve()?));
             }
-            if let Cycles::Present(distances) = cycles {
-                best = fastest_first(self.game, distances, position)?;
+            if let Self::Present(distances) = self {
+                best = fastest_first(game, distances, position)?;
             }
         }
         best.truncate(most);
@@ -60,26 +51,28 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
 
     /// Whether the game proves now to have a cycle.
     fn finds_cycle(
-        &self,
-        cycles: &mut Cycles<'_, G>,
-        (solver, solution): (&str, &mut Solution<'_, G>),
+        &mut self,
+        (game, limits): (&G, &Limits),
+        solution: &mut Solution<'_, G>,
         position: &G::Position,
     ) -> Result<bool, Error> {
-        let game = self.game;
-        if matches!(cycles, Cycles::NotSought) {
+        if matches!(self, Self::NotSought) {
             let mut budget = MOVES_SEARCHED;
             let follow = |position: &G::Position| Ok(next_positions(game, position, &mut budget));
-            if leads_back(game, &game.start(), &mut HashSet::new(), &self.limits, follow)? {
+            if leads_back(game, &game.start(), &mut HashSet::new(), limits, follow)? {
                 return Ok(true);
             }
-            *cycles = if budget > 0 { Cycles::Absent } else { Cycles::Unknown(HashSet::new()) };
+            *self = if budget > 0 { Self::Absent } else { Self::Unknown(HashSet::new()) };
         }
-        let Cycles::Unknown(ending) = cycles else { return Ok(false) };
+        let Self::Unknown(ending) = self else { return Ok(false) };
         // A table values a position by its first winning move, which is therefore nearer the end.
-        if self.method_named(solver).is_ok_and(|method| method.origin == Origin::Dense) {
+        let is_table = |attempt: &Attempt| {
+            attempt.has_answered() && attempt.abilities().contains(Abilities::KNOWN_SIZE)
+        };
+        if solution.attempts().iter().any(is_table) {
             return Ok(false);
         }
-        leads_back(game, position, ending, &self.limits, |position| {
+        leads_back(game, position, ending, limits, |position| {
             Ok(match solution.best_moves_of(position, 1)?.first() {
                 Some(winning) => vec![game.play(position, winning).into_next()],
                 None => next_positions(game, position, &mut { usize::MAX }),

@@ -1,164 +1,45 @@
 //! The winner, the totals, the best moves and the line of play.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use game_core::{Game, Solution, Value};
+use game_core::{Abilities, Attempt, Candidate, Game, Limits, Solution, Value, check_limits};
 
-use super::choice::is_unsuited;
+use super::question::{LineKind, Question};
 use super::totals::totals_differ;
 use super::transcript::{Keep, transcribe};
-use super::{Typed, has_moves};
-use crate::description::{Answer, Engines, TIERS};
-use crate::{Error, Figure, Flags, InputData, Report, Totals, Verdict, Winner, Worth};
+use super::typed::{Typed, chosen, has_moves};
+use crate::{Error, Figure, Flags, InputData, Report, Totals, Winner, Worth};
 
 /// A report has this many best moves at most.
 const MOST_BEST_MOVES: usize = 100;
 /// For a win/lose game's line to be cheap, finding it takes no more memory than this.
 const CHEAP_LINE_BYTES: u64 = 256 << 10;
+/// Where some lines of play never end, a report waits this long for its other best moves.
+const PATIENCE: Duration = Duration::from_secs(1);
 
-/// What [`Instance::solve`](crate::Instance::solve) is to find beside the value.
-///
-/// ```
-/// use game_catalog::{LineKind, Question};
-///
-/// let question = Question::value().solver("sweep").line(LineKind::Whole);
-/// ```
-#[derive(Clone, Debug)]
-#[must_use]
-#[expect(clippy::struct_excessive_bools, reason = "each is asked for by itself")]
-pub struct Question {
-    solver: Option<String>,
-    needs_moves: bool,
-    best_moves: bool,
-    totals: bool,
-    needs_unique_totals: bool,
-    grundy: bool,
-    line: LineKind,
-    has_details: bool,
-}
-
-/// How much of the line of play to find.
-///
-/// In a win/lose game the line is the fastest win against the slowest loss, which takes a search
-/// of every position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum LineKind {
-    /// None of it.
-    None,
-    /// Its first and last turns; in a win/lose game, only if the game is small.
-    Shortened,
-    /// All of it.
-    Whole,
-}
-
-impl Default for Question {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
-impl Question {
-    /// The value, the totals, the Grundy value and the first 100 best moves, by the fastest solver
-    /// that applies.
-    pub fn new() -> Self {
-        Self::value().best_moves(true).totals(true).grundy(true)
-    }
-
-    /// The value alone.
-    pub fn value() -> Self {
-        Self {
-            solver: None,
-            needs_moves: false,
-            best_moves: false,
-            totals: false,
-            needs_unique_totals: false,
-            grundy: false,
-            line: LineKind::None,
-            has_details: true,
-        }
-    }
-
-    /// Asks this solver.
-    pub fn solver(self, name: &str) -> Self {
-        Self { solver: Some(name.into()), ..self }
-    }
-
-    /// Passes over solvers that give only the value.
-    pub fn needs_moves(self) -> Self {
-        Self { needs_moves: true, ..self }
-    }
-
-    /// Sets whether to find the best moves.
-    pub fn best_moves(self, best_moves: bool) -> Self {
-        Self { best_moves, ..self }
-    }
-
-    /// Sets whether to find both totals.
-    pub fn totals(self, totals: bool) -> Self {
-        Self { totals, ..self }
-    }
-
-    /// Sets whether to refuse totals that differ between optimal lines. Otherwise they are those
-    /// of the reported line.
-    pub fn unique_totals(self, needs_unique_totals: bool) -> Self {
-        Self { needs_unique_totals, ..self }
-    }
-
-    /// Sets whether to find the Grundy value, where the solver knows those.
-    pub fn grundy(self, grundy: bool) -> Self {
-        Self { grundy, ..self }
-    }
-
-    /// Sets how much of the line to find.
-    pub fn line(self, line: LineKind) -> Self {
-        Self { line, ..self }
-    }
-
-    /// Sets whether moves come with their details, as they do by default, or by name alone.
-    pub fn details(self, has_details: bool) -> Self {
-        Self { has_details, ..self }
-    }
-
-    fn keep(&self) -> Keep {
-        Keep { line: self.line, has_details: self.has_details }
-    }
-}
-
-impl<G: Game<Value: Verdict>> Typed<'_, G> {
+impl<G: Game> Typed<'_, G> {
     pub(super) fn report(&mut self, question: &Question) -> Result<Report, Error> {
-        self.solved = None;
-        let game = self.game;
-        let (mut report, solved) = self.with_solver(question.solver.as_deref(), |method| {
-            if question.needs_moves {
-                method.require_moves()?;
-            }
-            let started = Instant::now();
-            let Answer { value, mut solution } = method.solve(game, &self.limits)?;
-            let mut report = self.outline(game, &method.name, value, started, question);
-            if let Some(solution) = &mut solution {
-                self.add_moves(game, (&method.name, solution), question, &mut report)?;
-            }
-            Ok((report, solution.map(|solution| (method.name.as_str(), solution))))
-        })?;
-        self.solved = solved;
-
-        if self.solved.is_none() && (question.best_moves || needs_line(question, &report)) {
-            let lacking = |cause: game_core::Error| match cause {
-                _ if cause.is_limit() => Error::Moves { solver: report.solver.clone(), cause },
-                _ => cause.into(),
-            };
-            let (name, mut solution) = self.fastest_solution().map_err(lacking)?;
-            let expected = Worth::of(solution.value());
-            let got = report.margin.map_or(Worth::of(report.winner.outcome()), Worth::of);
-            if got != expected {
-                return Err(Error::Disagreement { solver: report.solver, got, expected });
-            }
-            self.add_moves(game, (name, &mut solution), question, &mut report)?;
-            self.solved = Some((name, solution));
+        (self.solved, self.distances) = (None, None);
+        // A Grundy value that is only welcome must not start a search.
+        let is_wanted = |candidate: &Candidate<'_, G>| {
+            let searches =
+                candidate.is_helper() && candidate.abilities().contains(Abilities::GRUNDY);
+            !searches || question.needs_grundy || !question.grundy
+        };
+        let needs = if question.needs_moves { Abilities::MOVES } else { Abilities::empty() };
+        let started = Instant::now();
+        let planner = self.planner(self.game, is_wanted).needs(needs);
+        let mut solution = self.solve_by(planner, question.solver.as_deref())?;
+        let (solver, abilities) = chosen(&solution);
+        let mut report = self.outline(self.game, solver, solution.value(), started, question);
+        if !abilities.contains(Abilities::MOVES)
+            && (question.best_moves || needs_line(question, &report))
+        {
+            confirm(&mut solution, &self.game.start(), &report.solver)?;
         }
-        self.add_fastest_line(game, question, &mut report)?;
-        Ok(report)
+        let completed = self.complete(self.game, &mut solution, question, &mut report);
+        self.solved = Some(solution);
+        completed.map(|()| report)
     }
 
     pub(super) fn report_other(
@@ -169,35 +50,31 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
     ) -> Result<Report, Error> {
         let (description, limits) = (self.description, self.limits.clone());
         let (game, _footprint) = &description.build(input, flags, &limits)?;
-        let is_shared = |(name, _): &mut (&str, _)| {
+        let is_shared = |solution: &mut Solution<'_, G>| {
             description.info.shares_solutions
-                && question.solver.as_ref().is_none_or(|wanted| wanted == name)
+                && !question.needs_grundy
+                && question.solver.as_ref().is_none_or(|wanted| *wanted == chosen(solution).0)
         };
-        let afresh = || Typed::new(description, game, None, &limits).report(question);
-        let Some((name, mut solution)) = self.solved.take_if(is_shared) else { return afresh() };
+        let Some(mut solution) = self.solved.take_if(is_shared) else {
+            return Typed::new(description, game, None, &limits).report(question);
+        };
         let started = Instant::now();
-        let report = solution.value_of(&game.start()).and_then(|value| {
-            let mut report = self.outline(game, name, value, started, question);
-            self.add_moves(game, (name, &mut solution), question, &mut report).map(|()| report)
-        });
-        self.solved = Some((name, solution));
-        if report.as_ref().is_err_and(is_unsuited) {
-            return afresh();
-        }
-        let mut report = report.map_err(|cause| Error::Solver {
-            solver: name.into(),
-            cause: Box::new(cause),
-            alternative: None,
-        })?;
-        self.add_fastest_line(game, question, &mut report)?;
-        Ok(report)
+        let report = solution
+            .value_of(&game.start())
+            .map_err(|cause| self.blame(cause, false))
+            .and_then(|value| {
+                let mut report = self.outline(game, chosen(&solution).0, value, started, question);
+                self.complete(game, &mut solution, question, &mut report).map(|()| report)
+            });
+        self.solved = Some(solution);
+        report
     }
 
     /// All of a report that follows from the value.
     fn outline(
         &self,
         game: &G,
-        solver: &str,
+        solver: String,
         value: G::Value,
         started: Instant,
         question: &Question,
@@ -211,7 +88,7 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
         });
         Report {
             game: description.info.name.clone(),
-            solver: solver.into(),
+            solver,
             winner: Winner::of(value.outcome()),
             margin: value.margin(),
             totals: sum.zip(value.margin()).map(|(sum, margin)| Totals::sharing(sum, margin)),
@@ -222,27 +99,50 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
             seconds,
             line: None,
             distance: None,
+            explanation: None,
             has_moves: has_moves(game, &game.start()),
             is_cooperative: description.taker.is_some(),
         }
     }
 
-    fn add_moves(
-        &self,
+    /// Adds all that takes more than the value.
+    fn complete(
+        &mut self,
         game: &G,
-        (solver, solution): (&str, &mut Solution<'_, G>),
+        solution: &mut Solution<'_, G>,
+        question: &Question,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        let added = self.add_moves(game, solution, question, report);
+        added.map_err(|cause| self.blame(cause, question.solver.is_some()))?;
+        if !G::Value::HAS_POINTS && question.line != LineKind::None {
+            self.add_fastest_line(game, solution, question, report)?;
+        }
+        report.explanation = question.explain.then(|| solution.explain().to_string());
+        Ok(())
+    }
+
+    fn add_moves(
+        &mut self,
+        game: &G,
+        solution: &mut Solution<'_, G>,
         question: &Question,
         report: &mut Report,
     ) -> Result<(), game_core::Error> {
-        let start = game.start();
-        if question.grundy {
+        let (start, keep) = (game.start(), Keep::of(question));
+        let may_know =
+            |own: Abilities| own.contains(Abilities::GRUNDY) || !own.contains(Abilities::ENGINE);
+        if question.needs_grundy || (question.grundy && may_know(chosen(solution).1)) {
             report.grundy = solution.grundy_of(&start)?;
         }
+        if question.needs_distance {
+            report.distance = solution.distance_of(&start)?;
+        }
         if question.best_moves {
-            let best = self.ranked_best_moves((solver, solution), &start, MOST_BEST_MOVES + 1)?;
-            report.truncated = best.len() > MOST_BEST_MOVES;
-            let name = |mv| question.keep().name(self.description, game, &start, mv);
-            report.best_moves = best.iter().take(MOST_BEST_MOVES).map(name).collect();
+            let best;
+            (best, report.truncated) = self.first_best_moves(solution, &start)?;
+            report.best_moves =
+                best.iter().map(|mv| keep.name(self.description, game, &start, mv)).collect();
         }
         if needs_line(question, report) {
             if question.needs_unique_totals
@@ -253,48 +153,80 @@ impl<G: Game<Value: Verdict>> Typed<'_, G> {
                     "optimal lines of play differ in their totals here, and only their margin is the same; ask for the margin, or for one line",
                 ));
             }
-            let (line, totals) =
-                transcribe(self.description, game, solution, question.keep(), &self.limits)?;
+            let (line, totals) = transcribe(self.description, game, solution, keep, &self.limits)?;
             report.totals = Some(totals);
             report.line = (question.line != LineKind::None).then_some(line);
         }
         Ok(())
     }
 
-    fn add_fastest_line(
+    /// With whether there may be more.
+    fn first_best_moves(
         &mut self,
+        solution: &mut Solution<'_, G>,
+        start: &G::Position,
+    ) -> Result<(Vec<G::Move>, bool), game_core::Error> {
+        let is_endless = |attempt: &Attempt| attempt.failure() == Some(&game_core::Error::Endless);
+        let may_not_end = !G::Value::HAS_POINTS && solution.attempts().iter().any(is_endless);
+        let allowance = if may_not_end { Limits::new().time(PATIENCE) } else { Limits::new() };
+        match allowance.question(|| self.best_moves_by(solution, start, MOST_BEST_MOVES + 1)) {
+            Ok(mut best) => {
+                let has_more = best.drain(best.len().min(MOST_BEST_MOVES)..).count() > 0;
+                Ok((best, has_more))
+            }
+            Err(error) if may_not_end && (error.is_limit() || error.is_of_rules()) => {
+                check_limits()?;
+                Ok((solution.optimal_move(start)?.into_iter().collect(), true))
+            }
+            Err(error) => Err(error),
+        }
+    }
+
+    fn add_fastest_line(
+        &self,
         game: &G,
+        solution: &mut Solution<'_, G>,
         question: &Question,
         report: &mut Report,
     ) -> Result<(), Error> {
-        if G::Value::HAS_POINTS || question.line == LineKind::None {
-            return Ok(());
-        }
-        let (description, keep) = (self.description, question.keep());
-        if let Some((TIERS, solution)) = &mut self.solved
-            && std::ptr::eq(game, self.game)
-        {
-            report.line = Some(transcribe(description, game, solution, keep, &self.limits)?.0);
-            report.distance = solution.distance()?;
-            return Ok(());
-        }
-        let is_optional = question.line != LineKind::Whole;
-        let limits = match self.limits.clone() {
-            limits if is_optional => limits.memory(CHEAP_LINE_BYTES),
-            limits => limits,
-        };
-        (self.announce)("distance");
-        let found = G::Value::with_distance(game, &limits).and_then(|mut solution| {
-            let (line, _) = transcribe(description, game, &mut solution, keep, &self.limits)?;
-            report.distance = solution.distance()?;
-            report.line = Some(line);
+        let mut write = |solution: &mut Solution<'_, G>| {
+            let (line, _) =
+                transcribe(self.description, game, solution, Keep::of(question), &self.limits)?;
+            (report.line, report.distance) = (Some(line), solution.distance()?);
             Ok(())
-        });
+        };
+        let is_optional = question.line != LineKind::Whole;
+        let found =
+            if chosen(solution).1.contains(Abilities::DISTANCES) && std::ptr::eq(game, self.game) {
+                write(solution)
+            } else {
+                let limits = if is_optional {
+                    self.limits.clone().memory(CHEAP_LINE_BYTES)
+                } else {
+                    self.limits.clone()
+                };
+                self.by_distance(game).limits(&limits).solve().and_then(|mut own| write(&mut own))
+            };
         match found {
             Err(cause) if !is_optional => Err(Error::Line(cause)),
             Err(cause) if !cause.is_limit() => Err(cause.into()),
             _ => Ok(()),
         }
+    }
+}
+
+/// Holds a `solver` that gives only the value to the engine that is to give the moves.
+fn confirm<G: Game>(
+    solution: &mut Solution<'_, G>,
+    start: &G::Position,
+    solver: &str,
+) -> Result<(), Error> {
+    let (solver, got) = (solver.into(), Worth::of(solution.value()));
+    match solution.value_of(start).map(Worth::of) {
+        Ok(expected) if expected == got => Ok(()),
+        Ok(expected) => Err(Error::Disagreement { solver, got, expected }),
+        Err(cause) if cause.is_limit() => Err(Error::Moves { solver, cause }),
+        Err(cause) => Err(cause.into()),
     }
 }
 

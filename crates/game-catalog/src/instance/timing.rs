@@ -3,10 +3,10 @@
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use game_core::{Cancel, Error, Meter, Progress};
+use game_core::{Cancel, Error, Meter, Progress, catch};
 
-use super::choice::is_unsuited;
-use crate::{Instance, Worth, text};
+use super::handle::{BUILT_IN, Instance};
+use crate::{Worth, text};
 
 /// A solver's progress says little about its finish before it has run this long.
 const BEFORE_PROJECTING: Duration = Duration::from_millis(250);
@@ -38,7 +38,7 @@ pub struct Skip {
 impl Skip {
     /// Whether the solver does not cover these rules, however long it is given.
     pub fn is_unsuited(&self) -> bool {
-        is_unsuited(&self.cause)
+        self.cause.is_unsuited()
     }
 }
 
@@ -91,10 +91,10 @@ impl Instance {
         };
         let sample = || {
             let started = Instant::now();
-            let entered = self.1.iter().find(|(name, _)| name == solver);
+            let entered = self.entrants.iter().find(|(name, _)| name == solver);
             let value = entered.map_or_else(
-                || game.value_by(solver.trim_start_matches(super::BUILT_IN), &limits),
-                |(_, value)| value(&limits),
+                || game.value_by(solver.trim_start_matches(BUILT_IN), &limits),
+                |(_, value)| catch(|| value(&limits)),
             );
             value.map(|value| (value, started.elapsed().as_secs_f64()))
         };

@@ -4,10 +4,10 @@ use std::collections::VecDeque;
 
 use game_core::{Error, Game, Limits, Meter, Player, Solution, Value};
 
-use super::has_moves;
-use crate::description::Engines;
+use super::question::{LineKind, Question};
+use super::typed::has_moves;
 use crate::reports::Recorder;
-use crate::{Description, Line, LineKind, NamedMove, Totals, Verdict};
+use crate::{Description, Line, NamedMove, Totals};
 
 /// A shortened line keeps this many turns at its start, and at its end.
 const HEAD: u64 = 12;
@@ -16,11 +16,15 @@ const TAIL: usize = 6;
 /// How much of a line to write down.
 #[derive(Clone, Copy)]
 pub(super) struct Keep {
-    pub(super) line: LineKind,
-    pub(super) has_details: bool,
+    line: LineKind,
+    has_details: bool,
 }
 
 impl Keep {
+    pub(super) fn of(question: &Question) -> Self {
+        Self { line: question.line, has_details: question.has_details }
+    }
+
     pub(super) fn name<G: Game>(
         self,
         description: &Description<G>,
@@ -37,7 +41,7 @@ impl Keep {
 }
 
 /// The line of `solution`, and the totals once the last position's own value is added.
-pub(super) fn transcribe<G: Game<Value: Verdict>>(
+pub(super) fn transcribe<G: Game>(
     description: &Description<G>,
     game: &G,
     solution: &mut Solution<'_, G>,

@@ -2,13 +2,13 @@
 
 mod diagram;
 mod line;
+mod named_move;
 mod worth;
-
-use std::fmt;
 
 pub use diagram::{Diagram, MoveArrow, PositionBox};
 pub(crate) use line::Recorder;
 pub use line::{Line, Turn};
+pub use named_move::NamedMove;
 use serde::{Serialize, Serializer};
 pub use worth::{Totals, Winner, Worth};
 
@@ -43,9 +43,12 @@ pub struct Report {
     /// The line of play, if it was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<Line>,
-    /// The plies of the fastest win, where the line measured that.
+    /// The plies of the fastest win, if that was asked for or the line measured it.
     #[serde(skip)]
     pub distance: Option<u64>,
+    /// What ran and why, in a few lines, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<String>,
     /// Whether the first player has any move.
     #[serde(skip)]
     pub has_moves: bool,
@@ -68,25 +71,4 @@ pub struct Figure {
 
 fn by_field<S: Serializer>(figures: &[Figure], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(figures.iter().map(|figure| (&figure.field, figure.value)))
-}
-
-/// A move in words. It displays with its detail, and serialises as its name alone.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(transparent)]
-#[non_exhaustive]
-pub struct NamedMove {
-    /// What players type.
-    pub name: String,
-    /// What it does in its position, such as the coin that it takes.
-    #[serde(skip)]
-    pub detail: Option<String>,
-}
-
-impl fmt::Display for NamedMove {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.detail {
-            Some(detail) => write!(f, "{} ({detail})", self.name),
-            None => f.write_str(&self.name),
-        }
-    }
 }

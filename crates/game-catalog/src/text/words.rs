@@ -2,19 +2,13 @@
 
 use std::fmt::{Display, Write};
 
+use game_core::grouped;
+
 pub fn count(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(u64::MAX) {
         1 => format!("1 {noun}"),
         count if noun == "ply" => format!("{} plies", grouped(count)),
         count => format!("{} {noun}s", grouped(count)),
-    }
-}
-
-/// A number with its digits in groups of three.
-pub fn grouped(number: u64) -> String {
-    match number / 1000 {
-        0 => number.to_string(),
-        thousands => format!("{},{:03}", grouped(thousands), number % 1000),
     }
 }
 

@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 
 use super::rules::{Behaviour, MOST_POSITIONS, compare_engines, explore, explore_with};
 use crate::engines::{Bounds, checked_slot, slot_below};
-use crate::search::try_moves;
 use crate::of_game::StepOf;
+use crate::search::try_moves;
 use crate::tiered::{checked_place, each_step_down};
 use crate::{Error, Game, Grid, Grundy, Impartial, Layered, Outcome, Sweep, Tabulate, Tiered};
 

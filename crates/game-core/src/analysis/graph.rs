@@ -75,7 +75,11 @@ pub fn position_graph<G: Game>(
     limits.question(|| catch(|| lay_out(game, most_nodes, limits)))
 }
 
-fn lay_out<G: Game>(game: &G, most_nodes: usize, limits: &Limits) -> Result<PositionGraph<G>, Error> {
+fn lay_out<G: Game>(
+    game: &G,
+    most_nodes: usize,
+    limits: &Limits,
+) -> Result<PositionGraph<G>, Error> {
     let meter = &mut Meter::new(limits);
     let (mut nodes, mut edges) = (Memo::new(meter), meter.buffer());
     let intern = |nodes: &mut Memo<_, _>, position: G::Position, meter: &mut Meter| {

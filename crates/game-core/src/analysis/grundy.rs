@@ -66,8 +66,7 @@ impl<G: Impartial> GrundyValues<'_, G> {
 
     /// The value of any position.
     pub fn value_of(&mut self, position: &G::Position) -> Result<u32, Error> {
-        self.meter
-            .timed(&mut self.stats, |meter| self.search.grundy(position, meter))
+        self.meter.timed(&mut self.stats, |meter| self.search.grundy(position, meter))
     }
 
     /// The first winning move from the start, or `None` if the start is lost.
@@ -115,4 +114,3 @@ impl<G: Impartial> fmt::Debug for GrundyValues<'_, G> {
         f.debug_struct("GrundyValues").field("value", &self.value).finish_non_exhaustive()
     }
 }
-

@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use crate::engines::retrograde;
 use crate::lane::Encoded;
-use crate::search::{Memo, hash, try_moves};
 use crate::of_game::StepOf;
+use crate::search::{Memo, hash, try_moves};
 use crate::{Error, Game, Limits, Meter, Minimax, Negamax, Solution, catch};
 
 pub(super) const MOST_POSITIONS: u32 = 100_000;

@@ -35,7 +35,10 @@ impl<'g, G: Game<Value = Outcome>> Distance<'g, G> {
 }
 
 /// For generic code that has checked that the game is not scored.
-pub(crate) fn solver<G: Game>(game: &G, meter: &mut Meter) -> Result<impl Solver<G> + use<G>, Error> {
+pub(crate) fn solver<G: Game>(
+    game: &G,
+    meter: &mut Meter,
+) -> Result<impl Solver<G> + use<G>, Error> {
     Walk::<G, Ranks>::new(game, game.estimated_positions(), meter)
 }
 

@@ -25,17 +25,31 @@ impl<'g, G: Game> Search<'g, G> {
         Ok(Self { walk: Walk::new(&parts, estimate, meter)?, parts })
     }
 
-    pub(crate) fn grundy(&mut self, position: &G::Position, meter: &mut Meter) -> Result<u32, Error> {
+    pub(crate) fn grundy(
+        &mut self,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<u32, Error> {
         self.walk.result_of(&self.parts, position, (), Options(meter.buffer()), meter)
     }
 }
 
 impl<G: Game> Solver<G> for Search<'_, G> {
-    fn value_of(&mut self, _: &G, position: &G::Position, meter: &mut Meter) -> Result<G::Value, Error> {
+    fn value_of(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<G::Value, Error> {
         Ok(G::Value::from_outcome(Outcome::win_if(self.grundy(position, meter)? != 0)))
     }
 
-    fn grundy_of(&mut self, _: &G, position: &G::Position, meter: &mut Meter) -> Result<Option<u64>, Error> {
+    fn grundy_of(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
         Ok(Some(self.grundy(position, meter)?.into()))
     }
 }

@@ -1,8 +1,8 @@
 //! The reference engine.
 
-use crate::of_game::shown;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::LaneOf;
+use crate::of_game::shown;
 use crate::search::{Backup, Walk, end_value};
 use crate::{Error, Game, Limits, Meter, Player, Solution, Solver, Step};
 
@@ -35,7 +35,10 @@ impl<'g, G: Game> Minimax<'g, G> {
     }
 }
 
-pub(crate) fn solver<G: Game>(game: &G, meter: &mut Meter) -> Result<impl Solver<G> + use<G>, Error> {
+pub(crate) fn solver<G: Game>(
+    game: &G,
+    meter: &mut Meter,
+) -> Result<impl Solver<G> + use<G>, Error> {
     Walk::<G, Sides>::new(game, game.estimated_positions(), meter)
 }
 

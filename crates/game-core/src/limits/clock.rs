@@ -47,7 +47,8 @@ impl Clock {
         let outer = CURRENT.with_borrow(Clone::clone);
         let (old_deadline, old_cancels) =
             outer.as_ref().map_or((None, &[][..]), |outer| (outer.deadline, &outer.cancels[..]));
-        let is_new = |cancel: &&Cancel| old_cancels.iter().all(|old| !Arc::ptr_eq(&old.0, &cancel.0));
+        let is_new =
+            |cancel: &&Cancel| old_cancels.iter().all(|old| !Arc::ptr_eq(&old.0, &cancel.0));
         let deadline = deadline.into_iter().chain(old_deadline).min();
         if deadline == old_deadline && !cancels.iter().any(|cancel| is_new(&cancel)) {
             return outer;

@@ -111,4 +111,3 @@ impl fmt::Debug for Limits {
             .finish_non_exhaustive()
     }
 }
-

@@ -76,7 +76,7 @@ impl<'g, G: Game> Planner<'g, G> {
         self
     }
 
-    /// Passes over candidates without these abilities, even for the value of the start.
+    /// Passes over candidates without these abilities, for values, moves and lines of play.
     pub fn needs(mut self, abilities: Abilities) -> Self {
         self.wishes.needs = abilities;
         self

@@ -8,10 +8,8 @@ use crate::engines::{distance, grundy, minimax, negamax, retrograde};
 use crate::lane::Encoded;
 use crate::{Abilities, Error, Game, Limits, Meter, Solution, Solver};
 
-type Prepare<'c, G> = dyn for<'g> Fn(&'g G, &mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error>
-    + Send
-    + Sync
-    + 'c;
+type Prepare<'c, G> =
+    dyn for<'g> Fn(&'g G, &mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error> + Send + Sync + 'c;
 
 /// A named way to build a [`Solver`], with what that can do. Clones share it.
 ///
@@ -61,9 +59,10 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     pub fn engines() -> Vec<Self> {
         let search = Abilities::MOVES | Abilities::ENGINE;
         let whole = search | Abilities::EVERY_POSITION;
-        let negamax = Self::new("negamax", if G::Value::SCORED { whole } else { search }, |game, meter| {
-            negamax::plain(game, true, meter)
-        });
+        let negamax =
+            Self::new("negamax", if G::Value::SCORED { whole } else { search }, |game, meter| {
+                negamax::plain(game, true, meter)
+            });
         if G::Value::SCORED {
             return vec![negamax];
         }
@@ -121,7 +120,11 @@ impl<G: Game> Candidate<'_, G> {
     }
 
     /// Builds its solver.
-    pub fn prepare<'g>(&self, game: &'g G, meter: &mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error> {
+    pub fn prepare<'g>(
+        &self,
+        game: &'g G,
+        meter: &mut Meter,
+    ) -> Result<Box<dyn Solver<G> + 'g>, Error> {
         (self.prepare)(game, meter)
     }
 }

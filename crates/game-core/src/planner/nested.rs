@@ -29,7 +29,12 @@ impl<'g, G: Game> Nested<'g, G> {
 }
 
 impl<G: Game> Solver<G> for Nested<'_, G> {
-    fn value_of(&mut self, game: &G, position: &G::Position, meter: &mut Meter) -> Result<G::Value, Error> {
+    fn value_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<G::Value, Error> {
         // A solver need not keep what it has found, and the start is asked for first.
         if std::mem::take(&mut self.is_fresh) && *position == game.start() {
             return Ok(self.solution.value());
@@ -37,19 +42,40 @@ impl<G: Game> Solver<G> for Nested<'_, G> {
         self.ask(meter, |solver, game, meter| solver.value_of(game, position, meter))
     }
 
-    fn distance_of(&mut self, _: &G, position: &G::Position, meter: &mut Meter) -> Result<Option<u64>, Error> {
+    fn distance_of(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
         self.ask(meter, |solver, game, meter| solver.distance_of(game, position, meter))
     }
 
-    fn grundy_of(&mut self, _: &G, position: &G::Position, meter: &mut Meter) -> Result<Option<u64>, Error> {
+    fn grundy_of(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
         self.ask(meter, |solver, game, meter| solver.grundy_of(game, position, meter))
     }
 
-    fn best_moves(&mut self, _: &G, position: &G::Position, most: usize, meter: &mut Meter) -> Result<Vec<G::Move>, Error> {
+    fn best_moves(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        most: usize,
+        meter: &mut Meter,
+    ) -> Result<Vec<G::Move>, Error> {
         self.ask(meter, |solver, game, meter| solver.best_moves(game, position, most, meter))
     }
 
-    fn optimal_move(&mut self, _: &G, position: &G::Position, meter: &mut Meter) -> Result<Option<G::Move>, Error> {
+    fn optimal_move(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<G::Move>, Error> {
         self.ask(meter, |solver, game, meter| solver.optimal_move(game, position, meter))
     }
 
@@ -61,11 +87,21 @@ impl<G: Game> Solver<G> for Nested<'_, G> {
         self.solution.scope()
     }
 
-    fn for_each_position(&mut self, _: &G, visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>, meter: &mut Meter) -> Result<(), Error> {
+    fn for_each_position(
+        &mut self,
+        _: &G,
+        visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         self.ask(meter, |solver, game, meter| solver.for_each_position(game, visit, meter))
     }
 
-    fn line(&mut self, _: &G, playout: &mut Playout<'_, G>, meter: &mut Meter) -> Result<(), Error> {
+    fn line(
+        &mut self,
+        _: &G,
+        playout: &mut Playout<'_, G>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         self.ask(meter, |solver, game, meter| solver.line(game, playout, meter))
     }
 }

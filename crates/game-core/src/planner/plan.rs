@@ -84,12 +84,17 @@ impl<'g, G: Game> Plan<'g, G> {
         mut work: impl FnMut(&mut dyn Solver<G>, &mut Meter) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let is_first = !self.record.has_answer();
-        needs |= if is_first { self.wishes.needs } else { Abilities::MOVES };
+        if !needs.intersects(MEASURES) {
+            needs |= self.wishes.needs;
+        }
+        needs.set(Abilities::MOVES, !is_first || needs.contains(Abilities::MOVES));
         if self.has_cycles && !needs.contains(Abilities::GRUNDY) {
             needs |= Abilities::CYCLES;
         }
-        let is_able = |slot: &Slot<'g, G>| slot.is_named && slot.candidate.abilities().contains(needs);
-        let is_for_named = self.wishes.solver.is_some() && (is_first || self.slots.iter().any(is_able));
+        let is_able =
+            |slot: &Slot<'g, G>| slot.is_named && slot.candidate.abilities().contains(needs);
+        let is_for_named =
+            self.wishes.solver.is_some() && (is_first || self.slots.iter().any(is_able));
         let mut answer = None;
         let mut work = |solver: &mut dyn Solver<G>, meter: &mut Meter| {
             work(solver, meter).map(|found| answer = Some(found))
@@ -125,7 +130,11 @@ impl<'g, G: Game> Plan<'g, G> {
             }
             let error = match forecast.and_then(|_| self.run(place, question, meter)) {
                 Ok(()) => {
-                    let usual = if question.is_for_named { Reason::Named } else { Reason::Needs(question.needs) };
+                    let usual = if question.is_for_named {
+                        Reason::Named
+                    } else {
+                        Reason::Needs(question.needs)
+                    };
                     self.record.note(place, Ok(reason.unwrap_or(usual)));
                     return Ok(());
                 }
@@ -171,7 +180,8 @@ impl<'g, G: Game> Plan<'g, G> {
         let waited = *self.slots[place].waited.get_or_insert_default();
         if waited < time.max(patience) && !patience.is_zero() {
             let (started, reason) = (Instant::now(), Some(Reason::Quick(patience, time)));
-            let result = meter.trial(patience, |meter| self.ask_from(place + 1, question, reason, meter));
+            let result =
+                meter.trial(patience, |meter| self.ask_from(place + 1, question, reason, meter));
             self.slots[place].waited = Some(waited + started.elapsed());
             match result {
                 Ok(()) => return Ok(true),
@@ -188,7 +198,12 @@ impl<'g, G: Game> Plan<'g, G> {
         }
     }
 
-    fn run(&mut self, place: usize, question: &mut Question<'_, G>, meter: &mut Meter) -> Result<(), Error> {
+    fn run(
+        &mut self,
+        place: usize,
+        question: &mut Question<'_, G>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         self.announce(place);
         let solver = self.slots[place].solver.as_deref_mut();
         solver.map_or(Ok(()), |solver| catch(|| (question.work)(solver, meter)))
@@ -227,7 +242,8 @@ impl<'g, G: Game> Plan<'g, G> {
                 let goes_on = !is_hopeless || *error == Error::Endless;
                 if goes_on {
                     self.has_cycles |= !question.needs.intersects(MEASURES);
-                    (question.needs, question.is_for_named) = (question.needs | Abilities::CYCLES, false);
+                    (question.needs, question.is_for_named) =
+                        (question.needs | Abilities::CYCLES, false);
                     slot.is_out = true;
                     slot.solver.take_if(|_| is_search);
                 }
@@ -274,7 +290,8 @@ impl<'g, G: Game> Plan<'g, G> {
             !slot.candidate.abilities().contains(Abilities::ENGINE)
                 && slot.candidate.abilities().contains(Abilities::MOVES)
         };
-        let mut own = self.slots.iter_mut().filter(is_hand_written).filter_map(|slot| slot.solver.as_mut());
+        let mut own =
+            self.slots.iter_mut().filter(is_hand_written).filter_map(|slot| slot.solver.as_mut());
         if let Some(solver) = own.next()
             && let Some(measure) = of(&mut **solver, meter)?
         {
@@ -289,23 +306,45 @@ impl<'g, G: Game> Plan<'g, G> {
     /// The first solver at hand that has a list of positions of its own.
     fn lister(&self) -> Option<usize> {
         self.slots.iter().position(|Slot { candidate, solver, .. }| {
-            let is_whole = candidate.abilities().contains(Abilities::EVERY_POSITION | Abilities::DISTANCES);
+            let is_whole =
+                candidate.abilities().contains(Abilities::EVERY_POSITION | Abilities::DISTANCES);
             !candidate.is_helper()
-                && solver.as_ref().is_some_and(|solver| is_whole || solver.scope() != Scope::Reachable)
+                && solver
+                    .as_ref()
+                    .is_some_and(|solver| is_whole || solver.scope() != Scope::Reachable)
         })
     }
 }
 
 impl<G: Game> Solver<G> for Plan<'_, G> {
-    fn value_of(&mut self, game: &G, position: &G::Position, meter: &mut Meter) -> Result<G::Value, Error> {
-        self.ask(position, Abilities::empty(), meter, |solver, meter| solver.value_of(game, position, meter))
+    fn value_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<G::Value, Error> {
+        self.ask(position, Abilities::empty(), meter, |solver, meter| {
+            solver.value_of(game, position, meter)
+        })
     }
 
-    fn distance_of(&mut self, game: &G, position: &G::Position, meter: &mut Meter) -> Result<Option<u64>, Error> {
-        self.measure(position, Abilities::DISTANCES, meter, |solver, meter| solver.distance_of(game, position, meter))
+    fn distance_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        self.measure(position, Abilities::DISTANCES, meter, |solver, meter| {
+            solver.distance_of(game, position, meter)
+        })
     }
 
-    fn grundy_of(&mut self, game: &G, position: &G::Position, meter: &mut Meter) -> Result<Option<u64>, Error> {
+    fn grundy_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
         let found = self.measure(position, Abilities::GRUNDY, meter, |solver, meter| {
             solver.grundy_of(game, position, meter)
         });
@@ -326,19 +365,34 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         most: usize,
         meter: &mut Meter,
     ) -> Result<Vec<G::Move>, Error> {
-        self.ask(position, Abilities::MOVES, meter, |solver, meter| solver.best_moves(game, position, most, meter))
+        self.ask(position, Abilities::MOVES, meter, |solver, meter| {
+            solver.best_moves(game, position, most, meter)
+        })
     }
 
-    fn optimal_move(&mut self, game: &G, position: &G::Position, meter: &mut Meter) -> Result<Option<G::Move>, Error> {
-        self.ask(position, Abilities::MOVES, meter, |solver, meter| solver.optimal_move(game, position, meter))
+    fn optimal_move(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<G::Move>, Error> {
+        self.ask(position, Abilities::MOVES, meter, |solver, meter| {
+            solver.optimal_move(game, position, meter)
+        })
     }
 
     fn remarks(&self) -> Vec<String> {
-        self.slots.iter().filter_map(|slot| slot.solver.as_ref()).flat_map(|solver| solver.remarks()).collect()
+        self.slots
+            .iter()
+            .filter_map(|slot| slot.solver.as_ref())
+            .flat_map(|solver| solver.remarks())
+            .collect()
     }
 
     fn attempts(&self) -> Vec<Attempt> {
-        self.record.attempts(|place| (self.slots[place].candidate.name(), self.slots[place].candidate.abilities()))
+        self.record.attempts(|place| {
+            (self.slots[place].candidate.name(), self.slots[place].candidate.abilities())
+        })
     }
 
     fn scope(&self) -> Scope {
@@ -355,12 +409,18 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         if let Some(solver) = self.lister().and_then(|place| self.slots[place].solver.as_mut()) {
             return solver.for_each_position(game, visit, meter);
         }
-        let describe = |position: &_, meter: &mut _| Ok((self.value_of(game, position, meter)?, None));
+        let describe =
+            |position: &_, meter: &mut _| Ok((self.value_of(game, position, meter)?, None));
         for_each_reachable(game, describe, visit, meter)
     }
 
     /// A solver that takes over goes on from where play has got.
-    fn line(&mut self, game: &G, playout: &mut Playout<'_, G>, meter: &mut Meter) -> Result<(), Error> {
+    fn line(
+        &mut self,
+        game: &G,
+        playout: &mut Playout<'_, G>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         let start = playout.position().clone();
         self.ask(&start, Abilities::MOVES, meter, |solver, meter| solver.line(game, playout, meter))
     }

@@ -27,9 +27,11 @@ impl Reason {
         let [first, named] = ["it is the fastest that applies", "it was asked for"];
         match self {
             Self::Named => named.into(),
-            Self::Needs(needs) => {
-                needed.iter().find(|(ability, _)| needs.contains(*ability)).map_or(first, |own| own.1).into()
-            }
+            Self::Needs(needs) => needed
+                .iter()
+                .find(|(ability, _)| needs.contains(*ability))
+                .map_or(first, |own| own.1)
+                .into(),
             Self::Quick(patience, time) => format!(
                 "it finished within {}, and the next best way would take about {}",
                 about(patience.as_secs_f64()),
@@ -59,7 +61,10 @@ impl Record {
         self.0.iter().any(|(_, result)| result.is_ok())
     }
 
-    pub(super) fn attempts<'a>(&self, describe: impl Fn(usize) -> (&'a str, Abilities)) -> Vec<Attempt> {
+    pub(super) fn attempts<'a>(
+        &self,
+        describe: impl Fn(usize) -> (&'a str, Abilities),
+    ) -> Vec<Attempt> {
         let attempt = |(place, result): &(usize, Result<Reason, Error>)| {
             let (solver, abilities) = describe(*place);
             let reason = match result {
@@ -68,7 +73,7 @@ impl Record {
                 Err(Error::Cycle { position }) => format!("play can return to position {position}"),
                 Err(error) => error.to_string(),
             };
-            Attempt { solver: solver.into(), abilities, has_answered: result.is_ok(), reason }
+            Attempt { solver: solver.into(), abilities, failure: result.clone().err(), reason }
         };
         self.0.iter().map(attempt).collect()
     }

@@ -102,7 +102,9 @@ impl<K: Eq + Hash, T> Memo<K, T> {
         let mut len = first;
         for id in first..self.len() {
             let (key, item) = &self.entries[id as usize];
-            let Ok(mut entry) = self.ids.find_entry(hash(key), |&other| other == id) else { continue };
+            let Ok(mut entry) = self.ids.find_entry(hash(key), |&other| other == id) else {
+                continue;
+            };
             if keep(item) {
                 *entry.get_mut() = len;
                 self.entries.swap(len as usize, id as usize);

@@ -12,9 +12,9 @@ pub(crate) use hashing::hash;
 pub(crate) use memo::{Id, Memo};
 pub(crate) use walk::{Backup, Walk};
 
-use crate::of_game::shown;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::LaneOf;
+use crate::of_game::shown;
 use crate::{Error, Game};
 
 /// [`Game::moves`] with a visitor that can fail.

@@ -155,3 +155,32 @@ impl<V: Value> Graph<V> {
         }
     }
 }
+
+pub(crate) fn cyclic_graphs() -> impl Strategy<Value = Graph<Outcome>> {
+    let edges = prop::collection::vec((any::<usize>(), prop::bool::weighted(0.25)), 0..4);
+    prop::collection::vec((edges, outcomes()), 1..40).prop_map(|nodes| {
+        let step = |&(pick, again): &(usize, bool)| again_if(Step::to(pick % nodes.len()), again);
+        Graph {
+            steps: nodes.iter().map(|(edges, _)| edges.iter().map(step).collect()).collect(),
+            ends: nodes.iter().map(|node| node.1).collect(),
+            width: 1,
+            reach: usize::MAX,
+        }
+    })
+}
+
+/// Round n decides the positions that last n plies.
+pub(crate) fn fixed_point(graph: &Graph<Outcome>) -> Vec<(Outcome, Option<u64>)> {
+    let mut labels = vec![(Outcome::Draw, None); graph.steps.len()];
+    for round in 0..=labels.len() as u64 {
+        let before = labels.clone();
+        for (node, label) in labels.iter_mut().enumerate().filter(|(_, label)| label.1.is_none()) {
+            let after = |step: &Step<usize, Outcome>| {
+                if step.is_again() { before[*step.next()].0 } else { -before[*step.next()].0 }
+            };
+            let outcome = graph.steps[node].iter().map(after).max().unwrap_or(graph.ends[node]);
+            *label = (outcome, (outcome != Outcome::Draw).then_some(round));
+        }
+    }
+    labels
+}

@@ -25,12 +25,22 @@ impl Function {
     /// An empty function that adds to these columns, and its coordinates.
     pub(super) fn new<const N: usize>(columns: Vec<Arc<Column>>) -> (Self, [Number; N]) {
         let (written, _build) = (HashMap::default(), Build::begin());
-        let function = Self { body: Vec::new(), slots: N, labels: 0, written, depth: 0, columns, mistake: None, _build };
+        let function = Self {
+            body: Vec::new(),
+            slots: N,
+            labels: 0,
+            written,
+            depth: 0,
+            columns,
+            mistake: None,
+            _build,
+        };
         (function, std::array::from_fn(|axis| Number::of(Node::Slot(axis))))
     }
 
     pub(super) fn finish(self) -> Result<(Vec<Statement>, Vec<Arc<Column>>), Error> {
-        self.mistake.map_or(Ok((self.body, self.columns)), |mistake| Err(Error::invalid_input(mistake)))
+        self.mistake
+            .map_or(Ok((self.body, self.columns)), |mistake| Err(Error::invalid_input(mistake)))
     }
 
     pub(super) fn refuse(&mut self, mistake: &'static str) -> Atom {
@@ -78,7 +88,9 @@ impl Function {
         let node = match (number.0, number.node()) {
             (Term::Constant(constant), _) => return constant.into(),
             (Term::Invalid(mistake), _) => return self.refuse(mistake),
-            (_, None) => return self.refuse("a number is used outside the rules that it belongs to"),
+            (_, None) => {
+                return self.refuse("a number is used outside the rules that it belongs to");
+            }
             (term, _) if let Some(&(atom, _)) = self.written.get(&term) => return atom,
             (_, Some(node)) => node,
         };
@@ -86,15 +98,24 @@ impl Function {
         let statement = match node {
             Node::Slot(own) => return Atom::Slot(own),
             Node::Op(op, a, b) => Statement::Let(slot, op, self.atom(a), self.atom(b)),
-            Node::Load(column, index) => Statement::Load(slot, self.column(column), self.atom(index)),
-            Node::Select(condition, then, otherwise) => self.select(slot, condition, [then, otherwise]),
+            Node::Load(column, index) => {
+                Statement::Load(slot, self.column(column), self.atom(index))
+            }
+            Node::Select(condition, then, otherwise) => {
+                self.select(slot, condition, [then, otherwise])
+            }
         };
         self.push(statement);
         self.written.insert(number.0, (Atom::Slot(slot), self.depth));
         Atom::Slot(slot)
     }
 
-    fn select(&mut self, slot: Slot, condition: Number, [then, otherwise]: [Number; 2]) -> Statement {
+    fn select(
+        &mut self,
+        slot: Slot,
+        condition: Number,
+        [then, otherwise]: [Number; 2],
+    ) -> Statement {
         // Between two constants it is arithmetic, which parts no batch.
         if let (Term::Constant(a), Term::Constant(b)) = (then.0, otherwise.0)
             && let Some(gap) = a.checked_sub(b)

@@ -45,9 +45,15 @@ impl<const N: usize, V> Moves<N, V> {
     }
 
     /// Has the moves that `each` adds for every number from `first` to `last`, both included.
-    pub fn for_range(&mut self, first: impl Into<Number>, last: impl Into<Number>, each: impl FnOnce(Number, &mut Self)) {
+    pub fn for_range(
+        &mut self,
+        first: impl Into<Number>,
+        last: impl Into<Number>,
+        each: impl FnOnce(Number, &mut Self),
+    ) {
         let first = first.into();
-        let (count, index) = (self.function.atom(last.into() - first + 1), self.function.new_slot());
+        let (count, index) =
+            (self.function.atom(last.into() - first + 1), self.function.new_slot());
         let (label, outer) = self.function.open();
         each(Number::of(Node::Slot(index)) + first, self);
         let body = self.function.close(outer);

@@ -32,7 +32,11 @@ pub struct Condition(pub(super) Number);
 pub(super) enum Term {
     Constant(i64),
     /// A place in the thread's nodes, while those are of this generation.
-    Node { generation: u32, index: u32, depth: u16 },
+    Node {
+        generation: u32,
+        index: u32,
+        depth: u16,
+    },
     /// With what is wrong.
     Invalid(&'static str),
 }
@@ -94,23 +98,33 @@ impl Number {
         let depth = |part: Self| if let Term::Node { depth, .. } = part.0 { depth + 1 } else { 0 };
         let depth = parts.map(depth).into_iter().max().unwrap_or(0);
         if depth > DEEPEST {
-            return Self(Term::Invalid("an expression is nested over 500 deep; use `Numbers::sum`, or a loop"));
+            return Self(Term::Invalid(
+                "an expression is nested over 500 deep; use `Numbers::sum`, or a loop",
+            ));
         }
         NODES.with_borrow_mut(|nodes| {
             nodes.all.push(node);
-            Self(Term::Node { generation: nodes.generation, index: nodes.all.len() as u32 - 1, depth })
+            Self(Term::Node {
+                generation: nodes.generation,
+                index: nodes.all.len() as u32 - 1,
+                depth,
+            })
         })
     }
 
     /// What it is made of, unless it is a constant or belongs to rules that are finished.
     pub(super) fn node(self) -> Option<Node> {
         let Term::Node { generation, index, .. } = self.0 else { return None };
-        NODES.with_borrow(|nodes| (nodes.generation == generation).then(|| nodes.all[index as usize].clone()))
+        NODES.with_borrow(|nodes| {
+            (nodes.generation == generation).then(|| nodes.all[index as usize].clone())
+        })
     }
 
     fn apply(self, op: Op, other: Self) -> Self {
         match (self.0, other.0) {
-            (Term::Constant(a), Term::Constant(b)) if let Some(result) = op.apply(a, b) => result.into(),
+            (Term::Constant(a), Term::Constant(b)) if let Some(result) = op.apply(a, b) => {
+                result.into()
+            }
             _ => Self::of(Node::Op(op, self, other)),
         }
     }

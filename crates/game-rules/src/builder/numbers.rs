@@ -16,7 +16,7 @@ const NO_ROOM: &str = "there is no room to copy the numbers that the rules read"
 /// let coins = Numbers::new(&[1, 2, 3, 7]);
 /// let game = Rules::scored([0], |[gone], moves| {
 ///     moves.for_range(1, (coins.len() - gone).min(3), |take, moves| {
-///         moves.add("take", [gone + take]).number(take).gain(coins.sum(gone, gone + take));
+///         moves.add("take", [gone + take]).number(take).gain(coins.sum_of(gone, take));
 ///     });
 /// })?;
 /// assert_eq!(game.solve()?.value(), -1);
@@ -40,7 +40,9 @@ impl Numbers {
         let copy = || {
             let mut items = Column::with_capacity(rows.iter().map(|row| row.as_ref().len()).sum())?;
             // A short piece is still in the cache after its bounds are found.
-            rows.iter().flat_map(|row| row.as_ref().chunks(2048)).try_for_each(|piece| items.extend(piece))?;
+            rows.iter()
+                .flat_map(|row| row.as_ref().chunks(2048))
+                .try_for_each(|piece| items.extend(piece))?;
             Ok(Arc::new(items))
         };
         Self { items: copy().map_err(|_: game_core::Error| NO_ROOM), sums: OnceLock::new() }
@@ -68,6 +70,12 @@ impl Numbers {
             sums.map(Arc::new).ok_or("a sum of the numbers passes 64 bits; use smaller numbers")
         });
         read(sums, end.into()) - read(sums, start.into())
+    }
+
+    /// The sum of `count` of them, from `start` on.
+    pub fn sum_of(&self, start: impl Into<Number>, count: impl Into<Number>) -> Number {
+        let (start, count) = (start.into(), count.into());
+        if count.0 == Term::Constant(1) { self.at(start) } else { self.sum(start, start + count) }
     }
 }
 

@@ -9,7 +9,10 @@ use game_core::{Candidate, Error, Game, Outcome, Planner, Solution, Step, Value,
 use super::function::Function;
 use super::moves::{Moves, NUMBERS_A_NAME};
 use super::number::Number;
-use crate::{AXES, Axis, Backend, Cell, Edge, Emit, Ending, Fault, Program, Region, Statement, Table, Tabular, Tree};
+use crate::{
+    AXES, Axis, Backend, Cell, Edge, Emit, Ending, Fault, Program, Region, Statement, Table,
+    Tabular, Tree,
+};
 
 /// The rules of a game whose position is `N` integers. `V` is `i64` if it is scored, and else [`Outcome`].
 ///
@@ -27,7 +30,10 @@ pub struct Rules<const N: usize, V = i64> {
 
 impl<const N: usize> Rules<N, i64> {
     /// A game with points. `write` gets the position, and adds its moves. A player who has none gains 0.
-    pub fn scored(start: [impl TryInto<i64>; N], write: impl FnOnce([Number; N], &mut Moves<N, i64>)) -> Result<Self, Error> {
+    pub fn scored(
+        start: [impl TryInto<i64>; N],
+        write: impl FnOnce([Number; N], &mut Moves<N, i64>),
+    ) -> Result<Self, Error> {
         Self::new(start, write, 0)
     }
 }
@@ -50,35 +56,58 @@ impl<const N: usize> Rules<N, Outcome> {
     /// assert_eq!(solution.best_moves_of(&[29], 1)?[0].to_string(), "take 9");
     /// # Ok::<(), game_core::Error>(())
     /// ```
-    pub fn win_lose(start: [impl TryInto<i64>; N], write: impl FnOnce([Number; N], &mut Moves<N, Outcome>)) -> Result<Self, Error> {
+    pub fn win_lose(
+        start: [impl TryInto<i64>; N],
+        write: impl FnOnce([Number; N], &mut Moves<N, Outcome>),
+    ) -> Result<Self, Error> {
         Self::new(start, write, -1)
     }
 }
 
 impl<const N: usize, V: Value> Rules<N, V> {
-    fn new(start: [impl TryInto<i64>; N], write: impl FnOnce([Number; N], &mut Moves<N, V>), end: i64) -> Result<Self, Error> {
+    fn new(
+        start: [impl TryInto<i64>; N],
+        write: impl FnOnce([Number; N], &mut Moves<N, V>),
+        end: i64,
+    ) -> Result<Self, Error> {
         const { assert!(1 <= N && N <= AXES, "a position has one to eight numbers") };
-        let start: Option<Vec<_>> = start.into_iter().map(|number| number.try_into().ok()).collect();
+        let start: Option<Vec<_>> =
+            start.into_iter().map(|number| number.try_into().ok()).collect();
         let start = start.and_then(|start| start.try_into().ok());
-        let start = start.ok_or_else(|| Error::invalid_input("the start passes 63 bits; use smaller numbers"))?;
+        let start = start
+            .ok_or_else(|| Error::invalid_input("the start passes 63 bits; use smaller numbers"))?;
         let (function, position) = Function::new(Vec::new());
         let mut moves = Moves::new(function);
         write(position, &mut moves);
         let (body, columns) = moves.function.finish()?;
-        let tree = Tree { coordinates: N, moves: body, ending: Ending::Constant(end), columns, memory: 0 };
+        let tree =
+            Tree { coordinates: N, moves: body, ending: Ending::Constant(end), columns, memory: 0 };
         let program = Program::new(tree, Backend::Fastest)?;
         Ok(Self { start, program, names: moves.names, grid: None, value: PhantomData })
     }
 
     /// Sets the value for a player who has no move: what that player still gains, or an [`Outcome`].
-    pub fn ending<E: Into<Number>>(self, end: impl FnOnce([Number; N]) -> E) -> Result<Self, Error> {
+    pub fn ending<E: Into<Number>>(
+        self,
+        end: impl FnOnce([Number; N]) -> E,
+    ) -> Result<Self, Error> {
         let (mut function, position) = Function::new(self.program.tree.columns.clone());
         let value = end(position).into();
         let value = function.atom(if V::HAS_POINTS { value } else { value.min(1).max(-1) });
         function.push(Statement::Emit(Emit::new(Vec::new(), value, 0.into())));
         let (body, columns) = function.finish()?;
-        let ending = if let crate::Atom::Constant(value) = value { Ending::Constant(value) } else { Ending::Function(body) };
-        Ok(Self { program: Program::new(Tree { ending, columns, ..self.program.tree }, self.program.backend)?, ..self })
+        let ending = if let crate::Atom::Constant(value) = value {
+            Ending::Constant(value)
+        } else {
+            Ending::Function(body)
+        };
+        Ok(Self {
+            program: Program::new(
+                Tree { ending, columns, ..self.program.tree },
+                self.program.backend,
+            )?,
+            ..self
+        })
     }
 
     /// Says that play stays within these ranges. None is needed to solve the game. With one,
@@ -86,11 +115,17 @@ impl<const N: usize, V: Value> Rules<N, V> {
     pub fn grid(self, ranges: [RangeInclusive<i64>; N]) -> Result<Self, Error> {
         let axis = |range: RangeInclusive<i64>| {
             let (first, last) = range.into_inner();
-            (-(1 << 62) < first && last < 1 << 62).then(|| Axis { first, step: 1, len: last - first + 1 })
+            (-(1 << 62) < first && last < 1 << 62).then(|| Axis {
+                first,
+                step: 1,
+                len: last - first + 1,
+            })
         };
         let grid = ranges.into_iter().map(axis).collect::<Option<_>>().map(Region::new);
         match grid.filter(|grid| grid.contains(&self.start)) {
-            None => Err(Error::invalid_input("a grid must hold the start, and stay within 2^62 of 0")),
+            None => {
+                Err(Error::invalid_input("a grid must hold the start, and stay within 2^62 of 0"))
+            }
             grid => Ok(Self { grid, ..self }),
         }
     }
@@ -117,15 +152,27 @@ impl<const N: usize, V: Value> Rules<N, V> {
 
     #[doc(hidden)]
     pub fn move_of(&self, edge: Edge<'_>) -> Move<N> {
-        let (to, (name, given)) = (std::array::from_fn(|axis| edge.to[axis]), (edge.to[N], &edge.to[N + 1..]));
+        let (to, (name, given)) =
+            (std::array::from_fn(|axis| edge.to[axis]), (edge.to[N], &edge.to[N + 1..]));
         let numbers = std::array::from_fn(|index| given.get(index).map_or(0, |&number| number));
-        Move { name: self.names[name as usize], numbers, count: given.len() as u8, to, gain: edge.gain, again: edge.again }
+        Move {
+            name: self.names[name as usize],
+            numbers,
+            count: given.len() as u8,
+            to,
+            gain: edge.gain,
+            again: edge.again,
+        }
     }
 }
 
 #[cold]
 fn fail(position: &[i64], fault: Fault) -> ! {
-    raise(if fault == Fault::Inexact { Error::overflow(&position) } else { Error::broken(&position, fault.to_string()) })
+    raise(if fault == Fault::Inexact {
+        Error::overflow(&position)
+    } else {
+        Error::broken(&position, fault.to_string())
+    })
 }
 
 impl<const N: usize, V: Value> Game for Rules<N, V> {
@@ -138,11 +185,21 @@ impl<const N: usize, V: Value> Game for Rules<N, V> {
     }
 
     #[inline]
-    fn moves(&self, position: &[i64; N], mut visit: impl FnMut(Move<N>) -> ControlFlow<()>) -> ControlFlow<()> {
+    fn moves(
+        &self,
+        position: &[i64; N],
+        mut visit: impl FnMut(Move<N>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let listed = self.program.moves(position[..].into(), u64::MAX, |edge| {
             let mv = self.move_of(edge);
             if let Some(grid) = self.grid.as_ref().filter(|grid| !grid.contains(&mv.to)) {
-                raise(Error::broken(position, format!("the move {mv} leads to {:?}, outside the grid {grid}; widen the grid", mv.to)));
+                raise(Error::broken(
+                    position,
+                    format!(
+                        "the move {mv} leads to {:?}, outside the grid {grid}; widen the grid",
+                        mv.to
+                    ),
+                ));
             }
             visit(mv)
         });
@@ -157,11 +214,14 @@ impl<const N: usize, V: Value> Game for Rules<N, V> {
 
     fn end(&self, position: &[i64; N]) -> V {
         let value = self.program.end(position[..].into(), u64::MAX);
-        value.and_then(|value| V::from_number(value).ok_or(Fault::Inexact)).unwrap_or_else(|fault| fail(position, fault))
+        value
+            .and_then(|value| V::from_number(value).ok_or(Fault::Inexact))
+            .unwrap_or_else(|fault| fail(position, fault))
     }
 
     fn remarks(&self) -> Vec<String> {
-        let searched = if self.program.is_native() { ", and a search ran them as native code" } else { "" };
+        let searched =
+            if self.program.is_native() { ", and a search ran them as native code" } else { "" };
         vec![format!("The rules are compiled{searched}.")]
     }
 }

@@ -34,10 +34,14 @@ struct Function {
 }
 
 impl Function {
-    fn new(code: &Arc<Code>, write: impl FnOnce(&mut FunctionBuilder<'_>, [Value; 4])) -> Option<Self> {
+    fn new(
+        code: &Arc<Code>,
+        write: impl FnOnce(&mut FunctionBuilder<'_>, [Value; 4]),
+    ) -> Option<Self> {
         let (module, function) = module::compile(write)?;
         // SAFETY: `compile` gave the function this signature, in the host's C convention.
-        let entry = unsafe { mem::transmute::<*const u8, Entry>(module.get_finalized_function(function)) };
+        let entry =
+            unsafe { mem::transmute::<*const u8, Entry>(module.get_finalized_function(function)) };
         Some(Self { entry, module: Mutex::new(Some(module)), code: Arc::clone(code) })
     }
 }
@@ -62,10 +66,15 @@ struct Sink<'a, F> {
     unwinding: Option<Box<dyn Any + Send>>,
 }
 
-unsafe extern "C" fn take<F: FnMut(Edge<'_>) -> ControlFlow<()>>(sink: *mut Sink<'_, F>, numbers: *const i64, count: usize) -> i64 {
+unsafe extern "C" fn take<F: FnMut(Edge<'_>) -> ControlFlow<()>>(
+    sink: *mut Sink<'_, F>,
+    numbers: *const i64,
+    count: usize,
+) -> i64 {
     // SAFETY: these are `run`'s sink and memory, and numbers on the stack of the generated code,
     // which touches none of them until this returns.
-    let (sink, numbers, memory) = unsafe { (&mut *sink, slice::from_raw_parts(numbers, count), &*(*sink).memory) };
+    let (sink, numbers, memory) =
+        unsafe { (&mut *sink, slice::from_raw_parts(numbers, count), &*(*sink).memory) };
     let stops = catch_unwind(AssertUnwindSafe(|| {
         let [gain, again, to @ ..] = numbers else {
             check_limits().unwrap_or_else(|error| raise(error));
@@ -98,15 +107,32 @@ impl NativeMoves {
         visit: &mut F,
     ) -> Result<Result<ControlFlow<()>, Fault>, u64> {
         let Function { entry, code, .. } = &self.0;
-        let (position, memory) = (&position[..code.coordinates], ptr::from_mut(&mut memory[..code.memory]));
-        let mut sink = Sink { visit, memory, visited: 0, iterations_left: most_iterations, is_long: false, unwinding: None };
+        let (position, memory) =
+            (&position[..code.coordinates], ptr::from_mut(&mut memory[..code.memory]));
+        let mut sink = Sink {
+            visit,
+            memory,
+            visited: 0,
+            iterations_left: most_iterations,
+            is_long: false,
+            unwinding: None,
+        };
         // SAFETY: the code reads this many coordinates, checks each address against the memory's
         // length, and calls `take` only with this sink.
-        let status = unsafe { entry(position.as_ptr(), memory.cast(), (&raw mut sink).cast(), take::<F> as *const () as usize) };
+        let status = unsafe {
+            entry(
+                position.as_ptr(),
+                memory.cast(),
+                (&raw mut sink).cast(),
+                take::<F> as *const () as usize,
+            )
+        };
         match (sink.unwinding, status) {
             (Some(payload), _) => resume_unwind(payload),
             (_, moves::FINISHED) => Ok(Ok(ControlFlow::Continue(()))),
-            (_, moves::STOPPED) => Ok(if sink.is_long { Err(Fault::Long) } else { Ok(ControlFlow::Break(())) }),
+            (_, moves::STOPPED) => {
+                Ok(if sink.is_long { Err(Fault::Long) } else { Ok(ControlFlow::Break(())) })
+            }
             _ => Err(sink.visited),
         }
     }
@@ -129,8 +155,15 @@ pub(crate) struct NativeFill<T> {
 impl<T: Word> NativeFill<T> {
     pub(crate) fn new(task: &Task, layout: &Layout) -> Option<Self> {
         assert!(T::BITS >= 32 && task.lens == layout.lens);
-        let function = Function::new(&task.code, |builder, arguments| fill::write::<T>(task, layout, builder, arguments))?;
-        Some(Self { function, layout: layout.clone(), memory: vec![0; task.code.memory], word: PhantomData })
+        let function = Function::new(&task.code, |builder, arguments| {
+            fill::write::<T>(task, layout, builder, arguments)
+        })?;
+        Some(Self {
+            function,
+            layout: layout.clone(),
+            memory: vec![0; task.code.memory],
+            word: PhantomData,
+        })
     }
 
     /// Fills the first of the `ranks`, in a ring that wraps at a power of two. Returns the first
@@ -145,7 +178,12 @@ impl<T: Word> NativeFill<T> {
         // the ring at the masked ranks of such cells below `end`, all of which are asserted to lie
         // within it; and it checks each address against the memory's length.
         let reached = unsafe {
-            (self.function.entry)((&raw const start).cast(), self.memory.as_mut_ptr(), ring.as_mut_ptr().cast(), wrap as usize - 1)
+            (self.function.entry)(
+                (&raw const start).cast(),
+                self.memory.as_mut_ptr(),
+                ring.as_mut_ptr().cast(),
+                wrap as usize - 1,
+            )
         };
         if reached < 0 { (!reached, true) } else { (reached, false) }
     }

@@ -70,24 +70,38 @@ impl Filler<'_> {
     fn next_value(&self, rules: &mut Translator<'_, '_>, emit: &Emit) -> Value {
         let (mut constant_back, mut varying_ahead) = (0_i64, None);
         for (axis, &atom) in emit.to.iter().enumerate() {
-            let (place, weight, len) = (rules.value(atom), self.layout.weights[axis], self.task.lens[axis]);
+            let (place, weight, len) =
+                (rules.value(atom), self.layout.weights[axis], self.task.lens[axis]);
             if emit.inside >> axis & 1 == 0 {
-                rules.assembler.leave_when(place, IntCC::UnsignedGreaterThanOrEqual, len, self.ends.no_value);
+                rules.assembler.leave_when(
+                    place,
+                    IntCC::UnsignedGreaterThanOrEqual,
+                    len,
+                    self.ends.no_value,
+                );
             }
-            if let Some(change) = rules.offset(atom, axis).filter(|change| (-len..len).contains(change)) {
+            if let Some(change) =
+                rules.offset(atom, axis).filter(|change| (-len..len).contains(change))
+            {
                 constant_back -= weight * change;
                 continue;
             }
             let change = rules.assembler.ins().isub(place, self.cell[axis]);
             let ahead = rules.assembler.ins().imul_imm_s(change, weight);
-            varying_ahead = Some(varying_ahead.map_or(ahead, |sum| rules.assembler.ins().iadd(sum, ahead)));
+            varying_ahead =
+                Some(varying_ahead.map_or(ahead, |sum| rules.assembler.ins().iadd(sum, ahead)));
         }
         let assembler = &mut rules.assembler;
         let mut back = assembler.constant(constant_back);
         if varying_ahead.is_some() || !(1..=self.layout.reach).contains(&constant_back) {
             back = varying_ahead.map_or(back, |ahead| assembler.ins().isub(back, ahead));
             let beyond_first = assembler.ins().iadd_imm_s(back, -1);
-            assembler.leave_when(beyond_first, IntCC::UnsignedGreaterThanOrEqual, self.layout.reach, self.ends.stuck);
+            assembler.leave_when(
+                beyond_first,
+                IntCC::UnsignedGreaterThanOrEqual,
+                self.layout.reach,
+                self.ends.stuck,
+            );
         }
         let rank = assembler.ins().isub(self.rank, back);
         let place = assembler.ins().band(rank, self.mask);
@@ -109,7 +123,8 @@ impl Filler<'_> {
         rules.assembler.builder.def_var(self.best, empty);
         rules.function(&code.moves, &cell, self);
 
-        let (ended, unusual) = (rules.assembler.builder.create_block(), rules.assembler.cold_block());
+        let (ended, unusual) =
+            (rules.assembler.builder.create_block(), rules.assembler.cold_block());
         let best = rules.assembler.builder.use_var(self.best);
         rules.assembler.leave_when(best, IntCC::Equal, EMPTY, ended);
         if self.task.scoring == Scoring::Points {
@@ -119,7 +134,9 @@ impl Filler<'_> {
         rules.assembler.leave_when(best, IntCC::SignedGreaterThan, 2 * self.limit, ends.no_value);
         rules.assembler.jump_and_begin(ends.stuck, ended);
         match &code.ending {
-            Ending::Constant(value) => self.emit(rules, &Emit::new(Vec::new(), (*value).into(), 0.into())),
+            Ending::Constant(value) => {
+                self.emit(rules, &Emit::new(Vec::new(), (*value).into(), 0.into()))
+            }
             Ending::Function(end) => rules.function(end, &cell, self),
         }
         rules.assembler.ins().jump(ends.valued, &[]);
@@ -187,16 +204,26 @@ impl Odometer<'_> {
     /// The places of the rank's cell. If the rank has none, it leaves for `skipped`.
     fn cell(&self, assembler: &mut Assembler<'_, '_>, skipped: Block) -> Vec<Value> {
         let Layout { level: weights, pivot, lens, directions, .. } = self.layout;
-        let mut cell: Vec<_> = self.places.iter().map(|&place| assembler.builder.use_var(place)).collect();
+        let mut cell: Vec<_> =
+            self.places.iter().map(|&place| assembler.builder.use_var(place)).collect();
         let mut rest = assembler.builder.use_var(self.level);
-        let slanting: Vec<_> = directions.iter().map(|direction| direction.0).filter(|&axis| weights[axis] != 0).collect();
+        let slanting: Vec<_> = directions
+            .iter()
+            .map(|direction| direction.0)
+            .filter(|&axis| weights[axis] != 0)
+            .collect();
         for &axis in &slanting {
             let share = assembler.ins().imul_imm_s(cell[axis], weights[axis]);
             rest = assembler.ins().isub(rest, share);
         }
         cell[*pivot] = assembler.ins().imul_imm_s(rest, weights[*pivot]);
         if !slanting.is_empty() {
-            assembler.leave_when(cell[*pivot], IntCC::UnsignedGreaterThanOrEqual, lens[*pivot], skipped);
+            assembler.leave_when(
+                cell[*pivot],
+                IntCC::UnsignedGreaterThanOrEqual,
+                lens[*pivot],
+                skipped,
+            );
         }
         cell
     }
@@ -221,16 +248,25 @@ impl Odometer<'_> {
     }
 }
 
-pub(super) fn write<T: Word>(task: &Task, layout: &Layout, builder: &mut FunctionBuilder<'_>, [start, memory, ring, mask]: [Value; 4]) {
+pub(super) fn write<T: Word>(
+    task: &Task,
+    layout: &Layout,
+    builder: &mut FunctionBuilder<'_>,
+    [start, memory, ring, mask]: [Value; 4],
+) {
     let mut offset = 0;
     let mut field = |builder: &mut FunctionBuilder<'_>| {
-        let (variable, value) = (builder.declare_var(I64), builder.ins().load(I64, MemFlagsData::trusted(), start, offset));
+        let (variable, value) = (
+            builder.declare_var(I64),
+            builder.ins().load(I64, MemFlagsData::trusted(), start, offset),
+        );
         builder.def_var(variable, value);
         offset += 8;
         variable
     };
     let [rank, end, level] = [(); 3].map(|()| field(builder));
-    let odometer = Odometer { layout, rank, level, places: std::array::from_fn(|_| field(builder)) };
+    let odometer =
+        Odometer { layout, rank, level, places: std::array::from_fn(|_| field(builder)) };
     let [best, fuel] = [(); 2].map(|()| builder.declare_var(I64));
     let [head, valued, stored, done] = [(); 4].map(|()| builder.create_block());
     let mut rules = Translator::new(Assembler::new(builder), &task.code, memory);
@@ -241,16 +277,34 @@ pub(super) fn write<T: Word>(task: &Task, layout: &Layout, builder: &mut Functio
 
     assembler.jump_and_begin(head, head);
     let (rank, left) = (assembler.builder.use_var(odometer.rank), assembler.builder.use_var(fuel));
-    let is_loop = |statement: &Statement| matches!(statement, Statement::Loop(..) | Statement::Each(_));
+    let is_loop =
+        |statement: &Statement| matches!(statement, Statement::Loop(..) | Statement::Each(_));
     if has(&task.code.moves, is_loop) || has(task.code.ending.body(), is_loop) {
         assembler.leave_when(left, IntCC::SignedLessThan, 0, done);
     }
     let is_through = assembler.ins().icmp(IntCC::Equal, rank, end);
     assembler.leave_if(is_through, done);
     let cell = odometer.cell(assembler, stored)[..task.axes].to_vec();
-    let least_fuel = assembler.ins().iadd_imm_s(left, -(task.most_iterations.min(16 * ITERATIONS_A_CALL as u64) as i64));
+    let least_fuel = assembler
+        .ins()
+        .iadd_imm_s(left, -(task.most_iterations.min(16 * ITERATIONS_A_CALL as u64) as i64));
     let (kind, limit, none) = (if T::BITS == 32 { I32 } else { I64 }, T::LIMIT, T::NONE);
-    Filler { task, layout, kind, limit, none, ring, mask, rank, cell, best, fuel, least_fuel, ends }.solve_cell(&mut rules);
+    Filler {
+        task,
+        layout,
+        kind,
+        limit,
+        none,
+        ring,
+        mask,
+        rank,
+        cell,
+        best,
+        fuel,
+        least_fuel,
+        ends,
+    }
+    .solve_cell(&mut rules);
 
     let assembler = &mut rules.assembler;
     assembler.builder.switch_to_block(assembler.fault);

@@ -28,7 +28,9 @@ static HOST: LazyLock<Option<OwnedTargetIsa>> = LazyLock::new(|| {
 /// A module with the one function that `write` makes of four 64-bit arguments. It returns one more.
 ///
 /// Helpers and data are passed as pointers, since a call in a module reaches only 2 GiB.
-pub(super) fn compile(write: impl FnOnce(&mut FunctionBuilder<'_>, [Value; 4])) -> Option<(JITModule, FuncId)> {
+pub(super) fn compile(
+    write: impl FnOnce(&mut FunctionBuilder<'_>, [Value; 4]),
+) -> Option<(JITModule, FuncId)> {
     let mut module = JITModule::new(JITBuilder::with_isa(HOST.clone()?, default_libcall_names()));
     let mut context = module.make_context();
     context.func.signature.params = vec![AbiParam::new(I64); 4];

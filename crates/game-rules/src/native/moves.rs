@@ -6,7 +6,9 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::I64;
-use cranelift_codegen::ir::{Block, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind, Value};
+use cranelift_codegen::ir::{
+    Block, InstBuilder, MemFlagsData, StackSlot, StackSlotData, StackSlotKind, Value,
+};
 use cranelift_frontend::{FunctionBuilder, Variable};
 
 use super::operations::Assembler;
@@ -32,7 +34,8 @@ struct Lister {
 
 impl Lister {
     fn hand_over(&self, assembler: &mut Assembler<'_, '_>, count: usize) {
-        let (numbers, count) = (assembler.ins().stack_addr(I64, self.numbers, 0), assembler.constant(count as i64));
+        let (numbers, count) =
+            (assembler.ins().stack_addr(I64, self.numbers, 0), assembler.constant(count as i64));
         let stops = assembler.call(self.function, &[self.sink, numbers, count]);
         assembler.leave_if(stops, self.stopped);
     }
@@ -73,17 +76,25 @@ impl Host for Lister {
     }
 }
 
-pub(super) fn write(code: &Code, builder: &mut FunctionBuilder<'_>, [position, memory, sink, function]: [Value; 4]) {
+pub(super) fn write(
+    code: &Code,
+    builder: &mut FunctionBuilder<'_>,
+    [position, memory, sink, function]: [Value; 4],
+) {
     let room = StackSlotData::new(StackSlotKind::ExplicitSlot, 8 * (2 + code.widest as u32), 3);
-    let (numbers, fuel, stopped) = (builder.create_sized_stack_slot(room), builder.declare_var(I64), builder.create_block());
+    let (numbers, fuel, stopped) =
+        (builder.create_sized_stack_slot(room), builder.declare_var(I64), builder.create_block());
     let mut lister = Lister { sink, function, numbers, fuel, stopped };
     let mut rules = Translator::new(Assembler::new(builder), code, memory);
     lister.refuel(&mut rules.assembler);
-    let read = |axis| rules.assembler.ins().load(I64, MemFlagsData::trusted(), position, 8 * axis as i32);
+    let read =
+        |axis| rules.assembler.ins().load(I64, MemFlagsData::trusted(), position, 8 * axis as i32);
     let coordinates: Vec<_> = (0..code.coordinates).map(read).collect();
     rules.function(&code.moves, &coordinates, &mut lister);
     let assembler = &mut rules.assembler;
-    for (block, status) in [(None, FINISHED), (Some(stopped), STOPPED), (Some(assembler.fault), FAULTED)] {
+    for (block, status) in
+        [(None, FINISHED), (Some(stopped), STOPPED), (Some(assembler.fault), FAULTED)]
+    {
         if let Some(block) = block {
             assembler.builder.switch_to_block(block);
         }

@@ -68,13 +68,19 @@ impl<'a, 'b> Assembler<'a, 'b> {
     /// Calls a function of the C convention, on 64-bit numbers.
     pub(super) fn call(&mut self, function: Value, arguments: &[Value]) -> Value {
         let mut signature = Signature::new(self.builder.func.signature.call_conv);
-        (signature.params, signature.returns) = (vec![AbiParam::new(I64); arguments.len()], vec![AbiParam::new(I64)]);
+        (signature.params, signature.returns) =
+            (vec![AbiParam::new(I64); arguments.len()], vec![AbiParam::new(I64)]);
         let signature = self.builder.import_signature(signature);
         let call = self.ins().call_indirect(signature, function, arguments);
         self.builder.inst_results(call)[0]
     }
 
-    fn by_helper(&mut self, helper: extern "C" fn(usize, i64, i64, i64) -> i64, op: Op, [a, b, c]: [Value; 3]) -> Value {
+    fn by_helper(
+        &mut self,
+        helper: extern "C" fn(usize, i64, i64, i64) -> i64,
+        op: Op,
+        [a, b, c]: [Value; 3],
+    ) -> Value {
         let [helper, op] = [helper as usize as i64, op as i64].map(|number| self.constant(number));
         let result = self.call(helper, &[op, a, b, c]);
         self.leave_when(result, IntCC::Equal, NO_RESULT, self.fault);
@@ -168,7 +174,10 @@ impl<'a, 'b> Assembler<'a, 'b> {
     fn index(&mut self, index: Value, len: Value, fact: &Fact) -> Value {
         let mut place = index;
         if fact.operands[0].low < 0 {
-            let (is_negative, from_end) = (self.ins().icmp_imm_s(IntCC::SignedLessThan, index, 0), self.ins().iadd(index, len));
+            let (is_negative, from_end) = (
+                self.ins().icmp_imm_s(IntCC::SignedLessThan, index, 0),
+                self.ins().iadd(index, len),
+            );
             place = self.ins().select(is_negative, from_end, index);
         }
         if !fact.is_safe {
@@ -194,7 +203,8 @@ impl<'a, 'b> Assembler<'a, 'b> {
     fn divide(&mut self, op: Op, a: Value, b: Value, [of_a, of_b]: [Interval; 2]) -> Value {
         let is_mod = op == Op::Mod;
         if of_b.low == of_b.high && of_b.low > 0 && of_b.low.count_ones() == 1 {
-            let mask = self.constant(if is_mod { of_b.low as i64 - 1 } else { of_b.low.ilog2().into() });
+            let mask =
+                self.constant(if is_mod { of_b.low as i64 - 1 } else { of_b.low.ilog2().into() });
             return if is_mod { self.ins().band(a, mask) } else { self.ins().sshr(a, mask) };
         }
         if !of_b.excludes(0) {
@@ -202,7 +212,8 @@ impl<'a, 'b> Assembler<'a, 'b> {
         }
         if of_a.low >= 0 && of_b.low >= 0 {
             let is_short = of_a.within(0, u32::MAX) && of_b.within(0, u32::MAX);
-            let [a, b] = [a, b].map(|own| if is_short { self.ins().ireduce(I32, own) } else { own });
+            let [a, b] =
+                [a, b].map(|own| if is_short { self.ins().ireduce(I32, own) } else { own });
             let result = if is_mod { self.ins().urem(a, b) } else { self.ins().udiv(a, b) };
             return if is_short { self.ins().uextend(I64, result) } else { result };
         }

@@ -43,11 +43,23 @@ impl<'a, 'b> Translator<'a, 'b> {
     pub(super) fn new(assembler: Assembler<'a, 'b>, code: &'a Code, memory: Value) -> Self {
         let slots = code.facts.len();
         let sums = (0..slots).map(|slot| (slot, 0)).collect();
-        Self { assembler, code, memory, values: vec![None; slots], sums, joins: vec![None; code.labels] }
+        Self {
+            assembler,
+            code,
+            memory,
+            values: vec![None; slots],
+            sums,
+            joins: vec![None; code.labels],
+        }
     }
 
     /// Translates a whole function on these coordinates, and goes on after it.
-    pub(super) fn function(&mut self, body: &[Statement], coordinates: &[Value], host: &mut dyn Host) {
+    pub(super) fn function(
+        &mut self,
+        body: &[Statement],
+        coordinates: &[Value],
+        host: &mut dyn Host,
+    ) {
         self.values.iter_mut().zip(coordinates).for_each(|(own, &value)| *own = Some(value));
         self.block(0, body, host);
     }
@@ -74,7 +86,13 @@ impl<'a, 'b> Translator<'a, 'b> {
     }
 
     /// Reads the item at `index` of an array of `kind`, as 64 bits.
-    pub(super) fn item(&mut self, kind: Type, array: Value, index: Value, flags: MemFlagsData) -> Value {
+    pub(super) fn item(
+        &mut self,
+        kind: Type,
+        array: Value,
+        index: Value,
+        flags: MemFlagsData,
+    ) -> Value {
         let address = self.address(kind, array, index);
         let item = self.assembler.ins().load(kind, flags, address, 0);
         if kind == I64 { item } else { self.assembler.ins().sextend(I64, item) }
@@ -88,7 +106,12 @@ impl<'a, 'b> Translator<'a, 'b> {
     fn checked(&mut self, index: Atom, len: usize, is_safe: bool) -> Value {
         let value = self.value(index);
         if !is_safe {
-            self.assembler.leave_when(value, IntCC::UnsignedGreaterThanOrEqual, len as i64, self.assembler.fault);
+            self.assembler.leave_when(
+                value,
+                IntCC::UnsignedGreaterThanOrEqual,
+                len as i64,
+                self.assembler.fault,
+            );
         }
         value
     }
@@ -109,7 +132,8 @@ impl<'a, 'b> Translator<'a, 'b> {
                 (slot, self.assembler.apply(op, a, b, &self.code.facts[slot]))
             }
             Statement::Wide(slot, op, operands) => {
-                let (values, of_last) = (operands.map(|atom| self.value(atom)), self.range(operands[2]));
+                let (values, of_last) =
+                    (operands.map(|atom| self.value(atom)), self.range(operands[2]));
                 (slot, self.assembler.apply_wide(op, values, of_last))
             }
             Statement::Load(slot, column, index) => {
@@ -119,7 +143,10 @@ impl<'a, 'b> Translator<'a, 'b> {
                     Items::Narrow(items) => (I32, items.as_ptr() as i64),
                     Items::Wide(items) => (I64, items.as_ptr() as i64),
                 };
-                let (index, items) = (self.checked(index, column.len(), self.code.facts[slot].is_safe), self.assembler.constant(items));
+                let (index, items) = (
+                    self.checked(index, column.len(), self.code.facts[slot].is_safe),
+                    self.assembler.constant(items),
+                );
                 (slot, self.item(kind, items, index, MemFlagsData::trusted()))
             }
             Statement::Read(slot, address) => {
@@ -142,7 +169,8 @@ impl<'a, 'b> Translator<'a, 'b> {
             Statement::Each(each) => self.each(each, host),
             Statement::Exit { when, label, values } => {
                 let (target, arguments) = self.way_to(*label, values);
-                let (is_certain, rest) = (matches!(when, Atom::Constant(_)), self.assembler.builder.create_block());
+                let (is_certain, rest) =
+                    (matches!(when, Atom::Constant(_)), self.assembler.builder.create_block());
                 if is_certain {
                     self.assembler.ins().jump(target, &arguments);
                 } else {
@@ -174,7 +202,9 @@ impl<'a, 'b> Translator<'a, 'b> {
             }
             values.iter().map(|value| value.0).collect()
         });
-        let given = |slot: &Slot| values.iter().find(|value| value.0 == *slot).map_or(0.into(), |value| value.1);
+        let given = |slot: &Slot| {
+            values.iter().find(|value| value.0 == *slot).map_or(0.into(), |value| value.1)
+        };
         let (block, atoms) = (*block, slots.iter().map(given).collect::<Vec<_>>());
         (block, atoms.into_iter().map(|atom| self.value(atom).into()).collect())
     }
@@ -193,8 +223,15 @@ impl<'a, 'b> Translator<'a, 'b> {
         self.begin(block);
     }
 
-    fn repeat(&mut self, label: Label, carried: &[Carried], body: &[Statement], host: &mut dyn Host) {
-        let (head, after) = (self.assembler.builder.create_block(), self.assembler.builder.create_block());
+    fn repeat(
+        &mut self,
+        label: Label,
+        carried: &[Carried],
+        body: &[Statement],
+        host: &mut dyn Host,
+    ) {
+        let (head, after) =
+            (self.assembler.builder.create_block(), self.assembler.builder.create_block());
         let first: Vec<_> = carried.iter().map(|each| self.value(each.first).into()).collect();
         for each in carried {
             self.values[each.slot] = Some(self.assembler.builder.append_block_param(head, I64));

@@ -28,7 +28,8 @@ impl Writer {
             return simpler;
         }
         let (of_a, of_b) = (self.known.range(a), self.known.range(b));
-        let (range, operands) = (Interval::after(op, of_a, of_b), [of_a.in_a_word(), of_b.in_a_word()]);
+        let (range, operands) =
+            (Interval::after(op, of_a, of_b), [of_a.in_a_word(), of_b.in_a_word()]);
         let is_safe = Interval::is_safe(op, operands[0], operands[1]);
         match range.as_constant() {
             Some(number) if is_safe || op.is_total() => Constant(number),
@@ -66,28 +67,54 @@ impl Writer {
         let comparison = self.known.operation(a).filter(|inner| inner.0.is_comparison());
         Some(match (op, a, b) {
             (_, Constant(a), Constant(b)) => Constant(op.apply(a, b)?),
-            (Op::Add | Op::Mul | Op::And | Op::Or | Op::Xor | Op::Eq | Op::Ne, Constant(_), _) => self.apply(op, b, a),
+            (Op::Add | Op::Mul | Op::And | Op::Or | Op::Xor | Op::Eq | Op::Ne, Constant(_), _) => {
+                self.apply(op, b, a)
+            }
             (Op::Add | Op::Or | Op::Xor | Op::Shl | Op::Shr, _, Constant(0))
             | (Op::Mul | Op::FloorDiv | Op::Pow, _, Constant(1)) => a,
             (Op::Mod, _, Constant(1)) => Constant(0),
             (Op::Sub, _, Constant(number)) => self.apply(Op::Add, a, number.checked_neg()?),
-            (Op::Add, _, Constant(number)) if offset_a != 0 => self.apply(Op::Add, base_a, offset_a.checked_add(number)?),
-            (Op::Sub | Op::Lt | Op::Le | Op::Eq | Op::Ne, ..) if base_a == base_b => Constant(op.apply(offset_a, offset_b)?),
-            (Op::Min | Op::Max, ..) if base_a == base_b => self.apply(Op::Add, base_a, op.apply(offset_a, offset_b)?),
+            (Op::Add, _, Constant(number)) if offset_a != 0 => {
+                self.apply(Op::Add, base_a, offset_a.checked_add(number)?)
+            }
+            (Op::Sub | Op::Lt | Op::Le | Op::Eq | Op::Ne, ..) if base_a == base_b => {
+                Constant(op.apply(offset_a, offset_b)?)
+            }
+            (Op::Min | Op::Max, ..) if base_a == base_b => {
+                self.apply(Op::Add, base_a, op.apply(offset_a, offset_b)?)
+            }
             (Op::Pow, _, Constant(2)) => self.apply(Op::Mul, a, a),
             (Op::Pow, Constant(2), _) if of_b.low >= 0 => self.apply(Op::Shl, 1, b),
-            (Op::Eq, _, Constant(0)) if let Some((op, a, b)) = comparison.map(opposite) => self.apply(op, a, b),
+            (Op::Eq, _, Constant(0)) if let Some((op, a, b)) = comparison.map(opposite) => {
+                self.apply(op, a, b)
+            }
             (Op::Ne, _, Constant(0)) if of_a.within(0, 1) => a,
             (Op::Index | Op::Mod, ..) if of_a.within(0, of_b.low - 1) => a,
             (Op::Clip, ..) if of_a.within(0, of_b.low) => a,
-            (Op::Min | Op::Max, ..) if of_a.high <= of_b.low => if op == Op::Min { a } else { b },
-            (Op::Min | Op::Max, ..) if of_b.high <= of_a.low => if op == Op::Min { b } else { a },
-            (Op::Mod, ..) if let Some(factors) = self.large_factors(a) => self.product_modulo(factors, b),
+            (Op::Min | Op::Max, ..) if of_a.high <= of_b.low => {
+                if op == Op::Min {
+                    a
+                } else {
+                    b
+                }
+            }
+            (Op::Min | Op::Max, ..) if of_b.high <= of_a.low => {
+                if op == Op::Min {
+                    b
+                } else {
+                    a
+                }
+            }
+            (Op::Mod, ..) if let Some(factors) = self.large_factors(a) => {
+                self.product_modulo(factors, b)
+            }
             (Op::Mod, ..) if self.has_large_product(a) => {
                 let smaller = self.congruent(a, b);
                 self.apply(op, smaller, b)
             }
-            (Op::FloorDiv | Op::Shr | Op::And, ..) if let Some([x, y]) = self.large_factors(a) => self.wide(op, [x, y, b]),
+            (Op::FloorDiv | Op::Shr | Op::And, ..) if let Some([x, y]) = self.large_factors(a) => {
+                self.wide(op, [x, y, b])
+            }
             _ => return None,
         })
     }
@@ -96,7 +123,8 @@ impl Writer {
     fn large_factors(&self, atom: Atom) -> Option<[Atom; 2]> {
         let (Op::Mul, a, b) = self.known.operation(atom)? else { return None };
         let is_small = matches!(b, Constant(factor) if factor.unsigned_abs() < SMALL_FACTOR);
-        (self.joins_products && !is_small && !self.known.range(atom).fits_a_word()).then_some([a, b])
+        (self.joins_products && !is_small && !self.known.range(atom).fits_a_word())
+            .then_some([a, b])
     }
 
     /// Whether it is such a product, plus or minus a few numbers.

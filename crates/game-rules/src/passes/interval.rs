@@ -81,9 +81,13 @@ impl Interval {
             Op::Mod if b.low >= 0 && b.high > 0 => {
                 Self::new(0, if a.low >= 0 { a.high.min(b.high - 1) } else { b.high - 1 })
             }
-            Op::Shl if a.low >= 0 => Self::new(a.low, a.high.saturating_mul(1 << b.high.clamp(0, 100))),
+            Op::Shl if a.low >= 0 => {
+                Self::new(a.low, a.high.saturating_mul(1 << b.high.clamp(0, 100)))
+            }
             Op::And if a.low >= 0 && b.low >= 0 => Self::new(0, a.high.min(b.high)),
-            Op::And if a.low >= 0 || b.low >= 0 => Self::new(0, if a.low >= 0 { a.high } else { b.high }),
+            Op::And if a.low >= 0 || b.low >= 0 => {
+                Self::new(0, if a.low >= 0 { a.high } else { b.high })
+            }
             Op::Or | Op::Xor if a.low >= 0 && b.low >= 0 => {
                 Self::new(0, (a.high.max(b.high) as u128 + 1).next_power_of_two() as i128 - 1)
             }
@@ -104,7 +108,8 @@ impl Interval {
 
     /// After a division by `least` or more.
     fn divided(self, least: i128) -> Self {
-        let scaled = |bound: i128| if bound.abs() == INFINITE { bound } else { bound.div_euclid(least) };
+        let scaled =
+            |bound: i128| if bound.abs() == INFINITE { bound } else { bound.div_euclid(least) };
         Self::new(scaled(self.low).min(0), scaled(self.high).max(0))
     }
 
@@ -128,16 +133,25 @@ fn intervals_hold_every_result() {
     let edges = [i64::MIN, -(1 << 40), -65, -7, -2, -1, 0, 1, 2, 3, 8, 62, 64, 1 << 31, i64::MAX];
     let pairs = || edges.into_iter().flat_map(|a| edges.map(|b| (a, b)));
     let around = |(low, high): (i64, i64)| {
-        let members: Vec<_> = edges.into_iter().filter(|edge| (low..=high).contains(edge)).collect();
-        let open = |bound: i64| if bound.unsigned_abs() > 1 << 62 { i128::from(bound) << 9 } else { bound.into() };
-        (low <= high).then(|| (Interval::new(open(low).min(low.into()), open(high).max(high.into())), members))
+        let members: Vec<_> =
+            edges.into_iter().filter(|edge| (low..=high).contains(edge)).collect();
+        let open = |bound: i64| {
+            if bound.unsigned_abs() > 1 << 62 { i128::from(bound) << 9 } else { bound.into() }
+        };
+        (low <= high).then(|| {
+            (Interval::new(open(low).min(low.into()), open(high).max(high.into())), members)
+        })
     };
     for (a, xs) in pairs().filter_map(around) {
         for (b, ys) in pairs().filter_map(around).step_by(2) {
             for op in Op::ALL {
-                let (after, is_safe) = (Interval::after(op, a, b), Interval::is_safe(op, a.in_a_word(), b.in_a_word()));
+                let (after, is_safe) = (
+                    Interval::after(op, a, b),
+                    Interval::is_safe(op, a.in_a_word(), b.in_a_word()),
+                );
                 for (x, y) in xs.iter().flat_map(|&x| ys.iter().map(move |&y| (x, y))) {
-                    let is_right = op.apply(x, y).map_or(!is_safe, |result| !after.excludes(result.into()));
+                    let is_right =
+                        op.apply(x, y).map_or(!is_safe, |result| !after.excludes(result.into()));
                     assert!(is_right, "{op:?} of {x} in {a:?} and {y} in {b:?}");
                 }
             }

@@ -1,6 +1,5 @@
 //! What is known of each slot at a point of a function.
 
-
 use foldhash::HashMap;
 
 use super::interval::Interval;
@@ -11,6 +10,7 @@ use crate::{Atom, Op, Slot};
 pub(crate) struct Fact {
     pub(crate) range: Interval,
     /// The operands of its statement, as a machine holds them.
+    #[cfg_attr(not(feature = "native"), expect(dead_code, reason = "only native code reads it"))]
     pub(crate) operands: [Interval; 2],
     /// Whether its statement cannot fault.
     pub(crate) is_safe: bool,
@@ -98,7 +98,10 @@ impl Knowledge {
     }
 
     pub(super) fn narrowed_since(&self, mark: Mark) -> Vec<(Slot, Interval)> {
-        self.narrowings[mark.narrowings..].iter().map(|&(slot, _)| (slot, self.ranges[slot])).collect()
+        self.narrowings[mark.narrowings..]
+            .iter()
+            .map(|&(slot, _)| (slot, self.ranges[slot]))
+            .collect()
     }
 
     pub(super) fn forget_since(&mut self, mark: Mark) {

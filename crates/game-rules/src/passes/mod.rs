@@ -9,6 +9,7 @@ mod knowledge;
 mod prune;
 mod simplify;
 
+#[cfg(feature = "native")]
 pub(crate) use interval::Interval;
 pub(crate) use knowledge::Fact;
 pub(crate) use simplify::{Target, simplified};

@@ -9,7 +9,12 @@ pub(super) fn pruned(function: Vec<Statement>, facts: &[Fact]) -> Vec<Statement>
     hoisted(used, &mut vec![false; facts.len()])
 }
 
-fn without_unused(body: Vec<Statement>, label: Label, facts: &[Fact], is_used: &mut [bool]) -> Vec<Statement> {
+fn without_unused(
+    body: Vec<Statement>,
+    label: Label,
+    facts: &[Fact],
+    is_used: &mut [bool],
+) -> Vec<Statement> {
     let mut kept = Vec::new();
     for mut statement in body.into_iter().rev() {
         if let Statement::Loop(_, carried, _) = &statement {
@@ -19,7 +24,9 @@ fn without_unused(body: Vec<Statement>, label: Label, facts: &[Fact], is_used: &
             *inner = without_unused(std::mem::take(inner), own, facts, is_used);
         }
         let is_needless = match &mut statement {
-            Statement::Let(slot, op, ..) => !is_used[*slot] && (op.is_total() || facts[*slot].is_safe),
+            Statement::Let(slot, op, ..) => {
+                !is_used[*slot] && (op.is_total() || facts[*slot].is_safe)
+            }
             Statement::Load(slot, ..) | Statement::Read(slot, _) => !is_used[*slot],
             Statement::Exit { label: target, values, .. } => {
                 values.retain(|&(slot, _)| is_used[slot]);
@@ -27,7 +34,10 @@ fn without_unused(body: Vec<Statement>, label: Label, facts: &[Fact], is_used: &
             }
             Statement::Each(each) => each.body.is_empty(),
             Statement::Block(own, inner)
-                if !has(inner, |exit| matches!(exit, Statement::Exit { label, .. } if label == own)) =>
+                if !has(
+                    inner,
+                    |exit| matches!(exit, Statement::Exit { label, .. } if label == own),
+                ) =>
             {
                 kept.extend(inner.drain(..).rev());
                 true
@@ -55,14 +65,20 @@ fn hoisted(body: Vec<Statement>, varies: &mut [bool]) -> Vec<Statement> {
             *inner = hoisted(std::mem::take(inner), varies);
         }
         if matches!(statement, Statement::Loop(..) | Statement::Each(_)) {
-            walk(std::slice::from_ref(&statement), &mut |own| own.results().iter().for_each(|&slot| varies[slot] = true));
+            walk(std::slice::from_ref(&statement), &mut |own| {
+                own.results().iter().for_each(|&slot| varies[slot] = true)
+            });
             let mut is_shared = |inner: &mut Statement| {
                 let Statement::Let(slot, op, a, b) = *inner else { return false };
                 let is_fixed = |atom| !matches!(atom, Atom::Slot(slot) if varies[slot]);
                 varies[slot] = !(op.is_total() && is_fixed(a) && is_fixed(b));
                 !varies[slot]
             };
-            outer.extend(statement.body_mut().into_iter().flat_map(|(_, inner)| inner.extract_if(.., &mut is_shared).collect::<Vec<_>>()));
+            outer.extend(
+                statement.body_mut().into_iter().flat_map(|(_, inner)| {
+                    inner.extract_if(.., &mut is_shared).collect::<Vec<_>>()
+                }),
+            );
             varies.fill(false);
         }
         outer.push(statement);

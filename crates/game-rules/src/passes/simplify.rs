@@ -42,19 +42,23 @@ struct Simplifier<'a> {
 /// The simpler tree, and a fact for each of its slots.
 pub(crate) fn simplified(tree: &Tree, target: Target<'_>) -> (Tree, Vec<Fact>) {
     let region = if let Target::Table(region) = target { Some(region) } else { None };
-    let mut writer = Writer { joins_products: !matches!(target, Target::Meaning), ..Writer::default() };
+    let mut writer =
+        Writer { joins_products: !matches!(target, Target::Meaning), ..Writer::default() };
     let coordinates = region.map_or(tree.coordinates, |region| region.varying().len());
     for axis in 0..coordinates {
-        let range = region.map_or(Interval::ANY, |region| Interval::new(0, region.lens()[axis] - 1));
+        let range =
+            region.map_or(Interval::ANY, |region| Interval::new(0, region.lens()[axis] - 1));
         writer.known.new_slot(Fact::within(range), None);
     }
-    let mut simplifier = Simplifier { tree, region, writer, renamed: HashMap::new(), joins: HashMap::new() };
+    let mut simplifier =
+        Simplifier { tree, region, writer, renamed: HashMap::new(), joins: HashMap::new() };
     let moves = simplifier.function(&tree.moves);
     let ending = match &tree.ending {
         Ending::Function(end) => Ending::Function(simplifier.function(end)),
         constant @ Ending::Constant(_) => constant.clone(),
     };
-    let simpler = Tree { coordinates, moves, ending, columns: tree.columns.clone(), memory: tree.memory };
+    let simpler =
+        Tree { coordinates, moves, ending, columns: tree.columns.clone(), memory: tree.memory };
     debug_assert_eq!(simpler.verify(), Ok(()), "{tree}\nbecame\n{simpler}");
     (simpler, simplifier.writer.known.facts)
 }
@@ -62,7 +66,8 @@ pub(crate) fn simplified(tree: &Tree, target: Target<'_>) -> (Tree, Vec<Fact>) {
 impl Simplifier<'_> {
     fn function(&mut self, function: &[Statement]) -> Vec<Statement> {
         let (body, _) = self.nested(0, |own| {
-            own.renamed = (0..own.tree.coordinates).map(|axis| (axis, own.coordinate(axis))).collect();
+            own.renamed =
+                (0..own.tree.coordinates).map(|axis| (axis, own.coordinate(axis))).collect();
             own.statements(function)
         });
         pruned(body, &self.writer.known.facts)
@@ -70,7 +75,8 @@ impl Simplifier<'_> {
 
     fn coordinate(&mut self, axis: usize) -> Atom {
         let Some(region) = self.region else { return Atom::Slot(axis) };
-        let place = region.varying().iter().position(|&own| own == axis).map_or(0.into(), Atom::Slot);
+        let place =
+            region.varying().iter().position(|&own| own == axis).map_or(0.into(), Atom::Slot);
         let offset = self.writer.apply(Op::Mul, place, region.axes()[axis].step);
         self.writer.apply(Op::Add, offset, region.axes()[axis].first)
     }
@@ -87,7 +93,11 @@ impl Simplifier<'_> {
     }
 
     /// The body that `write` leaves, which says whether it runs to its end; and the ways there.
-    fn nested(&mut self, label: Label, write: impl FnOnce(&mut Self) -> bool) -> (Vec<Statement>, Join) {
+    fn nested(
+        &mut self,
+        label: Label,
+        write: impl FnOnce(&mut Self) -> bool,
+    ) -> (Vec<Statement>, Join) {
         let (start, outer) = (self.writer.known.mark(), mem::take(&mut self.writer.body));
         self.joins.insert(label, Join { start, ways: 0, narrowed: Vec::new() });
         if write(self) {
@@ -113,15 +123,21 @@ impl Simplifier<'_> {
 
     fn statement(&mut self, statement: &Statement) -> bool {
         let (slot, result) = match statement {
-            Statement::Let(slot, op, a, b) => (slot, self.writer.apply(*op, self.atom(*a), self.atom(*b))),
-            Statement::Wide(slot, op, operands) => (slot, self.writer.wide(*op, operands.map(|atom| self.atom(atom)))),
+            Statement::Let(slot, op, a, b) => {
+                (slot, self.writer.apply(*op, self.atom(*a), self.atom(*b)))
+            }
+            Statement::Wide(slot, op, operands) => {
+                (slot, self.writer.wide(*op, operands.map(|atom| self.atom(atom))))
+            }
             Statement::Load(slot, column, index) => (slot, self.load(*column, self.atom(*index))),
             Statement::Block(label, body) => return self.block(*label, body),
             Statement::Loop(label, carried, body) => {
                 self.repeat(*label, carried, body);
                 return false;
             }
-            Statement::Exit { when, label, values } => return self.exit(self.atom(*when), *label, values),
+            Statement::Exit { when, label, values } => {
+                return self.exit(self.atom(*when), *label, values);
+            }
             Statement::Raise(when) => return self.stop(self.atom(*when), Statement::Raise),
             Statement::GiveUp(when) => return self.stop(self.atom(*when), Statement::GiveUp),
             Statement::Emit(emit) => return self.emit(emit),
@@ -136,14 +152,21 @@ impl Simplifier<'_> {
 
     fn effect(&mut self, statement: &Statement) {
         let written = match statement {
-            Statement::Read(slot, address) => Statement::Read(self.define(*slot, Interval::ANY), self.atom(*address)),
-            Statement::Write(address, number) => Statement::Write(self.atom(*address), self.atom(*number)),
-            Statement::Fits(number) if !self.writer.known.range(self.atom(*number)).fits_a_word() => {
+            Statement::Read(slot, address) => {
+                Statement::Read(self.define(*slot, Interval::ANY), self.atom(*address))
+            }
+            Statement::Write(address, number) => {
+                Statement::Write(self.atom(*address), self.atom(*number))
+            }
+            Statement::Fits(number)
+                if !self.writer.known.range(self.atom(*number)).fits_a_word() =>
+            {
                 Statement::Fits(self.atom(*number))
             }
             Statement::Each(each) if self.writer.known.range(self.atom(each.count)).high > 0 => {
                 let count = self.atom(each.count);
-                let index = self.define(each.index, Interval::new(0, self.writer.known.range(count).high - 1));
+                let index = self
+                    .define(each.index, Interval::new(0, self.writer.known.range(count).high - 1));
                 let (body, _) = self.nested(each.label, |own| {
                     own.writer.known.narrow(count, Interval::at_least(1));
                     own.statements(&each.body)
@@ -168,17 +191,20 @@ impl Simplifier<'_> {
     }
 
     fn block(&mut self, label: Label, body: &[Statement]) -> bool {
-        let (mut body, Join { ways, narrowed, .. }) = self.nested(label, |own| own.statements(body));
+        let (mut body, Join { ways, narrowed, .. }) =
+            self.nested(label, |own| own.statements(body));
         // If its last statement is the only way to its end, it is no block.
-        let is_last_way = |last: &mut Statement| {
-            matches!(last, Statement::Exit { when: Atom::Constant(_), label: own, .. } if *own == label && ways == 1)
-        };
+        let is_last_way = |last: &mut Statement| matches!(last, Statement::Exit { when: Atom::Constant(_), label: own, .. } if *own == label && ways == 1);
         if let Some(Statement::Exit { values, .. }) = body.pop_if(is_last_way) {
             for renamed in self.renamed.values_mut().filter(|_| !values.is_empty()) {
-                *renamed = values.iter().find(|value| Atom::Slot(value.0) == *renamed).map_or(*renamed, |value| value.1);
+                *renamed = values
+                    .iter()
+                    .find(|value| Atom::Slot(value.0) == *renamed)
+                    .map_or(*renamed, |value| value.1);
             }
         }
-        if has(&body, |inner| matches!(inner, Statement::Exit { label: own, .. } if *own == label)) {
+        if has(&body, |inner| matches!(inner, Statement::Exit { label: own, .. } if *own == label))
+        {
             self.writer.body.push(Statement::Block(label, body));
         } else {
             self.writer.body.extend(body);
@@ -193,8 +219,16 @@ impl Simplifier<'_> {
         let mut carried = Vec::new();
         for each in old {
             let first = self.atom(each.first);
-            let range = if only_rises(each, body) { Interval::at_least(self.writer.known.range(first).low) } else { Interval::ANY };
-            carried.push(Carried { slot: self.define(each.slot, range), first, next: self.define(each.next, Interval::ANY) });
+            let range = if only_rises(each, body) {
+                Interval::at_least(self.writer.known.range(first).low)
+            } else {
+                Interval::ANY
+            };
+            carried.push(Carried {
+                slot: self.define(each.slot, range),
+                first,
+                next: self.define(each.next, Interval::ANY),
+            });
         }
         let (body, _) = self.nested(label, |own| own.statements(body));
         self.writer.body.push(Statement::Loop(label, carried, body));
@@ -238,7 +272,8 @@ impl Simplifier<'_> {
 
     fn emit(&mut self, old: &Emit) -> bool {
         let to: Vec<_> = old.to.iter().map(|&atom| self.atom(atom)).collect();
-        let mut emit = Emit::new(Vec::new(), self.atom(old.gain), self.test(self.atom(old.again)).0);
+        let mut emit =
+            Emit::new(Vec::new(), self.atom(old.gain), self.test(self.atom(old.again)).0);
         let Some(region) = self.region.filter(|_| !to.is_empty()) else {
             self.writer.body.push(Statement::Emit(Emit { to, ..emit }));
             return true;
@@ -247,13 +282,15 @@ impl Simplifier<'_> {
             let offset = self.writer.apply(Op::Sub, number, axis.first);
             let varies = region.varying().contains(&index);
             // A position between the cells has no value in this table.
-            let rest = if varies { self.writer.apply(Op::Mod, offset, axis.step.abs()) } else { offset };
+            let rest =
+                if varies { self.writer.apply(Op::Mod, offset, axis.step.abs()) } else { offset };
             if !self.stop(self.writer.settled(rest), Statement::GiveUp) {
                 return false;
             }
             if varies {
                 let place = self.writer.apply(Op::FloorDiv, offset, axis.step);
-                emit.inside |= u8::from(self.writer.known.range(place).within(0, axis.len - 1)) << emit.to.len();
+                emit.inside |= u8::from(self.writer.known.range(place).within(0, axis.len - 1))
+                    << emit.to.len();
                 emit.to.push(place);
             }
         }

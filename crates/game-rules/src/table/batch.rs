@@ -8,11 +8,11 @@ use super::held::Held;
 use super::layout::{Layout, Span, difference};
 use super::ring::{Marks, Ring};
 use super::task::{Scoring, Task};
-use crate::{AXES, Fallback};
 use crate::stop::Stop;
 use crate::vector::{
     Bounds, Cut, Lanes, Line, Moves, Operand, Sink, Strip, Word, copy_reversed, fill,
 };
+use crate::{AXES, Fallback};
 
 /// The rank of a move out of the grid.
 const OUTSIDE: i64 = i64::MIN;

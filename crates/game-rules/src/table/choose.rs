@@ -2,8 +2,8 @@
 
 use multiversion::multiversion;
 
-use super::task::Scoring;
 use super::ring::Marks;
+use super::task::Scoring;
 use crate::vector::Word;
 
 /// A move's gain in each lane.
@@ -109,7 +109,8 @@ pub(super) fn lift<T: Word>(best: &mut [T], least: T) {
 /// Turns each best move into what is stored, and returns whether all are values or have none.
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn settle<T: Word>(bests: &mut [T]) -> bool {
-    let (mut bits, [none, zero]) = (T::default(), std::hint::black_box([T::wrap(T::NONE), T::default()]));
+    let (mut bits, [none, zero]) =
+        (T::default(), std::hint::black_box([T::wrap(T::NONE), T::default()]));
     for best in bests {
         let has_none = *best > T::wrap(2 * T::LIMIT);
         bits = T::note(bits, if has_none { zero } else { *best });
@@ -123,6 +124,10 @@ pub(super) fn settle<T: Word>(bests: &mut [T]) -> bool {
 pub(super) fn spoil<T: Word>(best: &mut [T], has_faulted: &[bool], highest_undecided: T) {
     let zero = std::hint::black_box(T::default());
     for (best, &has_faulted) in best.iter_mut().zip(has_faulted) {
-        *best = if has_faulted && *best <= highest_undecided { T::wrap(-T::NONE) } else { best.minus(zero) };
+        *best = if has_faulted && *best <= highest_undecided {
+            T::wrap(-T::NONE)
+        } else {
+            best.minus(zero)
+        };
     }
 }

@@ -2,9 +2,9 @@
 
 use multiversion::multiversion;
 
-use super::task::Scoring;
 use super::choose::{self, Gains};
 use super::ring::{Marks, Ring};
+use super::task::Scoring;
 use crate::code::Code;
 use crate::vector::Word;
 

@@ -47,7 +47,12 @@ pub(super) struct Span {
 
 impl Layout {
     /// It is `None` if there are too many ranks.
-    pub(super) fn new(lens: Cell, level: Cell, pivot: usize, directions: Vec<Direction>) -> Option<Self> {
+    pub(super) fn new(
+        lens: Cell,
+        level: Cell,
+        pivot: usize,
+        directions: Vec<Direction>,
+    ) -> Option<Self> {
         let (mut weights, mut origin, mut level_len) = ([0; AXES], 0, 1_i64);
         let times =
             |ranks: i64, len: i64| ranks.checked_mul(len).filter(|&ranks| ranks < MOST_RANKS);
@@ -123,7 +128,8 @@ impl Layout {
     #[cfg(feature = "native")]
     pub(crate) fn point(&self, rank: i64) -> (Cell, i64) {
         let (start, _) = self.row(rank / self.row_len);
-        let point = std::array::from_fn(|axis| start[axis] + self.along[axis] * (rank % self.row_len));
+        let point =
+            std::array::from_fn(|axis| start[axis] + self.along[axis] * (rank % self.row_len));
         (point, dot(&self.level, &point))
     }
 

@@ -9,9 +9,9 @@ use super::layout::{Direction, Layout, difference, dot};
 use super::task::{Scoring, Task};
 use crate::native::IS_AVAILABLE;
 use crate::sample::{Sampler, Source};
-use crate::{Backend, Cell, Fallback};
 use crate::stop::Stop;
 use crate::vector::{BATCH, Cut, Lanes, Line, Machine, Moves, Sink, cost};
+use crate::{Backend, Cell, Fallback};
 
 const SAMPLED_CELLS: u64 = 48;
 /// How many layouts get a trial, on how many cells, for how many moves.
@@ -49,12 +49,18 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn of(task: &Task, fallback: Fallback<'_>, first_cell: &Cell) -> Self {
-        let mut survey = Self { changes: BTreeSet::new(), busy_cells: Vec::new(), was_surprised: false };
-        let mut sampler = Sampler::new(if task.is_compiled { Source::Code(&task.code) } else { Source::Uncompiled(fallback) });
+        let mut survey =
+            Self { changes: BTreeSet::new(), busy_cells: Vec::new(), was_surprised: false };
+        let mut sampler = Sampler::new(if task.is_compiled {
+            Source::Code(&task.code)
+        } else {
+            Source::Uncompiled(fallback)
+        });
         let (region, mut changes) = (&task.region, foldhash::HashSet::default());
         for cell in region.scattered(SAMPLED_CELLS).chain([*first_cell]) {
             let (coordinates, mut is_busy) = (region.coordinates(&cell), false);
-            let position = if task.is_compiled { &cell[..] } else { &coordinates[..region.axes().len()] };
+            let position =
+                if task.is_compiled { &cell[..] } else { &coordinates[..region.axes().len()] };
             let mut is_inside = true;
             sampler.moves(position, &mut |to| {
                 let to = if task.is_compiled { task.cell(to) } else { region.cell(to) };
@@ -75,16 +81,31 @@ impl Survey {
 
     pub(super) fn best_plan(&self, task: &Task, meter: &Meter) -> Option<Plan> {
         let layouts: Vec<_> = self.layouts(task).collect();
-        let may_use_vectors = task.code.suits_vectors() && matches!(task.backend, Backend::Fastest | Backend::Vectors);
-        let may_be_native = IS_AVAILABLE && matches!(task.backend, Backend::Fastest | Backend::Native);
+        let may_use_vectors = task.code.suits_vectors()
+            && matches!(task.backend, Backend::Fastest | Backend::Vectors);
+        let may_be_native =
+            IS_AVAILABLE && matches!(task.backend, Backend::Fastest | Backend::Native);
         let cells = task.region.cells();
         let vectors = may_use_vectors.then(|| self.best_for_vectors(task, &layouts)).flatten();
         let (layout, method) = match vectors {
-            Some((layout, [own, native])) if !may_be_native || own <= native + COMPILING / cells => (layout, Method::Vectors),
+            Some((layout, [own, native]))
+                if !may_be_native || own <= native + COMPILING / cells =>
+            {
+                (layout, Method::Vectors)
+            }
             _ => {
                 // The plain nested loops, with as little to keep as can be.
-                let cost = |layout: &&Layout| (layout.level.iter().filter(|&&weight| weight != 0).count(), self.farthest(layout), layout.ranks);
-                (layouts.iter().min_by_key(cost)?, if may_be_native { Method::Native } else { Method::Interpreter })
+                let cost = |layout: &&Layout| {
+                    (
+                        layout.level.iter().filter(|&&weight| weight != 0).count(),
+                        self.farthest(layout),
+                        layout.ranks,
+                    )
+                };
+                (
+                    layouts.iter().min_by_key(cost)?,
+                    if may_be_native { Method::Native } else { Method::Interpreter },
+                )
             }
         };
         let farthest = self.farthest(layout);
@@ -103,8 +124,13 @@ impl Survey {
     }
 
     /// With the cost of a cell in vector passes, and in native code.
-    fn best_for_vectors<'a>(&self, task: &Task, layouts: &'a [Layout]) -> Option<(&'a Layout, [f64; 2])> {
-        let mut layouts: Vec<_> = layouts.iter().map(|layout| (self.guess(task, layout), layout)).collect();
+    fn best_for_vectors<'a>(
+        &self,
+        task: &Task,
+        layouts: &'a [Layout],
+    ) -> Option<(&'a Layout, [f64; 2])> {
+        let mut layouts: Vec<_> =
+            layouts.iter().map(|layout| (self.guess(task, layout), layout)).collect();
         layouts.sort_by(|a, b| a.0.total_cmp(&b.0));
         let mut ways = BTreeSet::new();
         let best_each_way = layouts.into_iter().filter(|(_, layout)| ways.insert(layout.along));
@@ -197,12 +223,17 @@ impl Survey {
         // Native code stops at the first move that wins.
         let share = if task.scoring == Scoring::Points { 1.0 } else { 0.6 };
         let native = (cost::NATIVE * (machine.scalar_work + lanes as u64)) as f64 * share;
-        [(machine.work - before + extra) as f64, native].map(|cost| cost / lanes.max(moves).max(1) as f64 * moves_a_cell)
+        [(machine.work - before + extra) as f64, native]
+            .map(|cost| cost / lanes.max(moves).max(1) as f64 * moves_a_cell)
     }
 }
 
 /// An order of the `outer` axes, and a way along each and the `inner` one, that fits the moves.
-fn directions(mut changes: Vec<Cell>, mut outer: Vec<usize>, inner: usize) -> Option<Vec<Direction>> {
+fn directions(
+    mut changes: Vec<Cell>,
+    mut outer: Vec<usize>,
+    inner: usize,
+) -> Option<Vec<Direction>> {
     let way = |changes: &[Cell], axis: usize| {
         [1, -1].into_iter().find(|way| changes.iter().all(|change| change[axis] * way <= 0))
     };

@@ -80,7 +80,10 @@ impl<T: Word> Ring<T> {
         self.values.reserve(len.saturating_sub(self.values.len()))?;
         // Touching gigabytes takes seconds, so the clock is watched meanwhile.
         while self.values.len() < len {
-            self.values.extend(std::iter::repeat_n(T::default(), (len - self.values.len()).min(1 << 20)))?;
+            self.values.extend(std::iter::repeat_n(
+                T::default(),
+                (len - self.values.len()).min(1 << 20),
+            ))?;
             meter.tick(1 << 16)?;
         }
         Ok(())

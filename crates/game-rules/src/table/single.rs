@@ -95,7 +95,12 @@ impl<T: Word> Visitor for Single<'_, T> {
         if self.machine.is_poll_due() { (self.scene.clock)(0) } else { Ok(()) }
     }
 
-    fn spread(&mut self, each: &Each, iterations: i64, slots: &[i64]) -> Result<Option<bool>, Stop> {
+    fn spread(
+        &mut self,
+        each: &Each,
+        iterations: i64,
+        slots: &[i64],
+    ) -> Result<Option<bool>, Stop> {
         if iterations as u64 > self.scene.task.most_iterations {
             return Ok(None);
         }

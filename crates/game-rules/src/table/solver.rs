@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use game_core::{
-    Abilities, Candidate, Error, Forecast, Limits, Meter, Planner, PositionValue, Scope, Solver, Value,
+    Abilities, Candidate, Error, Forecast, Limits, Meter, Planner, PositionValue, Scope, Solver,
+    Value,
 };
 
 use super::tabular::{Tabular, edges, no_cell};
@@ -57,7 +58,9 @@ impl Table {
     pub fn candidate<'c, G: Tabular + 'c>(has_grid: bool) -> Candidate<'c, G> {
         let mut abilities = Abilities::MOVES | Abilities::KNOWN_SIZE | Abilities::ENGINE;
         abilities.set(Abilities::GRID | Abilities::EVERY_POSITION, has_grid);
-        Candidate::new("tabulate", abilities, move |_, _| Ok(Box::new(Self { has_grid, ..Self::new() })))
+        Candidate::new("tabulate", abilities, move |_, _| {
+            Ok(Box::new(Self { has_grid, ..Self::new() }))
+        })
     }
 
     fn has(&self, coordinates: &Cell) -> bool {
@@ -70,27 +73,46 @@ impl Table {
     }
 
     /// The region for a position outside the present one. With `has_rival`, it is worth a closer look.
-    fn scout<G: Tabular>(&mut self, game: &G, coordinates: &Cell, has_rival: bool) -> Result<Outlook, Error> {
+    fn scout<G: Tabular>(
+        &mut self,
+        game: &G,
+        coordinates: &Cell,
+        has_rival: bool,
+    ) -> Result<Outlook, Error> {
         if let Some((_, outlook)) = self.outlook.take().filter(|(own, _)| own == coordinates) {
             return Ok(outlook);
         }
         let fallback = &|position: &[i64], visit: Visit<'_>| edges(game, position, visit);
-        let source = game.program().map_or(Source::Uncompiled(fallback), |program| Source::Code(&program.code));
+        let source = game
+            .program()
+            .map_or(Source::Uncompiled(fallback), |program| Source::Code(&program.code));
         let scout = Scout::new(source, game.axes(), coordinates);
         let outlook = match (game.grid(), &self.values) {
-            (Some(grid), _) if grid.contains(coordinates) => Some(scout.within(grid, has_rival && self.values.is_none())),
+            (Some(grid), _) if grid.contains(coordinates) => {
+                Some(scout.within(grid, has_rival && self.values.is_none()))
+            }
             (Some(_), _) => None,
             (None, old) => scout.around(old.as_ref().map(|old| &old.task.region)),
         };
-        let outlook = outlook.ok_or_else(|| Error::not_applicable("no box was found that holds the positions"))?;
+        let outlook = outlook
+            .ok_or_else(|| Error::not_applicable("no box was found that holds the positions"))?;
         let most = if game.program().is_some() { MOST_CELLS } else { MOST_UNCOMPILED_CELLS };
         if outlook.region.cells() > most {
-            return Err(Error::not_applicable(format!("the box {} has over {most:e} cells", outlook.region)));
+            return Err(Error::not_applicable(format!(
+                "the box {} has over {most:e} cells",
+                outlook.region
+            )));
         }
         Ok(outlook)
     }
 
-    fn start_afresh<G: Tabular>(&mut self, game: &G, region: Region, is_exact: bool, most_iterations: u64) {
+    fn start_afresh<G: Tabular>(
+        &mut self,
+        game: &G,
+        region: Region,
+        is_exact: bool,
+        most_iterations: u64,
+    ) {
         let uncompiled = Tree {
             coordinates: game.axes(),
             moves: vec![Statement::GiveUp(1.into())],
@@ -100,7 +122,11 @@ impl Table {
         };
         let program = game.program();
         self.values = Some(Values::new(Task {
-            code: Code::new(program.map_or(&uncompiled, |program| &program.tree), Target::Table(&region)).into(),
+            code: Code::new(
+                program.map_or(&uncompiled, |program| &program.tree),
+                Target::Table(&region),
+            )
+            .into(),
             is_compiled: program.is_some(),
             backend: program.map_or(Backend::Interpreter, |program| program.backend),
             axes: region.varying().len(),
@@ -114,12 +140,27 @@ impl Table {
 
     /// `None` outside the region, and `Some(None)` for a cell without a value.
     #[expect(clippy::option_option, reason = "each level has its meaning")]
-    fn look_up(&mut self, coordinates: &Cell, fallback: Fallback<'_>, meter: &mut Meter) -> Result<Option<Option<i64>>, Error> {
+    fn look_up(
+        &mut self,
+        coordinates: &Cell,
+        fallback: Fallback<'_>,
+        meter: &mut Meter,
+    ) -> Result<Option<Option<i64>>, Error> {
         let Some(values) = &mut self.values else { return Ok(None) };
-        values.task.region.cell(coordinates).map(|cell| values.value(&cell, fallback, meter)).transpose()
+        values
+            .task
+            .region
+            .cell(coordinates)
+            .map(|cell| values.value(&cell, fallback, meter))
+            .transpose()
     }
 
-    fn solve<G: Tabular>(&mut self, game: &G, position: &G::Position, meter: &mut Meter) -> Result<i64, Error> {
+    fn solve<G: Tabular>(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<i64, Error> {
         let fallback = &|position: &[i64], visit: Visit<'_>| edges(game, position, visit);
         let root = self.coordinates(game, position)?;
         let (mut growths, mut most_cells) = (0, f64::INFINITY);
@@ -129,16 +170,25 @@ impl Table {
                 Some(None) => self.cause(game, position.clone(), fallback, meter)?,
                 None => Cause::Outside(position.clone()),
             };
-            let old = self.values.as_ref().map(|old| (old.task.region.clone(), old.task.is_exact, old.task.most_iterations));
+            let old = self
+                .values
+                .as_ref()
+                .map(|old| (old.task.region.clone(), old.task.is_exact, old.task.most_iterations));
             match (cause, old) {
                 (Cause::Fault(culprit), Some((region, is_exact, most_iterations))) => {
-                    let (coordinates, go_on) = (self.coordinates(game, &culprit)?, |_: crate::Edge<'_>| ControlFlow::Continue(()));
+                    let (coordinates, go_on) =
+                        (self.coordinates(game, &culprit)?, |_: crate::Edge<'_>| {
+                            ControlFlow::Continue(())
+                        });
                     let input = coordinates[..game.axes()].into();
-                    let is_long = game.program().is_some_and(|own| own.moves(input, most_iterations, go_on) == Err(Fault::Long));
+                    let is_long = game.program().is_some_and(|own| {
+                        own.moves(input, most_iterations, go_on) == Err(Fault::Long)
+                    });
                     if is_exact && most_iterations == u64::MAX {
                         return Err(Error::not_applicable("the rules differ between calls"));
                     }
-                    let longer = most_iterations.saturating_mul(if is_long || is_exact { 64 } else { 1 });
+                    let longer =
+                        most_iterations.saturating_mul(if is_long || is_exact { 64 } else { 1 });
                     self.start_afresh(game, region, is_exact || !is_long, longer);
                 }
                 (Cause::Outside(outside) | Cause::Fault(outside), old) => {
@@ -149,7 +199,12 @@ impl Table {
                         return Err(Error::not_applicable("play keeps leaving the box"));
                     }
                     let (is_exact, most_iterations) = old.map_or((false, 0), |old| (old.1, old.2));
-                    self.start_afresh(game, outlook.region, is_exact, outlook.most_iterations.max(most_iterations));
+                    self.start_afresh(
+                        game,
+                        outlook.region,
+                        is_exact,
+                        outlook.most_iterations.max(most_iterations),
+                    );
                 }
             }
         }
@@ -168,9 +223,14 @@ impl Table {
             let _ = game.moves(&position, |mv| {
                 let step = game.play(&position, &mv);
                 has_moved = true;
-                let value = self.coordinates(game, step.next()).and_then(|next| self.look_up(&next, fallback, meter));
+                let value = self
+                    .coordinates(game, step.next())
+                    .and_then(|next| self.look_up(&next, fallback, meter));
                 found = match value {
-                    Ok(Some(Some(value))) if G::Value::HAS_POINTS || value != if step.is_again() { 1 } else { -1 } => {
+                    Ok(Some(Some(value)))
+                        if G::Value::HAS_POINTS
+                            || value != if step.is_again() { 1 } else { -1 } =>
+                    {
                         return ControlFlow::Continue(());
                     }
                     Ok(Some(Some(_))) => None,
@@ -192,7 +252,12 @@ impl Table {
 }
 
 impl<G: Tabular> Solver<G> for Table {
-    fn value_of(&mut self, game: &G, position: &G::Position, meter: &mut Meter) -> Result<G::Value, Error> {
+    fn value_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<G::Value, Error> {
         let coordinates = self.coordinates(game, position)?;
         let mut value = Ok(0);
         if game.program().is_none() && !self.has(&coordinates) {
@@ -206,19 +271,32 @@ impl<G: Tabular> Solver<G> for Table {
         G::Value::from_number(value?).ok_or_else(|| Error::overflow(&coordinates))
     }
 
-    fn forecast(&mut self, game: &G, position: &G::Position, _: &mut Meter) -> Result<Option<Forecast>, Error> {
+    fn forecast(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        _: &mut Meter,
+    ) -> Result<Option<Forecast>, Error> {
         let coordinates = self.coordinates(game, position)?;
         if self.has(&coordinates) {
             return Ok(None);
         }
         // A later question mostly lies within what an earlier one reached.
-        let outlook = match self.outlook.take().filter(|(_, outlook)| outlook.region.contains(&coordinates)) {
+        let outlook = match self
+            .outlook
+            .take()
+            .filter(|(_, outlook)| outlook.region.contains(&coordinates))
+        {
             Some((_, outlook)) => outlook,
-            None => self.scout(game, &coordinates, true).inspect_err(|refusal| self.refusal = Some(refusal.clone()))?,
+            None => self
+                .scout(game, &coordinates, true)
+                .inspect_err(|refusal| self.refusal = Some(refusal.clone()))?,
         };
         let patience = match game.grid() {
             Some(_) if outlook.time < SETUP => Duration::ZERO,
-            _ if game.program().is_some_and(|program| program.backend != Backend::Fastest) => Duration::ZERO,
+            _ if game.program().is_some_and(|program| program.backend != Backend::Fastest) => {
+                Duration::ZERO
+            }
             Some(_) => outlook.patience(),
             None => outlook.patience().max(SETUP),
         };
@@ -229,9 +307,14 @@ impl<G: Tabular> Solver<G> for Table {
 
     fn remarks(&self) -> Vec<String> {
         let filled = self.values.as_ref().and_then(|values| {
-            Some(format!("The table covers {}, and is filled {}.", values.task.region, values.method()?))
+            Some(format!(
+                "The table covers {}, and is filled {}.",
+                values.task.region,
+                values.method()?
+            ))
         });
-        let searched = self.has_searched.then(|| "The grid was listed by a search from each cell.".into());
+        let searched =
+            self.has_searched.then(|| "The grid was listed by a search from each cell.".into());
         filled.into_iter().chain(searched).collect()
     }
 
@@ -252,13 +335,18 @@ impl<G: Tabular> Solver<G> for Table {
         if grid.cells() > most {
             return Err(Error::too_many("cells in the grid", most as u64));
         }
-        let is_whole = |Values { task, .. }: &Values| task.region == *grid && task.is_exact && task.most_iterations == u64::MAX;
+        let is_whole = |Values { task, .. }: &Values| {
+            task.region == *grid && task.is_exact && task.most_iterations == u64::MAX
+        };
         if !self.values.as_ref().is_some_and(is_whole) {
             self.start_afresh(game, grid.clone(), true, u64::MAX);
         }
         let fallback = &|position: &[i64], visit: Visit<'_>| edges(game, position, visit);
         let mut by_cell = |cell: &[i64], value| {
-            let Some(entry) = game.position(&grid.coordinates(cell)[..game.axes()]).zip(G::Value::from_number(value)) else {
+            let Some(entry) = game
+                .position(&grid.coordinates(cell)[..game.axes()])
+                .zip(G::Value::from_number(value))
+            else {
                 return ControlFlow::Continue(());
             };
             visit(PositionValue::new(&entry.0, entry.1, None))
@@ -282,7 +370,9 @@ fn search_each_cell<G: Tabular>(
 ) -> Result<(), Error> {
     let mut solution = Planner::new(game).limits(limits).solve()?;
     // Of equal positions the first counts, and play has them in the types that the rules give them.
-    solution.for_each_position(|_| ControlFlow::Continue(())).or_else(|error| if error.is_of_rules() { Ok(()) } else { Err(error) })?;
+    solution
+        .for_each_position(|_| ControlFlow::Continue(()))
+        .or_else(|error| if error.is_of_rules() { Ok(()) } else { Err(error) })?;
     let lens = grid.lens();
     for mut index in 0..grid.cells() as i64 {
         let cell = lens.map(|len| {
@@ -290,7 +380,9 @@ fn search_each_cell<G: Tabular>(
             index /= len;
             place
         });
-        let Some(position) = game.position(&grid.coordinates(&cell)[..game.axes()]) else { continue };
+        let Some(position) = game.position(&grid.coordinates(&cell)[..game.axes()]) else {
+            continue;
+        };
         match solution.value_of(&position) {
             Ok(value) if visit(PositionValue::new(&position, value, None)).is_break() => break,
             Err(error) if !error.is_of_rules() => return Err(error),

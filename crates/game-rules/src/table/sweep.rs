@@ -8,14 +8,14 @@ use rayon::prelude::*;
 
 use super::batch::Scene;
 use super::layout::Layout;
-use super::ring::{Marks, Ring};
-use super::worker::Worker;
 use super::plan::{Method, Plan};
+use super::ring::{Marks, Ring};
 use super::task::Task;
+use super::worker::Worker;
 use crate::native::NativeFill;
-use crate::{Cell, Fallback};
 use crate::stop::Stop;
 use crate::vector::{BATCH, Word};
+use crate::{Cell, Fallback};
 
 /// A level is shared between threads if the last one cost this much, about half a millisecond.
 /// At a fifth of that, waking the threads cost more than they saved.
@@ -31,7 +31,13 @@ const PASSES_BEFORE_WHOLE: i64 = 6;
 pub(super) trait AnySweep: Send {
     fn method(&self, task: &Task) -> &'static str;
 
-    fn value(&mut self, task: &Task, fallback: Fallback<'_>, cell: &Cell, meter: &mut Meter) -> Result<Option<i64>, Stop>;
+    fn value(
+        &mut self,
+        task: &Task,
+        fallback: Fallback<'_>,
+        cell: &Cell,
+        meter: &mut Meter,
+    ) -> Result<Option<i64>, Stop>;
 
     fn for_each(
         &mut self,
@@ -95,7 +101,13 @@ impl<T: Word> Sweep<T> {
     }
 
     /// Brings these ranks, which are at most a batch, into the ring.
-    fn fetch(&mut self, task: &Task, fallback: Fallback<'_>, ranks: Range<i64>, meter: &mut Meter) -> Result<(), Stop> {
+    fn fetch(
+        &mut self,
+        task: &Task,
+        fallback: Fallback<'_>,
+        ranks: Range<i64>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         if ranks.start < self.kept.start {
             self.go_back(ranks.start, meter);
         }
@@ -124,14 +136,26 @@ impl<T: Word> Sweep<T> {
     /// Makes the sweep go on from `rank` or before.
     fn go_back(&mut self, rank: i64, meter: &Meter) {
         let Layout { reach, ranks, .. } = self.layout;
-        let fits = |ranks: i64, most: u64| ranks as u64 * size_of::<T>() as u64 <= most.min(meter.available() / 2);
+        let fits = |ranks: i64, most: u64| {
+            ranks as u64 * size_of::<T>() as u64 <= most.min(meter.available() / 2)
+        };
         let is_whole = fits(ranks, WHOLE_BYTES)
-            || (self.solved > PASSES_BEFORE_WHOLE * self.farthest && fits(self.farthest, MOST_WHOLE_BYTES));
-        let Some(Snapshots { every, values }) = self.snapshots.as_ref().filter(|_| !is_whole) else {
+            || (self.solved > PASSES_BEFORE_WHOLE * self.farthest
+                && fits(self.farthest, MOST_WHOLE_BYTES));
+        let Some(Snapshots { every, values }) = self.snapshots.as_ref().filter(|_| !is_whole)
+        else {
             // The ring holds the stretch between two snapshots, and takes about as much as they all do.
-            let stretch = if is_whole { ranks } else { ((ranks as f64 * reach as f64).sqrt() as i64).max(2 * reach) };
+            let stretch = if is_whole {
+                ranks
+            } else {
+                ((ranks as f64 * reach as f64).sqrt() as i64).max(2 * reach)
+            };
             self.ring = Ring::new(stretch + reach + BATCH as i64, ranks, meter);
-            let every = if self.ring.wrap >= ranks { ranks + 1 } else { self.ring.wrap - reach - BATCH as i64 };
+            let every = if self.ring.wrap >= ranks {
+                ranks + 1
+            } else {
+                self.ring.wrap - reach - BATCH as i64
+            };
             self.snapshots = Some(Snapshots { every, values: meter.buffer() });
             self.kept = 0..0;
             return;
@@ -143,7 +167,13 @@ impl<T: Word> Sweep<T> {
     }
 
     /// Solves the ranks up to `goal`.
-    fn advance(&mut self, task: &Task, fallback: Fallback<'_>, goal: i64, meter: &mut Meter) -> Result<(), Stop> {
+    fn advance(
+        &mut self,
+        task: &Task,
+        fallback: Fallback<'_>,
+        goal: i64,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
         let meter = Mutex::new(meter);
         let lock = || meter.lock().unwrap_or_else(PoisonError::into_inner);
         let clock = |solved| {
@@ -152,7 +182,9 @@ impl<T: Word> Sweep<T> {
         };
         let layout = self.layout.clone();
         let scene = Scene { task, fallback, layout: &layout, clock: &clock };
-        let may_share = self.method == Method::Vectors && !layout.has_flat_moves && rayon::current_num_threads() > 1;
+        let may_share = self.method == Method::Vectors
+            && !layout.has_flat_moves
+            && rayon::current_num_threads() > 1;
         while self.kept.end < goal {
             let level_end = (self.kept.end / layout.level_len + 1) * layout.level_len;
             let ranks = self.kept.end..if may_share { goal.min(level_end) } else { goal };
@@ -173,8 +205,11 @@ impl<T: Word> Sweep<T> {
     fn fill(&mut self, scene: Scene<'_>, mut ranks: Range<i64>) -> Result<(), Stop> {
         let (Scene { task, layout, clock, .. }, wrap) = (scene, self.ring.wrap);
         let Some(native) = &mut self.native else {
-            let solve = if self.method == Method::Vectors { Worker::solve } else { Worker::solve_singly };
-            return layout.spans(ranks, BATCH, wrap).try_for_each(|span| solve(&mut self.worker, scene, &span, &mut self.ring));
+            let solve =
+                if self.method == Method::Vectors { Worker::solve } else { Worker::solve_singly };
+            return layout
+                .spans(ranks, BATCH, wrap)
+                .try_for_each(|span| solve(&mut self.worker, scene, &span, &mut self.ring));
         };
         let cells_a_rank = task.region.cells() / layout.ranks as f64;
         while !ranks.is_empty() {

@@ -40,8 +40,14 @@ pub trait Tabular: Game + Sync {
 }
 
 /// Lists the moves of a position or else its end, as a [`Fallback`](crate::Fallback) does.
-pub(super) fn edges<G: Tabular>(game: &G, coordinates: &[i64], visit: Visit<'_>) -> Result<(), Error> {
-    let position = game.position(coordinates).ok_or_else(|| Error::broken(&coordinates, "it is no position"))?;
+pub(super) fn edges<G: Tabular>(
+    game: &G,
+    coordinates: &[i64],
+    visit: Visit<'_>,
+) -> Result<(), Error> {
+    let position = game
+        .position(coordinates)
+        .ok_or_else(|| Error::broken(&coordinates, "it is no position"))?;
     let (mut has_moved, mut result) = (false, Ok(()));
     game_core::catch(|| {
         let _ = game.fallback_moves(&position, &mut |mv| {
@@ -51,7 +57,11 @@ pub(super) fn edges<G: Tabular>(game: &G, coordinates: &[i64], visit: Visit<'_>)
                 result = Err(no_cell(game, step.next()));
                 return ControlFlow::Break(());
             };
-            visit(Edge::new(&to[..game.axes()], step.points().margin().unwrap_or(0), step.is_again()))
+            visit(Edge::new(
+                &to[..game.axes()],
+                step.points().margin().unwrap_or(0),
+                step.is_again(),
+            ))
         });
         if !has_moved {
             let end = game.end(&position);
@@ -63,5 +73,7 @@ pub(super) fn edges<G: Tabular>(game: &G, coordinates: &[i64], visit: Visit<'_>)
 
 pub(super) fn no_cell<G: Game>(game: &G, position: &G::Position) -> Error {
     let position = game.debug_position(position);
-    Error::not_applicable(format!("the position {position} is not a few integers of the start's types"))
+    Error::not_applicable(format!(
+        "the position {position} is not a few integers of the start's types"
+    ))
 }

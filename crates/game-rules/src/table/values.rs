@@ -36,8 +36,15 @@ impl Values {
 
     /// Solves as much as this cell needs. It has no value if play from it can leave the region, or
     /// can come to a cell on which the rules fault.
-    pub(super) fn value(&mut self, cell: &Cell, fallback: Fallback<'_>, meter: &mut Meter) -> Result<Option<i64>, Error> {
-        self.with_sweep(cell, fallback, meter, |sweep, task, meter| sweep.value(task, fallback, cell, meter))
+    pub(super) fn value(
+        &mut self,
+        cell: &Cell,
+        fallback: Fallback<'_>,
+        meter: &mut Meter,
+    ) -> Result<Option<i64>, Error> {
+        self.with_sweep(cell, fallback, meter, |sweep, task, meter| {
+            sweep.value(task, fallback, cell, meter)
+        })
     }
 
     /// Visits each cell that has a value, until the visitor breaks. If the game does not suit a
@@ -48,7 +55,9 @@ impl Values {
         meter: &mut Meter,
         visit: &mut dyn FnMut(&[i64], i64) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        self.with_sweep(&Cell::default(), fallback, meter, |sweep, task, meter| sweep.for_each(task, fallback, meter, visit))
+        self.with_sweep(&Cell::default(), fallback, meter, |sweep, task, meter| {
+            sweep.for_each(task, fallback, meter, visit)
+        })
     }
 
     fn with_sweep<R>(
@@ -65,7 +74,9 @@ impl Values {
             let mut sweep = match self.sweep.take() {
                 Some(sweep) => sweep,
                 None => match survey.best_plan(task, meter).ok_or_else(no_order)? {
-                    plan if self.is_wide => Box::new(Sweep::<i64>::new(task, plan, meter)?) as Box<dyn AnySweep>,
+                    plan if self.is_wide => {
+                        Box::new(Sweep::<i64>::new(task, plan, meter)?) as Box<dyn AnySweep>
+                    }
                     plan => Box::new(Sweep::<i32>::new(task, plan, meter)?),
                 },
             };
@@ -76,7 +87,9 @@ impl Values {
                 }
                 Err(Stop::Failed(error)) => return Err(*error),
                 Err(Stop::Misfit(change)) => survey.learn(*change),
-                Err(_) if self.is_wide => return Err(Error::not_applicable("a gain or a margin passes 2^60")),
+                Err(_) if self.is_wide => {
+                    return Err(Error::not_applicable("a gain or a margin passes 2^60"));
+                }
                 Err(_) => self.is_wide = true,
             }
             self.plans += 1;

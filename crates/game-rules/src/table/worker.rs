@@ -1,11 +1,11 @@
 //! Solves one span.
 
 use super::batch::{Batch, Mode, Scene, Scratch};
+use super::choose;
 use super::held::Held;
 use super::layout::Span;
 use super::ring::{Marks, Ring};
 use super::single::Single;
-use super::choose;
 use super::task::{Scoring, Task};
 use crate::Ending;
 use crate::interpreter::Interpreter;
@@ -31,9 +31,18 @@ impl<T: Word> Worker<T> {
     pub(super) fn new(task: &Task) -> Self {
         let mut machine = Machine::new(&task.code);
         // An exact table runs a longer loop by itself, where it can tell one that never ends.
-        let most = if task.is_exact { task.most_iterations.min(LONGEST_IN_BATCH) } else { task.most_iterations };
+        let most = if task.is_exact {
+            task.most_iterations.min(LONGEST_IN_BATCH)
+        } else {
+            task.most_iterations
+        };
         machine.most_iterations = most.try_into().unwrap_or(i64::MAX);
-        Self { machine, room: vec![0; Interpreter::room_for(&task.code)], scratch: Scratch::default(), solved: 0 }
+        Self {
+            machine,
+            room: vec![0; Interpreter::room_for(&task.code)],
+            scratch: Scratch::default(),
+            solved: 0,
+        }
     }
 
     /// All cost so far.
@@ -69,7 +78,12 @@ impl<T: Word> Worker<T> {
     }
 
     /// Like `solve`, a cell at a time.
-    pub(super) fn solve_singly(&mut self, scene: Scene<'_>, span: &Span, ring: &mut Ring<T>) -> Result<(), Stop> {
+    pub(super) fn solve_singly(
+        &mut self,
+        scene: Scene<'_>,
+        span: &Span,
+        ring: &mut Ring<T>,
+    ) -> Result<(), Stop> {
         (0..span.len).try_for_each(|lane| self.single(scene, span, lane, ring, false))?;
         self.count(scene, span)
     }
@@ -142,7 +156,8 @@ impl<T: Word> Worker<T> {
             Ending::Constant(end) => T::wrap(T::require_small(*end)?),
             Ending::Function(end) => {
                 batch.scratch.clear_stale(0..0);
-                let mut ended = lanes.filter(&batch.scratch.best[..span.len], |best| best == T::MIN);
+                let mut ended =
+                    lanes.filter(&batch.scratch.best[..span.len], |best| best == T::MIN);
                 machine.faults.drop_new(0, &mut ended);
                 machine.call(end, coordinates(), ended, &mut batch).map(|()| T::default())?
             }
@@ -215,7 +230,16 @@ impl<T: Word> Worker<T> {
             Span { first: scene.layout.cell(span, lane), rank: span.rank + lane as i64, len: 1 };
 
         let (machine, scratch) = (&mut self.machine, may_spread.then_some(&mut self.scratch));
-        let single = Single { scene, ring, machine, scratch, span, best: T::EMPTY, iterations: 0, is_falling_back: false };
+        let single = Single {
+            scene,
+            ring,
+            machine,
+            scratch,
+            span,
+            best: T::EMPTY,
+            iterations: 0,
+            is_falling_back: false,
+        };
         ring.set(span.rank, single.solve(&mut self.room)?);
         Ok(())
     }

@@ -42,16 +42,22 @@ fn write_body(f: &mut Formatter<'_>, body: &[Statement], depth: usize) -> fmt::R
 fn head(statement: &Statement) -> String {
     match statement {
         Statement::Let(slot, op, a, b) => format!("v{slot} = {op:?}({a}, {b})"),
-        Statement::Wide(slot, op, operands) => format!("v{slot} = Wide{op:?}({})", listed(operands)),
+        Statement::Wide(slot, op, operands) => {
+            format!("v{slot} = Wide{op:?}({})", listed(operands))
+        }
         Statement::Load(slot, column, index) => format!("v{slot} = column{column}[{index}]"),
         Statement::Read(slot, address) => format!("v{slot} = memory[{address}]"),
         Statement::Write(address, number) => format!("memory[{address}] = {number}"),
         Statement::Block(label, _) => format!("block {label}:"),
         Statement::Loop(label, carried, _) => {
-            let carried = carried.iter().map(|each| format!("v{} = {} then v{}", each.slot, each.first, each.next));
+            let carried = carried
+                .iter()
+                .map(|each| format!("v{} = {} then v{}", each.slot, each.first, each.next));
             format!("loop {label} ({}):", listed(carried))
         }
-        Statement::Each(Each { label, index, count, .. }) => format!("each {label} (v{index} < {count}):"),
+        Statement::Each(Each { label, index, count, .. }) => {
+            format!("each {label} (v{index} < {count}):")
+        }
         Statement::Exit { when, label, values } => {
             let values = values.iter().map(|(slot, atom)| format!("v{slot} = {atom}"));
             format!("exit {label} ({}) if {when}", listed(values))

@@ -134,11 +134,17 @@ impl Statement {
         match self {
             Self::Let(_, _, a, b) | Self::Write(a, b) => vec![*a, *b],
             Self::Wide(_, _, operands) => operands.to_vec(),
-            Self::Load(_, _, a) | Self::Read(_, a) | Self::Raise(a) | Self::GiveUp(a) | Self::Fits(a) => vec![*a],
+            Self::Load(_, _, a)
+            | Self::Read(_, a)
+            | Self::Raise(a)
+            | Self::GiveUp(a)
+            | Self::Fits(a) => vec![*a],
             Self::Block(..) => Vec::new(),
             Self::Loop(_, carried, _) => carried.iter().map(|each| each.first).collect(),
             Self::Each(each) => vec![each.count],
-            Self::Exit { when, values, .. } => values.iter().map(|value| value.1).chain([*when]).collect(),
+            Self::Exit { when, values, .. } => {
+                values.iter().map(|value| value.1).chain([*when]).collect()
+            }
             Self::Emit(Emit { to, gain, again, .. }) => [&to[..], &[*gain, *again]].concat(),
         }
     }
@@ -146,8 +152,13 @@ impl Statement {
     /// The slots that it writes, outside its body.
     pub fn results(&self) -> Vec<Slot> {
         match self {
-            Self::Let(slot, ..) | Self::Wide(slot, ..) | Self::Load(slot, ..) | Self::Read(slot, _) => vec![*slot],
-            Self::Loop(_, carried, _) => carried.iter().flat_map(|each| [each.slot, each.next]).collect(),
+            Self::Let(slot, ..)
+            | Self::Wide(slot, ..)
+            | Self::Load(slot, ..)
+            | Self::Read(slot, _) => vec![*slot],
+            Self::Loop(_, carried, _) => {
+                carried.iter().flat_map(|each| [each.slot, each.next]).collect()
+            }
             Self::Each(each) => vec![each.index],
             Self::Exit { values, .. } => values.iter().map(|value| value.0).collect(),
             _ => Vec::new(),

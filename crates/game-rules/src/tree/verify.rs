@@ -19,7 +19,11 @@ struct Verifier {
     open: Vec<Open>,
 }
 
-pub(super) fn verify(function: &[Statement], coordinates: usize, columns: usize) -> Result<(), String> {
+pub(super) fn verify(
+    function: &[Statement],
+    coordinates: usize,
+    columns: usize,
+) -> Result<(), String> {
     let written: HashSet<_> = (0..coordinates).collect();
     let mut verifier = Verifier { columns, visible: written.clone(), written, open: Vec::new() };
     let whole = Open { label: 0, is_each: false, filled: Some(Vec::new()) };
@@ -29,7 +33,12 @@ pub(super) fn verify(function: &[Statement], coordinates: usize, columns: usize)
 impl Verifier {
     /// Checks a body that begins with the slots `own`. Returns the slots that its exits fill, if
     /// anything comes to its end.
-    fn body(&mut self, body: &[Statement], open: Open, mut own: Vec<Slot>) -> Result<Option<Vec<Slot>>, String> {
+    fn body(
+        &mut self,
+        body: &[Statement],
+        open: Open,
+        mut own: Vec<Slot>,
+    ) -> Result<Option<Vec<Slot>>, String> {
         let label = open.label;
         if self.open.iter().any(|outer| outer.label == label) {
             return Err(format!("label {label} lies within itself"));
@@ -56,7 +65,8 @@ impl Verifier {
 
     /// The slots that can be read after `statement`, if anything comes after it.
     fn statement(&mut self, statement: &Statement) -> Result<Option<Vec<Slot>>, String> {
-        let is_hidden = |atom: &Atom| matches!(atom, Atom::Slot(slot) if !self.visible.contains(slot));
+        let is_hidden =
+            |atom: &Atom| matches!(atom, Atom::Slot(slot) if !self.visible.contains(slot));
         if statement.operands().iter().any(is_hidden) {
             return Err("a number is used outside the loop or the rules that it belongs to".into());
         }
@@ -90,7 +100,11 @@ impl Verifier {
 
     fn define(&mut self, slot: Slot) -> Result<(), String> {
         self.visible.insert(slot);
-        if self.written.insert(slot) { Ok(()) } else { Err(format!("slot {slot} is written twice")) }
+        if self.written.insert(slot) {
+            Ok(())
+        } else {
+            Err(format!("slot {slot} is written twice"))
+        }
     }
 
     fn arrive(&mut self, label: Label, mut slots: Vec<Slot>) -> Result<(), String> {

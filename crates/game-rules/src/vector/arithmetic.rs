@@ -69,7 +69,13 @@ impl<T: Word> Machine<T> {
     }
 
     #[inline(never)]
-    pub(super) fn apply_wide(&mut self, slot: Slot, op: Op, atoms: [Atom; 3], lanes: &mut Lanes) -> Result<(), Stop> {
+    pub(super) fn apply_wide(
+        &mut self,
+        slot: Slot,
+        op: Op,
+        atoms: [Atom; 3],
+        lanes: &mut Lanes,
+    ) -> Result<(), Stop> {
         let (operands, known) = (atoms.map(|atom| self.registers.get(atom)), self.faults.count());
         self.work += 4 * cost::SINGLE * lanes.span().len() as u64;
         let faults = &mut self.faults;

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{BATCH, Cut, Lanes, Line, Operand, Registers, Strip, Word, cost};
-use crate::stop::Stop;
 use crate::code::Code;
+use crate::stop::Stop;
 use crate::{Atom, Carried, Each, Emit, Fault, Label, Slot, Statement};
 
 const TRIED_ITERATIONS: i64 = 5;
@@ -64,7 +64,10 @@ impl Faults {
     fn add_all(&mut self, lanes: &Lanes) {
         match lanes.mask() {
             None => self.flags[lanes.span()].fill(true),
-            Some(mask) => self.flags[lanes.span()].iter_mut().zip(mask).for_each(|(flag, is_on)| *flag |= is_on),
+            Some(mask) => self.flags[lanes.span()]
+                .iter_mut()
+                .zip(mask)
+                .for_each(|(flag, is_on)| *flag |= is_on),
         }
         self.count += lanes.count();
     }
@@ -151,7 +154,12 @@ impl<T: Word> Machine<T> {
             self.registers.set(slot, Operand::constant(number));
         }
         self.registers.set(each.index, Operand::Line(Line { base: iterations.start, step: 1 }));
-        self.enter(&each.body, Lanes::all(0..(iterations.end - iterations.start) as usize), each.label, sink)?;
+        self.enter(
+            &each.body,
+            Lanes::all(0..(iterations.end - iterations.start) as usize),
+            each.label,
+            sink,
+        )?;
         if self.faults.count > 0 {
             return Err(Fault::Inexact.into());
         }
@@ -266,13 +274,27 @@ impl<T: Word> Machine<T> {
 
     /// For a move that keeps the turn in some lanes only.
     #[inline(never)]
-    fn emit_both_ways(&mut self, emit: &Emit, mut lanes: Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
+    fn emit_both_ways(
+        &mut self,
+        emit: &Emit,
+        mut lanes: Lanes,
+        sink: &mut dyn Sink<T>,
+    ) -> Result<(), Stop> {
         let mut waiting = vec![(self.take_where(emit.again, &mut lanes)?, true), (lanes, false)];
         while let Some((lanes, again)) = waiting.pop() {
-            let moves = Moves { to: &emit.to, gain: emit.gain, again, lanes: &lanes, registers: &self.registers };
-            if !lanes.is_empty() && let Some(cut) = sink.emit(&moves)? {
+            let moves = Moves {
+                to: &emit.to,
+                gain: emit.gain,
+                again,
+                lanes: &lanes,
+                registers: &self.registers,
+            };
+            if !lanes.is_empty()
+                && let Some(cut) = sink.emit(&moves)?
+            {
                 let span = lanes.span();
-                waiting.extend([span.start..cut, cut..span.end].map(|part| (lanes.part(part), again)));
+                waiting
+                    .extend([span.start..cut, cut..span.end].map(|part| (lanes.part(part), again)));
             }
         }
         Ok(())
@@ -319,7 +341,12 @@ impl<T: Word> Machine<T> {
     }
 
     #[inline]
-    fn end_iteration(&mut self, iteration: i64, lanes: &mut Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
+    fn end_iteration(
+        &mut self,
+        iteration: i64,
+        lanes: &mut Lanes,
+        sink: &mut dyn Sink<T>,
+    ) -> Result<(), Stop> {
         self.work += cost::STATEMENT;
         if iteration >= 16 && iteration.count_ones() == 1 {
             sink.drop_decided(lanes);

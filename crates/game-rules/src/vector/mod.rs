@@ -4,8 +4,8 @@
 //! changes its answer, the batch is *cut* in two; a test of anything else gives a mask.
 
 mod arithmetic;
-pub(crate) mod cost;
 mod bounds;
+pub(crate) mod cost;
 mod lanes;
 mod line;
 mod machine;
@@ -22,4 +22,3 @@ pub(crate) use passes::{copy, copy_reversed, fill};
 pub(crate) use registers::{Operand, Registers};
 pub(crate) use strip::{BATCH, Strip};
 pub(crate) use word::{Items, Word};
-

@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::{Bounds, Lanes, Line, Strip, Word, passes};
-use crate::stop::Stop;
 use crate::code::Code;
+use crate::stop::Stop;
 use crate::{Atom, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

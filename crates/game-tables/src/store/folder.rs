@@ -8,8 +8,7 @@ use std::sync::Arc;
 use game_core::Error;
 use tempfile::{NamedTempFile, TempDir};
 
-use super::source::Place;
-use super::{BlockFile, Manifest, Peers, Source};
+use super::{Manifest, Peers};
 use crate::disk;
 
 const MANIFEST: &str = "manifest.json";
@@ -24,12 +23,12 @@ const LONGEST_MANIFEST: u64 = 1 << 28;
 
 #[derive(Clone)]
 pub(crate) struct Folder {
-    root: Arc<Path>,
+    pub(super) root: Arc<Path>,
     fingerprint: Arc<str>,
     /// If nobody will see the folder again, it is removed with this, and nothing waits for the disk.
     temporary: Option<Arc<TempDir>>,
     /// Who has the files that are not here.
-    peers: Option<Arc<dyn Peers>>,
+    pub(super) peers: Option<Arc<dyn Peers>>,
     /// Whether another process of this run shares the folder, and looks after its manifest.
     is_guest: bool,
 }
@@ -168,11 +167,6 @@ impl Folder {
         format!("gamesolve-draft-{}-", self.fingerprint)
     }
 
-    /// Whether the file `name` has the checksum that only a writer of this table gives it.
-    fn is_own_block_file(&self, name: &str) -> bool {
-        self.root.join(name).is_file() && self.source(name.into()).and_then(BlockFile::open).is_ok()
-    }
-
     /// Gives `draft` its `name`, once its bytes are on the disk.
     pub(crate) fn publish(&self, draft: NamedTempFile, name: &str) -> Result<(), Error> {
         // The manifest was read before any writing began.
@@ -245,25 +239,6 @@ impl Folder {
         let sizes =
             files.into_iter().flatten().flatten().filter_map(|entry| entry.ok()?.metadata().ok());
         sizes.filter(fs::Metadata::is_file).map(|file| file.len()).sum()
-    }
-
-    /// The file `name`, from this folder or else from another process's.
-    pub(crate) fn source(&self, name: String) -> Result<Source, Error> {
-        let opened = File::open(self.root.join(&name));
-        let found = match (opened.and_then(|file| Ok((file.metadata()?.len(), file))), &self.peers)
-        {
-            (Ok((len, file)), _) => Some((len, Place::Here(file))),
-            (Err(error), _) if error.kind() != ErrorKind::NotFound => {
-                return Err(self.cannot("read", &name, &error));
-            }
-            (_, Some(peers)) => {
-                peers.len_of(&name)?.map(|len| (len, Place::With(Arc::clone(peers))))
-            }
-            (_, None) => None,
-        };
-        let (len, place) = found.ok_or_else(|| self.refusal(&format!(
-            "is not whole: {name} is missing; if several processes wrote the table, start them all or copy their folders together, and otherwise restore the file from a copy")))?;
-        Ok(Source { folder: self.clone(), name, place, len })
     }
 
     /// An error that begins with the folder's name.

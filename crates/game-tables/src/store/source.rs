@@ -1,26 +1,14 @@
 //! An open file of a table, which may lie on another machine.
 
 use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{ErrorKind, Read, Seek, SeekFrom};
 use std::sync::Arc;
 
 use game_core::Error;
 
-use super::Folder;
+use super::{Folder, Peers};
 
-/// The other processes that write a table.
-pub(crate) trait Peers: Send + Sync {
-    /// Whether it falls to this process to write the file `name`.
-    fn owns(&self, name: &str) -> bool;
-
-    /// The length of the file `name`, if another process has it.
-    fn len_of(&self, name: &str) -> Result<Option<u64>, Error>;
-
-    /// At most `len` bytes of it.
-    fn read(&self, name: &str, offset: u64, len: usize) -> Result<Vec<u8>, Error>;
-}
-
-pub(super) enum Place {
+enum Place {
     Here(File),
     With(Arc<dyn Peers>),
 }
@@ -28,7 +16,7 @@ pub(super) enum Place {
 pub(crate) struct Source {
     pub(super) folder: Folder,
     pub(super) name: String,
-    pub(super) place: Place,
+    place: Place,
     pub(super) len: u64,
 }
 
@@ -49,5 +37,26 @@ impl Source {
             }
         };
         if bytes.len() == len { Ok(bytes) } else { Err(self.damaged("is cut short")) }
+    }
+}
+
+impl Folder {
+    /// The file `name`, from this folder or else from another process's.
+    pub(crate) fn source(&self, name: String) -> Result<Source, Error> {
+        let opened = File::open(self.root.join(&name));
+        let found = match (opened.and_then(|file| Ok((file.metadata()?.len(), file))), &self.peers)
+        {
+            (Ok((len, file)), _) => Some((len, Place::Here(file))),
+            (Err(error), _) if error.kind() != ErrorKind::NotFound => {
+                return Err(self.cannot("read", &name, &error));
+            }
+            (_, Some(peers)) => {
+                peers.len_of(&name)?.map(|len| (len, Place::With(Arc::clone(peers))))
+            }
+            (_, None) => None,
+        };
+        let (len, place) = found.ok_or_else(|| self.refusal(&format!(
+            "is not whole: {name} is missing; if several processes wrote the table, start them all or copy their folders together, and otherwise restore the file from a copy")))?;
+        Ok(Source { folder: self.clone(), name, place, len })
     }
 }

@@ -7,8 +7,8 @@ use game_core::{Buffer, Error, Tiered, each_step_down};
 
 use super::batch::Batch;
 use super::by_tier::ByTier;
-use super::crew::{Crew, Queue};
 use super::crew::fitting;
+use super::crew::{Crew, Queue};
 use super::output::{OpenPack, Output};
 use super::rank;
 use super::reader::Reader;

@@ -109,4 +109,3 @@ impl Queue {
 pub(super) fn fitting<T>(crew: &Crew<'_>, part: usize) -> usize {
     (crew.share / part / (size_of::<T>() * 3 / 2)).clamp(16, 1 << 28)
 }
-

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use game_core::{Buffer, Error, Key};
 
 use super::crew::Crew;
-use super::sorting::drop_repeats;
 use super::pending::{Home, Piece, path_of_run};
+use super::sorting::drop_repeats;
 use crate::store::{BlockFile, Codec, Folder};
 
 /// It fills a window of keys from every piece that reaches into it. If they do not fit, the window

@@ -4,9 +4,9 @@ use game_core::{Buffer, Error, Key};
 
 use super::by_tier::ByTier;
 use super::crew::Crew;
+use super::pending::is_scrap;
 use super::pending::{Piece, Run};
 use super::scraps;
-use super::pending::is_scrap;
 use super::sorting::{drop_repeats, sort_by_key};
 use crate::store::{BLOCK, Codec, Folder};
 

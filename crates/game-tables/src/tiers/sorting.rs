@@ -117,4 +117,3 @@ pub(super) fn drop_repeats<K: Key>(keys: &mut Buffer<K>) {
     }
     keys.truncate(len);
 }
-

@@ -107,7 +107,7 @@ pub(super) fn run(request: &Request<'_>, args: &CompareArgs) -> Result<(), Failu
                 }
                 Err(skip) => {
                     match &skip.cause {
-                        Error::Cancelled => return Err(Failure::Interrupted),
+                        Error::Cancelled | Error::Raised(_) => return Err(skip.cause.into()),
                         error @ Error::BrokenRules { .. } => {
                             return Err(Failure::Usage(format!("{solver}: {error}")));
                         }

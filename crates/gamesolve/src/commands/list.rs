@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use crate::App;
 use crate::failure::Failure;
+use crate::program::Program;
 use crate::run::Job;
 
 #[derive(Serialize)]
@@ -27,8 +27,8 @@ struct ListedFlag<'a> {
     help: &'a str,
 }
 
-pub(super) fn run(app: &App, job: &Job) -> Result<(), Failure> {
-    let games = app.games.entries().iter().map(|game| Listed {
+pub(super) fn run(program: &Program, job: &Job) -> Result<(), Failure> {
+    let games = program.games.entries().iter().map(|game| Listed {
         name: game.name(),
         aliases: game.aliases(),
         rules: game.about(),

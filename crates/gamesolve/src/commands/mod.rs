@@ -1,6 +1,7 @@
 //! The commands, a module each. `request` turns their arguments into a game, and `transcript`
 //! prints a line of play.
 
+mod arguments;
 mod check;
 #[cfg(feature = "cluster")]
 mod cluster;
@@ -18,22 +19,19 @@ mod table;
 mod transcript;
 mod typed_move;
 
+use arguments::{example_flags, parsed, with_games, with_rules};
 use clap::builder::{PossibleValue, PossibleValuesParser};
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use clap::{Arg, ArgMatches, Args, Command};
 use clap_complete::Shell;
 use game_catalog::text::joined;
 use game_catalog::{Entry, InputKind};
-use request::{Built, Request, flag_arg};
+use request::{Built, Request};
 use storage::StorageArgs;
 
-use crate::App;
 use crate::failure::Failure;
 use crate::input::{FOR_NUMBERS, InputArgs};
-use crate::run::Job;
-
-fn parsed<A: FromArgMatches>(matches: &ArgMatches) -> Result<A, Failure> {
-    A::from_arg_matches(matches).map_err(|error| Failure::Usage(error.to_string()))
-}
+use crate::program::Program;
+use crate::run::{CommonArgs, Job};
 
 /// A command that takes a game.
 struct GameCommand {
@@ -84,13 +82,13 @@ const GAME_COMMANDS: [GameCommand; 6] = [
 ];
 
 impl GameCommand {
-    fn example(&self, app: &App, game: &Entry) -> String {
+    fn example(&self, program: &Program, game: &Entry) -> String {
         let input = if self.name == "check" { example_flags(game) } else { game.example().into() };
-        let words = [&app.name, self.name, game.name(), &input, self.example];
+        let words = [&program.name, self.name, game.name(), &input, self.example];
         format!("Example:\n  {}", joined(words.iter().filter(|word| !word.is_empty()), " "))
     }
 
-    fn for_game(&self, app: &App, game: &Entry) -> Command {
+    fn for_game(&self, program: &Program, game: &Entry) -> Command {
         let mut command = (self.add_args)(Command::new(game.name().to_owned()));
         if takes_input(self.name, game) {
             command = InputArgs::augment_args(command);
@@ -100,32 +98,24 @@ impl GameCommand {
         }
         with_rules(command.mut_args(|arg| fit_to(game, arg)), game)
             .about(game.about().to_owned())
-            .after_help(self.example(app, game))
+            .after_help(self.example(program, game))
     }
 
     /// `None` if no game has this command.
-    fn build(&self, app: &App) -> Option<Command> {
+    fn build(&self, program: &Program) -> Option<Command> {
         let has_numbers =
             |game: &&Entry| !matches!(game.input(), InputKind::Nothing | InputKind::Text);
         let games =
-            app.games.entries().iter().filter(|game| self.name != "check" || has_numbers(game));
+            program.games.entries().iter().filter(|game| self.name != "check" || has_numbers(game));
         let help = format!(
             "{}\n\n`{} {} GAME --help` lists the flags.",
-            self.example(app, games.clone().next()?),
-            app.name,
+            self.example(program, games.clone().next()?),
+            program.name,
             self.name
         );
         let command = with_games(Command::new(self.name).about(self.about).after_help(help));
-        Some(command.subcommands(games.map(|game| self.for_game(app, game))))
+        Some(command.subcommands(games.map(|game| self.for_game(program, game))))
     }
-}
-
-/// The flags that begin a game's example, for a command that needs no input.
-fn example_flags(game: &Entry) -> String {
-    let words: Vec<_> = game.example().split(' ').collect();
-    let is_rule =
-        |pair: &&[&str]| pair[0].starts_with("--") && game.input() != InputKind::OptionalCoins;
-    joined(words.chunks(2).take_while(is_rule).flatten(), " ")
 }
 
 fn takes_input(command: &str, game: &Entry) -> bool {
@@ -159,49 +149,34 @@ fn fit_to(game: &Entry, arg: Arg) -> Arg {
     }
 }
 
-/// Adds `game`'s aliases and flags. A flag of the command's gives way to one of the same name.
-fn with_rules(command: Command, game: &Entry) -> Command {
-    let flags: Vec<_> = game.flags().iter().map(flag_arg).collect();
-    let give_way = |arg: Arg| match arg
-        .get_long()
-        .filter(|&long| flags.iter().any(|flag| flag.get_long() == Some(long)))
-    {
-        Some(long) => {
-            let renamed = format!("gamesolve-{long}");
-            arg.long(renamed)
-        }
-        None => arg,
-    };
-    command.mut_args(give_way).args(&flags).visible_aliases(game.aliases().to_vec())
-}
-
-/// Makes `command` expect a game, which clap knows as a subcommand.
-fn with_games(command: Command) -> Command {
-    command
-        .subcommand_required(true)
-        .arg_required_else_help(true)
-        .disable_help_subcommand(true)
-        .subcommand_value_name("GAME")
-        .subcommand_help_heading("Games")
-}
-
 /// The first of the `arguments` that names a command with games.
 pub(crate) fn named_in(arguments: &[std::ffi::OsString]) -> Option<&'static str> {
     let names = || GAME_COMMANDS.iter().map(|command| command.name).chain(["grundy", "survey"]);
     arguments.iter().find_map(|word| names().find(|name| word == name))
 }
 
-pub(crate) fn all(app: &App) -> Vec<Command> {
-    let name = &app.name;
+/// The program, with all its commands.
+pub(crate) fn root(program: &Program) -> Command {
+    let command = Command::new(program.name.clone())
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .max_term_width(100)
+        .subcommands(all(program));
+    let command = CommonArgs::augment_args(command).about("Solves two-player games exactly");
+    if program.is_builtin { command.version(env!("CARGO_PKG_VERSION")) } else { command }
+}
+
+fn all(program: &Program) -> Vec<Command> {
+    let name = &program.name;
     let mut commands = vec![
         Command::new("list")
             .about("List the games with their rules, flags and solvers")
             .after_help(format!("Example:\n  {name} list")),
     ];
-    commands.extend(GAME_COMMANDS.iter().filter_map(|command| command.build(app)));
-    commands.extend(grundy::command(app));
-    commands.extend(table::command(app));
-    commands.extend(app.is_builtin.then(|| survey::command(name)));
+    commands.extend(GAME_COMMANDS.iter().filter_map(|command| command.build(program)));
+    commands.extend(grundy::command(program));
+    commands.extend(table::command(program));
+    commands.extend(program.is_builtin.then(|| survey::command(name)));
     commands.push(
         Command::new("completions")
             .about("Print a script that completes this program's arguments in a shell")
@@ -216,22 +191,22 @@ pub(crate) fn all(app: &App) -> Vec<Command> {
     commands
 }
 
-pub(crate) fn run(app: &App, matches: &ArgMatches, job: &Job) -> Result<(), Failure> {
+pub(crate) fn run(program: &Program, matches: &ArgMatches, job: &Job) -> Result<(), Failure> {
     let missing = || Failure::usage("the command is incomplete; see --help");
     match matches.subcommand().ok_or_else(missing)? {
-        ("list", _) => list::run(app, job),
+        ("list", _) => list::run(program, job),
         ("table", matches) => table::run(&parsed(matches)?, job),
-        ("survey", matches) => survey::run(&app.games, matches, job),
+        ("survey", matches) => survey::run(&program.games, matches, job),
         ("completions", matches) => {
             // clap_complete panics if it cannot write, so it writes to memory.
             let (shell, mut script) =
                 (matches.get_one::<Shell>("shell").ok_or_else(missing)?, Vec::new());
-            clap_complete::generate(*shell, &mut app.command(), &app.name, &mut script);
+            clap_complete::generate(*shell, &mut root(program), &program.name, &mut script);
             job.print(|out| out.write_all(&script))
         }
         (command, matches) => {
             let (name, matches) = matches.subcommand().ok_or_else(missing)?;
-            let game = app.games.get(name).ok_or_else(missing)?;
+            let game = program.games.get(name).ok_or_else(missing)?;
             let has_input =
                 takes_input(command, game) && (command != "grundy" || game.sequence_takes_input());
             let input = if has_input { parsed(matches)? } else { InputArgs::default() };

@@ -87,6 +87,9 @@ pub(super) fn run(request: &Request<'_>, args: &PositionsArgs) -> Result<(), Fai
     let mut report = Report { solver, scope: scope.to_string(), ..Report::default() };
     match &csv {
         Some(file) => {
+            if !instance.measure_distances()? {
+                job.note("note: the distances would take long, and are left out; --solver retrograde finds them");
+            }
             // The file can report only its own errors, so the solver's is kept beside it.
             let mut listing = Ok(());
             file.write(job, |out| {

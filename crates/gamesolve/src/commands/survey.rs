@@ -12,6 +12,7 @@ use heap_games::Period;
 use rayon::iter::{ParallelBridge, ParallelIterator};
 use serde::Serialize;
 
+use super::arguments::{parsed, with_games};
 use crate::failure::Failure;
 use crate::run::Job;
 
@@ -65,7 +66,7 @@ pub(super) fn command(program: &str) -> Command {
     let example = |arguments: &str| format!("Example:\n  {program} survey {arguments}");
     let (sets, codes) =
         (example("subtraction --size 3 --max-take 12"), example("octal --length 2 --up-to 100000"));
-    super::with_games(Family::augment_subcommands(Command::new("survey")))
+    with_games(Family::augment_subcommands(Command::new("survey")))
         .about("Find the period of every game in a family, as CSV")
         .subcommand_value_name("FAMILY")
         .subcommand_help_heading("Families")
@@ -77,7 +78,7 @@ pub(super) fn command(program: &str) -> Command {
 pub(super) fn run(catalog: &Catalog, matches: &ArgMatches, job: &Job) -> Result<(), Failure> {
     let entry = matches.subcommand_name().and_then(|name| catalog.get(name));
     let entry = entry.ok_or_else(|| Failure::usage("no such family; see --help"))?;
-    match super::parsed(matches)? {
+    match parsed(matches)? {
         Family::Subtraction { size, max_take, .. } if size > max_take => {
             Err(Failure::Usage(format!(
                 "no set has {size} different takes up to {max_take}; lower --size or raise --max-take"

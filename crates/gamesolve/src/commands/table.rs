@@ -9,8 +9,8 @@ use game_catalog::text::{count, joined, shortened};
 use game_tables::Summary;
 use serde::Serialize;
 
-use crate::App;
 use crate::failure::Failure;
+use crate::program::Program;
 use crate::run::Job;
 
 #[derive(Args)]
@@ -39,11 +39,11 @@ struct Report<'a> {
 }
 
 /// `None` if no game can have a table.
-pub(super) fn command(app: &App) -> Option<Command> {
-    app.games.entries().iter().find(|game| game.has_table() || game.has_sequence())?;
+pub(super) fn command(program: &Program) -> Option<Command> {
+    program.games.entries().iter().find(|game| game.has_table() || game.has_sequence())?;
     let command =
         TableArgs::augment_args(Command::new("table")).about("Describe or verify a stored table");
-    Some(command.after_help(format!("Example:\n  {} table DIR --verify", app.name)))
+    Some(command.after_help(format!("Example:\n  {} table DIR --verify", program.name)))
 }
 
 pub(super) fn run(args: &TableArgs, job: &Job) -> Result<(), Failure> {

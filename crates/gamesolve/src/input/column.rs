@@ -7,9 +7,8 @@ use game_core::{Buffer, Meter};
 
 use super::cells::{is_missing, is_number};
 use super::quoting::cells;
-use super::reader::Noted;
 use super::records::{Place, read_cells};
-use super::text::{LONGEST_LINE, encoding_advice, next_line, too_long};
+use super::text::{LONGEST_LINE, Noted, encoding_advice, next_line, too_long};
 use super::titles::{Header, MOST_TITLES, Titles, is_title};
 use crate::failure::Failure;
 

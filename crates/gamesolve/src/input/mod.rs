@@ -37,7 +37,8 @@ use game_core::{Buffer, Meter};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 pub(crate) use reader::{Cases, read_list};
-use reader::{FileOptions, Noted, read_cases, read_file};
+use reader::{FileOptions, read_cases, read_file};
+use text::Noted;
 #[cfg(feature = "cluster")]
 pub(crate) use text::read_short_text;
 use text::{decoded, parse_encoding, read_text, unreadable};

@@ -9,7 +9,7 @@ use game_core::{Buffer, Limits, Meter};
 use super::cases::{Batch, Counted, Counting, Form, Sheet};
 use super::column::read_column;
 use super::row::Row;
-use super::text::{LONGEST_LINE, next_line, too_long, unreadable};
+use super::text::{LONGEST_LINE, Noted, next_line, too_long, unreadable};
 use super::titles::{Header, MOST_TITLES, Titles, is_title};
 use crate::failure::Failure;
 
@@ -18,9 +18,6 @@ pub(super) struct FileOptions<'a> {
     pub(super) counting: Counting,
     pub(super) column: Option<&'a str>,
 }
-
-/// What was read, and notes on what was skipped or assumed.
-pub(super) type Noted<T> = (T, Vec<String>);
 
 /// The cases of a file.
 pub(crate) struct Cases<T> {

@@ -8,6 +8,9 @@ use game_core::Meter;
 
 use crate::failure::Failure;
 
+/// What was read, and notes on what was skipped or assumed.
+pub(super) type Noted<T> = (T, Vec<String>);
+
 /// The longest title, or row of a table.
 pub(super) const LONGEST_LINE: usize = 1 << 16;
 

@@ -1,11 +1,11 @@
 //! The files that a command reads, none of which may be an output.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use same_file::Handle;
 
-use super::output::is_open_as;
 use crate::failure::Failure;
 
 /// Lists the files that a game has read by itself so far.
@@ -47,4 +47,10 @@ impl Inputs {
         };
         Err(Failure::Usage(format!("{} {what}; name another for the output", output.display())))
     }
+}
+
+/// Whether `path` is the regular file behind `handle`. Opening any other kind could wait for ever.
+pub(super) fn is_open_as(path: &Path, handle: io::Result<Handle>) -> bool {
+    path.is_file()
+        && Handle::from_path(path).is_ok_and(|own| handle.is_ok_and(|other| own == other))
 }

@@ -5,6 +5,9 @@ use std::path::Path;
 
 use sysinfo::System;
 
+/// As much as a main thread has, for plugged-in DPs that recurse.
+pub(super) const STACK_BYTES: usize = 8 << 20;
+
 /// The limit that was `given`, or four fifths of what is free; and in either case no more than
 /// `ulimit -v` and `ulimit -d` allow.
 pub(crate) fn limit(given: Option<u64>) -> u64 {
@@ -22,7 +25,7 @@ fn within_ulimits() -> Option<u64> {
         Some((bytes.saturating_sub(reserved) / 5 * 4).max(bytes / 16))
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let stacks = (threads * super::supervisor::STACK_BYTES) as u64;
+    let stacks = (threads * STACK_BYTES) as u64;
     [(Resource::As, 256 << 20), (Resource::Data, (64 << 20) + stacks)]
         .into_iter()
         .filter_map(usable)

@@ -9,6 +9,7 @@ use same_file::Handle;
 
 use super::Job;
 use super::drafts::{draft_for, unwritable};
+use super::inputs::is_open_as;
 use crate::failure::Failure;
 
 const NAMES_OF_STANDARD_OUTPUT: [&str; 3] = ["/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"];
@@ -148,12 +149,6 @@ fn folder_of(path: &Path) -> io::Result<PathBuf> {
 fn is_descriptor(path: &Path) -> bool {
     is_open_as(path, Handle::stderr())
         || folder_of(path).is_ok_and(|folder| folder.starts_with("/proc") || folder == *"/dev/fd")
-}
-
-/// Whether `path` is the regular file behind `handle`. Opening any other kind could wait for ever.
-pub(super) fn is_open_as(path: &Path, handle: io::Result<Handle>) -> bool {
-    path.is_file()
-        && Handle::from_path(path).is_ok_and(|own| handle.is_ok_and(|other| own == other))
 }
 
 /// A file that fails once a limit is reached.

@@ -128,8 +128,12 @@ impl Sequence {
     /// sequence [`from_fn`](Self::from_fn) is [`Error::NotApplicable`].
     pub fn table(mut self, folder: impl AsRef<Path>, label: Label) -> Result<Self, Error> {
         self.state.keeper = None;
-        self.state.keeper =
-            Some(Keeper::open(&self.state.recipe, folder.as_ref(), label, &mut self.meter)?);
+        let sample = |len| {
+            let mut first = State::new(self.state.recipe.clone(), &self.meter);
+            first.compute(len - 1, &mut self.meter)?;
+            Ok((0..len).map(|heap| first.value(heap)).collect())
+        };
+        self.state.keeper = Some(Keeper::open(&self.state.recipe, folder.as_ref(), label, sample)?);
         Ok(self)
     }
 

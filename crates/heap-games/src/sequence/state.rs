@@ -2,7 +2,7 @@
 
 use game_core::{Error, Meter};
 
-use super::keeper::Keeper;
+use super::keeper::{Computation, Keeper};
 use super::period::{self, Period};
 use super::values::{Values, with_cells};
 use super::{outcomes, plain, sliding, sparse, spreading};
@@ -168,13 +168,18 @@ impl State {
     pub(super) fn saving<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
         let Some(mut keeper) = self.keeper.take() else { return result };
         let is_damaged = matches!(result, Err(Error::Table { .. }));
-        let saved = if is_damaged { Ok(()) } else { keeper.save(self, result.is_ok()) };
+        let saved = if is_damaged { Ok(()) } else { keeper.save(&self.values, result.is_ok()) };
         self.keeper = Some(keeper);
         saved.and(result)
     }
+}
 
-    /// Appends stored `values`.
-    pub(super) fn restore(&mut self, values: &[u64], meter: &Meter) -> Result<(), Error> {
+impl Computation for State {
+    fn values(&mut self) -> &mut Values {
+        &mut self.values
+    }
+
+    fn restore(&mut self, values: &[u64], meter: &Meter) -> Result<(), Error> {
         if let Method::Outcomes(finder) = &mut self.method {
             finder.forget();
         }
@@ -197,7 +202,7 @@ impl State {
         Ok(())
     }
 
-    pub(super) fn compute_until(&mut self, len: usize, meter: &mut Meter) -> Result<(), Error> {
+    fn compute_until(&mut self, len: usize, meter: &mut Meter) -> Result<(), Error> {
         while self.values.len() < len {
             self.values.reserve(len)?;
             let record = &mut self.values.record;

@@ -4,8 +4,8 @@ use std::ops::RangeInclusive;
 
 use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
 use super::replacing::ReplacingTable;
-use crate::of_game::shown;
 use crate::lane::{Encoded, Lane};
+use crate::of_game::shown;
 use crate::of_game::{LaneOf, WideOf};
 
 use crate::{Error, Game, Meter};

@@ -1,8 +1,8 @@
 //! Negamax on a scored game, without pruning.
 
-use crate::of_game::shown;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::LaneOf;
+use crate::of_game::shown;
 use crate::search::{Backup, Walk, end_value};
 use crate::{Error, Game, Meter, Solver, Step};
 

@@ -2,11 +2,11 @@
 
 use super::knowledge::Knowledge;
 use super::null_window::{back_up, search, target_after};
-use crate::of_game::shown;
 use crate::lane::{Encoded, Lane};
+use crate::of_game::StepOf;
+use crate::of_game::shown;
 use crate::of_game::{LaneOf, WideOf};
 use crate::solver::{first_move_that_keeps, moves_that_keep, play_to_the_end};
-use crate::of_game::StepOf;
 use crate::{Error, Game, Meter, Playout, Solver};
 
 /// So many searches of a position come before the strides grow.

@@ -12,12 +12,12 @@ use std::ptr;
 
 use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
 use super::path::Path;
-use crate::of_game::shown;
 use crate::engines::retrograde::is_decided_within;
 use crate::lane::{Encoded, Lane};
+use crate::of_game::StepOf;
+use crate::of_game::shown;
 use crate::of_game::{LaneOf, WideOf};
 use crate::search::{Cursor, Frontier, end_value, hash};
-use crate::of_game::StepOf;
 use crate::{Buffer, Claim, Error, Game, Meter, Step};
 
 /// Enough for about a hundred plies, and small beside any thread's stack.

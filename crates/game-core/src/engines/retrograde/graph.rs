@@ -71,7 +71,8 @@ impl Graph {
         meter: &mut Meter,
     ) -> Result<bool, Error> {
         while self.next < memo.len() && self.steps < steps {
-            let (position, from, mut moves) = (memo.key(self.next).clone(), self.next - self.base, 0);
+            let (position, from, mut moves) =
+                (memo.key(self.next).clone(), self.next - self.base, 0);
             try_moves(game, &position, |mv| {
                 let (next, step) = game.play(&position, &mv).split();
                 let allocated = |next: &G::Position| game.allocated_bytes(next);
@@ -83,7 +84,11 @@ impl Graph {
                 if to >= self.base {
                     self.add_edge(from, to - self.base, step.is_again())?;
                 } else if outcome != Outcome::Draw {
-                    self.exits.push((plies, from, if step.is_again() { outcome } else { -outcome }))?;
+                    self.exits.push((
+                        plies,
+                        from,
+                        if step.is_again() { outcome } else { -outcome },
+                    ))?;
                 }
                 moves += 1;
                 meter.tick(1).map(ControlFlow::Continue)
@@ -138,7 +143,9 @@ impl Graph {
         loop {
             meter.tick(1)?;
             let next = queue.get(done).map(|&id| (id, *memo.get(id)));
-            if let Some(&exit) = exits.next_if(|exit| next.is_none_or(|next| exit.0 <= next.1.plies)) {
+            if let Some(&exit) =
+                exits.next_if(|exit| next.is_none_or(|next| exit.0 <= next.1.plies))
+            {
                 settle(memo, &mut queue, exit)?;
                 continue;
             }

@@ -28,7 +28,10 @@ struct Labels<P> {
     next_attempt: u64,
 }
 
-pub(crate) fn solver<G: Game>(game: &G, meter: &mut Meter) -> Result<impl Solver<G> + use<G>, Error> {
+pub(crate) fn solver<G: Game>(
+    game: &G,
+    meter: &mut Meter,
+) -> Result<impl Solver<G> + use<G>, Error> {
     if let Some(positions) = game.estimated_positions() {
         let allocated = game.allocated_bytes(&game.start()) + BYTES_A_POSITION;
         meter.require(Memo::<G::Position, Label>::bytes_for(positions, allocated))?;
@@ -44,7 +47,9 @@ pub(crate) fn is_decided_within<G: Game>(
     position: &G::Position,
     meter: &mut Meter,
 ) -> Result<bool, Error> {
-    catch(|| Ok(Labels::new(meter).analyse(game, position.clone(), (false, steps), meter)?.is_some()))
+    catch(|| {
+        Ok(Labels::new(meter).analyse(game, position.clone(), (false, steps), meter)?.is_some())
+    })
 }
 
 impl<P: Position> Labels<P> {
@@ -68,7 +73,8 @@ impl<P: Position> Labels<P> {
         meter: &mut Meter,
     ) -> Result<Known, Error> {
         let root = game.canonical(position.clone());
-        if let Some(known) = self.known(&root).filter(|known| !needs_plies || known.plies.is_some()) {
+        if let Some(known) = self.known(&root).filter(|known| !needs_plies || known.plies.is_some())
+        {
             return Ok(known);
         }
         let base = self.settled.len();

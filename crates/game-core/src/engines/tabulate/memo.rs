@@ -5,9 +5,9 @@ use std::ops::ControlFlow;
 use super::Bounds;
 use super::kernel::worth;
 use crate::lane::{Encoded, Lane};
+use crate::of_game::StepOf;
 use crate::of_game::{LaneOf, is_win};
 use crate::search::{Cursor, Frontier};
-use crate::of_game::StepOf;
 use crate::{Buffer, Error, Game, Grid, Meter, Step};
 
 /// A cell on the stack holds `NONE`, which is right for whatever reads it: that is on a cycle.

@@ -1,76 +1,25 @@
 //! `check`: an outside program against the exact answers.
 
 mod answer;
+mod args;
 mod inputs;
 mod program;
 mod report;
 
-use std::ffi::OsString;
-use std::mem::discriminant;
-use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use answer::{Answer, Asked, TieGoesTo};
-use clap::Args;
-use game_catalog::text::{parse_integer, parse_range};
+pub(super) use args::CheckArgs;
 use game_catalog::{Instance, LineKind, Question};
-use game_core::{Differential, Fault, Meter};
+use game_core::{Differential, Meter};
 use inputs::Inputs;
 use program::Run;
-use report::{FailureReport, Report};
+use report::{Failed, FailureReport, Report};
 
 use super::Request;
 use super::transcript::write_line;
 use crate::failure::Failure;
-use crate::run::{parse_time, thread_pool};
-
-#[derive(Args)]
-#[command(about = None, long_about = None)]
-pub(super) struct CheckArgs {
-    /// What the program prints [default: margin, or winner in a game without points]
-    #[arg(long, value_name = "KIND")]
-    answer: Option<Asked>,
-    /// Who wins a tie, with --answer winner
-    #[arg(long, value_name = "WHO", default_value = "nobody")]
-    tie: TieGoesTo,
-    /// How many numbers a row has [default: 1..40; 1..3 for heaps that are searched]
-    #[arg(long, value_name = "LO..HI", value_parser = parse_range::<u64>)]
-    length: Option<RangeInclusive<u64>>,
-    /// The range of the numbers [default: 1..100; 1..8 for heaps that are searched]
-    #[arg(long, value_name = "LO..HI", allow_hyphen_values = true, value_parser = parse_range::<i64>)]
-    values: Option<RangeInclusive<i64>>,
-    /// Use only rows of even length
-    #[arg(long)]
-    even: bool,
-    /// The seed of the random rows
-    #[arg(long, value_name = "S", default_value_t = 0, value_parser = parse_integer::<u64>)]
-    seed: u64,
-    /// How many rows to try
-    #[arg(long, value_name = "N", default_value_t = 2000, value_parser = clap::value_parser!(u32).range(1..))]
-    cases: u32,
-    /// How long the program may take on one row
-    #[arg(long, value_name = "TIME", default_value = "2s", value_parser = parse_time)]
-    timeout: Duration,
-    /// The program and its arguments. It reads the count, unless the game fixes it, and then the numbers
-    #[arg(last = true, required = true)]
-    program: Vec<OsString>,
-}
-
-struct Failed {
-    expected: Answer,
-    run: Run,
-}
-
-impl Fault for Failed {
-    fn is_like(&self, other: &Self) -> bool {
-        discriminant(&self.run) == discriminant(&other.run)
-    }
-
-    fn most_repeats(&self) -> usize {
-        if matches!(self.run, Run::TimedOut) { 4 } else { usize::MAX }
-    }
-}
+use crate::run::thread_pool;
 
 pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure> {
     let Request { entry, flags, job, .. } = request;

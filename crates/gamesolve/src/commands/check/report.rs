@@ -6,10 +6,26 @@ use game_catalog::text::count;
 use game_core::{Counterexample, Findings, Outcome};
 use serde::Serialize;
 
+use super::CheckArgs;
 use super::answer::Answer;
 use super::inputs::Inputs;
 use super::program::{MOST_OUTPUT, Run};
-use super::{CheckArgs, Failed};
+
+/// What a program did on an input that it failed.
+pub(super) struct Failed {
+    pub(super) expected: Answer,
+    pub(super) run: Run,
+}
+
+impl game_core::Fault for Failed {
+    fn is_like(&self, other: &Self) -> bool {
+        std::mem::discriminant(&self.run) == std::mem::discriminant(&other.run)
+    }
+
+    fn most_repeats(&self) -> usize {
+        if matches!(self.run, Run::TimedOut) { 4 } else { usize::MAX }
+    }
+}
 
 #[derive(Serialize)]
 pub(super) struct Report<'a> {

@@ -13,11 +13,12 @@ use game_core::Error;
 use heap_games::Sequence;
 use report::{Report, Values};
 
-use super::{Request, with_games, with_rules};
-use crate::App;
+use super::Request;
+use super::arguments::{example_flags, with_games, with_rules};
 use crate::drawing::plot_values;
 use crate::failure::Failure;
 use crate::input::InputArgs;
+use crate::program::Program;
 use crate::run::{Input, OutputFile, require_distinct};
 
 /// After a time limit or Ctrl-C, all lists and the plot together get this long.
@@ -52,13 +53,13 @@ pub(super) struct GrundyArgs {
 }
 
 /// `None` if no game has a sequence.
-pub(super) fn command(app: &App) -> Option<Command> {
+pub(super) fn command(program: &Program) -> Option<Command> {
     let example = |game: &Entry| {
-        let flags = super::example_flags(game);
+        let flags = example_flags(game);
         let arguments = if flags.is_empty() { "--up-to 20" } else { &flags };
-        format!("Example:\n  {} grundy {} {arguments}", app.name, game.name())
+        format!("Example:\n  {} grundy {} {arguments}", program.name, game.name())
     };
-    let games = app.games.entries().iter().filter(|game| game.has_sequence());
+    let games = program.games.entries().iter().filter(|game| game.has_sequence());
     let command =
         Command::new("grundy").about("Find a heap game's Grundy values, losing heaps and period");
     let command = with_games(command).after_help(example(games.clone().next()?));

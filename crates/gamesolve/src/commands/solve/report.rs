@@ -19,6 +19,8 @@ const BEST_MOVES_IN_TEXT: usize = 8;
 pub(super) enum Field<'a> {
     Word(String),
     Number(i128),
+    /// A draw has none.
+    Plies(Option<u64>),
     Truth(bool),
     Seconds(f64),
     Moves(&'a [NamedMove]),
@@ -35,6 +37,7 @@ impl<'a> Field<'a> {
             "first" => report.totals.map(|totals| Self::Number(totals.first)),
             "second" => report.totals.map(|totals| Self::Number(totals.second)),
             "grundy" => report.grundy.map(|value| Self::Number(value.into())),
+            "distance" if report.margin.is_none() => Some(Self::Plies(report.distance)),
             "truncated" => Some(Self::Truth(report.truncated)),
             "seconds" => Some(Self::Seconds(report.seconds)),
             "best_moves" => Some(Self::Moves(&report.best_moves)),
@@ -93,6 +96,9 @@ pub(super) fn write_text(report: &Report, heading: &str, out: &mut dyn Write) ->
     match report.best_moves.len() {
         0 if report.has_moves => writeln!(out, "Every first move loses.")?,
         0 => writeln!(out, "The first player has no move.")?,
+        1 if report.truncated => {
+            writeln!(out, "A best first move: {shown}. Some others lead to play without end.")?
+        }
         1 => writeln!(out, "Best first move: {shown}.")?,
         2..=BEST_MOVES_IN_TEXT => writeln!(out, "Best first moves: {shown}.")?,
         all => {
@@ -114,5 +120,6 @@ pub(super) fn write_text(report: &Report, heading: &str, out: &mut dyn Write) ->
         Some(line) => write_line(line, report.totals, out)?,
         None => writeln!(out, "--line searches every position for the fastest win.")?,
     }
-    writeln!(out, "\nSolved by {} in {}.", report.solver, seconds(report.seconds))
+    writeln!(out, "\nSolved by {} in {}.", report.solver, seconds(report.seconds))?;
+    report.explanation.iter().try_for_each(|explanation| writeln!(out, "\n{explanation}"))
 }
