@@ -13,6 +13,7 @@
 from . import _threads  # noqa: F401
 from ._analysis import Comparison, Graph, Run, check, compare, graph, grundy
 from ._errors import Counterexample
+from ._explanation import Explanation
 from ._games import Builtin, Game, Heaps, ScoredGame, builtin
 from ._native import Move
 from ._outcome import DRAW, LOSS, WIN, Outcome
@@ -25,6 +26,7 @@ __all__ = [
     "Builtin",
     "Comparison",
     "Counterexample",
+    "Explanation",
     "Game",
     "Graph",
     "Heaps",

@@ -12,8 +12,10 @@ from ._errors import Counterexample
 from ._games import AnyGame, Builtin, Heaps, integer
 from ._native import Session, save, search_rows
 from ._outcome import Outcome
-from ._prepare import dp_value, numbered_dp, prepare, warning_if_long
+from ._prepare import dp_value, numbered_dp, prepare
+from ._sessions import limits_of
 from ._solution import solve
+from ._warning import warning_if_long
 
 if TYPE_CHECKING:
     import numpy as np
@@ -24,8 +26,8 @@ Bounds = range | tuple[int, int] | int
 SECONDS_A_SOLVER = 10.0
 
 
-def grundy(game: Heaps | Builtin, up_to: int) -> NDArray[np.int64]:
-    """The Grundy values of single heaps from 0 to `up_to`, both included.
+def grundy(game: Heaps | Builtin, up_to: int, *, compile: bool | None = None, time_limit: float | None = None, memory_limit: int | str | None = None, threads: int | None = None) -> NDArray[np.int64]:
+    """The Grundy values of single heaps from 0 to `up_to`, both included. The keywords are those of `solve`.
 
     >>> from gamesolve import builtin
     >>> grundy(builtin("subtraction", set=[1, 2]), 5).tolist()
@@ -35,9 +37,9 @@ def grundy(game: Heaps | Builtin, up_to: int) -> NDArray[np.int64]:
 
     if integer(up_to, "up_to") < 0:
         raise ValueError("up_to is the last heap, and cannot be negative")
-    source = prepare(game)
+    limits, source = limits_of(time_limit, memory_limit, threads, None), prepare(game, compile)
     with warning_if_long(source):
-        values = Session(source).sequence(up_to)
+        values = Session(source, None, *limits).sequence(up_to)
     return np.frombuffer(values, np.int64).copy()
 
 

@@ -12,6 +12,7 @@ import dis
 import functools
 import inspect
 import itertools
+import math
 import operator
 import sys
 import types
@@ -20,6 +21,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ._functions import CACHED
+from ._native import Move
 
 SCALARS = {int, bool, float, complex, str, bytes, range, type(None)}
 FROZEN = {tuple, frozenset}
@@ -34,6 +36,10 @@ Key = tuple[int, str]
 MOST_OWN = 4096
 _own: dict[Key, int] = {}
 _clock = itertools.count()
+
+
+class TooMuchData(Exception):
+    """The rules read more than it is cheap to watch."""
 
 
 class Watch(NamedTuple):
@@ -80,9 +86,10 @@ def _cell_contents(cell: types.CellType) -> object:
 class Captured:
     """All that can be reached from some functions by the names that their code uses."""
 
-    def __init__(self, functions: Iterable[Any], copied: Mapping[int, Callable[[], bool]]) -> None:
+    def __init__(self, functions: Iterable[Any], copied: Mapping[int, Callable[[], bool]], most_items: int | None = None) -> None:
         """`copied` compares an object, by its id, with the copy that compiled rules have of it."""
         self.has_iterator = False
+        self._items_left = math.inf if most_items is None else most_items
         self._copied, self._born = copied, next(_clock)
         self._watches: dict[Key, Watch] = {}
         self._of_copies: list[Watch] = []
@@ -121,7 +128,7 @@ class Captured:
         if key not in self._watches:
             old = read()
             self._watches[key] = Watch(name, lambda: _is_equal(old, read()))
-            if type(old) not in SCALARS:
+            if type(old) not in SCALARS and old is not Move:
                 self._waiting.append((name, old))
 
     def _watch_attributes(self, name: str, owner: Any) -> None:
@@ -144,6 +151,8 @@ class Captured:
             self._of_copies.append(Watch(name, self._copied[id(held)]))
         elif kind is types.FunctionType:
             self._visit_function(name, held)
+        elif kind is list:
+            self._visit_container(name, held)
         elif kind is CACHED:
             if inspect.isgeneratorfunction(held.__wrapped__):
                 raise TypeError(
@@ -164,6 +173,7 @@ class Captured:
         elif isinstance(held, CONTAINERS):
             self._visit_container(name, held)
         elif isinstance(held, tuple | frozenset):
+            self._count(len(held))
             self._visit_items(name, held)
         elif isinstance(held, types.ModuleType | type):
             if not _is_of_a_library(held.__module__ if isinstance(held, type) else held.__name__):
@@ -176,6 +186,11 @@ class Captured:
         elif not _is_of_a_library(kind.__module__):
             self._objects.append((name, held))
             self._waiting.append((name, kind))
+
+    def _count(self, items: int) -> None:
+        self._items_left -= items
+        if self._items_left < 0:
+            raise TooMuchData
 
     def _visit_function(self, name: str, function: types.FunctionType) -> None:
         outer, code = function.__globals__, function.__code__
@@ -193,6 +208,7 @@ class Captured:
             self._waiting += (function.__kwdefaults__ or {}).items()
 
     def _visit_container(self, name: str, held: Any) -> None:
+        self._count(len(held))
         base: Any = next(kind for kind in CONTAINERS if isinstance(held, kind))
         copy = held[:] if base is array.array else base(held)
 
@@ -214,6 +230,7 @@ class Captured:
             items = list(itertools.chain.from_iterable(items))
 
     def _visit_array(self, name: str, held: Any) -> None:
+        self._count(held.size)
         if held.dtype == object:
             items = list(held.flat)
             self._watches[id(held), ""] = Watch(

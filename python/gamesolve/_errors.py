@@ -15,8 +15,8 @@ class CycleError(ValueError):
     """Play can return to a position, and this solver needs every game to end."""
 
 
-class MixedTypes(TypeError):
-    """The rules make a position of other types than the start's, which no grid's cell has."""
+class Spinning(BaseException):
+    """Stops rules that run long on a cell of the grid."""
 
 
 class CompilerMistake(RuntimeWarning):

@@ -31,7 +31,8 @@ class Game:
     end: Outcome | Callable[..., Outcome] = LOSS
     """The outcome for a player who has no move."""
     grid: Grid | None = None
-    """A range, or a tuple of them, that holds every position that play can reach."""
+    """A range, or a tuple of them, that holds every position that play can reach.
+    None is needed to solve the game. With one, `positions` and `array` cover all its cells."""
     canonical: Callable[..., Hashable] | None = None
     """Gives the one position that stands for all its symmetric twins."""
     show: Callable[..., object] | None = None

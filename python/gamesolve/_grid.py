@@ -1,60 +1,56 @@
-"""A game's grid, whose cells reach the rules as positions of the types that they make."""
+"""A game's grid, whose cells reach the rules as positions of the start's types."""
 
 from __future__ import annotations
 
-import contextlib
 import operator
+import random
+from collections.abc import Iterator
 from typing import Any
 
-from ._errors import MixedTypes
-
-
-def _is_numpy(kind: type) -> bool:
-    return kind.__module__ == "numpy"
+from ._shapes import Shape, number_shape
 
 
 class Grid:
     def __init__(self, grid: object, ranges: tuple[range, ...], start: Any) -> None:
-        self.ranges = [(axis.start, axis.step, len(axis)) for axis in ranges]
-        self.is_tuple = not isinstance(grid, range)
-        self.text = repr(grid)
-        self.tuple_type = type(start) if isinstance(start, tuple) else tuple
-        # A NumPy integer of 64 bits holds every coordinate, so it serves as an `int` does.
-        self.types = [
-            int if _is_numpy(type(item)) and item.dtype == "int64" else type(item)
-            for item in self._items(start)
-        ]
-        """Those of the start's coordinates."""
-        self.is_plain = self.tuple_type is tuple and set(self.types) == {int}
-        self.takes_truth_for_number = False
-        """Set for compiled rules, which cannot tell `True` from 1."""
-        self.has_mixed_types = False
+        self.axes = [(axis.start, axis.step, len(axis)) for axis in ranges]
+        self._ranges, self._is_tuple, self._text = ranges, not isinstance(grid, range), repr(grid)
+        self._start = start
+        self.require_inside(start)
+
+    def shape(self) -> Shape:
+        """That of rules which are not compiled."""
+
+        def of_item(item: Any) -> Shape:
+            is_wide = type(item).__module__ == "numpy" and item.dtype == "int64"
+            return number_shape([int if is_wide else type(item)], True, False)
+
+        items = list(map(of_item, self._items(self._start)))
+        return ("tuple", type(self._start), items) if self._is_tuple else items[0]
+
+    def require_inside(self, position: Any) -> None:
+        items = self._items(position)
+        is_shaped = isinstance(position, tuple) == self._is_tuple and len(items) == len(self._ranges)
+        if not is_shaped or not all(hasattr(item, "__index__") for item in items):
+            count = len(self._ranges)
+            shape = f"a tuple of length {count}, of integers" if self._is_tuple else "an integer"
+            raise TypeError(
+                f"in the grid {self._text}, `start` and each `to` must be {shape}, not {position!r}"
+            )
+        if not all(map(operator.contains, self._ranges, map(operator.index, items))):
+            raise ValueError(
+                f"the position {position!r} is outside the grid {self._text}; "
+                "widen the grid, or correct `start` or `to`"
+            )
+
+    def cells(self, chance: random.Random) -> Iterator[Any]:
+        """The two corners, near which games end, and then any cells."""
+        yield self._position([axis[0] for axis in self._ranges])
+        yield self._position([axis[-1] for axis in self._ranges])
+        while True:
+            yield self._position([chance.choice(axis) for axis in self._ranges])
+
+    def _position(self, numbers: list[int]) -> Any:
+        return tuple.__new__(type(self._start), numbers) if self._is_tuple else numbers[0]
 
     def _items(self, position: Any) -> list[Any]:
-        is_tuple = self.is_tuple and isinstance(position, tuple)
-        return list(tuple.__iter__(position)) if is_tuple else [position]
-
-    def typed(self, plain: Any) -> Any:
-        """The position that equals these integers, in the types of the start."""
-        items = self._items(plain)
-        for axis, (kind, number) in enumerate(zip(self.types, list(items), strict=False)):
-            with contextlib.suppress(ValueError, TypeError, OverflowError):
-                if (item := kind(number)) == number:
-                    items[axis] = item
-        return tuple.__new__(self.tuple_type, items) if self.is_tuple else items[0]
-
-    def require_alike(self, position: Any) -> None:
-        """Refuses a position that its cell would not give back as it is."""
-        items = self._items(position)
-        numbers = tuple(map(operator.index, items))
-        typed = self.typed(numbers if self.is_tuple else numbers[0])
-
-        def is_alike(made: object, given: object) -> bool:
-            if self.takes_truth_for_number and {type(made), type(given)} <= {int, bool}:
-                return True
-            return type(made) is type(given) or (_is_numpy(type(made)) and type(given) is int)
-
-        is_same_tuple = not self.is_tuple or type(position) is type(typed)
-        if not is_same_tuple or not all(map(is_alike, items, self._items(typed))):
-            self.has_mixed_types = True
-            raise MixedTypes(f"the rules make {position!r}, where the grid has {typed!r}")
+        return list(tuple.__iter__(position)) if isinstance(position, tuple) else [position]

@@ -15,77 +15,88 @@ from ._native import Compiled
 POSITIONS = 9
 MOST_TRIED = 48
 MOST_MOVES = 1_000
+MOST_ITERATIONS = 16_000
 # A slice's sum costs compiled code nothing, and CPython its length. So the moves of a position are
 # cut off after this much of the processor's time, too.
-SECONDS_A_POSITION = 0.001
+SECONDS_A_POSITION = 0.0003
+# Random play is followed for this many plies between two positions that are compared.
+PLIES_APART = (1, 1, 2, 4, 8)
+MOVES_OF_PLAY = 24
 
-Numbers = tuple[int, ...]
-Edge = tuple[Numbers, int, bool]
+Edge = tuple[Any, int, bool]
 Span = tuple[str, tuple[int, int], tuple[int, int]]
 """A file, and the first and the last line and column of something in it."""
 
 
 class Reference(NamedTuple):
-    """The rules as CPython runs them, on the numbers that compiled code has for a position."""
+    """The rules as CPython runs them."""
 
-    edges: Callable[[Numbers], Iterable[Edge]]
-    end: Callable[[Numbers], int] | None
+    edges: Callable[[Any], Iterable[Edge]]
+    end: Callable[[Any], int] | None
     """None for heaps, whose edges lead to several positions each."""
-    lens: Sequence[int]
-    """How many values each number has, from 0."""
+    canonical: Callable[[Any], Any] | None
+    others: Callable[[random.Random], Iterator[Any]] | None
+    """Positions from anywhere, if it is known which there are."""
 
 
 def first_difference(
-    compiled: Compiled, names: Sequence[Span], reference: Reference, starts: list[Numbers]
-) -> Numbers | None:
-    """A position on which the two differ. The `names` of moves are never compiled."""
-    chance = random.Random(0)
-    waiting, seen, compared = starts[:POSITIONS][::-1], set(), 0
-    cells = _cells(reference.lens, chance)
-    for _ in range(MOST_TRIED):
-        position = waiting.pop() if waiting else next(cells)
+    compiled: Compiled, names: Sequence[Span], reference: Reference, starts: Sequence[Any]
+) -> list[Any]:
+    """A position on which the two differ, in a list. The `names` of moves are never compiled."""
+    chance, is_of_heaps = random.Random(0), reference.end is None
+    met = _met(compiled, starts[-1], chance, is_of_heaps) if starts else iter(())
+    if reference.others:
+        # Half of the positions follow the start, and the others lie anywhere.
+        met = itertools.chain(itertools.islice(met, POSITIONS // 2), reference.others(chance))
+    seen, compared = set(), 0
+    for position in itertools.islice(itertools.chain(starts[:POSITIONS], met), MOST_TRIED):
         if position in seen:
             continue
         seen.add(position)
-        listed = compiled.listing(position, MOST_MOVES, reference.end is None)
         # Where compiled code faults, CPython is asked anyway.
-        if listed is None:
-            continue
-        edges, end = listed
-        if not _agree(edges, end, reference, position, names):
-            return position
-        compared += 1
+        if (edges := compiled.moves(position, MOST_MOVES, is_of_heaps)) is not None:
+            if not _agree(compiled, edges, reference, position, names):
+                return [position]
+            compared += 1
         if compared == POSITIONS:
             break
-        # Half of the positions follow the start, and the others lie anywhere.
-        if edges and compared <= POSITIONS // 2 and (to := chance.choice(edges)[0]):
-            if all(0 <= number < end for number, end in zip(to, reference.lens, strict=False)):
-                waiting.insert(0, to if reference.end else to[:1])
-    return None
+    return []
 
 
-def _cells(lens: Sequence[int], chance: random.Random) -> Iterator[Numbers]:
-    """The two corners, near which games end, and then any cells."""
-    yield tuple(0 for _ in lens)
-    yield tuple(max(length - 1, 0) for length in lens)
-    while True:
-        yield tuple(chance.randrange(max(length, 1)) for length in lens)
+def _met(compiled: Compiled, start: Any, chance: random.Random, is_of_heaps: bool) -> Iterator[Any]:
+    """Positions of random play, which starts again where it ends."""
+    position = start
+    for plies in itertools.cycle(PLIES_APART):
+        for _ in range(plies):
+            edges = compiled.moves(position, MOVES_OF_PLAY, is_of_heaps)
+            if not edges:
+                yield position
+            position = chance.choice(edges)[0] if edges else start
+            if is_of_heaps and edges:
+                position = position[0] if position and position[0] >= 0 else start
+        yield position
 
 
 def _agree(
-    edges: list[Edge], end: int | None, reference: Reference, at: Numbers, names: Sequence[Span]
+    compiled: Compiled, edges: list[Edge], reference: Reference, at: Any, names: Sequence[Span]
 ) -> bool:
     deadline = time.thread_time() + SECONDS_A_POSITION
     try:
+        end = compiled.end(at, MOST_ITERATIONS)
+        if reference.end and end not in (None, -(2**63)) and end != reference.end(at):
+            return False
+        twins = compiled.twin(at, MOST_ITERATIONS)
+        if reference.canonical and twins and twins != [reference.canonical(at)]:
+            return False
         theirs = itertools.islice(reference.edges(at), MOST_MOVES)
         for count, (ours, their) in enumerate(itertools.zip_longest(edges, theirs)):
             if ours != their:
                 return False
             if count % 8 == 7 and time.thread_time() > deadline:
-                return True
-        return bool(edges) or reference.end is None or end == reference.end(at)
+                break
     except Exception as error:
         return _arose_in(error.__traceback__, names)
+    return True
 
 
 def _arose_in(traceback: types.TracebackType | None, spans: Sequence[Span]) -> bool:
@@ -102,6 +113,6 @@ def _arose_in(traceback: types.TracebackType | None, spans: Sequence[Span]) -> b
     return False
 
 
-def parts_of(option: Any) -> Numbers:
+def parts_of(option: Any) -> tuple[int, ...]:
     """The heaps that an option leaves."""
     return tuple(map(operator.index, option if hasattr(option, "__len__") else [option]))

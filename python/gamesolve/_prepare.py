@@ -4,28 +4,24 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import operator
-import threading
+import itertools
+import random
 import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ._captured import Captured
-from ._compile import NotCompilable, Program, compile_grid, compile_heaps
+from ._compile import Called, NotCompilable, Program, compile_game, compile_heaps
 from ._errors import CompilerMistake
 from ._functions import Parameters, taking_whole, uncached
 from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, as_number, ranges_of
 from ._grid import Grid
-from ._guard import Edge, Numbers, Reference, first_difference, parts_of
+from ._guard import Edge, Reference, first_difference, parts_of
 from ._native import Compiled, Move, Watch
 from ._outcome import LOSS, WIN
+from ._shapes import Shape, plain_shape
 from ._slips import require_repeatable, require_unchanged
 from ._symmetry import Symmetry
-
-# An uncompiled run that lasts this many seconds says why it is not compiled.
-LONG_RUN = 2.0
-
-_warned: dict[Any, Any] = {}
 
 
 class Listing(NamedTuple):
@@ -37,210 +33,200 @@ class Prepared(NamedTuple):
     """Rules for the native part. All functions but `moves` take a position whole."""
 
     start: Hashable
+    shape: Shape
     listing: Listing
     end: int | Callable[[Any], int]
     canonical: Callable[[Any], Hashable] | None
     show: Callable[[Any], str]
-    axes: Grid | None
+    grid: Grid | None
     compiled: Compiled | None
+    remark: str
     watch: Watch
     verify_canonical: Callable[[], object]
     require_unchanged: Callable[[Any], None]
+    move_at: Callable[[Any, int], Move | None]
 
 
 class PreparedHeaps(NamedTuple):
     heaps: Sequence[int] | int
     options: Callable[[int], Iterable[int | tuple[int, ...]]]
     compiled: Compiled | None
+    remark: str
     watch: Watch
 
 
 class Source(NamedTuple):
     kind: str
     rules: Prepared | PreparedHeaps
-    has_grid: bool
     refusal: NotCompilable | None
-    """Why the rules of a grid or of heaps are not compiled, though that was allowed."""
-
-    @property
-    def is_compiled(self) -> bool:
-        return self.rules.compiled is not None
-
-    @property
-    def watch(self) -> Watch:
-        return self.rules.watch
+    """Why the rules are not compiled, though that was allowed."""
 
 
-def _guarded(
-    compile: bool | None, lower: Callable[[], Program], differs: Callable[[Program], object]
-) -> tuple[Program | None, NotCompilable | None]:
-    """The compiled rules, or why there are none. `differs` gives a position that they get wrong."""
+class Attempt(NamedTuple):
+    """What has come of compiling."""
+
+    program: Program | None
+    remark: str = ""
+    refusal: NotCompilable | None = None
+
+
+FORBIDDEN = Attempt(None, "The rules ran in CPython, as `compile=False` asks.")
+NOT_WORTH_IT = Attempt(None, "The rules ran in CPython: the game was solved before compiling would pay.")
+
+
+def _attempt(
+    compile: bool | None, lower: Callable[[], Program], differs: Callable[[Program], list[Any]]
+) -> Attempt:
+    """`differs` gives any position that the compiled rules get wrong."""
     if compile is not None and not compile:
-        return None, None
+        return FORBIDDEN
     try:
         program = lower()
-        if (position := differs(program)) is None:
-            return program, None
+        if not (positions := differs(program)):
+            return Attempt(program)
         mistake = (
-            f"gamesolve compiled these rules wrongly: in position {position!r} they differ from "
-            "CPython's; please report them"
+            f"gamesolve compiled these rules wrongly: in position {positions[0]!r} they differ "
+            "from CPython's; please report them"
         )
         if compile:
             raise NotCompilable(mistake)
         warnings.warn(f"{mistake}. They are solved in CPython", CompilerMistake, stacklevel=6)
-        return None, None
+        return Attempt(None, f"The rules ran in CPython, since {mistake}.")
     except NotCompilable as refusal:
         if compile:
             raise refusal.with_traceback(None) from None
-        return None, refusal.with_traceback(None)
+        return Attempt(None, f"The rules ran in CPython, since {refusal}.", refusal.with_traceback(None))
 
 
 def _watch(
-    functions: list[Any], program: Program | None, listing: Callable[[], Iterable[object]]
+    functions: list[Any],
+    program: Program | None,
+    listing: Callable[[], Iterable[object]],
+    most_items: int | None = None,
 ) -> Watch:
-    captured = Captured(filter(callable, functions), program.copies if program else {})
+    captured = Captured(filter(callable, functions), program.copies if program else {}, most_items)
     if captured.has_iterator:
         require_repeatable(listing)
     return Watch(captured)
 
 
 def _prepare_heaps(game: Heaps, compile: bool | None) -> Source:
-    options = Parameters(uncached(game.options), "options").function
+    options, sizes = Parameters(uncached(game.options), "options").function, [64]
+    with contextlib.suppress(Exception):  # The native part says what is wrong.
+        sizes = sorted({size for size in parts_of(game.heaps) if 0 <= size < 2**62}) or sizes
 
-    def sizes() -> Numbers:
-        with contextlib.suppress(Exception):  # The native part says what is wrong.
-            return tuple(size for size in parts_of(game.heaps) if 0 <= size < 2**62)
-        return ()
+    def edges(heap: int) -> Iterator[Edge]:
+        return ((parts_of(option), 0, False) for option in options(heap))
 
-    def differs(program: Program) -> int | None:
-        reference = Reference(
-            lambda at: ((parts_of(option), 0, False) for option in options(at[0])),
-            None,
-            [max(sizes(), default=64) + 1],
+    def others(chance: random.Random) -> Iterator[int]:
+        return itertools.chain([0], (chance.randint(0, sizes[-1]) for _ in itertools.count()))
+
+    def differs(program: Program) -> list[Any]:
+        reference = Reference(edges, None, None, others)
+        return first_difference(program.compiled, program.names, reference, sizes[-4:])
+
+    program, remark, refusal = _attempt(compile, lambda: compile_heaps(options), differs)
+    watch = _watch([options], program, lambda: options(sizes[-1]))
+    compiled = program.compiled if program else None
+    return Source("Heaps", PreparedHeaps(game.heaps, options, compiled, remark, watch), refusal)
+
+
+class _MoveAt:
+    """Gives a position's move by its number. They are mostly asked for in order."""
+
+    def __init__(self, listing: Callable[[Any], Iterable[Move]]) -> None:
+        self._listing = listing
+        self._kept: list[tuple[Any, int, Move, Iterator[Move]]] = []
+
+    def __call__(self, position: Any, number: int) -> Move | None:
+        kept, self._kept = self._kept, []
+        if kept and kept[0][0] == position and kept[0][1] <= number:
+            _, first, last, rest = kept[0]
+            moves: Iterator[Move] = itertools.chain([last], rest)
+        else:
+            first, moves = 0, (rest := iter(self._listing(position)))
+        move = next(itertools.islice(moves, number - first, None), None)
+        self._kept = [(position, number, move, rest)] if move else []
+        return move
+
+
+class Rules:
+    """The functions of a `Game` or a `ScoredGame`, with how each is called."""
+
+    def __init__(self, game: Game | ScoredGame) -> None:
+        self._game, self._has_points = game, isinstance(game, ScoredGame)
+        self._moves = Parameters(uncached(game.moves), "moves")
+        self._spread = self._moves.spread(game.start)
+        self._listing = taking_whole(self._moves.function, self._spread)
+        self._given_end: Any = uncached(game.end)
+        self._end: int | Callable[[Any], int]
+        if callable(self._given_end):
+            end = self._whole(self._given_end, "end")
+            self._end = lambda position: as_number(end(position), self._has_points, "the `end`")
+        else:
+            self._end = as_number(self._given_end, self._has_points, "the `end`")
+        self._canonical = None if game.canonical is None else self._whole(game.canonical, "canonical")
+        ranges = ranges_of(game)
+        self._grid = Grid(game.grid, ranges, game.start) if ranges else None
+
+    def _spread_of(self, function: Any, name: str) -> int | None:
+        return Parameters(function, name).spread(self._game.start, self._moves if self._spread else None)
+
+    def _whole(self, function: Any, name: str) -> Callable[[Any], Any]:
+        return taking_whole(function, self._spread_of(function, name))
+
+    def _end_of(self, position: Any) -> int:
+        return self._end if isinstance(self._end, int) else self._end(position)
+
+    def _lower(self) -> Program:
+        def called(function: Any, name: str) -> Called:
+            return Called(function, self._spread_of(function, name) is not None)
+
+        game, moves = self._game, Called(self._moves.function, self._spread is not None)
+        end = self._end if isinstance(self._end, int) else called(self._given_end, "end")
+        canonical = None if game.canonical is None else called(game.canonical, "canonical")
+        return compile_game(game.start, moves, end, canonical, bool(self._grid), self._has_points)
+
+    def _differs(self, program: Program) -> list[Any]:
+        def edges(position: Any) -> Iterator[Edge]:
+            return ((move.to, move.gain, move.again) for move in self._listing(position))
+
+        reference = Reference(edges, self._end_of, self._canonical, self._grid.cells if self._grid else None)
+        return first_difference(program.compiled, program.names, reference, [self._game.start])
+
+    def source(self, compile: bool | None) -> Source:
+        return self._source(_attempt(compile, self._lower, self._differs), None)
+
+    def tiny_source(self, compile: bool | None, most_items: int) -> Source:
+        """Without compiling. It raises `TooMuchData` if the rules read over `most_items`."""
+        return self._source(NOT_WORTH_IT if compile is None else FORBIDDEN, most_items)
+
+    def _source(self, attempt: Attempt, most_items: int | None) -> Source:
+        game, listing, canonical, (program, remark, refusal) = self._game, self._listing, self._canonical, attempt
+        show = self._whole(game.show, "show") if game.show else _text_of
+        functions = [self._moves.function, self._given_end, game.canonical]
+        rules = Prepared(
+            game.start,
+            program.shape if program else self._grid.shape() if self._grid else plain_shape(game.start),
+            Listing(self._moves.function, self._spread),
+            self._end,
+            canonical,
+            lambda position: str(show(position)),
+            self._grid,
+            program.compiled if program else None,
+            remark,
+            _watch(functions, program, lambda: listing(game.start), most_items),
+            functools.cache(Symmetry(game.start, listing, self._end_of, canonical, self._has_points).verify)
+            if canonical
+            else tuple,
+            functools.partial(require_unchanged, listing),
+            _MoveAt(listing),
         )
-        starts: list[Numbers] = [(size,) for size in sizes()]
-        found = first_difference(program.compiled, program.names, reference, starts)
-        return None if found is None else found[0]
-
-    program, refusal = _guarded(compile, lambda: compile_heaps(options), differs)
-    watch = _watch([options], program, lambda: options(max(sizes(), default=64)))
-    heaps = PreparedHeaps(game.heaps, options, program.compiled if program else None, watch)
-    return Source("Heaps", heaps, False, refusal)
-
-
-def _reference(
-    grid: Grid, ranges: Sequence[range], moves: Callable[[Any], Any], end: Callable[[Any], int]
-) -> tuple[Reference, Callable[[Numbers], Any], Callable[[Any], Numbers]]:
-    """The rules on the places in a grid, with the ways from those to a position and back."""
-
-    def position(places: Numbers) -> Any:
-        numbers = tuple(
-            axis.start + axis.step * place for axis, place in zip(ranges, places, strict=True)
-        )
-        return grid.typed(numbers if grid.is_tuple else numbers[0])
-
-    def places(position: Any) -> Numbers:
-        pairs = zip(ranges, position if grid.is_tuple else [position], strict=True)
-        return tuple((operator.index(number) - axis.start) // axis.step for axis, number in pairs)
-
-    def edges(at: Numbers) -> Iterator[Edge]:
-        return ((places(move.to), move.gain, move.again) for move in moves(position(at)))
-
-    lens = [len(axis) for axis in ranges]
-    return Reference(edges, lambda at: end(position(at)), lens), position, places
-
-
-def _prepare_game(game: Game | ScoredGame, compile: bool | None) -> Source:
-    start, has_points, ranges = game.start, isinstance(game, ScoredGame), ranges_of(game)
-    moves = Parameters(uncached(game.moves), "moves")
-    spread = moves.spread(start)
-    listing = taking_whole(moves.function, spread)
-
-    def spread_of(function: Any, name: str) -> int | None:
-        return Parameters(function, name).spread(start, moves if spread else None)
-
-    def whole(function: Any, name: str) -> Callable[[Any], Any]:
-        return taking_whole(function, spread_of(function, name))
-
-    given_end: Any = uncached(game.end)
-    is_end_constant = not callable(given_end)
-    end_of = (lambda _: given_end) if is_end_constant else whole(given_end, "end")
-
-    def end(position: Any) -> int:
-        return as_number(end_of(position), has_points, "the `end`")
-
-    constant_end = end(start) if is_end_constant else None
-    grid = Grid(game.grid, ranges, start) if ranges else None
-    program, refusal = None, None
-    if grid:
-        reference, position, places = _reference(grid, ranges, listing, end)
-
-        def lower() -> Program:
-            ending = (
-                (given_end, spread_of(given_end, "end") is not None)
-                if constant_end is None
-                else constant_end
-            )
-            return compile_grid(
-                (moves.function, spread is not None), ending, ranges, grid, has_points
-            )
-
-        def differs(program: Program) -> object:
-            try:
-                starts = [places(start)]
-            except (TypeError, ValueError):  # The native part says what is wrong.
-                return None
-            found = first_difference(program.compiled, program.names, reference, starts)
-            return None if found is None else position(found)
-
-        program, refusal = _guarded(compile, lower, differs)
-        grid.takes_truth_for_number = program is not None
-    elif compile:
-        raise NotCompilable("the game has no `grid`")
-    canonical = None if game.canonical is None else whole(game.canonical, "canonical")
-    show = whole(game.show, "show") if game.show else _text_of
-    rules = Prepared(
-        start,
-        Listing(moves.function, spread),
-        end if constant_end is None else constant_end,
-        canonical,
-        lambda position: str(show(position)),
-        grid,
-        program.compiled if program else None,
-        _watch([moves.function, given_end, game.canonical], program, lambda: listing(start)),
-        functools.cache(Symmetry(start, listing, end, canonical, has_points).verify)
-        if canonical
-        else tuple,
-        functools.partial(require_unchanged, listing),
-    )
-    return Source("ScoredGame" if has_points else "Game", rules, bool(ranges), refusal)
+        return Source("ScoredGame" if self._has_points else "Game", rules, refusal)
 
 
 def _text_of(position: object) -> str:
     return position if isinstance(position, str) else repr(position)
-
-
-def start_warning(source: Source | Builtin) -> threading.Timer | None:
-    """Unless the timer is cancelled, it soon says what keeps the rules from being compiled."""
-    if isinstance(source, Builtin) or source.refusal is None:
-        return None
-    refusal = source.refusal
-    place = refusal.file or "gamesolve", refusal.line
-    arguments = f"{refusal}; so they run far slower", RuntimeWarning, *place
-    timer = threading.Timer(LONG_RUN, warnings.warn_explicit, arguments, {"registry": _warned})
-    timer.daemon = True
-    timer.start()
-    return timer
-
-
-@contextlib.contextmanager
-def warning_if_long(source: Source | Builtin) -> Iterator[None]:
-    timer = start_warning(source)
-    try:
-        yield
-    finally:
-        if timer:
-            timer.cancel()
 
 
 def prepare(game: AnyGame, compile: bool | None = None) -> Source | Builtin:
@@ -250,7 +236,7 @@ def prepare(game: AnyGame, compile: bool | None = None) -> Source | Builtin:
     if isinstance(game, Heaps):
         return _prepare_heaps(game, compile)
     if isinstance(game, Game | ScoredGame):
-        return _prepare_game(game, compile)
+        return Rules(game).source(compile)
     advice = "; call it with its input first" if callable(game) else ""
     raise TypeError(f"{game!r} is no Game, ScoredGame, Heaps or builtin(...){advice}")
 

@@ -13,7 +13,8 @@ from typing import Any, NoReturn
 
 from ._functions import signature
 from ._games import Builtin, Heaps
-from ._prepare import Source, numbered_dp, prepare, start_warning
+from ._prepare import Source, numbered_dp, prepare
+from ._warning import start_warning
 
 # The flags that every command takes, which cannot give way to a game's.
 RESERVED = {"help", "json", "threads", "memory-limit", "time-limit"}

@@ -4,57 +4,28 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
-import itertools
 import os
 import threading
-import weakref
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ._errors import CycleError
-from ._games import AnyGame, Builtin, integer, ranges_of
-from ._native import Session
+from ._captured import TooMuchData
+from ._explanation import Explanation, Record, explanation
+from ._games import AnyGame, Builtin, Game, ScoredGame, ranges_of
+from ._native import Session, solve_quickly
 from ._outcome import Outcome
-from ._prepare import Prepared, Source, prepare, warning_if_long
+from ._prepare import Prepared, Rules, Source, prepare
+from ._sessions import Limits, limits_of, session_of
+from ._warning import warning_if_long
 
 if TYPE_CHECKING:
     import numpy as np
 
-T = TypeVar("T")
-
-COMPILED_SOLVERS = ("tabulate", "grundy")
-
-# Each solution that keeps its tables has threads. Beyond this many, the one that was asked longest
-# ago gives them up, and solves its game again if it is asked once more.
-MOST_KEPT = 32
-_kept: weakref.WeakKeyDictionary[Solution, Session] = weakref.WeakKeyDictionary()
-_kept_lock = threading.RLock()
-if hasattr(os, "register_at_fork"):
-    # A child has none of its parent's threads, so it must neither ask nor end them.
-    _orphans: list[Session] = []
-
-    def _forget_sessions() -> None:
-        global _kept_lock
-        _kept_lock = threading.RLock()
-        for solution, session in list(_kept.items()):
-            _orphans.append(session)
-            if solution._limits.table:
-                _let_go_of_lock(solution._limits.table)
-        _kept.clear()
-
-    os.register_at_fork(after_in_child=_forget_sessions)
+# CPython lists this many moves in about the time that compiling takes.
+MOVES_BEFORE_COMPILING = 2_000
+# Rules that read more than this are taken to be of no tiny game.
+MOST_ITEMS_OF_TINY = 2_000
 
 _START: Any = object()
-
-
-def _let_go_of_lock(table: str) -> None:
-    """A table's lock lasts while any process has its file open, even after its writer has died."""
-    with contextlib.suppress(OSError), open(os.devnull) as nothing:
-        lock = os.stat(os.path.join(table, "gamesolve.lock"))
-        for descriptor in map(int, os.listdir("/dev/fd")):
-            with contextlib.suppress(OSError):
-                if os.path.samestat(os.fstat(descriptor), lock):
-                    os.dup2(nothing.fileno(), descriptor, inheritable=False)
 
 
 class Ply(NamedTuple):
@@ -69,13 +40,6 @@ class Ply(NamedTuple):
     """The position before the move."""
 
 
-class Limits(NamedTuple):
-    seconds: float | None = None
-    memory: str | None = None
-    threads: int | None = None
-    table: str | None = None
-
-
 class Solution:
     """A solved game. Further questions may need more work, each within the same limits."""
 
@@ -84,30 +48,61 @@ class Solution:
     winner: str
     """`"first"`, `"second"` or `"tie"`."""
     distance: int | None
-    """The plies of the fastest win against the slowest loss, by `retrograde` or `tiers`."""
+    """The plies of the fastest win against the slowest loss, by `retrograde` or `tiers`.
+    `distance_of` finds them with any solver."""
     solver: str
     compiled: bool
     """Whether rules in Python ran as compiled code, and not in CPython."""
+    _source: Source | Builtin
+    _quick_record: Record | None
 
     def __init__(
         self, game: AnyGame, solver: str | None, compile: bool | None, limits: Limits
     ) -> None:
-        self._game, self._limits, self._is_named = game, limits, solver is not None
-        self._source = source = prepare(game, compile=compile)
-        self._asked, self._context = solver, contextvars.copy_context()
-        with warning_if_long(source):
-            self.solver, self._has_points, value, self.distance = self._session().solve()
-        self.value = self._value(value)
+        self._game, self._limits, self._asked = game, limits, solver
+        self._context = contextvars.copy_context()
+        self._may_compile_later, self._quick_record = False, None
+        solved = None if solver or compile else self._solve_quickly(compile)
+        if solved is None:
+            self._source = prepare(game, compile=compile)
+            with warning_if_long(self._source):
+                self._has_points, value, distance, record = self._session().solve()
+            solved = value, distance, record
+        value, self.distance, record = solved
+        self.value, self.solver = self._value(value), record[1]
         self.winner = "first" if value > 0 else "second" if value < 0 else "tie"
-        is_compiled = isinstance(source, Source) and source.is_compiled
-        self.compiled = is_compiled and self.solver in COMPILED_SOLVERS
+        self.compiled = isinstance(self._source, Source) and self._source.rules.compiled is not None
+
+    def _solve_quickly(self, compile: bool | None) -> tuple[int, int | None, Record] | None:
+        """Gives a tiny game a try on this thread, where no limit could stop its rules."""
+        game, limits = self._game, self._limits
+        if not isinstance(game, Game | ScoredGame) or game.grid is not None or limits.seconds is not None or limits.memory:
+            return None
+        with contextlib.suppress(TooMuchData):
+            self._source, self._has_points = Rules(game).tiny_source(compile, MOST_ITEMS_OF_TINY), isinstance(game, ScoredGame)
+            if solved := solve_quickly(self._source, MOVES_BEFORE_COMPILING, threading.get_ident()):
+                # A search that stops at the first win may have seen little of the game.
+                self._may_compile_later, self._quick_record = compile is None and not self._has_points, solved[2]
+            return solved
+        return None
 
     def __repr__(self) -> str:
         return f"<Solution value={self.value!r} winner={self.winner!r} solver={self.solver!r}>"
 
+    def explain(self) -> Explanation:
+        """What has run so far, and why."""
+        return explanation(self._quick_record or self._session().explain(), self._source)
+
     def value_of(self, position: Any) -> int | Outcome:
         """The value for its mover of a position that play can reach."""
-        return self._value(self._ask(lambda session: session.value_of(position)))
+        return self._value(self._session().value_of([position]))
+
+    def distance_of(self, position: Any = _START) -> int | None:
+        """The plies of the fastest win against the slowest loss, from `position` or else the start.
+
+        It is None for a draw, and in a game with points.
+        """
+        return self._session().distance_of(self._place(position))
 
     def best_moves(self, position: Any = _START) -> list[Any]:
         """The names of the moves that keep the value of `position`, or else of the start.
@@ -115,12 +110,11 @@ class Solution:
         A lost position of a game without points has none. In a game with cycles, the fastest win
         comes first. `None` stands for the start too, unless it is a position.
         """
-        is_start = position is _START or (position is None and not self._is_none_a_position())
-        return self._ask(lambda session: session.best_moves([] if is_start else [position]))
+        return self._session().best_moves(self._place(position))
 
     def line(self) -> list[Ply]:
         """A whole game in which both sides play their best. A drawn one stops where it repeats."""
-        plies = self._ask(Session.line)
+        plies = self._session().line()
         return [Ply("first" if is_first else "second", *rest) for is_first, *rest in plies]
 
     def positions(self) -> list[tuple[Any, int | Outcome]]:
@@ -129,7 +123,12 @@ class Solution:
         With a grid these are its cells that have a value. Otherwise they are the positions that
         play can reach, one of each symmetry class.
         """
-        return [(position, self._value(value)) for position, value in self._numbered_positions()]
+        # A list of a grid needs a solver of its own, and a built-in game's is best made by an engine.
+        if ranges_of(self._game) or (isinstance(self._game, Builtin) and not self._asked):
+            listed = self._new_session().positions(True)
+        else:
+            listed = self._session().positions(False)
+        return listed if self._has_points else [(position, Outcome(own)) for position, own in listed]
 
     def array(self) -> np.ma.MaskedArray[Any, np.dtype[np.int64]]:
         """The values of a game with a grid, indexed by each coordinate's place in its range.
@@ -138,97 +137,38 @@ class Solution:
         """
         import numpy as np
 
-        ranges = ranges_of(self._game)
-        if ranges:
-            listed = self._numbered_positions()
-        elif isinstance(self._game, Builtin):
-            session = self._new_session("tabulate")
-            listed = session.positions(False)
-        else:
+        if not ranges_of(self._game) and not isinstance(self._game, Builtin):
             raise ValueError("only a game with a `grid` has an array; use positions()")
-        cells = np.array([position for position, _ in listed], np.int64).reshape(len(listed), -1)
-        ranges = ranges or tuple(range(last + 1) for last in cells.max(axis=0))
-        places = (cells - [axis.start for axis in ranges]) // [axis.step for axis in ranges]
-        array = np.ma.masked_array(np.zeros([len(axis) for axis in ranges], np.int64), mask=True)
-        array[tuple(places.T)] = [value for _, value in listed]
-        return array
+        values, mask = self._session().array()
+        return np.ma.masked_array(np.asarray(values), np.asarray(mask), copy=False, shrink=False)
 
     def _value(self, number: int) -> int | Outcome:
         return number if self._has_points else Outcome(number)
 
+    def _place(self, position: Any) -> list[Any]:
+        """The position in a list, or none for the start."""
+        is_start = position is _START or (position is None and not self._is_none_a_position())
+        return [] if is_start else [position]
+
     def _is_none_a_position(self) -> bool:
         rules = getattr(self._source, "rules", None)
-        if not isinstance(rules, Prepared) or rules.axes or rules.listing.spread:
+        if not isinstance(rules, Prepared) or rules.grid or rules.listing.spread:
             return False
         try:
             next(iter(rules.listing.moves(None)), None)
         except Exception:
             return False
-        return self._ask(lambda session: session.reaches(None))
+        return self._session().reaches(None)
 
-    def _new_session(self, solver: str | None) -> Session:
-        return Session(self._source, solver, *self._limits, self._context)
+    def _new_session(self) -> Session:
+        if self._may_compile_later and isinstance(self._source, Source):
+            self._source.rules.watch.require_unchanged()
+            self._source, self._may_compile_later = prepare(self._game), False
+        self._quick_record = None
+        return Session(self._source, self._asked, *self._limits, self._context)
 
     def _session(self) -> Session:
-        with _kept_lock:
-            session = _kept.pop(self, None)
-            if session is None or session.is_spent:
-                session = self._new_session(self._asked)
-            _kept[self] = session
-            if len(_kept) > MOST_KEPT:
-                del _kept[next(iter(_kept))]
-            return session
-
-    def _ask(self, question: Callable[[Session], T]) -> T:
-        try:
-            return question(self._session())
-        except CycleError:
-            # A search that prunes can solve the start without meeting a cycle that lies elsewhere.
-            if self._has_points or self._is_named or self._asked == "retrograde":
-                raise
-        self._asked = "retrograde"
-        _kept.pop(self, None)
-        return question(self._session())
-
-    def _numbered_positions(self) -> list[tuple[Any, int]]:
-        ranges = ranges_of(self._game)
-        if isinstance(self._game, Builtin) and not self._is_named:
-            return self._new_session(None).positions(True)
-        grid = getattr(getattr(self._source, "rules", None), "axes", None)
-        if not grid or (grid.has_mixed_types and self.solver != "tabulate"):
-            return self._ask(lambda session: session.positions(False))
-
-        is_single = isinstance(getattr(self._game, "grid", None), range)
-        cells = ranges[0] if is_single else itertools.product(*ranges)
-        listed: dict[Any, int] = {}
-        try:
-            table = (
-                self._session()
-                if self.solver == "tabulate" and self._asked != "retrograde"
-                else self._new_session("tabulate")
-            )
-            listed = dict(table.positions(False))
-        except CycleError:
-            pass
-        # The table has no value for a cell on a cycle, which in a Game has one.
-        missing = [] if self._has_points else [cell for cell in cells if cell not in listed]
-        if missing and self._has_cycles():
-            session = self._new_session("retrograde")
-            for cell in missing:
-                try:
-                    listed[cell] = session.value_of(grid.typed(cell))
-                except (TimeoutError, MemoryError):
-                    raise
-                except Exception:  # The rules may raise on a cell that play does not reach.
-                    continue
-        return list(listed.items())
-
-    def _has_cycles(self) -> bool:
-        try:
-            self._new_session("minimax").solve()
-        except CycleError:
-            return True
-        return False
+        return session_of(self, self._limits, self._new_session)
 
 
 def solve(
@@ -243,11 +183,11 @@ def solve(
 ) -> Solution:
     """Solves `game` exactly.
 
-    Without a `solver` it picks the engine: `tabulate` for a game with a grid, `grundy` for heaps,
-    `negamax` for any other, and `retrograde` on meeting a cycle.
+    It chooses how to solve the game, unless a `solver` is named. `Solution.explain` says what it
+    chose, and why.
 
-    The rules of a game with a grid, or of `Heaps`, are compiled if they are plain integer Python.
-    `compile=False` forbids that, and `compile=True` raises ValueError with whatever prevents it.
+    Rules in plain Python are compiled, unless the game is tiny. `compile=False` forbids that, and
+    `compile=True` demands it, and raises ValueError with whatever prevents it.
 
     `time_limit` is in seconds, and raises TimeoutError. `memory_limit` is in bytes, or text such as
     `"2GiB"`, and raises MemoryError; by default it is most of what is free. Compiled rules and
@@ -256,17 +196,6 @@ def solve(
     `table` is a folder that keeps every position's value, for a built-in game with the solver
     `tiers`. It is built if it is missing, finished if it is partial, and otherwise only opened.
     """
-    if solver not in (None, *COMPILED_SOLVERS) and not isinstance(game, Builtin):
-        if compile:
-            raise ValueError(f"{solver} does not run compiled rules; leave out `solver`")
-        compile = False
     if table is not None and not isinstance(game, Builtin):
         raise ValueError("only a built-in game can have a table; leave out `table`")
-    if time_limit is not None and not time_limit >= 0:
-        raise ValueError(f"time_limit is a number of seconds, such as 30, not {time_limit!r}")
-    if threads is not None and not 1 <= threads <= 1024:
-        raise ValueError(f"threads is a number from 1 to 1024, not {threads!r}")
-    if memory_limit is not None and not isinstance(memory_limit, str):
-        memory_limit = f"{integer(memory_limit, 'memory_limit')}B"
-    folder = None if table is None else os.path.abspath(table)
-    return Solution(game, solver, compile, Limits(time_limit, memory_limit, threads, folder))
+    return Solution(game, solver, compile, limits_of(time_limit, memory_limit, threads, table))

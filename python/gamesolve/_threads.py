@@ -31,6 +31,10 @@ def interrupt(thread: int, exception: type[BaseException] = KeyboardInterrupt) -
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(exception))
 
 
+def pause() -> None:
+    """Lets an exception that another thread has raised in this one come."""
+
+
 class _Park(BaseException):
     """No `except` can swallow this: making it never returns."""
 

@@ -11,7 +11,7 @@ use gamesolve::embedding::Host;
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use crate::errors::{catch, or_raise};
+use crate::errors::{catch, exception_of, or_raise};
 use crate::origin::Origin;
 
 /// What `gamesolve._rules_file.RulesFile` says of a file's `game`.
@@ -143,7 +143,8 @@ pub(crate) fn run_command(
     let around = |command: &mut (dyn FnMut() + Send)| Python::attach(|py| py.detach(command));
     py.detach(|| {
         catch(|| {
-            gamesolve::embedding::run(App::builtin(), entry, arguments, Host { around, files_read })
+            let code = gamesolve::embedding::run(App::builtin(), entry, arguments, Host { around, files_read });
+            code.map_err(|raised| exception_of(&raised))
         })
     })
 }

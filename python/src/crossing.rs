@@ -2,12 +2,13 @@
 
 use game_catalog::text::joined;
 use game_catalog::{AnyMove, AnyPosition, Instance, Worth};
-use game_core::Outcome;
+use game_core::{Explanation, Outcome};
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
+use crate::choice::Choice;
 use crate::key::Key;
-use crate::rules::Choice;
+use crate::rules::Rules;
 
 /// A position of Python's rules, or the coordinates of any other.
 pub(crate) enum Place {
@@ -16,6 +17,11 @@ pub(crate) enum Place {
 }
 
 impl Place {
+    /// Of an integer, or of a sequence of them.
+    pub(crate) fn numbers(position: &Bound<'_, PyAny>) -> PyResult<Self> {
+        position.extract().map(|number| vec![number]).or_else(|_| position.extract()).map(Self::Numbers)
+    }
+
     pub(crate) fn of(
         instance: &Instance,
         position: &AnyPosition,
@@ -51,12 +57,12 @@ pub(crate) enum Name {
 }
 
 impl Name {
-    pub(crate) fn of(mv: &AnyMove) -> Self {
-        let scored = mv.downcast_ref::<Choice<i64>>().map(|choice| &choice.0.name);
-        match scored.or(mv.downcast_ref::<Choice<Outcome>>().map(|choice| &choice.0.name)) {
-            Some(name) => Self::Object(Python::attach(|py| name.clone_ref(py))),
-            None => Self::Text(mv.name().into()),
-        }
+    pub(crate) fn of(mv: &AnyMove, rules: Option<&Rules>) -> Self {
+        let given = rules.and_then(|rules| {
+            let scored = mv.downcast_ref::<Choice<i64>>().map(|choice| rules.name(choice));
+            scored.or_else(|| mv.downcast_ref::<Choice<Outcome>>().map(|choice| rules.name(choice)))
+        });
+        given.map_or_else(|| Self::Text(mv.name().into()), Self::Object)
     }
 
     pub(crate) fn object(self, py: Python<'_>) -> Bound<'_, PyAny> {
@@ -70,4 +76,13 @@ impl Name {
 /// A margin, or an outcome as 1, 0 or -1.
 pub(crate) fn number(value: Worth) -> i64 {
     value.margin().unwrap_or(value.outcome() as i64)
+}
+
+/// An explanation's text, the solver that found the value, those that have answered, and the positions visited.
+pub(crate) type Record = (String, String, Vec<String>, u64);
+
+pub(crate) fn record(explanation: &Explanation) -> Record {
+    let answered = explanation.attempts().iter().filter(|attempt| attempt.has_answered());
+    let solvers: Vec<String> = answered.map(|attempt| attempt.solver().into()).collect();
+    (explanation.to_string(), solvers.first().cloned().unwrap_or_default(), solvers, explanation.positions())
 }

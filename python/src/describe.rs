@@ -3,116 +3,118 @@
 use std::sync::Arc;
 
 use game_catalog::text::joined;
-use game_catalog::{Description, Entry, InputData, Instance, Verdict, Worth};
-use game_core::{Game, Limits, Minimax, Outcome};
+use game_catalog::{Description, Entry, InputData, Instance, Worth};
+use game_core::{Game, Limits, Minimax, Outcome, Value};
+use game_rules::{AXES, Table};
+use pyo3::intern;
 use pyo3::prelude::*;
 
-use crate::errors::or_raise;
-use crate::heaps::{self, Heaps};
-use crate::moves::Points;
-use crate::rules::Hashed;
-use crate::table;
+use crate::errors::{or_raise, raised};
+use crate::game::PythonGame;
+use crate::grundy;
+use crate::heaps::Heaps;
+use crate::options::Options;
+use crate::rules::Rules;
 use crate::watch::Watch;
 
-/// Which class a game has, by name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Kind {
-    Game,
-    Scored,
-    Heaps,
+/// A game as `gamesolve._prepare.prepare` leaves it.
+#[derive(Clone)]
+pub(crate) enum Source {
+    Game(Arc<Rules>),
+    Scored(Arc<Rules>),
+    Heaps(Arc<Options>),
 }
 
-impl FromPyObject<'_, '_> for Kind {
+impl FromPyObject<'_, '_> for Source {
     type Error = PyErr;
 
-    fn extract(name: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Ok(match &*name.extract::<String>()? {
-            "ScoredGame" => Self::Scored,
-            "Heaps" => Self::Heaps,
-            _ => Self::Game,
+    fn extract(source: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let rules = source.getattr(intern!(source.py(), "rules"))?;
+        Ok(match source.getattr(intern!(source.py(), "kind"))?.extract()? {
+            "Heaps" => Self::Heaps(Arc::new(rules.extract()?)),
+            "ScoredGame" => Self::Scored(Arc::new(rules.extract()?)),
+            _ => Self::Game(Arc::new(rules.extract()?)),
         })
     }
 }
 
-/// A game as `gamesolve._prepare.prepare` leaves it.
-#[derive(FromPyObject)]
-pub(crate) struct Source {
-    pub(crate) kind: Kind,
-    pub(crate) rules: Py<PyAny>,
-    has_grid: bool,
-    pub(crate) is_compiled: bool,
-    pub(crate) watch: Py<Watch>,
-}
-
 impl Source {
-    pub(crate) fn instance(
-        self: &Arc<Self>,
-        name: &str,
-        limits: &Limits,
-    ) -> Result<Instance, game_catalog::Error> {
-        let entry: Entry = match self.kind {
-            Kind::Game => self.of_rules::<Outcome>(name).into(),
-            Kind::Scored => self.of_rules::<i64>(name).into(),
-            Kind::Heaps => self.of_heaps(name).into(),
+    pub(crate) fn instance(&self, name: &str, limits: &Limits) -> Result<Instance, game_catalog::Error> {
+        let entry: Entry = match self {
+            Self::Game(rules) => of_rules::<Outcome>(name, rules).into(),
+            Self::Scored(rules) => of_rules::<i64>(name, rules).into(),
+            Self::Heaps(options) => of_heaps(name, options).into(),
         };
         entry.build(InputData::Nothing, &entry.default_flags(), limits)
     }
 
-    fn describe<G: Game<Value: Verdict> + 'static>(
-        self: &Arc<Self>,
-        name: &str,
-        new: fn(&Bound<'_, PyAny>) -> PyResult<G>,
-    ) -> Description<G> {
-        let source = Arc::clone(self);
-        Description::new(name, "", move |(), _| {
-            Ok(Python::attach(|py| or_raise(new(source.rules.bind(py)))))
-        })
-    }
-
-    fn of_rules<V: Points>(self: &Arc<Self>, name: &str) -> Description<Hashed<V>> {
-        let description = self.describe(name, Hashed::new).position_name(Hashed::show);
-        if !self.has_grid {
-            return description;
+    /// Those of a `Game` or a `ScoredGame`.
+    pub(crate) fn rules(&self) -> Option<&Arc<Rules>> {
+        match self {
+            Self::Game(rules) | Self::Scored(rules) => Some(rules),
+            Self::Heaps(_) => None,
         }
-        description
-            .engine("tabulate", table::tabulate)
-            .coordinates(|_, key| Python::attach(|py| or_raise(integers(&key.object(py)))))
     }
 
-    fn of_heaps(self: &Arc<Self>, name: &str) -> Description<Heaps> {
-        self.describe(name, Heaps::new)
-            .engine("grundy", heaps::grundy)
-            .position_name(
-                |_, heaps| if heaps.is_empty() { "no heaps".into() } else { joined(heaps, " ") },
-            )
-            .coordinates(|_, heaps| heaps.iter().map(|&heap| heap.into()).collect())
-            .position_at(|_, heaps| heaps.iter().map(|&heap| heap.try_into().ok()).collect())
+    pub(crate) fn is_compiled(&self) -> bool {
+        match self {
+            Self::Game(rules) | Self::Scored(rules) => rules.compiled.is_some(),
+            Self::Heaps(options) => options.compiled.is_some(),
+        }
+    }
+
+    pub(crate) fn watch(&self) -> &Watch {
+        match self {
+            Self::Game(rules) | Self::Scored(rules) => rules.watch.get(),
+            Self::Heaps(options) => options.watch.get(),
+        }
     }
 
     /// Lets `minimax` run without the game's `canonical` in a comparison, where all other solvers
     /// could be wrong alike.
-    pub(crate) fn enter_plain_search(
-        &self,
-        py: Python<'_>,
-        instance: &mut Instance,
-    ) -> PyResult<()> {
-        fn enter<V: Points>(rules: &Bound<'_, PyAny>, instance: &mut Instance) -> PyResult<()> {
-            if let Some(plain) = Hashed::<V>::new(rules)?.without_canonical() {
-                instance.enter("minimax", move |limits| {
-                    Ok(Worth::of(Minimax::new(&plain).limits(limits).solve()?.value()))
-                });
+    pub(crate) fn enter_plain_search(&self, py: Python<'_>, instance: &mut Instance) -> PyResult<()> {
+        fn enter<V: Value>(game: PythonGame<V>, instance: &mut Instance) {
+            if let Some(plain) = game.without_canonical() {
+                instance.enter("minimax", move |limits| Ok(Worth::of(Minimax::new(&plain).limits(limits).solve()?.value())));
             }
-            Ok(())
         }
-        match self.kind {
-            Kind::Game => enter::<Outcome>(self.rules.bind(py), instance),
-            Kind::Scored => enter::<i64>(self.rules.bind(py), instance),
-            Kind::Heaps => Ok(()),
+        match self {
+            Self::Game(rules) => enter::<Outcome>(PythonGame::new(py, rules)?, instance),
+            Self::Scored(rules) => enter::<i64>(PythonGame::new(py, rules)?, instance),
+            Self::Heaps(_) => {}
         }
+        Ok(())
     }
 }
 
-/// An integer, or a sequence of them.
-pub(crate) fn integers(position: &Bound<'_, PyAny>) -> PyResult<Vec<i128>> {
-    position.extract().map(|number| vec![number]).or_else(|_| position.extract())
+fn describe<R: Send + Sync + 'static, G: Game + 'static>(
+    name: &str,
+    rules: &Arc<R>,
+    new: fn(Python<'_>, &Arc<R>) -> PyResult<G>,
+) -> Description<G> {
+    let rules = Arc::clone(rules);
+    Description::new(name, "", move |(), _| Ok(Python::attach(|py| new(py, &rules)).map_err(raised)?))
+}
+
+fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<V>> {
+    let description = describe(name, rules, PythonGame::<V>::new)
+        .position_name(|game, key| game.rules.show(key))
+        .move_name(|game, choice| Python::attach(|py| or_raise(game.rules.name(choice).bind(py).str()).to_string()));
+    let has_cells = rules.keys.are_points() && rules.keys.coordinates <= AXES;
+    match (&rules.grid, &rules.compiled) {
+        (Some(_), _) => description.candidate(Table::candidate(true)).coordinates(|game, key| {
+            let numbers = game.rules.keys.with_numbers(key.plainest(), |cell| cell.coordinates.iter().map(|&number| number.into()).collect());
+            numbers.unwrap_or_default()
+        }),
+        (None, Some(_)) if has_cells => description.candidate(Table::candidate(false)),
+        _ => description,
+    }
+}
+
+fn of_heaps(name: &str, options: &Arc<Options>) -> Description<Heaps> {
+    grundy::candidates(options.compiled.is_some())
+        .fold(describe(name, options, Heaps::new), Description::candidate)
+        .position_name(|_, heaps| if heaps.is_empty() { "no heaps".into() } else { joined(heaps, " ") })
+        .coordinates(|_, heaps| heaps.iter().map(|&heap| heap.into()).collect())
+        .position_at(|_, heaps| heaps.iter().map(|&heap| heap.try_into().ok()).collect())
 }

@@ -29,7 +29,7 @@ pub(crate) fn search_rows(
     seed: u64,
 ) -> PyResult<(usize, Found)> {
     let rows = Rows::new(length.0..=length.1, values.0..=values.1).map_err(from_engine)?;
-    let worker = Worker::<()>::start(Some(1), Some(callers_context(py)?))?;
+    let worker = Worker::start(Some(1), Some(callers_context(py)?), true)?;
     let cancel = worker.cancel.clone();
     worker.ask(py, None, move |_| {
         let findings = Differential::new(rows).cases(cases).seed(seed).search(|row| {

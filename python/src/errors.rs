@@ -1,31 +1,48 @@
 //! Exceptions on their way through an engine, and Rust's errors as exceptions.
 //!
-//! The methods of `Game` cannot fail. So an exception in the rules unwinds the Rust frames above
-//! them, silently, to where the question was put; no made-up value ever reaches a table.
+//! An exception in the rules is [raised](game_core::raise), and comes out of the question as itself.
 
-use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use game_core::Error;
+use game_core::{Error, Limits, Raised};
 use pyo3::exceptions::{
-    PyKeyboardInterrupt, PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyTimeoutError,
+    PyException, PyKeyboardInterrupt, PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyTimeoutError,
     PyValueError,
 };
 use pyo3::prelude::*;
 
 pyo3::import_exception!(gamesolve._errors, CycleError);
-pyo3::import_exception!(gamesolve._errors, MixedTypes);
+pyo3::import_exception!(gamesolve._errors, Spinning);
 
-/// The value, or else an unwinding to the nearest [`catch`].
+/// The value, or else the end of the question.
+#[inline]
 pub(crate) fn or_raise<T>(result: PyResult<T>) -> T {
-    result.unwrap_or_else(|error| resume_unwind(Box::new(error)))
+    result.unwrap_or_else(|exception| game_core::raise(raised(exception)))
 }
 
-/// Does `work`, and returns the exception that ended it, if one did.
-pub(crate) fn catch<T>(work: impl FnOnce() -> T) -> PyResult<T> {
-    catch_unwind(AssertUnwindSafe(work)).map_err(|payload| match payload.downcast::<PyErr>() {
-        Ok(error) => *error,
-        Err(_) => PyRuntimeError::new_err("gamesolve has a bug; its message is on standard error"),
+#[cold]
+pub(crate) fn raised(exception: PyErr) -> Error {
+    Python::attach(|py| {
+        if exception.is_instance_of::<Spinning>(py) {
+            return Error::not_applicable("the rules run long on a cell that play may never reach");
+        }
+        let is_limit = exception.is_instance_of::<PyMemoryError>(py) || exception.is_instance_of::<PyTimeoutError>(py);
+        let is_of_position = exception.is_instance_of::<PyException>(py) && !is_limit;
+        Error::raised(exception, is_of_position)
     })
+}
+
+pub(crate) fn exception_of(raised: &Raised) -> PyErr {
+    match raised.downcast_ref::<PyErr>() {
+        Some(exception) => Python::attach(|py| exception.clone_ref(py)),
+        None => PyValueError::new_err(raised.to_string()),
+    }
+}
+
+/// Does `work`, and returns what the rules raise meanwhile.
+pub(crate) fn catch<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
+    let result = catch_unwind(AssertUnwindSafe(|| game_core::catch(|| Ok(work())).map_err(from_engine)?));
+    result.unwrap_or_else(|_| Err(PyRuntimeError::new_err("gamesolve has a bug; its message is on standard error")))
 }
 
 /// Calls a function of `gamesolve._errors`, for what is simpler to say in Python.
@@ -45,6 +62,18 @@ pub(crate) fn from_engine(error: Error) -> PyErr {
     from_catalog(error.into())
 }
 
+/// Like `from_catalog`. If time ran out, it says how far the work under `limits` had got.
+pub(crate) fn with_progress(error: game_catalog::Error, limits: &Limits) -> PyErr {
+    match (error.cause(), limits.latest_progress()) {
+        (Some(Error::TimeLimit), Some(progress)) if progress.done() > 0 => {
+            PyTimeoutError::new_err(format!("{error} {progress}{MORE_TIME}"))
+        }
+        _ => from_catalog(error),
+    }
+}
+
+const MORE_TIME: &str = "; raise time_limit or use a smaller game";
+
 /// Adds the remedy, in terms of Python's arguments.
 pub(crate) fn from_catalog(error: game_catalog::Error) -> PyErr {
     let remedy = |otherwise: &str| match &error {
@@ -61,9 +90,10 @@ pub(crate) fn from_catalog(error: game_catalog::Error) -> PyErr {
             };
             PyValueError::new_err(error.spelled(spell))
         }
+        (_, Some(Error::Raised(raised))) => exception_of(raised),
         (_, Some(Error::Cancelled)) => PyKeyboardInterrupt::new_err(()),
         (_, Some(Error::TimeLimit)) => {
-            PyTimeoutError::new_err(remedy("; raise time_limit or use a smaller game"))
+            PyTimeoutError::new_err(remedy(MORE_TIME))
         }
         (_, Some(Error::MemoryLimit { .. })) => {
             PyMemoryError::new_err(remedy("; raise memory_limit or use a smaller game"))

@@ -24,7 +24,11 @@ pub(crate) fn while_listed<T>(
 ) -> T {
     running(py).push((thread, cancel.clone()));
     let result = work();
-    running(py).retain(|&(other, _)| other != thread);
+    let mut running = running(py);
+    // Rules may solve a game on their own thread, which is then listed twice.
+    if let Some(place) = running.iter().rposition(|&(other, _)| other == thread) {
+        running.remove(place);
+    }
     result
 }
 

@@ -1,43 +1,33 @@
-//! `Heaps`: a sum of heaps, solved by Grundy values.
+//! `Heaps`: a sum of heaps, as a Rust game.
 
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use game_catalog::text::joined;
-use game_core::{
-    Error, Game, Grundy, GrundyValues, Impartial, Limits, Meter, Outcome, Solution, Solver, Step,
-};
-use game_rules::Mex;
-use heap_games::Sequence;
-use pyo3::exceptions::PyException;
+use game_core::{Game, Outcome, Step};
 use pyo3::prelude::*;
 
-use crate::errors::or_raise;
-use crate::options::{Options, sizes};
-use crate::reach::reaches;
+use crate::options::{Options, Parts, sizes};
 
 const RECENT_HEAPS: usize = 64;
 /// One more than a search lists again each time that it comes back.
 const FIRST_OPTIONS: usize = 129;
-const MOST_DENSE_HEAPS: u64 = 1 << 28;
-/// Solving every heap pays if play reaches one in this many.
-const HEAPS_A_REACHED_ONE: u64 = 32;
 
 pub(crate) struct Heaps {
     start: Vec<u64>,
-    options: Arc<Options>,
+    pub(crate) options: Arc<Options>,
     /// The first options of some recent heaps. A search comes back to them after each new part.
     recent: Box<[Mutex<Option<FirstOptions>>]>,
 }
 
-type FirstOptions = (u64, Arc<[Vec<u64>]>);
+type FirstOptions = (u64, Arc<[Parts]>);
 
 /// What a move leaves of one heap.
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Leave {
-    heap: usize,
-    parts: Vec<u64>,
+    pub(crate) heap: usize,
+    pub(crate) parts: Parts,
 }
 
 impl fmt::Debug for Leave {
@@ -48,19 +38,19 @@ impl fmt::Debug for Leave {
 }
 
 impl Heaps {
-    pub(crate) fn new(game: &Bound<'_, PyAny>) -> PyResult<Self> {
+    pub(crate) fn new(py: Python<'_>, options: &Arc<Options>) -> PyResult<Self> {
+        options.watch.get().verify(py);
         Ok(Self {
-            start: sizes(&game.getattr("heaps")?)?,
-            options: Arc::new(game.extract()?),
+            start: sizes(options.heaps.bind(py))?,
+            options: Arc::clone(options),
             recent: (0..RECENT_HEAPS).map(|_| Mutex::default()).collect(),
         })
     }
 
-    fn each_option(
-        &self,
-        heap: u64,
-        mut visit: impl FnMut(Vec<u64>) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
+    pub(crate) fn each_option(&self, heap: u64, mut visit: impl FnMut(Parts) -> ControlFlow<()>) -> ControlFlow<()> {
+        if self.options.compiled.is_some() {
+            return self.options.each(heap, visit);
+        }
         let slot = &self.recent[heap as usize % RECENT_HEAPS];
         let kept = slot.lock().ok().and_then(|kept| kept.clone()).filter(|kept| kept.0 == heap);
         let (_, first) = kept.unwrap_or_else(|| {
@@ -86,45 +76,6 @@ impl Heaps {
             listed += 1;
             if listed > FIRST_OPTIONS { visit(parts) } else { ControlFlow::Continue(()) }
         })
-    }
-
-    pub(crate) fn sequence(&self, limits: &Limits) -> Sequence {
-        let (options, mut started) = (Arc::clone(&self.options), None);
-        let next = move |meter: &mut Meter| {
-            let mex = match started.take() {
-                Some(mex) => mex,
-                None => options.mex(|error| or_raise(Err(error)), meter)?,
-            };
-            started.insert(mex).next_value(meter)
-        };
-        Sequence::from_fn(next, limits)
-    }
-
-    /// The values of all heaps up to the largest, if the rules are compiled and play reaches many.
-    ///
-    /// They end before a heap on which the rules fail, since play need not reach that one.
-    fn dense_values(&self, meter: &mut Meter) -> Result<Option<Mex<'static>>, Error> {
-        let largest = self.start.iter().copied().max().unwrap_or(0);
-        let Some(compiled) = self.options.compiled.as_ref().filter(|_| largest < MOST_DENSE_HEAPS)
-        else {
-            return Ok(None);
-        };
-        let starts: Vec<_> = self.start.iter().map(|&heap| heap as i64).collect();
-        if !reaches(compiled, &starts, 1, largest / HEAPS_A_REACHED_ONE, meter)? {
-            return Ok(None);
-        }
-        let raise_unless_own = |error: PyErr| {
-            if !Python::attach(|py| error.is_instance_of::<PyException>(py)) {
-                or_raise(Err(error))
-            }
-        };
-        let mut mex = self.options.mex(raise_unless_own, meter)?.most_laps(4 * largest + (1 << 20));
-        meter.expect(largest + 1);
-        let mut next = |_| mex.next_value(meter).and_then(|_| meter.advance(1));
-        match Python::attach(|py| py.detach(|| (0..=largest).try_for_each(&mut next))) {
-            Ok(()) | Err(Error::InvalidInput { .. } | Error::NotApplicable { .. }) => Ok(Some(mex)),
-            Err(error) => Err(error),
-        }
     }
 }
 
@@ -165,58 +116,9 @@ impl Game for Heaps {
     fn allocated_bytes(&self, heaps: &Vec<u64>) -> usize {
         8 * heaps.len() + 24
     }
-}
 
-impl Impartial for Heaps {
-    fn split(&self, heaps: &Vec<u64>) -> Option<[Vec<u64>; 2]> {
-        let (low, high) = heaps.split_at(heaps.len() / 2);
-        (!low.is_empty()).then(|| [low.into(), high.into()])
-    }
-}
-
-/// Finds the Grundy values of all heaps in turn, or else of only those that play can reach.
-pub(crate) fn grundy<'g>(game: &'g Heaps, limits: &Limits) -> Result<Solution<'g, Heaps>, Error> {
-    Solution::new(game, limits, |meter| {
-        Ok(Xor { game, limits: limits.clone(), dense: game.dense_values(meter)?, searched: None })
-    })
-}
-
-struct Xor<'g> {
-    game: &'g Heaps,
-    limits: Limits,
-    dense: Option<Mex<'static>>,
-    searched: Option<GrundyValues<'g, Heaps>>,
-}
-
-impl Xor<'_> {
-    fn value(&mut self, heap: u64) -> Result<u32, Error> {
-        if let Some(&value) = self.dense.as_ref().and_then(|mex| mex.values().get(heap as usize)) {
-            return Ok(value);
-        }
-        let searched = match self.searched.take() {
-            Some(searched) => searched,
-            None => Grundy::new(self.game).limits(&self.limits).solve()?,
-        };
-        self.searched.insert(searched).value_of(&vec![heap])
-    }
-}
-
-impl Solver<Heaps> for Xor<'_> {
-    fn value_of(
-        &mut self,
-        game: &Heaps,
-        heaps: &Vec<u64>,
-        meter: &mut Meter,
-    ) -> Result<Outcome, Error> {
-        Ok(Outcome::win_if(self.grundy_of(game, heaps, meter)? != Some(0)))
-    }
-
-    fn grundy_of(
-        &mut self,
-        _: &Heaps,
-        heaps: &Vec<u64>,
-        _: &mut Meter,
-    ) -> Result<Option<u64>, Error> {
-        heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ u64::from(self.value(heap)?))).map(Some)
+    fn remarks(&self) -> Vec<String> {
+        let Options { compiled, remark, .. } = &*self.options;
+        vec![compiled.as_ref().map_or_else(|| remark.clone(), |compiled| compiled.get().remark())]
     }
 }

@@ -4,43 +4,38 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use game_rules::{Edge, Input};
 use pyo3::exceptions::PyTypeError;
-use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyString, PyTuple};
+use pyo3::types::{PyFrozenSet, PyInt, PyString, PyTuple};
 
 use crate::errors::or_raise;
+use crate::footprint::size_of_object;
+use crate::packed::{Long, Numbers, Width};
+use crate::shape::{MOST_ITEMS, Match, Shape};
 
-/// Most positions are a few small integers. Those are kept without their Python objects, which
-/// take several times the room, and need the GIL to be compared.
+/// A position that has the game's shape is kept as its numbers. Its Python object would take
+/// several times the room, and need the GIL to be compared.
 #[derive(Clone)]
 pub(crate) enum Key {
-    Integer(i64),
-    Tuple { len: u8, items: [i32; 3] },
+    Short { width: Width, high: u16, middle: u32, low: u64 },
+    Long(Long),
     Object(Arc<Object>),
 }
 
 pub(crate) struct Object {
     value: Py<PyAny>,
     hash: isize,
-    /// The key without an object that it equals, as `True` and NumPy's 1 equal 1.
+    /// The key without an object that it equals, as `True` and `1.0` equal 1.
     plain: Option<Key>,
 }
 
 impl PartialEq for Key {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        match (self.plainest(), other.plainest()) {
-            (Self::Integer(own), Self::Integer(other)) => own == other,
-            (Self::Tuple { len, items }, Self::Tuple { len: other_len, items: others }) => {
-                (len, items) == (other_len, others)
-            }
-            (Self::Object(own), Self::Object(other)) => {
-                own.hash == other.hash
-                    && (own.value.is(&other.value)
-                        || Python::attach(|py| or_raise(own.value.bind(py).eq(&other.value))))
-            }
-            _ => false,
+        match (self.short(), other.short()) {
+            (Some(own), Some(other)) => own == other,
+            _ => self.equals(other),
         }
     }
 }
@@ -51,64 +46,33 @@ impl Hash for Key {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match self.plainest() {
-            Self::Integer(number) => number.hash(hasher),
-            Self::Tuple { len, items } => (len, items).hash(hasher),
+            &Self::Short { high, middle, low, .. } => (u64::from(high) << 32 | u64::from(middle), low).hash(hasher),
+            Self::Long(long) => long.hash(hasher),
             Self::Object(object) => object.hash.hash(hasher),
         }
     }
 }
 
-/// The integer that `number` equals, whatever its type.
-fn equal_integer<'py, T: FromPyObjectOwned<'py>>(number: &Bound<'py, PyAny>) -> Option<T> {
-    if number.is_instance_of::<PyString>()
-        || number.is_instance_of::<PyTuple>()
-        || number.is_instance_of::<PyFrozenSet>()
-    {
-        return None;
-    }
-    let convert = number.getattr_opt(intern!(number.py(), "__int__")).ok()??;
-    let whole = convert.call0().ok()?;
-    number.eq(&whole).ok()?.then(|| whole.extract().ok())?
-}
-
-fn small<'py, T: FromPyObjectOwned<'py>>(number: &Bound<'py, PyAny>) -> Option<T> {
-    number.is_exact_instance_of::<PyInt>().then(|| number.extract().ok())?
-}
-
 impl Key {
-    pub(crate) fn new(position: &Bound<'_, PyAny>) -> PyResult<Self> {
-        if let Some(key) = Self::plain(position) {
-            return Ok(key);
-        }
-        let hash = position.hash().map_err(|error| {
-            if !error.is_instance_of::<PyTypeError>(position.py()) {
-                return error;
-            }
-            PyTypeError::new_err(format!(
-                "the position {position:?} is not hashable; use a tuple in place of a list, and a frozenset in place of a set"
-            ))
-        })?;
-        let plain = Self::equal_plain(position);
-        Ok(Self::Object(Arc::new(Object { value: position.clone().unbind(), hash, plain })))
+    #[inline]
+    fn short(&self) -> Option<(Width, u128)> {
+        let &Self::Short { width, high, middle, low } = self else { return None };
+        Some((width, u128::from(high) << 96 | u128::from(middle) << 64 | u128::from(low)))
     }
 
-    fn equal_plain(position: &Bound<'_, PyAny>) -> Option<Self> {
-        let Ok(tuple) = position.cast::<PyTuple>() else {
-            return equal_integer(position).map(Self::Integer);
-        };
-        let mut items = [0; 3];
-        for (own, item) in items.get_mut(..tuple.len())?.iter_mut().zip(tuple.iter_borrowed()) {
-            *own = small(&item).or_else(|| equal_integer(&item))?;
+    fn equals(&self, other: &Self) -> bool {
+        match (self.plainest(), other.plainest()) {
+            (Self::Long(own), Self::Long(other)) => own == other,
+            (Self::Object(own), Self::Object(other)) => {
+                own.hash == other.hash
+                    && (own.value.is(&other.value) || Python::attach(|py| or_raise(own.value.bind(py).eq(&other.value))))
+            }
+            (own, other) => own.short().is_some() && own.short() == other.short(),
         }
-        let plain = Self::Tuple { len: tuple.len() as u8, items };
-        // A subclass may have an equality of its own.
-        (position.is_exact_instance_of::<PyTuple>()
-            || position.eq(plain.object(position.py())).ok()?)
-        .then_some(plain)
     }
 
     #[inline]
-    fn plainest(&self) -> &Self {
+    pub(crate) fn plainest(&self) -> &Self {
         match self {
             Self::Object(object) => object.plain.as_ref().unwrap_or(self),
             _ => self,
@@ -137,59 +101,125 @@ impl Key {
         Ok(object.value.bind(py).hash()? != object.hash)
     }
 
-    fn plain(position: &Bound<'_, PyAny>) -> Option<Self> {
-        let Ok(tuple) = position.cast_exact::<PyTuple>() else {
-            return small(position).map(Self::Integer);
-        };
-        let mut items = [0; 3];
-        for (index, item) in tuple.iter_borrowed().enumerate() {
-            *items.get_mut(index)? = small(&item)?;
-        }
-        Some(Self::Tuple { len: tuple.len() as u8, items })
-    }
-
-    pub(crate) fn object<'py>(&self, py: Python<'py>) -> Bound<'py, PyAny> {
-        match self {
-            Self::Integer(number) => PyInt::new(py, *number).into_any(),
-            Self::Tuple { len, items } => {
-                or_raise(PyTuple::new(py, &items[..usize::from(*len)])).into_any()
-            }
-            Self::Object(object) => object.value.bind(py).clone(),
-        }
-    }
-
     /// About how many bytes it keeps alive outside itself.
+    #[inline]
     pub(crate) fn allocated_bytes(&self) -> usize {
-        let Self::Object(object) = self else { return 0 };
-        48 + Python::attach(|py| size_of_object(object.value.bind(py), 4))
+        match self {
+            Self::Short { .. } => 0,
+            Self::Long(long) => long.bytes(),
+            Self::Object(object) => 48 + Python::attach(|py| size_of_object(object.value.bind(py))),
+        }
     }
 }
 
-/// The bytes of `object` and of its items, `depth` levels down. What positions share is counted
-/// for each of them, so this errs on the high side.
-fn size_of_object(object: &Bound<'_, PyAny>, depth: u32) -> usize {
-    // CPython keeps one object for each of these.
-    if object.is_none() || object.is_instance_of::<PyBool>() || small::<u8>(object).is_some() {
-        return 0;
-    }
-    let py = object.py();
-    let own =
-        object.call_method0(intern!(py, "__sizeof__")).and_then(|bytes| bytes.extract::<usize>());
-    let items = if object.is_instance_of::<PyTuple>() || object.is_instance_of::<PyFrozenSet>() {
-        Some(object.clone())
-    } else {
-        let fields = object.getattr_opt(intern!(py, "__dict__")).ok().flatten();
-        fields.and_then(|fields| fields.call_method0(intern!(py, "values")).ok())
-    };
-    let items = items.filter(|_| depth > 0).and_then(|items| items.try_iter().ok());
-    let inner: usize =
-        items.into_iter().flatten().flatten().map(|item| size_of_object(&item, depth - 1)).sum();
-    // With the collector's header, and the allocator's rounding.
-    (own.unwrap_or(48) + 16).next_multiple_of(16) + inner
-}
-
+/// Only its [`Keys`] can show it.
 impl fmt::Debug for Key {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&Python::attach(|py| or_raise(self.object(py).repr()).to_string()))
+        f.debug_struct("Key").finish_non_exhaustive()
+    }
+}
+
+/// Makes and reads the keys of one game.
+pub(crate) struct Keys {
+    shape: Shape,
+    pub(crate) coordinates: usize,
+    sequences: Vec<(usize, usize)>,
+    /// That of a position without sequences.
+    width: Width,
+}
+
+impl FromPyObject<'_, '_> for Keys {
+    type Error = PyErr;
+
+    fn extract(shape: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let shape: Shape = shape.extract()?;
+        let coordinates = shape.coordinates();
+        Ok(Self { coordinates, sequences: shape.sequences(0), width: Width::sharing(coordinates), shape })
+    }
+}
+
+impl Keys {
+    /// Whether a position is its coordinates, and no more.
+    pub(crate) fn are_points(&self) -> bool {
+        self.coordinates > 0 && self.sequences.is_empty()
+    }
+
+    pub(crate) fn key(&self, position: &Bound<'_, PyAny>) -> PyResult<Key> {
+        if let Some(key) = self.read(position, Match::Exact) {
+            return Ok(key);
+        }
+        let hash = position.hash().map_err(|error| {
+            if !error.is_instance_of::<PyTypeError>(position.py()) {
+                return error;
+            }
+            PyTypeError::new_err(format!(
+                "the position {position:?} is not hashable; use a tuple in place of a list, and a frozenset in place of a set"
+            ))
+        })?;
+        // A subclass may have an equality of its own.
+        let is_equal = |plain: &Key| self.object(position.py(), plain).and_then(|own| position.eq(own)).unwrap_or(false);
+        let plain = self.read(position, Match::Equal).filter(is_equal);
+        Ok(Key::Object(Arc::new(Object { value: position.clone().unbind(), hash, plain })))
+    }
+
+    fn read(&self, position: &Bound<'_, PyAny>, how: Match) -> Option<Key> {
+        let (mut coordinates, mut items) = (Numbers::new(), Numbers::new());
+        self.shape.read(position, how, &mut coordinates, &mut items)?;
+        self.after(Edge { to: &coordinates, gain: 0, again: false, memory: &items })
+    }
+
+    /// The key of the position that a move leads to, unless its sequences are too long.
+    #[inline]
+    pub(crate) fn after(&self, Edge { to, memory, .. }: Edge<'_>) -> Option<Key> {
+        if self.sequences.is_empty() { Some(pack(self.width, to)) } else { self.with_items(to, memory) }
+    }
+
+    fn with_items(&self, coordinates: &[i64], memory: &[i64]) -> Option<Key> {
+        let mut numbers = smallvec::SmallVec::<[i64; 72]>::from_slice(coordinates);
+        for &(first, stride) in &self.sequences {
+            let (address, len) = (numbers[first] as usize, (numbers[first + 1] as usize).checked_mul(stride)?);
+            numbers[first] = (numbers.len() - self.coordinates) as i64;
+            numbers.extend_from_slice(memory.get(address..)?.get(..len)?);
+        }
+        (numbers.len() - self.coordinates <= MOST_ITEMS).then(|| pack(Width::least(&numbers), &numbers))
+    }
+
+    /// What `work` makes of the numbers of `key`, if it has some.
+    #[inline]
+    pub(crate) fn with_numbers<T>(&self, key: &Key, work: impl FnOnce(Input<'_>) -> T) -> Option<T> {
+        let mut numbers = Numbers::new();
+        match (key.short(), key) {
+            (Some((width, bits)), _) => self.take(width.unpack_short(bits), &mut numbers),
+            (_, Key::Long(long)) => self.take(long.numbers(), &mut numbers),
+            _ => return None,
+        }
+        let (coordinates, items) = numbers.split_at(self.coordinates);
+        Some(work(Input { coordinates, items }))
+    }
+
+    #[inline]
+    fn take(&self, mut all: impl Iterator<Item = i64>, numbers: &mut Numbers) {
+        all.by_ref().take(self.coordinates).for_each(|number| numbers.push(number));
+        if let Some(&(first, stride)) = self.sequences.last() {
+            let items = numbers[first] as usize + numbers[first + 1] as usize * stride;
+            numbers.reserve(items);
+            all.take(items).for_each(|number| numbers.push(number));
+        }
+    }
+
+    pub(crate) fn object<'py>(&self, py: Python<'py>, key: &Key) -> PyResult<Bound<'py, PyAny>> {
+        if let Key::Object(object) = key {
+            return Ok(object.value.bind(py).clone());
+        }
+        let object = |Input { mut coordinates, items }: Input<'_>| self.shape.object(py, &mut coordinates, items);
+        self.with_numbers(key, object).unwrap_or_else(|| Ok(py.None().into_bound(py)))
+    }
+}
+
+#[inline]
+fn pack(width: Width, numbers: &[i64]) -> Key {
+    match width.pack_short(numbers) {
+        Some(bits) => Key::Short { width, high: (bits >> 96) as u16, middle: (bits >> 64) as u32, low: bits as u64 },
+        None => Key::Long(Long::new(numbers)),
     }
 }

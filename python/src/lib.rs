@@ -3,14 +3,20 @@
 //! | Module | Holds |
 //! |---|---|
 //! | `errors` | how an exception crosses an engine, and what Rust's errors become |
-//! | `key`, `moves`, `options` | a Python position, a `Move` and a heap's options, as Rust has them |
-//! | `rules`, `grid`, `heaps` | the three ways in which Python's rules are a `Game` |
-//! | `compiled`, `table`, `reach` | lowered rules, the solver of a grid, and whether a table of all positions pays |
+//! | `packed`, `shape`, `key`, `footprint` | a Python position as Rust has it |
+//! | `moves`, `choice`, `options`, `rules` | `Move`, and the functions of a game in CPython |
+//! | `column`, `tree`, `compiled` | the same functions as data |
+//! | `game`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
+//! | `heaps`, `grundy` | `Heaps` as a Rust game, and its solvers |
 //! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
-//! | `worker`, `crossing`, `session` | the thread that owns a solved game, what crosses to it, and the questions put to it |
+//! | `quick` | a tiny game, solved on the caller's thread |
+//! | `worker`, `crossing`, `session`, `array` | the thread that owns a solved game, what crosses to it, and the questions put to it |
 //! | `watch`, `exit` | rules whose data has changed, and rules that still run when Python exits |
 //! | `differential`, `command` | `check`, and the command line with its rules files |
 
+mod array;
+mod choice;
+mod column;
 mod command;
 mod compiled;
 mod crossing;
@@ -18,17 +24,22 @@ mod describe;
 mod differential;
 mod errors;
 mod exit;
-mod grid;
+mod footprint;
+mod game;
+mod grundy;
 mod heaps;
 mod key;
 mod moves;
 mod options;
 mod origin;
-mod reach;
+mod packed;
+mod quick;
 mod rules;
 mod session;
-mod table;
+mod shape;
+mod tree;
 mod watch;
+mod watchdog;
 mod worker;
 
 #[pyo3::pymodule(gil_used = true)]
@@ -36,10 +47,12 @@ mod _native {
     #[pymodule_export]
     use crate::{
         command::{run_command, save},
-        compiled::{Column, Compiled},
+        column::Column,
+        compiled::Compiled,
         differential::search_rows,
         exit::{begin_exit, running_threads},
         moves::{Move, observe_moves},
+        quick::solve_quickly,
         session::Session,
         watch::Watch,
     };

@@ -2,9 +2,7 @@
 
 use std::cell::RefCell;
 
-use game_catalog::Verdict;
-use game_core::{Outcome, Step};
-use game_rules::Scoring;
+use game_core::{Step, Value};
 use pyo3::exceptions::{PyOverflowError, PyTypeError};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -12,6 +10,8 @@ use pyo3::types::iterator::PySendResult;
 use pyo3::types::{PyInt, PyIterator, PyList, PyTuple, PyType};
 
 use crate::errors::helper;
+
+const GAIN_TOO_LARGE: &str = "a gain must fit in 64 bits; use smaller numbers";
 
 thread_local! {
     static OBSERVER: RefCell<Option<Py<PyAny>>> = const { RefCell::new(None) };
@@ -81,7 +81,7 @@ impl FromPyObject<'_, '_> for Gain {
     fn extract(gain: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         gain.extract().map(Self).map_err(|_| {
             if gain.is_instance_of::<PyInt>() {
-                return PyOverflowError::new_err("a gain must fit in 64 bits; use smaller numbers");
+                return PyOverflowError::new_err(GAIN_TOO_LARGE);
             }
             let remedy = if gain.extract::<f64>().is_ok_and(f64::is_infinite) {
                 "use a Game with WIN, or a large integer"
@@ -103,47 +103,16 @@ impl FromPyObject<'_, '_> for Truth {
     }
 }
 
-/// The value type of a `Game` or a `ScoredGame`. Python passes an outcome as 1, 0 or -1.
-pub(crate) trait Points: Verdict {
-    const SCORING: Scoring;
-
-    fn of(number: i64) -> Self;
-
-    /// A step that gains `gain`, if there are points to gain.
-    fn step(gain: i64) -> Option<Step<(), Self>>;
-}
-
-impl Points for i64 {
-    const SCORING: Scoring = Scoring::Points;
-
-    fn of(number: i64) -> Self {
-        number
-    }
-
-    fn step(gain: i64) -> Option<Step<(), Self>> {
-        Some(Step::to(()).gain(gain))
-    }
-}
-
-impl Points for Outcome {
-    const SCORING: Scoring = Scoring::Outcomes;
-
-    fn of(number: i64) -> Self {
-        game_core::Value::outcome(number)
-    }
-
-    fn step(gain: i64) -> Option<Step<(), Self>> {
-        (gain == 0).then(|| Step::to(()))
-    }
-}
-
 impl Move {
     /// All of the move but its name and where it leads.
-    pub(crate) fn step<V: Points>(&self) -> PyResult<Step<(), V>> {
-        let step = V::step(self.gain).ok_or_else(|| {
-            PyTypeError::new_err("this move has a gain, but a Game is only won, lost or drawn; use ScoredGame for points")
-        })?;
-        Ok(if self.again { step.again() } else { step })
+    pub(crate) fn step<V: Value>(&self) -> PyResult<Step<(), V>> {
+        match V::from_number(self.gain) {
+            Some(gain) if V::HAS_POINTS || self.gain == 0 => Ok(Step::new((), gain, self.again)),
+            _ if V::HAS_POINTS => Err(PyOverflowError::new_err(GAIN_TOO_LARGE)),
+            _ => Err(PyTypeError::new_err(
+                "this move has a gain, but a Game is only won, lost or drawn; use ScoredGame for points",
+            )),
+        }
     }
 }
 
@@ -162,12 +131,7 @@ impl MovesOf {
         &self,
         position: &Bound<'py, PyAny>,
     ) -> PyResult<impl Iterator<Item = PyResult<Bound<'py, Move>>> + use<'py>> {
-        let function = self.function.bind(position.py());
-        let call = || match self.spread {
-            None => function.call1((position,)),
-            Some(_) => function.call1(self.require_shape(position)?.cast::<PyTuple>()?),
-        };
-        Ok(yielded(call, "moves", "yield Move(name, to=...)")?.map(|item| {
+        Ok(yielded(|| self.result(position), "moves", "yield Move(name, to=...)")?.map(|item| {
             item?.cast_into().map_err(|error| {
                 PyTypeError::new_err(format!(
                     "moves gave {:?}, which is no Move; write yield Move(name, to=...)",
@@ -175,6 +139,14 @@ impl MovesOf {
                 ))
             })
         }))
+    }
+
+    fn result<'py>(&self, position: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        let function = self.function.bind(position.py());
+        match self.spread {
+            None => function.call1((position,)),
+            Some(_) => function.call1(self.require_shape(position)?.cast::<PyTuple>()?),
+        }
     }
 
     /// Refuses a position that cannot be spread over the function's parameters.

@@ -1,26 +1,32 @@
 //! What the moves of `Heaps` leave of one heap, from compiled rules or from CPython.
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
-use game_core::{Error, Meter};
-use game_rules::{Arrow, Mex};
+use game_core::Error;
+use game_rules::{Edge, Visit};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
 
 use crate::compiled::Compiled;
-use crate::errors::{in_position, or_raise};
+use crate::errors::{in_position, or_raise, raised};
 use crate::moves::yielded;
 use crate::watch::Watch;
 
-/// The function `options` of a game.
+/// The heaps that a move leaves.
+pub(crate) type Parts = smallvec::SmallVec<[u64; 2]>;
+
+/// What `gamesolve._prepare.PreparedHeaps` holds.
 #[derive(FromPyObject)]
 pub(crate) struct Options {
+    pub(crate) heaps: Py<PyAny>,
     #[pyo3(attribute("options"))]
     function: Py<PyAny>,
-    pub(crate) compiled: Option<Compiled>,
-    watch: Py<Watch>,
+    pub(crate) compiled: Option<Py<Compiled>>,
+    /// Why they are not compiled.
+    pub(crate) remark: String,
+    pub(crate) watch: Py<Watch>,
 }
 
 /// A size, or several.
@@ -32,38 +38,34 @@ pub(crate) fn sizes(option: &Bound<'_, PyAny>) -> PyResult<Vec<u64>> {
 
 impl Options {
     /// Visits what each move leaves of `heap`.
-    pub(crate) fn each(
-        &self,
-        heap: u64,
-        mut visit: impl FnMut(Vec<u64>) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        let listed = match (&self.compiled, i64::try_from(heap)) {
-            (Some(compiled), Ok(heap)) => {
-                // The end, whose value is -1, is no option.
-                let read = |arrow: Arrow<'_>| match arrow.gain {
-                    0 => arrow
-                        .to
-                        .iter()
-                        .map(|&part| part.try_into().ok())
-                        .collect::<Option<_>>()
-                        .map(Some),
-                    _ => Some(None),
-                };
-                compiled.list(&[heap], read, |parts| {
-                    parts.map_or(ControlFlow::Continue(()), &mut visit)
-                })
+    pub(crate) fn each(&self, heap: u64, mut visit: impl FnMut(Parts) -> ControlFlow<()>) -> ControlFlow<()> {
+        let (mut visited, mut is_refused) = (0, false);
+        if let (Some(compiled), Ok(heap)) = (&self.compiled, i64::try_from(heap)) {
+            let listed = compiled.get().program.moves([heap][..].into(), u64::MAX, |edge| {
+                // CPython says what is wrong with a negative size.
+                is_refused = edge.to.iter().any(|&part| part < 0);
+                if is_refused {
+                    return ControlFlow::Break(());
+                }
+                visited += 1;
+                visit(edge.to.iter().map(|&part| part as u64).collect())
+            });
+            if let (Ok(flow), false) = (listed, is_refused) {
+                return flow;
             }
-            _ => Err(0),
-        };
-        listed.unwrap_or_else(|visited| or_raise(self.each_by_cpython(heap, visited, visit)))
+        }
+        or_raise(self.each_by_cpython(heap, visited, visit))
     }
 
     fn each_by_cpython(
         &self,
         heap: u64,
         skipped: usize,
-        mut visit: impl FnMut(Vec<u64>) -> ControlFlow<()>,
+        mut visit: impl FnMut(Parts) -> ControlFlow<()>,
     ) -> PyResult<ControlFlow<()>> {
+        if let Some(compiled) = &self.compiled {
+            compiled.get().redone.fetch_add(1, Relaxed);
+        }
         Python::attach(|py| {
             self.watch.get().verify(py);
             let mut try_each = || {
@@ -71,7 +73,7 @@ impl Options {
                     yielded(|| self.function.bind(py).call1((heap,)), "options", "yield heap - 1")?;
                 for (place, option) in options.enumerate() {
                     let parts = sizes(&option?)?;
-                    if place >= skipped && visit(parts).is_break() {
+                    if place >= skipped && visit(parts.into()).is_break() {
                         return Ok(ControlFlow::Break(()));
                     }
                 }
@@ -81,27 +83,12 @@ impl Options {
         })
     }
 
-    /// The values of all heaps in turn. `on_error` gets the exceptions of the rules.
-    pub(crate) fn mex(
-        self: &Arc<Self>,
-        on_error: fn(PyErr),
-        meter: &mut Meter,
-    ) -> Result<Mex<'static>, Error> {
-        let options = Arc::clone(self);
-        let referee = move |heap: &[i64], visit: &mut dyn FnMut(Arrow<'_>) -> ControlFlow<()>| {
-            let mut leave = |to: &[i64]| visit(Arrow { to, gain: 0, again: false });
-            let signed = |part: u64| part.try_into().unwrap_or(i64::MAX);
-            let visit = |parts: Vec<u64>| leave(&parts.into_iter().map(signed).collect::<Vec<_>>());
-            if let Err(error) = options.each_by_cpython(heap[0] as u64, 0, visit) {
-                on_error(error);
-                // A heap that leads to itself ends the sequence.
-                let _ = leave(heap);
-            }
+    /// Lists the options of a heap on which compiled rules give up, as a `Mex` asks.
+    pub(crate) fn fall_back(&self, heap: &[i64], visit: Visit<'_>) -> Result<(), Error> {
+        let leave = |parts: Parts| {
+            let signed: Vec<_> = parts.iter().map(|&part| part.try_into().unwrap_or(i64::MAX)).collect();
+            visit(Edge::new(&signed, 0, false))
         };
-        Mex::new(
-            self.compiled.as_ref().map(|compiled| Arc::clone(&compiled.0)),
-            Box::new(referee),
-            meter,
-        )
+        self.each_by_cpython(heap[0] as u64, 0, leave).map(drop).map_err(raised)
     }
 }

@@ -9,15 +9,16 @@ use heap_games::Sequence;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::describe::{Kind, Source};
+use crate::describe::Source;
 use crate::errors::{catch, from_catalog, or_raise};
-use crate::heaps::Heaps;
+use crate::grundy;
 use crate::options::sizes;
+use crate::rules::Rules;
 
 /// All that it takes to build a game, also again after a failure.
 #[derive(Clone)]
 pub(crate) enum Origin {
-    Python(Arc<Source>),
+    Python(Source),
     Builtin(Arc<(Entry, InputData, Flags)>),
 }
 
@@ -37,7 +38,7 @@ impl FromPyObject<'_, '_> for Origin {
 
     fn extract(game: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         if game.hasattr("rules")? {
-            Ok(Self::Python(Arc::new(game.extract()?)))
+            Ok(Self::Python(game.extract()?))
         } else {
             Self::builtin(game.extract()?)
         }
@@ -138,15 +139,13 @@ impl Origin {
     pub(crate) fn question<T>(&self, work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
         let Self::Python(source) = self else { return work() };
         let answer = catch(work);
-        let settled = Python::attach(|py| source.watch.get().settle(py));
-        or_raise(answer).and_then(|answer| settled.map(|()| answer))
+        let settled = Python::attach(|py| source.watch().settle(py));
+        answer.and_then(|answer| settled.map(|()| answer))
     }
 
     pub(crate) fn sequence(&self, limits: &Limits) -> PyResult<Sequence> {
         match self {
-            Self::Python(source) if source.kind == Kind::Heaps => {
-                Python::attach(|py| Ok(Heaps::new(source.rules.bind(py))?.sequence(limits)))
-            }
+            Self::Python(Source::Heaps(options)) => Ok(grundy::sequence(options, limits)),
             Self::Python(_) => Err(PyValueError::new_err(
                 "Grundy values of single heaps need rules whose game is Heaps, or a built-in heap game",
             )),
@@ -155,13 +154,19 @@ impl Origin {
     }
 
     pub(crate) fn is_compiled(&self) -> bool {
-        matches!(self, Self::Python(source) if source.is_compiled)
+        matches!(self, Self::Python(source) if source.is_compiled())
+    }
+
+    /// Those of a `Game` or a `ScoredGame`.
+    pub(crate) fn rules(&self) -> Option<&Rules> {
+        let Self::Python(source) = self else { return None };
+        source.rules().map(|rules| &**rules)
     }
 
     /// Whether a position of one number is a tuple all the same.
     pub(crate) fn has_heaps(&self) -> bool {
         match self {
-            Self::Python(source) => source.kind == Kind::Heaps,
+            Self::Python(source) => source.rules().is_none(),
             Self::Builtin(game) => game.0.input() == InputKind::Heaps,
         }
     }

@@ -3,22 +3,23 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
-use game_catalog::{Instance, Question, Storage};
-use game_core::{Limits, Player};
+use game_catalog::{AnyPosition, Instance, Question, Storage};
+use game_core::{Limits, Meter, Outcome, Player};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyTuple};
 
-use crate::crossing::{Name, Place, number};
-use crate::describe::{Kind, integers};
-use crate::errors::{from_catalog, from_engine, or_raise};
+use crate::array::{Array, Memory};
+use crate::crossing::{Name, Place, Record, number, record};
+use crate::describe::Source;
+use crate::errors::{or_raise, with_progress};
 use crate::key::Key;
 use crate::origin::Origin;
-use crate::rules::Rules;
 use crate::worker::{Worker, callers_context, lend_the_gil};
 
 /// Its place here, and then two tuples and their numbers in Python.
 const BYTES_A_LISTED_POSITION: u64 = 320;
+const BYTES_A_PLY: u64 = 480;
 
 type Compared = (String, Option<(i64, f64)>, String, bool);
 
@@ -26,7 +27,7 @@ type Compared = (String, Option<(i64, f64)>, String, bool);
 #[pyclass(frozen, module = "gamesolve._native")]
 pub(crate) struct Session {
     origin: Origin,
-    worker: Worker<Instance>,
+    worker: Worker,
     limits: Limits,
     time: Option<Duration>,
     solver: Option<String>,
@@ -38,6 +39,19 @@ impl Session {
         self.solver.iter().fold(Question::value(), |question, solver| question.solver(solver))
     }
 
+    /// Does `work` on the game's thread, as one question.
+    fn on_thread<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&mut Option<Instance>, &Origin, &Limits) -> Result<T, game_catalog::Error> + Send + 'static,
+    ) -> PyResult<T> {
+        let (origin, limits) = (self.origin.clone(), self.limits.clone());
+        self.worker.ask(py, self.time, move |state| {
+            let answer = || limits.question(|| work(state, &origin, &limits));
+            origin.question(|| answer().map_err(|error| with_progress(error, &limits)))
+        })
+    }
+
     /// Does `work` on the game, which is first built if need be, and solved if there is a `question`.
     fn ask<T: Send + 'static>(
         &self,
@@ -45,33 +59,41 @@ impl Session {
         question: Option<Question>,
         work: impl FnOnce(&mut Instance) -> Result<T, game_catalog::Error> + Send + 'static,
     ) -> PyResult<T> {
-        let (origin, limits, storage) =
-            (self.origin.clone(), self.limits.clone(), self.storage.clone());
-        self.worker.ask(py, self.time, move |state| {
-            let answer = || {
-                if let Some(instance) = state {
-                    return work(instance);
-                }
-                let mut instance = origin.instance_on(storage.as_ref(), &limits)?;
-                question.map(|question| instance.solve(&question)).transpose()?;
-                work(state.insert(instance))
-            };
-            origin.question(|| answer().map_err(from_catalog))
+        let storage = self.storage.clone();
+        self.on_thread(py, move |state, origin, limits| {
+            if let Some(instance) = state {
+                return work(instance);
+            }
+            let mut instance = origin.instance_on(storage.as_ref(), limits)?;
+            question.map(|question| instance.solve(&question)).transpose()?;
+            work(state.insert(instance))
         })
     }
 
+    /// Asks about a `position`, which is a list of one or, for the start, of none.
+    fn ask_about<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        position: &[Bound<'_, PyAny>],
+        work: impl FnOnce(&mut Instance, &AnyPosition) -> Result<T, game_catalog::Error> + Send + 'static,
+    ) -> PyResult<T> {
+        let place = position.first().map(|position| self.place(position)).transpose()?;
+        self.ask(py, Some(self.question()), |instance| work(instance, &Place::position(place, instance)?))
+    }
+
     fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<Place> {
-        match &self.origin {
-            Origin::Python(source) if source.kind != Kind::Heaps => {
-                source.rules.extract::<Rules>(position.py())?.key(position).map(Place::Key)
-            }
-            _ => integers(position).map(Place::Numbers),
-        }
+        let Some(rules) = self.origin.rules() else { return Place::numbers(position) };
+        let key = rules.key(position)?;
+        // Compiled rules make no position of other types than the start's.
+        Ok(Place::Key(if rules.compiled.is_some() { key.plainest().clone() } else { key }))
     }
 
     fn object<'py>(&self, py: Python<'py>, place: &Place) -> PyResult<Bound<'py, PyAny>> {
         Ok(match place {
-            Place::Key(key) => key.object(py),
+            Place::Key(key) => match self.origin.rules() {
+                Some(rules) => rules.keys.object(py, key)?,
+                None => py.None().into_bound(py),
+            },
             Place::Numbers(numbers) if numbers.len() == 1 && !self.origin.has_heaps() => {
                 numbers[0].into_pyobject(py)?.into_any()
             }
@@ -100,11 +122,11 @@ impl Session {
         let is_uncompiled = calls_python && !origin.is_compiled();
         let context =
             calls_python.then(|| context.map_or_else(|| callers_context(py), Ok)).transpose()?;
-        let worker = Worker::start(if is_uncompiled { Some(1) } else { threads }, context)?;
+        let worker = Worker::start(if is_uncompiled { Some(1) } else { threads }, context, is_uncompiled)?;
         let bytes = gamesolve::embedding::memory_limit(memory)
             .map_err(|why| PyValueError::new_err(format!("memory_limit: {why}")))?;
         let mut limits = Limits::new().memory(bytes).cancel(&worker.cancel);
-        if calls_python {
+        if is_uncompiled {
             limits = limits.progress(|_| lend_the_gil());
         }
         let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
@@ -124,48 +146,44 @@ impl Session {
         self.worker.cancel.is_cancelled()
     }
 
-    /// The solver's name, whether the game has points, the value and the distance.
-    fn solve(&self, py: Python<'_>) -> PyResult<(String, bool, i64, Option<u64>)> {
+    /// Whether the game has points, the value, its distance if the solver measures that, and the record.
+    fn solve(&self, py: Python<'_>) -> PyResult<(bool, i64, Option<u64>, Option<Record>)> {
         let question = self.question();
         self.ask(py, None, move |instance| {
             let report = instance.solve(&question)?;
             let value = report.margin.unwrap_or(report.winner.outcome() as i64);
-            Ok((
-                report.solver,
-                instance.has_points(),
-                value,
-                instance.distance_of(&instance.start())?,
-            ))
+            let distance = if instance.knows_distances() { instance.distance_of(&instance.start())? } else { None };
+            Ok((instance.has_points(), value, distance, instance.explain().as_ref().map(record)))
         })
     }
 
-    fn value_of(&self, position: &Bound<'_, PyAny>) -> PyResult<i64> {
-        let place = Some(self.place(position)?);
-        self.ask(position.py(), Some(self.question()), |instance| {
-            instance.value_of(&Place::position(place, instance)?).map(number)
-        })
+    fn explain(&self, py: Python<'_>) -> PyResult<Option<Record>> {
+        self.ask(py, Some(self.question()), |instance| Ok(instance.explain().as_ref().map(record)))
     }
 
-    /// `position` is a list of none, for the start, or one.
-    fn best_moves<'py>(
-        &self,
-        py: Python<'py>,
-        position: Vec<Bound<'py, PyAny>>,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
-        let place = position.first().map(|position| self.place(position)).transpose()?;
-        let names = self.ask(py, Some(self.question()), |instance| {
-            Ok(instance
-                .best_moves(&Place::position(place, instance)?, usize::MAX)?
-                .iter()
-                .map(Name::of)
-                .collect::<Vec<_>>())
+    fn value_of(&self, py: Python<'_>, position: Vec<Bound<'_, PyAny>>) -> PyResult<i64> {
+        self.ask_about(py, &position, |instance, position| instance.value_of(position).map(number))
+    }
+
+    fn distance_of(&self, py: Python<'_>, position: Vec<Bound<'_, PyAny>>) -> PyResult<Option<u64>> {
+        self.ask_about(py, &position, Instance::distance_of)
+    }
+
+    fn grundy_of(&self, py: Python<'_>, position: Vec<Bound<'_, PyAny>>) -> PyResult<Option<u64>> {
+        self.ask_about(py, &position, Instance::grundy_of)
+    }
+
+    fn best_moves<'py>(&self, py: Python<'py>, position: Vec<Bound<'py, PyAny>>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let origin = self.origin.clone();
+        let names: Vec<_> = self.ask_about(py, &position, move |instance, position| {
+            Ok(instance.best_moves(position, usize::MAX)?.iter().map(|mv| Name::of(mv, origin.rules())).collect())
         })?;
         Ok(names.into_iter().map(|name| name.object(py)).collect())
     }
 
     /// Whether play can reach `position`, or a twin of it.
     fn reaches(&self, position: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let sought = Key::new(position)?;
+        let Place::Key(sought) = self.place(position)? else { return Ok(false) };
         self.ask(position.py(), Some(self.question()), move |instance| {
             let mut is_found = false;
             instance.for_each_position(|entry| {
@@ -178,10 +196,13 @@ impl Session {
 
     /// Whether the first player moves, the move's name, its gain and the position before it.
     fn line<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
-        let plies = self.ask(py, Some(self.question()), |instance| {
-            let mut plies = Vec::new();
+        let (origin, limits) = (self.origin.clone(), self.limits.clone());
+        let plies = self.ask(py, Some(self.question()), move |instance| {
+            let (meter, mut plies, mut bytes) = (Meter::new(&limits), Vec::new(), 0);
             instance.for_each_ply(|player, position, mv, gain| {
-                plies.push((player, Name::of(&mv), gain, position))
+                bytes += BYTES_A_PLY + allocated_bytes(&position);
+                plies.push((player, Name::of(&mv, origin.rules()), gain, position));
+                meter.require(bytes)
             })?;
             let place = |(player, name, gain, position)| {
                 Ok((player == Player::First, name, number(gain), Place::of(instance, &position)?))
@@ -191,6 +212,7 @@ impl Session {
         let line = PyList::empty(py);
         for (is_first, name, gain, place) in plies {
             line.append((is_first, name.object(py), gain, self.object(py, &place)?))?;
+            py.check_signals()?;
         }
         Ok(line)
     }
@@ -200,7 +222,7 @@ impl Session {
         let limits = self.limits.clone();
         let listed = self.ask(py, (!by_engine).then(|| self.question()), move |instance| {
             by_engine.then(|| instance.prepare_to_list(None)).transpose()?;
-            let meter = game_core::Meter::new(&limits);
+            let meter = Meter::new(&limits);
             let mut listed = Vec::new();
             let mut room = Ok(());
             instance.for_each_position(|entry| {
@@ -223,6 +245,24 @@ impl Session {
             py.check_signals()?;
         }
         Ok(positions)
+    }
+
+    /// The values of the grid, and which cells have none.
+    fn array(&self, py: Python<'_>) -> PyResult<(Memory, Memory)> {
+        self.on_thread(py, |_, origin, limits| {
+            let array = match origin {
+                Origin::Python(Source::Game(rules)) => Array::of_rules::<Outcome>(rules, limits)?,
+                Origin::Python(Source::Scored(rules)) => Array::of_rules::<i64>(rules, limits)?,
+                _ => {
+                    let mut instance = origin.instance("game", limits)?;
+                    if instance.prepare_to_list(None)?.1 != game_core::Scope::Grid {
+                        return Err(game_core::Error::invalid_input("only a game with a grid has an array; use positions()").into());
+                    }
+                    Array::of_list(&mut instance, limits)?
+                }
+            };
+            Ok(array.into_memory())
+        })
     }
 
     /// The graph as DOT, and as SVG or else why it cannot be drawn; and its positions and moves.
@@ -252,31 +292,22 @@ impl Session {
         let origin = self.origin.clone();
         self.ask(py, None, move |instance| {
             or_raise(origin.enter_comparison(instance, Some(dp)));
-            let timed = instance.solvers().into_iter().map(|solver| {
-                match instance.time(&solver, allowance, |_| {}) {
-                    Ok(timing) => (
-                        solver,
-                        Some((number(timing.value), timing.seconds)),
-                        String::new(),
-                        instance.has_points(),
-                    ),
-                    Err(skip) => (solver, None, skip.reason, instance.has_points()),
-                }
+            let has_points = instance.has_points();
+            let timed = instance.solvers().into_iter().map(|solver| match instance.time(&solver, allowance, |_| {}) {
+                Ok(timing) => Ok((solver, Some((number(timing.value), timing.seconds)), String::new(), has_points)),
+                Err(skip) if matches!(skip.cause, game_core::Error::Raised(_)) => Err(skip.cause.into()),
+                Err(skip) => Ok((solver, None, skip.reason, has_points)),
             });
-            Ok(timed.collect())
+            timed.collect()
         })
     }
 
     /// The Grundy values of heaps 0 to `last`, as 64-bit integers in the machine's order.
     fn sequence<'py>(&self, py: Python<'py>, last: u64) -> PyResult<Bound<'py, PyBytes>> {
-        let (origin, limits) = (self.origin.clone(), self.limits.clone());
-        let bytes = self.worker.ask(py, self.time, move |_| {
-            let mut sequence = origin.sequence(&limits)?;
-            let _list = game_core::Meter::new(&limits)
-                .hold(last.saturating_mul(3 * 8))
-                .map_err(from_engine)?;
-            let mut compute = || sequence.find_period(last).map_err(from_engine);
-            if origin.is_compiled() { Python::attach(|py| py.detach(compute)) } else { compute() }?;
+        let bytes = self.on_thread(py, move |_, origin, limits| {
+            let mut sequence = or_raise(origin.sequence(limits));
+            let _list = Meter::new(limits).hold(last.saturating_mul(3 * 8))?;
+            sequence.find_period(last)?;
             Ok(sequence
                 .iter()
                 .take(last as usize + 1)
@@ -285,4 +316,10 @@ impl Session {
         })?;
         Ok(PyBytes::new(py, &bytes))
     }
+}
+
+/// What a position of Python's rules, or one of heaps, holds outside itself.
+fn allocated_bytes(position: &AnyPosition) -> u64 {
+    let of_heaps = position.downcast_ref::<Vec<u64>>().map(|heaps| 56 * heaps.len());
+    position.downcast_ref().map(Key::allocated_bytes).or(of_heaps).unwrap_or(0) as u64
 }

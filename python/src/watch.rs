@@ -20,6 +20,10 @@ impl Watch {
     fn new(captured: Py<PyAny>) -> Self {
         Self { captured, is_stale: AtomicBool::new(false) }
     }
+
+    fn require_unchanged(&self, py: Python<'_>) -> PyResult<()> {
+        self.captured.call_method0(py, "verify").map(drop)
+    }
 }
 
 impl Watch {

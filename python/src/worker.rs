@@ -7,7 +7,8 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
-use game_core::{Cancel, Error};
+use game_catalog::Instance;
+use game_core::{Cancel, Error, check_limits};
 use pyo3::exceptions::{PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -21,7 +22,7 @@ const GRACE: Duration = Duration::from_millis(300);
 /// As much as a main thread has, for rules that recurse.
 const STACK_BYTES: usize = 8 << 20;
 
-type Job<S> = Box<dyn FnOnce(&mut Option<S>) + Send>;
+type Job = Box<dyn FnOnce() + Send>;
 
 /// Python's number for a worker's thread, once that has run. Its address tells the workers apart.
 type Identity = Arc<OnceLock<u64>>;
@@ -29,6 +30,8 @@ type Identity = Arc<OnceLock<u64>>;
 thread_local! {
     /// On a worker's thread: that worker, after those whose rules are waiting for it.
     static NESTING: RefCell<Vec<Identity>> = const { RefCell::new(Vec::new()) };
+    /// On a worker's thread: its game, once that is built.
+    static INSTANCE: RefCell<Option<Instance>> = const { RefCell::new(None) };
 }
 
 /// An engine may work for long without calling the rules, and the caller needs the GIL for Ctrl-C.
@@ -49,9 +52,11 @@ pub(crate) fn callers_context(py: Python<'_>) -> PyResult<Py<PyAny>> {
     Ok(py.import("contextvars")?.call_method0("copy_context")?.unbind())
 }
 
-/// A thread with a state `S`, which is dropped when work fails.
-pub(crate) struct Worker<S> {
-    jobs: Sender<Job<S>>,
+/// A thread that may hold a game.
+pub(crate) struct Worker {
+    jobs: Sender<Job>,
+    /// Whether work that calls Python holds the GIL throughout, as suits rules that are not compiled.
+    holds_the_gil: bool,
     pub(crate) cancel: Cancel,
     identity: Identity,
     /// The context variables that its work gets, if that calls Python.
@@ -59,29 +64,27 @@ pub(crate) struct Worker<S> {
     _pool: ThreadPool,
 }
 
-impl<S: 'static> Worker<S> {
-    /// Work that has a `context` calls Python. It holds the GIL, except where it lets go by itself.
-    pub(crate) fn start(threads: Option<usize>, context: Option<Py<PyAny>>) -> PyResult<Self> {
+impl Worker {
+    /// Work that has a `context` calls Python.
+    pub(crate) fn start(threads: Option<usize>, context: Option<Py<PyAny>>, holds_the_gil: bool) -> PyResult<Self> {
         let threads = threads.unwrap_or(0);
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| {
             PyOSError::new_err(format!("cannot start the threads: {error}; use fewer"))
         })?;
-        let (jobs, queue) = mpsc::channel::<Job<S>>();
+        let (jobs, queue) = mpsc::channel::<Job>();
         let calls_python = context.is_some();
         pool.spawn(move || {
-            let mut state = None;
-            for job in queue {
-                job(&mut state);
-            }
+            queue.into_iter().for_each(|job| job());
             // Without the GIL, objects would be dropped under a lock of PyO3's, which a `fork` in
             // that time leaves locked for ever in the child.
             if calls_python && !is_exiting() {
-                Python::try_attach(|_| state = None);
+                Python::try_attach(|_| drop(INSTANCE.take()));
             }
+            INSTANCE.take();
         });
         let (cancel, identity) = (Cancel::new(), Identity::default());
-        Ok(Self { jobs, cancel, identity, context: context.map(Arc::new), _pool: pool })
+        Ok(Self { jobs, holds_the_gil, cancel, identity, context: context.map(Arc::new), _pool: pool })
     }
 
     /// Does `work` on the thread. After Ctrl-C or an overrun of `time`, the worker is cancelled for good.
@@ -89,7 +92,7 @@ impl<S: 'static> Worker<S> {
         &self,
         py: Python<'_>,
         time: Option<Duration>,
-        work: impl FnOnce(&mut Option<S>) -> PyResult<T> + Send + 'static,
+        work: impl FnOnce(&mut Option<Instance>) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
         park_if_exiting(py);
         let mut nesting = NESTING.with_borrow(Vec::clone);
@@ -102,16 +105,16 @@ impl<S: 'static> Worker<S> {
         let (sender, answers) = mpsc::channel();
         let (identity, context, cancel) =
             (Arc::clone(&self.identity), self.context.clone(), self.cancel.clone());
-        let job = move |state: &mut Option<S>| {
+        let holds_the_gil = self.holds_the_gil;
+        let job = move || {
             NESTING.set(nesting);
-            // An engine that was unwound has left its tables half written.
-            let answer = || catch(|| work(state)).inspect_err(|_| *state = None).flatten();
+            let answer = || INSTANCE.with_borrow_mut(|instance| catch(|| work(instance)));
             let Some(context) = context else { return drop(sender.send(answer())) };
             Python::attach(|py| {
                 let thread = threads(py)
                     .and_then(|threads| threads.call_method1("adopt", (&*context,))?.extract());
                 let answer = thread.and_then(|thread| {
-                    while_listed(py, *identity.get_or_init(|| thread), &cancel, answer)
+                    while_listed(py, *identity.get_or_init(|| thread), &cancel, || if holds_the_gil { answer() } else { py.detach(answer) })
                 });
                 drop(sender.send(answer));
             });
@@ -138,6 +141,10 @@ impl<S: 'static> Worker<S> {
             }
             if let Err(signal) = py.check_signals() {
                 break signal;
+            }
+            // Rules that solve a game stop with the question that runs them.
+            if let Err(outer) = check_limits() {
+                break from_engine(outer);
             }
             if time.is_some_and(|time| started.elapsed().saturating_sub(GRACE) > time) {
                 break from_engine(Error::TimeLimit);

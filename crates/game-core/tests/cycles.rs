@@ -39,10 +39,10 @@ proptest! {
     }
 
     #[test]
-    fn negamax_on_graphs_with_cycles_is_right_or_points_to_retrograde(graph in cyclic_graphs()) {
+    fn negamax_on_graphs_with_cycles_is_right_or_points_to_the_planner(graph in cyclic_graphs()) {
         match Negamax::new(&graph).solve() {
             Ok(solution) => assert_eq!(solution.value(), fixed_point(&graph)[graph.start()].0),
-            Err(error) => assert!(error.to_string().contains("Retrograde"), "{error}"),
+            Err(error) => assert!(error.to_string().contains("game_core::solve"), "{error}"),
         }
     }
 

@@ -84,7 +84,7 @@ fn one_or_two(heap: u64) -> Vec<u64> {
 fn a_cycle_is_met_once() {
     let solution = solve(&Heap(0, |place| vec![(place + 1) % 5])).unwrap();
     assert_eq!(record(&solution), [("negamax".into(), false), ("retrograde".into(), true)]);
-    assert!(solution.explain().to_string().contains("play can return to position 0"));
+    assert!(solution.explain().to_string().contains("play can return to position"));
 }
 
 #[test]

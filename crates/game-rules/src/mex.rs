@@ -79,9 +79,8 @@ impl Mex {
     }
 
     /// Gives up, with [`Error::NotApplicable`], on a heap whose loops run this many iterations.
-    #[must_use]
-    pub fn most_iterations(self, most_iterations: u64) -> Self {
-        Self { most_iterations, ..self }
+    pub fn allow_iterations(&mut self, most_iterations: u64) {
+        self.most_iterations = most_iterations;
     }
 
     /// The values so far.

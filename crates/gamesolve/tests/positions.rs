@@ -15,12 +15,12 @@ fn the_lost_positions_of_wythoffs_game_are_its_pairs() {
     assert_eq!(
         lost,
         [
-            "0,0,loss,",
-            "1,2,loss,",
-            "2,1,loss,",
-            "3,5,loss,",
-            "4,7,loss,",
-            "5,3,loss,",
+            "0,0,loss,0",
+            "1,2,loss,2",
+            "2,1,loss,2",
+            "3,5,loss,4",
+            "4,7,loss,6",
+            "5,3,loss,4",
             "x,y,outcome,distance"
         ]
     );

@@ -1,16 +1,21 @@
-"""Lowers rules in plain integer Python to the tree that the native part evaluates.
+"""Lowers rules in plain Python to the tree that the native part runs.
 
-The lowering runs a function once, on symbols. Read the parts in this order:
+The lowering runs a function once, on symbols. It is made of parts, each of which uses only those
+above it:
 
-- `values`: what a name may hold meanwhile
-- `source`: a function's syntax tree, if that is the one that runs
-- `tree`, `flow`, `tidy`: the statements written, and how names come through branches and loops
-- `arithmetic`, `sequences`, `data`: operations on numbers and lists, and the copies of lists
-- `expressions`, `iteration`, `calls`, `statements`: Python's constructs
-- `game`: the moves, the end and the options of a game
+- `values`, `forms`: what a name may hold meanwhile, and what holds either of two values
+- `source`, `syntax`: a function's syntax tree, if that is the one that runs, and what it shows
+- `tree`, `flow`: the statements written, and how names come through branches and loops
+- `arithmetic`, `data`, `memory`: numbers, the copies of lists, and the room for new ones
+- `sequences`, `packing`, `iteration`, `comparisons`: operations on sequences, and loops over them
+- `lists`, `mappings`, `texts`: lists that change, constant sets and dicts, and strings
+- `scopes`, `code`: where names belong, and all those parts together
+- `operators`, `aggregates`, `iterators`, `library`, `methods`: what is built into Python
+- `calls`, `names`, `expressions`, `statements`, `functions`: Python's constructs
+- `positions`, `game`: a game's positions, and its functions
 """
 
-from .game import Program, compile_grid, compile_heaps
+from .game import Called, Program, compile_game, compile_heaps
 from .values import NotCompilable
 
-__all__ = ["NotCompilable", "Program", "compile_grid", "compile_heaps"]
+__all__ = ["Called", "NotCompilable", "Program", "compile_game", "compile_heaps"]

@@ -10,7 +10,7 @@ from typing import Any
 
 from .._guard import Span
 from .._native import Column
-from .values import INT, Kinds, NotCompilable, is_array, is_number_kind, is_sequence
+from .values import INT, LETTER, Kinds, NotCompilable, is_array, is_number_kind, is_sequence
 
 # An array is copied in pieces of this many items, which stay in the cache.
 PIECE = 1 << 14
@@ -26,6 +26,8 @@ class Level:
     """Their length, if all have the same."""
     starts: int | None = None
     """Otherwise, the column that says where each one's items start, and the last one's end."""
+    is_repeated: bool = False
+    """Whether they are an array's broadcast axis, of which one item stands for all."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,17 @@ class Data:
         """Where the names of moves stand."""
         self._nests: dict[int, tuple[object, Nest]] = {}
         self._sums: dict[int, int | None] = {}
+        self._derived: dict[tuple[int, str], tuple[object, Any]] = {}
+
+    def derived(self, held: object, what: str, make: Callable[[], Any]) -> Any:
+        """Something that is made of a captured object, once."""
+        if (id(held), what) not in self._derived:
+            self._derived[id(held), what] = held, make()
+        return self._derived[id(held), what][1]
+
+    def column(self, numbers: list[int]) -> int:
+        (column := Column(len(numbers))).add_lists([numbers])
+        return self._add(column)
 
     def nest(self, held: Any) -> Nest:
         if id(held) not in self._nests:
@@ -86,12 +99,14 @@ class Data:
     def _of_array(self, array: Any) -> Nest:
         if array.dtype.kind not in "iub":
             raise NotCompilable(f"this array holds {array.dtype}, not integers")
+        shape = zip(array.shape, array.strides, strict=True)
+        levels = [Level(type(array), width, None, width > 1 and not step) for width, step in shape]
+        array = array[tuple(slice(1 if level.is_repeated else None) for level in levels)]
         if array.dtype.kind == "u" and array.size and int(array.max()) >= 2**63:
             raise OverflowError
         column, flat = Column(array.size), array.reshape(-1)
         for start in range(0, flat.size, PIECE):
             column.add_bytes(flat[start : start + PIECE].astype("=i8", copy=False).tobytes())
-        levels = [Level(type(array), width) for width in array.shape]
         return Nest(levels, self._add(column), frozenset([array.dtype.type]))
 
     def _of_lists(self, held: Any) -> Nest:
@@ -101,7 +116,8 @@ class Data:
             if not set(map(type, rows)) <= {list, tuple} and not all(map(is_sequence, rows)):
                 break
             levels.append(self._level(rows))
-            if not is_sequence(next(itertools.chain.from_iterable(rows), 0)):
+            first = next(itertools.chain.from_iterable(rows), 0)
+            if not is_sequence(first) or (type(first) is str and _are_letters(rows)):
                 column, kinds = self._leaves(rows)
                 return Nest(levels, self._add(column), kinds)
             rows = list(itertools.chain.from_iterable(rows))
@@ -110,21 +126,25 @@ class Data:
     def _level(self, rows: list[Any]) -> Level:
         kinds = {tuple if issubclass(kind, tuple) else kind for kind in set(map(type, rows))}
         if len(kinds) > 1 and not kinds <= {tuple, list, range}:
-            raise NotCompilable("this list mixes arrays with other sequences")
+            raise NotCompilable("this list mixes arrays or strings with other sequences")
         kind, widths = kinds.pop() if len(kinds) == 1 else object, list(map(len, rows))
         if len(set(widths)) == 1:
             return Level(kind, widths[0])
-        starts = Column(len(rows) + 1)
-        starts.add_lists([list(itertools.accumulate(widths, initial=0))])
-        return Level(kind, None, self._add(starts))
+        return Level(kind, None, self.column(list(itertools.accumulate(widths, initial=0))))
 
     @staticmethod
     def _leaves(rows: list[Any]) -> tuple[Column, Kinds]:
         count = sum(map(len, rows))
         if (column := Column(count)).add_lists(rows):
-            return column, INT
+            return column, LETTER if type(rows[0]) is str else INT
         kinds = frozenset(map(type, itertools.chain.from_iterable(rows)))
-        for kind in itertools.filterfalse(is_number_kind, kinds):
-            raise NotCompilable(f"this list holds a {kind.__name__}, not only integers")
-        (column := Column(count)).add_lists([[int(n) for n in row] for row in rows])
+        number: Any = ord if kinds == LETTER else int
+        for kind in itertools.filterfalse(is_number_kind, () if kinds == LETTER else kinds):
+            raise NotCompilable(f"this list holds a {kind.__name__}; use integers, or only letters")
+        (column := Column(count)).add_lists([list(map(number, row)) for row in rows])
         return column, kinds
+
+
+def _are_letters(rows: list[Any]) -> bool:
+    items = itertools.chain.from_iterable(row for row in rows if type(row) is not str)
+    return all(type(item) is str and len(item) == 1 for item in items)

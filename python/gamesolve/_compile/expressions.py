@@ -1,239 +1,265 @@
-"""Python's expressions, other than calls."""
+"""Python's expressions."""
 
 from __future__ import annotations
 
-import abc
 import ast
-import contextlib
+import dataclasses
 import functools
-import operator
 import types
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, cast
+from collections.abc import Callable, Sequence
 
-from .._outcome import Outcome
-from .arithmetic import index_of, number_of
-from .flow import Join, Key, value_in
-from .sequences import SEQUENCES, Sequences, is_array_kind
+from .._native import Move
+from .aggregates import AGGREGATES
+from .arithmetic import index_of
+from .calls import MOVE, attribute, call_builtin, unwrapped
+from .code import Arguments, Code
+from .flow import Join
+from .library import LIBRARY, TAKE_ITERABLES
+from .mappings import is_mapping
+from .methods import METHODS
+from .names import is_text, move_name
+from .operators import BINARY, UNARY, as_number, combine, compare
+from .scopes import Scope
+from .sequences import is_array_kind
+from .syntax import names_in, unsupported
 from .values import (
     BOOL,
-    Atom,
+    VARIES,
+    Closure,
+    Consumer,
+    Distinct,
     Group,
-    Maybe,
     NotCompilable,
     Number,
+    OneShot,
     Opaque,
     Series,
     Static,
+    Stream,
     Value,
-    apart,
-    is_array,
+    constant_of,
+    kind_of,
     lift,
 )
 
-BINARY: dict[type, str] = {
-    ast.Add: "Add",
-    ast.Sub: "Sub",
-    ast.Mult: "Mul",
-    ast.FloorDiv: "FloorDiv",
-    ast.Mod: "Mod",
-    ast.Pow: "Pow",
-    ast.LShift: "Shl",
-    ast.RShift: "Shr",
-    ast.BitAnd: "And",
-    ast.BitOr: "Or",
-    ast.BitXor: "Xor",
-}
-UNARY: dict[type, Callable[[Any], object]] = {
-    ast.USub: operator.neg,
-    ast.UAdd: operator.pos,
-    ast.Invert: operator.invert,
-}
-# Each comparison's operation, and whether that takes the operands the other way round.
-ORDERS: dict[type, tuple[str, bool]] = {
-    ast.Lt: ("Lt", False),
-    ast.LtE: ("Le", False),
-    ast.Gt: ("Lt", True),
-    ast.GtE: ("Le", True),
-    ast.Eq: ("Eq", False),
-    ast.NotEq: ("Ne", False),
-}
-OPPOSITES: dict[type, type] = {ast.Lt: ast.GtE, ast.LtE: ast.Gt, ast.Eq: ast.NotEq}
-OPPOSITES |= {opposite: own for own, opposite in OPPOSITES.items()}
 
-
-@dataclass
-class Scope:
-    """A call of a function, or a comprehension within its `parent`."""
-
-    function: types.FunctionType
-    depth: int
-    own_names: set[str]
-    callers: tuple[types.FunctionType, ...]
-    """The functions whose calls are open, with its own."""
-    parent: Scope | None = None
-    on_return: Callable[[ast.expr | None], None] | None = None
-    on_yield: Consumer | None = None
-    loops: list[tuple[Join, Join]] = field(default_factory=list)
-    """Where `break` and `continue` lead."""
-
-
-@dataclass(frozen=True)
-class Consumer:
-    """What is done with each item of an iterable."""
-
-    take: Callable[[Value], None]
-    changed: frozenset[Key] = frozenset()
-    """The names that it changes."""
-    takes_all: bool = False
-
-
-def unsupported(node: ast.AST) -> NotCompilable:
-    text = ast.unparse(node).partition("\n")[0]
-    return NotCompilable(
-        f"`{text if len(text) <= 60 else text[:57] + '...'}` is not plain integer Python"
-    )
-
-
-class Expressions(Sequences, abc.ABC):
-    scope: Scope
-
-    @abc.abstractmethod
-    def call(self, node: ast.Call) -> Value: ...
-
-    @abc.abstractmethod
-    def contains(self, item: Value, container: ast.expr) -> Atom: ...
-
-    @contextlib.contextmanager
-    def at(self, node: ast.expr | ast.stmt) -> Iterator[None]:
-        """Gives a refusal the place of the innermost construct."""
-        file = self.scope.function.__code__.co_filename
-        try:
-            yield
-        except NotCompilable as refusal:
-            if not refusal.file:
-                refusal.file, refusal.line = file, node.lineno
-                if "`" not in refusal.args[0]:
-                    text = ast.unparse(node).partition("\n")[0]
-                    refusal.args = (f"in `{text}`, {refusal.args[0]}",)
-            raise
+class Expressions:
+    def __init__(self, code: Code) -> None:
+        self._code, self._flow, self._scopes = code, code.flow, code.scopes
 
     def value(self, node: ast.expr) -> Value:
-        with self.at(node):
-            return self._value(node)
+        """What a name can hold."""
+        scope = self._scopes.current
+        try:
+            value = self.lazy(node)
+            if kind_of(value) is OneShot:
+                raise NotCompilable("an iterator must be used where it is made; put list(...) around it")
+            if isinstance(value, Stream):
+                return self._code.lists.new(node, self._code.iteration.whole(node, value))
+            return value
+        except NotCompilable as refusal:
+            self._scopes.place(refusal, node, scope)
+            raise
 
-    def _value(self, node: ast.expr) -> Value:
+    def lazy(self, node: ast.expr) -> Value:
+        """Like `value`, but it may be an iterator, or a list that is not yet written."""
+        scope, flow = self._scopes.current, self._flow
+        if ("name", node) in flow.findings:
+            return move_name(self._code, node, flow.findings["name", node])
+        try:
+            return self._lazy(node)
+        except NotCompilable as refusal:
+            self._scopes.place(refusal, node, scope)
+            if is_text(node):
+                flow.find_out(("name", node), Opaque(f"a text that does not compile: {refusal.args[0]}"))
+            raise
+
+    def items(self, node: ast.expr) -> Value:
+        """Like `lazy`, for what is only looped over, which a helper's list then need not be built for."""
+        code, scope = self._code, self._scopes.current
         match node:
+            case ast.IfExp(test, then, otherwise):
+
+                def run(to: Consumer) -> None:
+                    branches = [lambda own=own: code.each(own, self.items(own), to) for own in (then, otherwise)]
+                    with self._scopes.within(scope):
+                        self._flow.either(functools.partial(self.require, test), *branches)
+
+                return Stream(run)
+            case ast.BinOp(left, ast.Add(), right) if _is_list(node) and not any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
+                parts = [(own, self.items(own)) for own in (left, right)]
+
+                def run_both(to: Consumer) -> None:
+                    for own, part in parts:
+                        code.each(own, part, to)
+
+                return Stream(run_both, list)
+            case ast.Call() if not code.lists.any_changes:
+                return self._call(node, is_looped_over=True)
+        return self.lazy(node)
+
+    def _lazy(self, node: ast.expr) -> Value:
+        code = self._code
+        match node:
+            case ast.Name(id=name):
+                return self._scopes.read(name)
             case ast.Constant(value=constant):
                 return lift(constant)
-            case ast.Name(id=name):
-                return self._read(name)
-            case ast.JoinedStr() | ast.BinOp() | ast.Call() if _is_text(node):
-                return self.name_of_move(node)
+            case ast.JoinedStr() | ast.BinOp(ast.Constant(str()), ast.Mod()):
+                return move_name(code, node)
             case ast.ListComp() | ast.GeneratorExp():
-                raise NotCompilable(
-                    "a comprehension must be returned, summed or looped over where it stands"
-                )
-            case ast.BinOp(left, op, right):
-                return self.combine(node, op, self.value(left), self.value(right))
+                return self._comprehension(node, list if isinstance(node, ast.ListComp) else OneShot)
+            case ast.SetComp():
+                return Distinct(code.sequence(node, self._comprehension(node, OneShot)))
+            case ast.BinOp(left, op, right) if type(op) in BINARY:
+                return code.lists.new(node, combine(code, BINARY[type(op)], self.value(left), self.value(right)))
+            case ast.BinOp(_, ast.Div(), _):
+                raise unsupported(node, "/ gives a float, so use //")
             case ast.UnaryOp(ast.Not(), operand):
-                return self.negation(self.truth(self.value(operand)))
+                return code.numbers.negation(code.comparisons.truth(self.value(operand)))
             case ast.UnaryOp(op, operand):
-                return self.unary(UNARY[type(op)], self.value(operand))
+                return code.numbers.unary(UNARY[type(op)], as_number(code, self.value(operand)))
             case ast.BoolOp(op, operands):
-                lazy = [functools.partial(self.value, each) for each in operands]
-                return self._first_that(isinstance(op, ast.Or), lazy)
+                return self._first_that(isinstance(op, ast.Or), [functools.partial(self.value, each) for each in operands])
             case ast.Compare():
                 return self._first_that(False, self._links(node))
             case ast.IfExp(test, then, otherwise):
                 require = functools.partial(self.require, test)
-                return self.choose(require, lambda: self.value(then), lambda: self.value(otherwise))
+                return self._flow.choose(require, lambda: self.value(then), lambda: self.value(otherwise))
             case ast.Tuple(items) | ast.List(items):
-                kind = tuple if isinstance(node, ast.Tuple) else list
-                return Group(tuple([self.value(item) for item in items]), kind)
-            case ast.Subscript(sequence, ast.Tuple(indices)) if indices:
-                if not is_array_kind(self.series(array := self.value(sequence)).kind):
-                    raise unsupported(node)
-                return self._subscript(array, indices)
-            case ast.Subscript(sequence, index):
-                return self._subscript(self.value(sequence), [index])
+                return code.lists.new(node, self._display(items, tuple if isinstance(node, ast.Tuple) else list))
+            case ast.Set(items):
+                return Distinct(self._display(items, tuple))
+            case ast.Dict():
+                return self._dict(node)
+            case ast.Subscript():
+                return self.subscript(node, self.value(node.value))
             case ast.Attribute(owner, name):
-                return self.attribute(node, self.value(owner), name)
-            case ast.NamedExpr(ast.Name(id=name), inner) if self.scope.parent is None:
-                result = self.names[self.key(name)] = self.value(inner)
+                return self._flow.of_option(self.value(owner), lambda own: attribute(code, node, own, name))
+            case ast.NamedExpr(ast.Name(id=name), inner) if self._scopes.current.on_return:
+                self._scopes.bind(name, result := self.value(inner))
                 return result
+            case ast.Lambda():
+                return self.closure(node)
             case ast.Call():
-                return self.call(node)
+                return self._call(node)
         raise unsupported(node)
 
-    def _subscript(self, whole: Value, indices: list[ast.expr]) -> Value:
+    def closure(self, node: ast.Lambda | ast.FunctionDef) -> Closure:
+        given = node.args
+        pairs = [
+            *zip(reversed(given.posonlyargs + given.args), reversed(given.defaults), strict=False),
+            *zip(given.kwonlyargs, given.kw_defaults, strict=True),
+        ]
+        return Closure(node, self._scopes.current, {each.arg: self.value(own) for each, own in pairs if own})
+
+    def _display(self, items: list[ast.expr], kind: type) -> Value:
+        if not any(isinstance(item, ast.Starred) for item in items):
+            return Group(tuple([self.value(item) for item in items]), kind)
+        parts = [
+            self._code.sequence(item, self.lazy(item.value)) if isinstance(item, ast.Starred) else Group((self.value(item),))
+            for item in items
+        ]
+        return self._code.sequences.joined(parts, kind)
+
+    def _dict(self, node: ast.Dict) -> Value:
+        constants = [[constant_of(self.value(each)) if each else VARIES for each in own] for own in (node.keys, node.values)]
+        if any(each is VARIES for own in constants for each in own) or not node.keys:
+            raise unsupported(node)
+        made = dict(zip(*constants, strict=True))
+        return Static(self._code.data.derived(node, repr(made), lambda: made))
+
+    def subscript(self, node: ast.Subscript, whole: Value) -> Value:
+        code, index = self._code, node.slice
+        if is_mapping(whole):
+            return code.mappings.get(whole, self.value(index), None)
+        if isinstance(index, ast.Tuple) and index.elts:
+            if not is_array_kind(code.sequences.series(whole).kind):
+                raise unsupported(node, "only a NumPy array or a dict takes several indices, so write [i][j]")
+            return self._axes(whole, index.elts)
+        part = self._axes(whole, [index])
+        return code.lists.new(node, part) if isinstance(index, ast.Slice) else part
+
+    def _axes(self, whole: Value, indices: list[ast.expr]) -> Value:
         """Applies an index or a slice to each axis."""
-        first, *rest = indices
+        sequences, (first, *rest) = self._code.sequences, indices
         if not isinstance(first, ast.Slice):
-            item = self.item(whole, self.value(first))
-            return self._subscript(item, rest) if rest else item
+            item = sequences.item(whole, as_number(self._code, self.value(first)))
+            return self._axes(item, rest) if rest else item
         start, stop = (self.value(end) if end else None for end in (first.lower, first.upper))
         step = index_of(self.value(first.step)) if first.step else 1
         if not isinstance(step, int) or step == 0 or (step < 0 and (start or stop)):
             raise NotCompilable("a slice's step must be a constant, and positive if it has ends")
-        part = self.slice(whole, start, stop)
-        part = part if step == 1 else self.stepped(part, step)
+        part = sequences.slice(whole, start, stop)
+        part = part if step == 1 else sequences.stepped(part, step)
         if not rest:
             return part
         if len(rest) > 1 or isinstance(rest[0], ast.Slice):
             raise NotCompilable("only one index may follow a slice")
-        rows, column = self.series(part), self.value(rest[0])
+        rows, column = sequences.series(part), self.value(rest[0])
         # NumPy checks the index even if the slice is empty.
-        self.item(self.series(whole).item(0), column)
-        return Series(rows.count, lambda at: self.item(rows.item(at), column), rows.kind)
+        sequences.item(sequences.series(whole).item(0), column)
+        return Series(rows.count, lambda at: sequences.item(rows.item(at), column), rows.kind, Opaque)
 
-    def name_of_move(self, node: ast.expr) -> Opaque:
-        """It is never evaluated, and so must not bind or yield."""
-        for inner in ast.walk(node):
-            if isinstance(inner, ast.NamedExpr | ast.Yield | ast.YieldFrom | ast.Starred):
-                raise unsupported(inner)
-        first, last = (
-            (node.lineno, node.col_offset),
-            (node.end_lineno or 0, node.end_col_offset or 0),
-        )
-        self.data.names.append((self.scope.function.__code__.co_filename, first, last))
-        return Opaque(is_text=True)
+    def _call(self, node: ast.Call, is_looped_over: bool = False) -> Value:
+        code = self._code
+        if isinstance(node.func, ast.Attribute):
+            owner, name = as_number(code, self.value(node.func.value)), node.func.attr
+            if kind_of(owner) is str and name == "format":
+                return move_name(code, node)
+            if method := METHODS.get(kind_of(owner), {}).get(name):
+                site, positional, keywords = self._arguments(node, self.lazy if name in ("join", "extend") else self.value)
+                return call_builtin(code, method, Arguments(site, [owner, *positional], keywords))
+            if kind_of(owner) in METHODS and kind_of(owner) is not tuple:
+                raise unsupported(node)
+            callee = attribute(code, node, owner, name)
+        else:
+            callee = self.value(node.func)
+        held = callee.held if isinstance(callee, Static) else None
+        if held is Move:
+            return self._move(node)
+        if isinstance(held, type | types.BuiltinFunctionType) and held in LIBRARY:
+            is_aggregate = held in AGGREGATES and len(node.args) == 1 and held is not next
+            is_plain = held in (min, max) and not is_aggregate
+            read = self.items if is_aggregate else self.value if is_plain or held not in TAKE_ITERABLES else self.lazy
+            return code.functions.call(callee, self._arguments(node, read))
+        plain, arguments = unwrapped(callee, self._arguments(node, self.value))
+        if not isinstance(plain, Closure) and not isinstance(constant_of(plain), types.FunctionType):
+            return code.functions.call(plain, arguments)
+        if is_looped_over and not isinstance(plain, Closure):
+            return Stream(functools.partial(code.functions.items, plain, arguments))
+        return code.functions.call(plain, arguments)
 
-    def key(self, name: str) -> Key:
-        return self.scope.depth, name
+    def _arguments(self, node: ast.Call, read: Callable[[ast.expr], Value]) -> Arguments:
+        code, positional = self._code, []
+        for each in node.args:
+            if not isinstance(each, ast.Starred):
+                positional.append(read(each))
+                continue
+            spread = code.sequence(each, self.lazy(each.value))
+            if not isinstance(count := code.sequences.length(spread), int):
+                raise unsupported(each, "pass a sequence whose length varies as one argument")
+            positional += code.sequences.unpack(spread, count)
+        if any(each.arg is None for each in node.keywords):
+            raise unsupported(node, "name the arguments")
+        return Arguments(node, positional, {each.arg or "": self.value(each.value) for each in node.keywords})
 
-    def combine(self, node: ast.AST, op: ast.AST, left: Value, right: Value) -> Value:
-        if isinstance(op, ast.Add) and not isinstance(left, Number):
-            a, b = apart(left), apart(right)
-            if isinstance(a, Group) and isinstance(b, Group) and a.kind is b.kind is tuple:
-                return Group(a.items + b.items)
-        if type(op) not in BINARY:
-            raise unsupported(node)
-        return self.binary(BINARY[type(op)], left, right)
-
-    def attribute(self, node: ast.AST, owner: Value, name: str) -> Value:
-        held = owner.held if isinstance(owner, Static) else None
-        is_plain = isinstance(held, types.ModuleType) or held is Outcome or held is int
-        if (is_plain and name in dir(held)) or (is_array(held) and name in ("shape", "size")):
-            return lift(getattr(held, name))
-        raise unsupported(node)
-
-    def truth(self, value: Value) -> Atom:
-        """A number that is 0 where the value is false."""
-        if isinstance(value, Number):
-            if Outcome in value.kinds:
-                raise NotCompilable("an outcome is neither true nor false")
-            return value.atom
-        if _is_word(value):
-            return int(bool(getattr(value, "held", None)))
-        if is_array_kind(self.series(value).kind):
-            raise NotCompilable("an array is neither true nor false")
-        return self.length(value)
+    def _move(self, node: ast.Call) -> Group:
+        code, keywords = self._code, {each.arg or "": each.value for each in node.keywords}
+        try:
+            names = {id(own): name for name, own in MOVE.bind(*node.args, **keywords).arguments.items()}
+        except TypeError as error:
+            raise NotCompilable(str(error)) from None
+        parts: dict[str, Value] = {"gain": Number(0), "again": Number(0, BOOL)}
+        for each in [*node.args, *keywords.values()]:
+            parts[names[id(each)]] = move_name(code, each) if names[id(each)] == "name" else self.value(each)
+        gain, again = index_of(as_number(code, parts["gain"])), code.comparisons.truth(parts["again"])
+        return Group((parts["to"], Number(gain), Number(again)), Move)
 
     def require(self, test: ast.expr, failed: Join, holds: bool = True) -> None:
         """Exits to `failed` unless the truth of `test` is `holds`."""
-        if not self.is_reached:
+        flow, code = self._flow, self._code
+        if not flow.is_reached:
             return
         match test:
             case ast.UnaryOp(ast.Not(), operand):
@@ -242,106 +268,115 @@ class Expressions(Sequences, abc.ABC):
                 for operand in operands:
                     self.require(operand, failed, holds)
             case ast.BoolOp(_, [*first, last]):
-                with self.block() as passed:
+                with flow.block() as passed:
                     for operand in first:
                         self.require(operand, passed, not holds)
                     self.require(last, failed, holds)
-            case ast.Compare() if holds:
-                with self.at(test):
-                    for link in self._links(test, is_negated=True):
-                        self.exit(failed, self.truth(link()) if self.is_reached else 0)
             case _:
-                with self.at(test):
-                    atom = self.truth(self.value(test))
-                self.exit(failed, self.negation(atom).atom if holds else atom)
+                scope, is_chain = self._scopes.current, isinstance(test, ast.Compare) and holds
+                try:
+                    for link in self._links(test) if is_chain and isinstance(test, ast.Compare) else [lambda: self.value(test)]:
+                        if flow.is_reached:
+                            atom = code.comparisons.truth(link())
+                            flow.exit(failed, code.numbers.negation(atom).atom if holds else atom)
+                except NotCompilable as refusal:
+                    self._scopes.place(refusal, test, scope)
+                    raise
 
     def _first_that(self, is_true: bool, operands: Sequence[Callable[[], Value]]) -> Value:
         """The first operand that has this truth, or else the last."""
+        flow, code = self._flow, self._code
         if len(operands) == 1:
             return operands[0]()
-        with self.block() as done:
+        with flow.block() as done:
             for operand in operands:
-                if self.is_reached:
+                if flow.is_reached:
                     value = operand()
-                    atom = int(is_true) if operand is operands[-1] else self.truth(value)
-                    self.keep(value)
-                    self.exit(done, atom if is_true else self.negation(atom).atom)
-        return self.kept()
+                    atom = int(is_true) if operand is operands[-1] else code.comparisons.truth(value)
+                    flow.keep(value)
+                    flow.exit(done, atom if is_true else code.numbers.negation(atom).atom)
+        return flow.kept()
 
-    def _links(self, node: ast.Compare, is_negated: bool = False) -> list[Callable[[], Value]]:
+    def _links(self, node: ast.Compare) -> list[Callable[[], Value]]:
         """The comparisons of a chain, to be called in order."""
         operands = [self.value(node.left)]
 
         def link(op: ast.cmpop, right: ast.expr) -> Value:
-            if isinstance(op, ast.In | ast.NotIn) and len(node.ops) == 1:
-                found = self.contains(operands[-1], right)
-                is_in = isinstance(op, ast.In) != is_negated
-                return Number(found, BOOL) if is_in else self.negation(found)
-            if type(op) not in ORDERS:
-                raise unsupported(node)
-            operands.append(self.value(right))
-            kind = OPPOSITES[type(op)] if is_negated else type(op)
-            return self.compare(kind, operands[-2], operands[-1])
+            is_search = isinstance(op, ast.In | ast.NotIn) and right is node.comparators[-1]
+            operands.append(self.lazy(right) if is_search else self.value(right))
+            return compare(self._code, right, op, operands[-2], operands[-1])
 
-        pairs = zip(node.ops, node.comparators, strict=True)
-        return [functools.partial(link, op, right) for op, right in pairs]
+        return [functools.partial(link, *pair) for pair in zip(node.ops, node.comparators, strict=True)]
 
-    def compare(self, kind: type, left: Value, right: Value) -> Number:
-        if _is_word(left) and _is_word(right) and kind in (ast.Eq, ast.NotEq):
-            is_same = getattr(left, "held", None) == getattr(right, "held", None)
-            return Number(int(is_same == (kind is ast.Eq)), BOOL)
-        a, b = apart(left), apart(right)
-        if isinstance(a, Group) and isinstance(b, Group) and kind in (ast.Eq, ast.NotEq):
-            same: Atom = int(a.kind is b.kind in SEQUENCES and len(a.items) == len(b.items))
-            if a.kind not in SEQUENCES or b.kind not in SEQUENCES:
-                raise NotCompilable("this compares moves or ranges")
-            for pair in zip(a.items, b.items, strict=False):
-                same = self.op("And", same, self.compare(ast.Eq, *pair).atom)
-            return Number(same, BOOL) if kind is ast.Eq else self.negation(same)
-        name, is_swapped = ORDERS[kind]
-        left, right = number_of(left), number_of(right)
-        return self.binary(name, right, left) if is_swapped else self.binary(name, left, right)
+    def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, kind: type) -> Stream:
+        scopes, flow, outer = self._scopes, self._flow, self._scopes.current
+        names = {name for clause in node.generators for name in names_in(clause.target, ast.Store)}
+        if any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
+            raise unsupported(node, "assign on a line of its own, in a `for`")
 
-    def _read(self, name: str) -> Value:
-        scope: Scope | None = self.scope
-        while scope and name not in scope.own_names:
-            scope = scope.parent
-        if scope is None:
-            return lift(_captured(self.scope.function, name))
-        value = value_in(self.names, (scope.depth, name))
-        if isinstance(value, Maybe):
-            self.fault(self.negation(value.is_bound).atom)
-            return value.value
-        if value is None:
-            self.fault()
-        return value or Number(0)
+        def run(to: Consumer) -> None:
+            scope = Scope(outer.function, scopes.depth + 1, names, outer.callers, outer)
+            changed = to.changed | {(scope.depth, name) for name in names}
+
+            def loop(clauses: list[ast.comprehension]) -> None:
+                def take(item: Value) -> None:
+                    with scopes.within(scope), flow.block() as skipped:
+                        self.assign(clauses[0].target, item)
+                        for test in clauses[0].ifs:
+                            self.require(test, skipped)
+                        if flow.is_reached and clauses[1:]:
+                            loop(clauses[1:])
+                        elif flow.is_reached:
+                            to.take(self.value(node.elt))
+
+                # Only the first iterable belongs to the enclosing scope.
+                with scopes.within(outer if clauses[0] is node.generators[0] else scope):
+                    self.loop_over(clauses[0].iter, dataclasses.replace(to, take=take, changed=changed))
+
+            with scopes.opening(scope):
+                loop(node.generators)
+
+        return Stream(run, kind)
+
+    def loop_over(self, node: ast.expr, to: Consumer, read: Callable[[ast.expr], Value] | None = None) -> None:
+        scope = self._scopes.current
+        try:
+            self._code.each(node, (read or self.items)(node), to)
+        except NotCompilable as refusal:
+            self._scopes.place(refusal, node, scope)
+            raise
+
+    def assign(self, target: ast.expr, value: Value) -> None:
+        code = self._code
+        match target:
+            case ast.Name(id=name):
+                self._scopes.bind(name, value)
+            case ast.Tuple(targets) | ast.List(targets):
+                for inner, item in zip(targets, self._unpack(targets, code.sequence(target, value)), strict=True):
+                    self.assign(inner.value if isinstance(inner, ast.Starred) else inner, item)
+            case ast.Subscript(owner, ast.Slice(lower, upper, None)):
+                whole, op = self.value(owner), code.numbers.op
+                count = code.sequences.length(whole)
+                start, stop = (op("Clip", index_of(self.value(end)), count) if end else own for end, own in ((lower, 0), (upper, count)))
+                code.lists.splice(whole, start, op("Max", start, stop), code.sequence(target, value))
+            case ast.Subscript(owner, index):
+                code.lists.set_item(self.value(owner), self.value(index), value)
+            case _:
+                raise unsupported(target, "rules may change only the lists that they make")
+
+    def _unpack(self, targets: list[ast.expr], whole: Value) -> list[Value]:
+        code, sequences = self._code, self._code.sequences
+        star = next((at for at, each in enumerate(targets) if isinstance(each, ast.Starred)), None)
+        if star is None:
+            return sequences.unpack(whole, len(targets))
+        after, count, op = len(targets) - star - 1, sequences.length(whole), code.numbers.op
+        self._flow.give_up(op("Lt", count, star + after))
+        item, end = sequences.series(whole).item, op("Max", op("Sub", count, after), 0)
+        middle = LIBRARY[list](code, targets[star], sequences.slice(whole, Number(star), Number(end)))
+        return [*map(item, range(star)), middle, *(item(op("Add", end, at)) for at in range(after))]
 
 
-def _is_text(node: ast.expr) -> bool:
-    """Whether it builds a text, which can serve only as a move's name."""
-    match node:
-        case (
-            ast.JoinedStr()
-            | ast.Constant(str())
-            | ast.Call(ast.Attribute(ast.Constant(str()), "format"))
-        ):
-            return True
-        case ast.BinOp(left, ast.Add() | ast.Mod(), right):
-            return _is_text(left) or _is_text(right)
-    return False
-
-
-def _is_word(value: Value) -> bool:
-    """Whether it is a text or None that is the same in all positions, as a flag's value is."""
-    return isinstance(value, Static) and (value.held is None or type(value.held) is str)
-
-
-def _captured(function: types.FunctionType, name: str) -> object:
-    cells = dict(zip(function.__code__.co_freevars, function.__closure__ or (), strict=True))
-    with contextlib.suppress(ValueError, KeyError):
-        if name in cells:
-            return cells[name].cell_contents
-        if name in function.__globals__:
-            return function.__globals__[name]
-        return cast(Any, function).__builtins__[name]
-    raise NotCompilable(f"the name `{name}` is not defined")
+def _is_list(node: ast.expr) -> bool:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Add):
+        return _is_list(node.left) and _is_list(node.right)
+    return isinstance(node, ast.List | ast.ListComp)

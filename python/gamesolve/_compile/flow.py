@@ -10,29 +10,36 @@ import contextlib
 import functools
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
-from .tree import Block, Counter, Exit, Loop, Plain, Statement
-from .values import Atom, NotCompilable, Slot, Value, atoms_of, shape_of, with_atoms
+from .forms import form_of, with_atoms
+from .tree import Block, Counter, Exit, Loop, Statement
+from .values import Atom, Choice, Key, NotCompilable, Number, Slot, Value
 
-FIRST_SLOT = 8
-MOST_SLOTS = 4000
-
-Key = tuple[int, str]
-"""A name, after the depth of its scope."""
+MOST_SLOTS = 20_000
+RESULT = (-1, "result")
 
 
 class Pending:
     def __init__(self, work_out: Callable[[], Value | None]) -> None:
-        self.value = functools.cache(work_out)
+        self._work_out: Callable[[], Value | None] | None = work_out
+        self._value: Value | None = None
+
+    def value(self) -> Value | None:
+        if self._work_out:
+            self._value, self._work_out = self._work_out(), None
+        return self._value
 
 
 Names = dict[Key, Value | Pending]
-Lessons = dict[object, dict[Key, Value | None]]
-"""For each loop of the source, the names that it changes, with the shapes that it gives them."""
+Findings = dict[object, Any]
+"""What earlier passes have found out, by where: such as the forms that a loop gives its names."""
+Pack = Callable[[Value | None, Value | None, list[Statement] | None], list[Atom]]
+"""Gives the atoms of a value in a form. On a loop's way back, it also gets the exit's writes."""
 
 
 class Restart(Exception):
-    """A loop has changed a name in a way that its first lap did not allow for."""
+    """The code so far was written on an assumption that has proved false."""
 
 
 @dataclass
@@ -41,6 +48,8 @@ class Join:
 
     label: int
     edges: list[tuple[Exit, Names]] = field(default_factory=list)
+    is_straight: bool = False
+    """Whether its body has turned out to run once, from start to end."""
 
 
 def value_in(names: Names, key: Key) -> Value | None:
@@ -48,19 +57,48 @@ def value_in(names: Names, key: Key) -> Value | None:
     return bound.value() if isinstance(bound, Pending) else bound
 
 
+class Variable:
+    """A name that is not the user's."""
+
+    def __init__(self, flow: Flow, key: Key) -> None:
+        self._flow, self.key = flow, key
+
+    def get(self) -> Value:
+        return value_in(self._flow.names, self.key) or Number(0)
+
+    def set(self, value: Value) -> None:
+        self._flow.names[self.key] = value
+
+    @property
+    def is_bound(self) -> bool:
+        return value_in(self._flow.names, self.key) is not None
+
+    @property
+    def atom(self) -> Atom:
+        return getattr(self.get(), "atom", 0)
+
+    @atom.setter
+    def atom(self, atom: Atom) -> None:
+        self.set(Number(atom))
+
+
 class Flow:
-    def __init__(self, lessons: Lessons) -> None:
+    pack: Pack
+
+    def __init__(self, findings: Findings, coordinates: int) -> None:
         self.body: list[Statement] = []
         self.names: Names = {}
         self.is_reached = True
-        self._results: dict[Plain, Slot] = {}
-        self._lessons = lessons
-        self._slots, self._labels = FIRST_SLOT, 0
+        self.findings = findings
+        self.open: list[Join] = []
+        self._slots, self._labels, self._variables = coordinates, 0, 0
 
     def slot(self) -> Slot:
         self._slots += 1
         if self._slots > MOST_SLOTS:
-            raise NotCompilable(f"with their helpers they have over {MOST_SLOTS} operations")
+            raise NotCompilable(
+                f"with their helpers they have over {MOST_SLOTS} operations; use fewer nested loops"
+            )
         return Slot(self._slots - 1)
 
     def write(self, statement: Statement) -> None:
@@ -68,21 +106,23 @@ class Flow:
             self.body.append(statement)
 
     def result(self, kind: str, *operands: object) -> Slot:
-        """The slot of an operation or a load, which is written unless it has been on every path."""
-        if (slot := self._results.get((kind, *operands))) is None:
-            self.write((kind, slot := self.slot(), *operands))
-            if self.is_reached:
-                self._results[(kind, *operands)] = slot
+        """The slot of a new statement that gives a number."""
+        self.write((kind, slot := self.slot(), *operands))
         return slot
 
-    def fault(self, when: Atom = 1) -> None:
+    def find_out(self, where: object, finding: object) -> None:
+        """Starts again, knowing this."""
+        self.findings[where] = finding
+        raise Restart
+
+    def give_up(self, when: Atom = 1) -> None:
         """Leaves the position to CPython."""
         if when != 0:
-            self.write(("fault", when))
+            self.write(("give up", when))
 
     def raises(self) -> None:
         """CPython always raises here, so nothing follows."""
-        self.fault()
+        self.write(("raise", 1))
         self.is_reached = False
 
     def exit(self, join: Join, when: Atom = 1) -> None:
@@ -96,20 +136,49 @@ class Flow:
     def block(self) -> Iterator[Join]:
         """A body, after which go on both its end and each exit to it."""
         join, outer, before = self._join(), self.body, dict(self.names)
-        self.body, results = [], dict(self._results)
+        self.body = []
+        self.open.append(join)
         yield join
+        self.open.pop()
         self.exit(join)
         inner, self.body, self.is_reached = self.body, outer, bool(join.edges)
         if len(join.edges) == 1 and inner[-1] is join.edges[0][0]:
             outer += inner[:-1]
-            self.names = join.edges[0][1]
+            self.names, join.is_straight = join.edges[0][1], True
             return
         outer.append(Block(join.label, inner))
-        self.names, self._results = dict(before), results
+        self.names = dict(before)
         for _, names in join.edges:
             for key in {*names, *before}:
                 if names.get(key) is not before.get(key):
                     self.names[key] = Pending(functools.partial(self._meet, join, key))
+
+    @contextlib.contextmanager
+    def inserting(self, body: list[Statement]) -> Iterator[None]:
+        """Writes into a place that was passed earlier."""
+        saved = self.body, self.names, self.is_reached
+        self.body, self.names, self.is_reached = body, {}, True
+        yield
+        self.body, self.names, self.is_reached = saved
+
+    @contextlib.contextmanager
+    def variable(self, first: Value | None = None) -> Iterator[Variable]:
+        """It starts as 0, unless a `first` value is given."""
+        self._variables += 1
+        variable = Variable(self, (-1, str(self._variables)))
+        variable.set(first or Number(0))
+        yield variable
+        self.names.pop(variable.key, None)
+        self._variables -= 1
+
+    def keep(self, value: Value) -> None:
+        """Takes a value that has no name through the end of a block."""
+        self.names[RESULT] = value
+
+    def kept(self) -> Value:
+        value = value_in(self.names, RESULT) if self.is_reached else None
+        self.names.pop(RESULT, None)
+        return value or Number(0)
 
     def either(
         self,
@@ -127,42 +196,83 @@ class Flow:
             if otherwise and self.is_reached:
                 otherwise()
 
-    def loop(self, site: object, changed: Iterable[Key], lap: Callable[[], None]) -> None:
-        """Repeats what `lap` writes until an exit. It is expected to change the `changed` names."""
-        self._loop(site, changed, lambda _: lap(), None)
+    def choose(
+        self,
+        require: Callable[[Join], None],
+        then: Callable[[], Value],
+        otherwise: Callable[[], Value],
+    ) -> Value:
+        """A conditional expression."""
+        self.either(require, lambda: self.keep(then()), lambda: self.keep(otherwise()))
+        return self.kept()
+
+    def select(
+        self, test: Atom, then: Callable[[], Value], otherwise: Callable[[], Value]
+    ) -> Value:
+        """`then` where the `test` is not 0."""
+        return self.choose(lambda holds: self.exit(holds, test), otherwise, then)
+
+    def for_each_option(self, value: Value, use: Callable[[Value], object]) -> None:
+        """Uses a value or, on a path of its own, each thing that it may be."""
+        if not isinstance(value, Choice):
+            use(value)
+            return
+        with self.block() as done:
+            for option in value.options:
+                with self.block() as other:
+                    if option is not value.options[-1]:
+                        is_bound = option.is_bound
+                        is_known = isinstance(is_bound, int)
+                        self.exit(other, int(not is_bound) if is_known else self.result("let", "Eq", is_bound, 0))
+                    if self.is_reached:
+                        use(option.value)
+                    self.exit(done)
+
+    def of_option(self, value: Value, result: Callable[[Value], Value]) -> Value:
+        """The `result` of whichever thing a value is."""
+        if not isinstance(value, Choice):
+            return result(value)
+        self.for_each_option(value, lambda option: self.keep(result(option)))
+        return self.kept()
+
+    def loop(self, site: object, changed: Iterable[Key], iteration: Callable[[], None]) -> None:
+        """Repeats an `iteration` until an exit. It is expected to change the `changed` names."""
+        self._loop(site, changed, lambda _: iteration(), None)
 
     def count(
-        self, site: object, changed: Iterable[Key], laps: Atom, lap: Callable[[Atom], None]
+        self, site: object, changed: Iterable[Key], count: Atom, iteration: Callable[[Atom], None]
     ) -> None:
-        """Like `loop`, for each number from 0 up to `laps`."""
+        """Like `loop`, for each number from 0 up to `count`."""
         with self.block() as done:
-            self._loop(site, changed, lap, (laps, done))
+            self._loop(site, changed, iteration, (count, done))
 
     def _loop(
         self,
         site: object,
         changed: Iterable[Key],
-        lap: Callable[[Atom], None],
+        iteration: Callable[[Atom], None],
         counted: tuple[Atom, Join] | None,
     ) -> None:
         if not self.is_reached:
             return
-        lessons = self._lessons.setdefault(site, {})
+        forms = self.findings.setdefault(("loop", site), {})
         join, before, outer = self._join(), dict(self.names), self.body
         loop = Loop(join.label, [], [], None)
-        carrier = _Carrier(self, loop, join, before, lessons)
-        for key in {*changed, *lessons}:
+        carrier = _Carrier(self, loop, join, before, forms)
+        for key in {*changed, *forms}:
             self.names[key] = Pending(functools.partial(carrier.carry, key))
         at_head = dict(self.names)
         if counted:
-            laps, done = counted
+            count, done = counted
             slots = self.slot(), self.slot(), self.slot(), self.slot()
-            loop.counter = Counter(laps, slots, Exit(1, done.label))
+            loop.counter = Counter(count, slots, Exit(1, done.label))
             done.edges.append((loop.counter.when_done, at_head))
-        self.body, results = loop.body, dict(self._results)
-        lap(loop.counter.slots[0] if loop.counter else 0)
+        self.body = loop.body
+        self.open.append(join)
+        iteration(loop.counter.slots[0] if loop.counter else 0)
+        self.open.pop()
         self.exit(join)
-        self.body, self.is_reached, self._results = outer, False, results
+        self.body, self.is_reached = outer, False
         outer.append(loop)
         unforeseen = {
             key
@@ -171,9 +281,17 @@ class Flow:
             if at_head[key] is before[key] and names.get(key, before[key]) is not before[key]
         }
         if unforeseen:
-            lessons.update(dict.fromkeys(unforeseen))
+            forms.update(dict.fromkeys(unforeseen))
             raise Restart
         carrier.close()
+
+    def atoms_at(self, exit: Exit, form: Value | None, value: Value | None, is_back: bool) -> list[Atom]:
+        """The atoms of a value that an exit takes along."""
+        if isinstance(form, Number) and isinstance(value, Number):
+            return [value.atom]
+        exit.spare = exit.spare or (self._join().label, self.slot())
+        with self.inserting(exit.reads):
+            return self.pack(form, value, exit.writes if is_back else None)
 
     def _join(self) -> Join:
         self._labels += 1
@@ -181,40 +299,42 @@ class Flow:
 
     def _meet(self, join: Join, key: Key) -> Value | None:
         values = [value_in(names, key) for _, names in join.edges]
-        shape = functools.reduce(shape_of, values, values[0])
+        form = functools.reduce(form_of, values, values[0])
+        exits = [exit for exit, _ in join.edges]
+        each = [self.atoms_at(*pair, False) for pair in zip(exits, [form] * len(exits), values, strict=True)]
         met: list[Atom] = []
-        for atoms in zip(*(atoms_of(shape, value) for value in values), strict=True):
+        for atoms in zip(*each, strict=True):
             if len(set(atoms)) == 1 and isinstance(atoms[0], int):
                 met.append(atoms[0])
                 continue
             met.append(slot := self.slot())
-            for (exit, _), atom in zip(join.edges, atoms, strict=True):
+            for exit, atom in zip(exits, atoms, strict=True):
                 exit.values.append((slot, atom))
-        return shape and with_atoms(shape, iter(met))
+        return form and with_atoms(form, iter(met))
 
 
 class _Carrier:
-    """Takes names from one lap of a loop to the next."""
+    """Takes names from one iteration of a loop to the next."""
 
     def __init__(
-        self, flow: Flow, loop: Loop, join: Join, before: Names, lessons: dict[Key, Value | None]
+        self, flow: Flow, loop: Loop, join: Join, before: Names, forms: dict[Key, Value | None]
     ) -> None:
         self._flow, self._loop, self._join = flow, loop, join
-        self._before, self._lessons = before, lessons
+        self._before, self._forms = before, forms
         self._carried: dict[Key, Value | None] = {}
         self._waiting: list[tuple[Key, Value | None, list[Slot]]] = []
         self._is_closed = False
 
     def carry(self, key: Key) -> Value | None:
-        """The value of a name at the start of a lap."""
+        """The value of a name at the start of an iteration."""
         if key not in self._carried:
-            first = value_in(self._before, key)
-            shape = shape_of(first, self._lessons.get(key) or first)
-            slot = self._flow.slot
-            carried = [(slot(), atom, slot()) for atom in atoms_of(shape, first)]
+            flow, first = self._flow, value_in(self._before, key)
+            form = form_of(first, self._forms.get(key) or first)
+            with flow.inserting(self._loop.before):
+                carried = [(flow.slot(), atom, flow.slot()) for atom in flow.pack(form, first, None)]
             self._loop.carried += carried
-            self._carried[key] = shape and with_atoms(shape, (each[0] for each in carried))
-            self._waiting.append((key, shape, [each[2] for each in carried]))
+            self._carried[key] = form and with_atoms(form, (each[0] for each in carried))
+            self._waiting.append((key, form, [each[2] for each in carried]))
             if self._is_closed:
                 self.close()
         return self._carried[key]
@@ -223,10 +343,10 @@ class _Carrier:
         """Puts the carried names into the exits, all of which are known by now."""
         self._is_closed = True
         while self._waiting:
-            key, shape, slots = self._waiting.pop()
+            key, form, slots = self._waiting.pop()
             for exit, names in self._join.edges:
                 value = value_in(names, key)
-                if (wider := shape_of(shape, value)) != shape:
-                    self._lessons[key] = wider
+                if (wider := form_of(form, value)) != form:
+                    self._forms[key] = wider
                     raise Restart
-                exit.values += zip(slots, atoms_of(shape, value), strict=True)
+                exit.values += zip(slots, self._flow.atoms_at(exit, form, value, True), strict=True)

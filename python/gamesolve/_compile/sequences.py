@@ -1,101 +1,81 @@
-"""Operations on tuples, lists, arrays and ranges."""
+"""Operations on tuples, lists, strings, arrays and ranges, which leave them as they are."""
 
 from __future__ import annotations
 
+import dataclasses
 import functools
 import operator
-from collections.abc import Callable
 
-from .arithmetic import Arithmetic, described, index_of, limits_of, result_kinds
+from .arithmetic import Arithmetic, index_of, limits_of, result_kinds
 from .data import Data, Nest
-from .flow import Join, Lessons, value_in
+from .flow import Flow
+from .forms import STORABLE, common_form, item_form, stored_form
+from .memory import HAS_COPY, Memory
 from .values import (
     INT,
     MOST_APART,
     Atom,
+    Buffer,
     Choice,
     Group,
     NotCompilable,
     Number,
+    OneShot,
+    Opaque,
     Series,
     Slot,
     Static,
+    Stored,
     Value,
     apart,
+    described,
+    is_letter,
     is_sequence,
+    kind_of,
     lift,
 )
 
-RESULT = (-1, "result")
-SEQUENCES = (tuple, list)
 # A tuple of up to this many items is read whole, so that it can be compared and passed on.
 SHORT = 4
+# A sequence of a constant length up to this is copied without a loop.
+MOST_WRITTEN_OUT = 16
 
 
 def is_array_kind(kind: type) -> bool:
     return kind.__module__ == "numpy"
 
 
-class Sequences(Arithmetic):
-    def __init__(self, lessons: Lessons, data: Data) -> None:
-        super().__init__(lessons)
-        self.data = data
-
-    def choose(
-        self,
-        require: Callable[[Join], None],
-        then: Callable[[], Value],
-        otherwise: Callable[[], Value],
-    ) -> Value:
-        """A conditional expression."""
-
-        def keeping(value: Callable[[], Value]) -> Callable[[], None]:
-            return lambda: self.keep(value())
-
-        self.either(require, keeping(then), keeping(otherwise))
-        return self.kept()
-
-    def for_each_option(self, value: Value, use: Callable[[Value], object]) -> None:
-        """Uses a value or, on a path of its own, each thing that it may be."""
-        if not isinstance(value, Choice):
-            use(value)
-            return
-        with self.block() as done:
-            for option in value.options:
-                with self.block() as other:
-                    if option is not value.options[-1]:
-                        self.exit(other, self.negation(option.is_bound).atom)
-                    if self.is_reached:
-                        use(option.value)
-                    self.exit(done)
-
-    def keep(self, value: Value) -> None:
-        """Takes a value that has no name through the end of a block."""
-        self.names[RESULT] = value
-
-    def kept(self) -> Value:
-        value = value_in(self.names, RESULT) if self.is_reached else None
-        self.names.pop(RESULT, None)
-        return value or Number(0)
+class Sequences:
+    def __init__(self, flow: Flow, numbers: Arithmetic, memory: Memory, data: Data) -> None:
+        self._flow, self._numbers, self._memory, self._data = flow, numbers, memory, data
+        self._op = numbers.op
 
     def series(self, value: Value) -> Series:
         if isinstance(value, Series):
             return value
-        if isinstance(value, Group) and value.kind in SEQUENCES:
-            return Series(len(value.items), functools.partial(self._pick, value.items), value.kind)
+        form = functools.partial(item_form, value)
+        if isinstance(value, Group) and value.kind in (tuple, list):
+            pick = functools.partial(self._pick, value.items)
+            return Series(len(value.items), pick, value.kind, form)
         if isinstance(value, Group) and value.kind is range:
             return self.range(*map(index_of, value.items))
+        if isinstance(value, Stored | Buffer):
+            views = (value,) if isinstance(value, Buffer) else ()
+            count = self._memory.length(value) if isinstance(value, Buffer) else value.count
+            read = functools.partial(self._memory.item, value.address, form=value.item)
+            return Series(count, read, value.kind, form, views=views)
         if isinstance(value, Choice):
             return self._series_of_choice(value)
-        if isinstance(value, Static) and type(value.held) is str and len(value.held) <= MOST_APART:
-            letters = tuple(map(Static, value.held))
-            return Series(len(letters), functools.partial(self._pick, letters), str)
-        if not isinstance(value, Static) or not is_sequence(held := value.held):
-            if not self.is_reached:
-                return Series(Slot(0), lambda _: Number(0), tuple)
-            raise NotCompilable(
-                f"this needs a list, a tuple, an array or a range, and has {described(value)}"
-            )
+        if is_letter(value):
+            return Series(1, lambda _: value, str, form)
+        if isinstance(value, Static) and is_sequence(value.held):
+            return self._series_of_captured(value)
+        if not self._flow.is_reached:
+            return Series(Slot(0), lambda _: Number(0), tuple, lambda: None)
+        raise NotCompilable(f"this needs a sequence, and has {described(value)}")
+
+    def _series_of_captured(self, value: Static) -> Series:
+        held = value.held
         if isinstance(held, range):
             return self.range(held.start, held.stop, held.step)
 
@@ -103,146 +83,255 @@ class Sequences(Arithmetic):
             if isinstance(place, int):
                 return lift(held[place]) if place < len(held) else Number(0)
             try:
-                return self.series(self._rows(self.data.nest(held), 0, 0)).item(place)
+                nest = self._data.nest(held)
             except NotCompilable:
                 if isinstance(group := apart(value), Group):
                     return self._pick(group.items, place)
                 raise
+            return self.series(self._rows(nest, 0, 0)).item(place)
+
+        def form() -> Value | None:
+            is_short = len(held) <= MOST_APART and isinstance(held, tuple | list | str)
+            return item_form(value) if is_short else _form(self._data.nest(held), 1)
 
         def total(start: Atom, stop: Atom) -> Number | None:
-            return self._total(self.data.nest(held), 0, 0, start, stop)
+            return self._total(self._data.nest(held), 0, 0, start, stop)
 
-        return Series(len(held), item, tuple if isinstance(held, tuple) else type(held), total)
+        return Series(len(held), item, kind_of(value), form, total)
 
     def _series_of_choice(self, choice: Choice) -> Series:
-        kinds = set()
+        kinds = {kind_of(option.value) for option in choice.options}
+        if len(kinds) > 1 and any(is_array_kind(kind) or kind is str for kind in kinds):
+            raise NotCompilable("this is an array or a string on some paths only")
 
-        def count(option: Value) -> None:
-            kinds.add(self.series(option).kind)
-            self.keep(Number(self.length(option)))
+        def measure(option: Value) -> Value:
+            if option == Static(None):
+                self._flow.raises()
+            return Number(self.length(option))
 
         def item(place: Atom) -> Value:
-            self.for_each_option(choice, lambda option: self.keep(self.series(option).item(place)))
-            return self.kept()
+            options = tuple(each for each in choice.options if each.value != Static(None))
+            return self._flow.of_option(Choice(options), lambda own: self.series(own).item(place))
 
-        self.for_each_option(choice, count)
-        if len(kinds) > 1 and any(map(is_array_kind, kinds)):
-            raise NotCompilable("this is an array on some paths only")
-        return Series(index_of(self.kept()), item, kinds.pop() if len(kinds) == 1 else object)
+        count = self._flow.of_option(choice, measure)
+        kinds.discard(type(None))
+        kind = kinds.pop() if len(kinds) == 1 else object
+        return Series(index_of(count), item, kind, functools.partial(item_form, choice))
 
     def range(self, start: Atom, stop: Atom, step: Atom) -> Series:
+        op = self._op
         if step in (1, -1):
-            count = self.op("Sub", stop, start) if step == 1 else self.op("Sub", start, stop)
+            count = op("Sub", stop, start) if step == 1 else op("Sub", start, stop)
         else:
-            count = self.op("Sub", 0, self.op("FloorDiv", self.op("Sub", start, stop), step))
+            count = op("Sub", 0, op("FloorDiv", op("Sub", start, stop), step))
 
         def item(place: Atom) -> Value:
-            return Number(self.op("Add", start, self.op("Mul", place, step)))
+            number = op("Add", start, op("Mul", place, step))
+            if step == 1 and isinstance(place, Slot):
+                self._numbers.note_range(number, start, stop)
+            return Number(number)
 
         # A loop takes a negative count as none, and cutting it off here would part the batch.
-        return Series(count, item, range)
+        return Series(count, item, range, lambda: Number(0))
 
     def length(self, value: Value) -> Atom:
         series = self.series(value)
-        return self.op("Max", series.count, 0) if series.kind is range else series.count
+        return self._op("Max", series.count, 0) if series.kind in (range, OneShot) else series.count
+
+    def place(self, value: Value, index: Value) -> Atom:
+        """The place that an index names."""
+        series = self.series(value)
+        if series.count == 0:
+            self._flow.raises()
+            return 0
+        if is_array_kind(series.kind) and bool in getattr(index, "kinds", ()):
+            raise NotCompilable("NumPy takes a truth for a mask, not for an index")
+        return self._op("Index", index_of(index), self.length(series))
 
     def item(self, value: Value, index: Value) -> Value:
         series = self.series(value)
         if isinstance(index, Group) and index.kind is tuple and is_array_kind(series.kind):
             return functools.reduce(self.item, index.items, value)
-        if series.count == 0:
-            self.raises()
-            return Number(0)
-        if is_array_kind(series.kind) and bool in getattr(index, "kinds", ()):
-            raise NotCompilable("NumPy takes a truth for a mask, not for an index")
-        return series.item(self.op("Index", index_of(index), self.length(series)))
+        return series.item(self.place(series, index))
 
     def slice(self, value: Value, start: Value | None, stop: Value | None) -> Value:
+        value, op = self.snapshot(value), self._op
         series = self.series(value)
-        count = self.length(series)
-        low = 0 if start is None else self.op("Clip", index_of(start), count)
-        high = count if stop is None else self.op("Clip", index_of(stop), count)
-        if (
-            isinstance(value, Group)
-            and value.kind is not range
-            and isinstance(low, int)
-            and isinstance(high, int)
-        ):
-            return Group(value.items[low:high], value.kind)
-        high = self.op("Max", high, low)
+        whole = self.length(series)
+        low = 0 if start is None else op("Clip", index_of(start), whole)
+        high = whole if stop is None else op("Clip", index_of(stop), whole)
+        if isinstance(low, int) and isinstance(high, int):
+            if isinstance(value, Group) and value.kind is not range:
+                return Group(value.items[low:high], value.kind)
+            if isinstance(value, Static) and series.kind is str:
+                return lift(value.held[low:high])
+        high = op("Max", high, low)
+        count = op("Sub", high, low)
 
         def total(start: Atom, stop: Atom) -> Number | None:
-            ends = self.op("Add", low, start), high if stop == count else self.op("Add", low, stop)
+            ends = op("Add", low, start), high if stop == count else op("Add", low, stop)
             return series.total(*ends) if series.total else None
 
-        count = self.op("Sub", high, low)
-        return Series(count, lambda at: series.item(self.op("Add", low, at)), series.kind, total)
+        return Series(count, lambda at: series.item(op("Add", low, at)), series.kind, series.form, total)
 
     def stepped(self, value: Value, step: int) -> Series:
         """`value[::step]`"""
-        series, count = self.series(value), self.length(value)
-        first = 0 if step > 0 else self.op("Sub", count, 1)
-        count = self.op("FloorDiv", self.op("Add", count, abs(step) - 1), abs(step))
+        series, count, op = self.series(value), self.length(value), self._op
+        first = 0 if step > 0 else op("Sub", count, 1)
+        if abs(step) > 1:
+            count = op("FloorDiv", op("Add", count, abs(step) - 1), abs(step))
 
         def item(place: Atom) -> Value:
-            return series.item(self.op("Add", first, self.op("Mul", place, step)))
+            return series.item(op("Add", first, op("Mul", place, step)))
 
-        return Series(count, item, series.kind)
+        return Series(count, item, series.kind, series.form, views=series.views)
+
+    def joined(self, parts: list[Value], kind: type) -> Value:
+        """The items of one after those of another."""
+        parts = [self.short(self.snapshot(part)) for part in parts]
+        groups = [part for part in parts if isinstance(part, Group) and part.kind is not range]
+        if len(groups) == len(parts) and kind is not str:
+            return Group(tuple(item for group in groups for item in group.items), kind)
+        each = [dataclasses.replace(own, count=self.length(own)) for own in map(self.series, parts)]
+        pieces = tuple(piece for own in each for piece in own.pieces or [own] if piece.count != 0)
+
+        def item(place: Atom, rest: tuple[Series, ...] = pieces) -> Value:
+            if len(rest) < 2:
+                return rest[0].item(place) if rest else Number(0)
+            return self._flow.select(
+                self._op("Lt", place, rest[0].count),
+                lambda: rest[0].item(place),
+                lambda: item(self._op("Sub", place, rest[0].count), rest[1:]),
+            )
+
+        count = self._numbers.chain("Add", 0, *(piece.count for piece in pieces))
+        return Series(count, item, kind, lambda: common_form(own.form() for own in each), None, pieces)
+
+    def repeated(self, value: Value, times: Atom) -> Value:
+        value = self.short(self.snapshot(value))
+        if isinstance(value, Group) and isinstance(times, int) and times * len(value.items) <= MOST_APART:
+            return Group(value.items * times, value.kind)
+        series, op = self.series(value), self._op
+        count, period = op("Mul", series.count, op("Max", times, 0)), op("Max", series.count, 1)
+
+        def item(place: Atom) -> Value:
+            return series.item(0 if period == 1 else op("Mod", place, period))
+
+        return Series(count, item, series.kind, series.form)
+
+    def short(self, value: Value, most: int = MOST_WRITTEN_OUT) -> Value:
+        """A tuple or a list of a short and constant length as a group, and all else as it is."""
+        if isinstance(value, Series | Stored) and value.kind in (tuple, list):
+            if isinstance(value.count, int) and value.count <= most:
+                return Group(tuple(self.unpack(value, value.count)), value.kind)
+            return value
+        return apart(value) if isinstance(value, Static) and kind_of(value) in (tuple, list) and len(value.held) <= most else value
 
     def unpack(self, value: Value, count: int) -> list[Value]:
         series = self.series(value)
-        if isinstance(series.count, int) and series.count != count:
+        if isinstance(series.count, int) and max(series.count, 0) != count:
             raise NotCompilable(f"this needs {count} items, and has {max(series.count, 0)}")
-        self.fault(self.op("Ne", series.count, count))
+        self._flow.give_up(self._op("Ne", self.length(series), count))
         return [series.item(place) for place in range(count)]
+
+    def snapshot(self, value: Value) -> Value:
+        """What a list that may change holds now, and anything else as it is."""
+        if not isinstance(value, Buffer | Series) or not (series := self.series(value)).views:
+            return value
+        kind = series.kind if series.kind in STORABLE else list
+        if isinstance(series.count, int) and series.count <= MOST_WRITTEN_OUT:
+            return Group(tuple(self.unpack(series, max(series.count, 0))), kind)
+        return self.store(series, kind)
+
+    def standing_in(self, buffer: Buffer) -> Value:
+        """A snapshot that is taken for the list itself, which therefore must not change again."""
+        self._memory.write(buffer.address + HAS_COPY, 1)
+        return self.snapshot(buffer)
+
+    def store(self, value: Value, kind: type, form: Value | None = None, address: int | None = None) -> Stored:
+        """A copy with items of this `form`, at an `address` with room for any, or in new room."""
+        series, memory, op = self.series(value), self._memory, self._op
+        if form is None:
+            if isinstance(whole := stored_form([series], kind), Opaque):
+                raise NotCompilable(f"this is {whole.description}")
+            form = whole.item
+        count = self.length(series)
+        if isinstance(count, Slot) or address is not None:
+            memory.require_room(count, form)
+        address = memory.allocate(count, form) if address is None else address
+        filled: Atom = 0
+        for piece in series.pieces or [dataclasses.replace(series, count=count)]:
+            self._copy(piece, address, filled, form)
+            filled = op("Add", filled, piece.count)
+        return Stored(address, count, form, kind)
+
+    def _copy(self, piece: Series, address: int, first: Atom, form: Value | None) -> None:
+        def copy(place: Atom) -> None:
+            self._memory.put(address, self._op("Add", first, place), form, piece.item(place))
+
+        if isinstance(piece.count, int) and piece.count <= MOST_WRITTEN_OUT:
+            for place in range(piece.count):
+                copy(place)
+        else:
+            self._flow.count("copy", (), piece.count, copy)
 
     def _pick(self, items: tuple[Value, ...], place: Atom) -> Value:
         if isinstance(place, int) or len(items) < 2:
             place = place if isinstance(place, int) else 0
-            return items[place] if place < len(items) else Number(0)
-        with self.block() as done:
+            return items[place] if 0 <= place < len(items) else Number(0)
+        with self._flow.block() as done:
             for candidate, item in enumerate(items):
-                self.keep(item)
-                self.exit(
-                    done, self.op("Eq", place, candidate) if candidate + 1 < len(items) else 1
-                )
-        return self.kept()
+                self._flow.keep(item)
+                is_last = candidate + 1 == len(items)
+                self._flow.exit(done, 1 if is_last else self._op("Eq", place, candidate))
+        return self._flow.kept()
 
-    def _load(self, column: int, place: Atom) -> Atom:
-        return self.result("load", column, place)
+    def load(self, column: int, place: Atom) -> Atom:
+        return self._flow.result("load", column, place)
 
     def _rows(self, nest: Nest, depth: int, row: Atom) -> Series | Group:
         """One of the sequences at a depth of a nested list."""
-        level = nest.levels[depth]
+        level, op = nest.levels[depth], self._op
         if level.starts is None:
             count: Atom = level.width or 0
-            first = self.op("Mul", row, count)
+            first = row if level.is_repeated else op("Mul", row, count)
         else:
-            first = self._load(level.starts, row)
-            count = self.op("Sub", self._load(level.starts, self.op("Add", row, 1)), first)
+            first = self.load(level.starts, row)
+            count = op("Sub", self.load(level.starts, op("Add", row, 1)), first)
 
         def item(place: Atom) -> Value:
-            place = self.op("Add", first, place)
+            place = first if level.is_repeated else op("Add", first, place)
             if depth + 1 < len(nest.levels):
                 return self._rows(nest, depth + 1, place)
-            return Number(self._load(nest.column, place), nest.kinds)
+            return Number(self.load(nest.column, place), nest.kinds)
 
         if level.kind is tuple and depth > 0 and isinstance(count, int) and count <= SHORT:
             return Group(tuple([item(place) for place in range(count)]))
-        return Series(count, item, level.kind, functools.partial(self._total, nest, depth, first))
+        total = functools.partial(self._total, nest, depth, first)
+        return Series(count, item, level.kind, functools.partial(_form, nest, depth + 1), total)
 
     def _total(self, nest: Nest, depth: int, first: Atom, start: Atom, stop: Atom) -> Number | None:
-        if depth + 1 < len(nest.levels):
+        if depth + 1 < len(nest.levels) or nest.levels[depth].is_repeated:
             return None
         kinds = INT | result_kinds(operator.add, INT, nest.kinds)
         kinds |= result_kinds(operator.add, kinds, nest.kinds)
         # A narrow type could wrap on the way to a sum that fits it.
         highest = limits_of(kinds)[1]
-        may_wrap = highest < 2**63 - 1 and self.data.columns[nest.column].most_total() > highest
+        may_wrap = highest < 2**63 - 1 and self._data.columns[nest.column].most_total() > highest
         if may_wrap or (len(nest.kinds) > 1 and not kinds <= {int, bool}):
             return None
-        sums = self.data.sums(nest.column)
+        sums = self._data.sums(nest.column)
         if sums is None:
             return None
-        before, after = (self._load(sums, self.op("Add", first, end)) for end in (start, stop))
-        return Number(self.op("Sub", after, before), kinds)
+        before, after = (self.load(sums, self._op("Add", first, end)) for end in (start, stop))
+        return Number(self._op("Sub", after, before), kinds)
+
+
+def _form(nest: Nest, depth: int) -> Value:
+    """That of the sequences, or the numbers, at a depth of a nested list."""
+    if depth == len(nest.levels):
+        return Number(0, nest.kinds)
+    level = nest.levels[depth]
+    if level.kind is tuple and level.width is not None and level.width <= SHORT:
+        return Group((_form(nest, depth + 1),) * level.width)
+    return Opaque()

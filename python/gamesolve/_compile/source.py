@@ -4,36 +4,35 @@ from __future__ import annotations
 import __future__
 
 import ast
+import contextlib
 import copy
 import functools
 import linecache
+import sys
 import types
+import weakref
 from collections.abc import Iterator
 
 from .values import NotCompilable
 
 Definition = ast.FunctionDef | ast.Lambda
 
+_found: weakref.WeakKeyDictionary[types.CodeType, Definition] = weakref.WeakKeyDictionary()
 
-def definition(function: object) -> Definition:
-    if not isinstance(function, types.FunctionType):
-        raise NotCompilable(f"{function!r} is no plain function")
+
+def definition(function: types.FunctionType) -> Definition:
     code = function.__code__
+    if code in _found:
+        return _found[code]
     linecache.checkcache(code.co_filename)
     text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    found = _find(code, text)
+    found = None
+    with contextlib.suppress(SyntaxError, ValueError):
+        found = next(_matches(code, _parse(text), text), None)
     if found is None:
         cause = "has changed since it was run" if text else "is in no file"
-        raise NotCompilable(f"the source of `{code.co_name}` {cause}")
-    return found
-
-
-@functools.lru_cache(maxsize=256)
-def _find(code: types.CodeType, text: str) -> Definition | None:
-    try:
-        return next(_matches(code, _parse(text)), None)
-    except (SyntaxError, ValueError):
-        return None
+        raise NotCompilable(f"the source of `{code.co_name}` {cause}; save it in a file, and run that")
+    return _found.setdefault(code, found)
 
 
 @functools.lru_cache(maxsize=8)
@@ -41,7 +40,7 @@ def _parse(text: str) -> ast.Module:
     return ast.parse(text)
 
 
-def _matches(code: types.CodeType, module: ast.Module) -> Iterator[Definition]:
+def _matches(code: types.CodeType, module: ast.Module, text: str) -> Iterator[Definition]:
     line = code.co_firstlineno
     for top in module.body:
         if not _first_line(top) <= line <= (top.end_lineno or 0):
@@ -57,7 +56,7 @@ def _matches(code: types.CodeType, module: ast.Module) -> Iterator[Definition]:
                 each for each in module.body if isinstance(each, ast.Import | ast.ImportFrom)
             ]
             whole = [alone if each is top else each for each in module.body]
-            if any(_compiles_to(code, body) for body in ([*imports, alone], [alone], whole)):
+            if any(_compiles_to(code, body, text) for body in ([*imports, alone], [alone], whole)):
                 yield _mangled(candidate, top)
 
 
@@ -73,8 +72,7 @@ def _mangled(function: Definition, top: ast.stmt) -> Definition:
         return function
     function = copy.deepcopy(function)
     for node in ast.walk(function):
-        if isinstance(node, ast.Name | ast.Attribute):
-            field = "id" if isinstance(node, ast.Name) else "attr"
+        if field := {ast.Name: "id", ast.Attribute: "attr", ast.arg: "arg"}.get(type(node)):
             name = getattr(node, field)
             if name.startswith("__") and not name.endswith("__"):
                 setattr(node, field, f"_{around[-1]}{name}")
@@ -99,9 +97,13 @@ def _with_only(top: ast.stmt, line: int, place: int) -> ast.stmt:
     return top
 
 
-def _compiles_to(code: types.CodeType, body: list[ast.stmt]) -> bool:
-    flags = code.co_flags & __future__.annotations.compiler_flag
-    module = compile(ast.Module(body, []), code.co_filename, "exec", flags, dont_inherit=True)
+def _compiles_to(code: types.CodeType, body: list[ast.stmt], text: str) -> bool:
+    flags, tree = code.co_flags & __future__.annotations.compiler_flag, ast.Module(body, [])
+    # pytest rewrites each `assert` of a file that it runs, to say more when it fails.
+    if any("@pytest_ar" in each.co_names for each in _codes(code)):
+        tree = copy.deepcopy(tree)
+        sys.modules["_pytest.assertion.rewrite"].rewrite_asserts(tree, text.encode(), code.co_filename)
+    module = compile(tree, code.co_filename, "exec", flags, dont_inherit=True)
     return code in _codes(module)
 
 

@@ -1,183 +1,142 @@
-"""Python's statements, and the calls of functions, whose bodies are written in their place."""
+"""Python's statements."""
 
 from __future__ import annotations
 
 import ast
+import dataclasses
 import functools
-import inspect
-import types
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from .._functions import signature
-from .calls import Calls, bind
-from .expressions import Consumer, Scope, unsupported
-from .flow import Key
-from .source import definition
-from .values import Group, NotCompilable, Number, Static, Value, lift
-
-UNUSUAL = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS | inspect.CO_COROUTINE
+from .calls import call_builtin
+from .code import Arguments, Code
+from .expressions import Expressions
+from .methods import METHODS
+from .operators import BINARY, combine
+from .syntax import addition, beginning, names_in, unsupported
+from .values import Buffer, Consumer, Group, NotCompilable, Number, Stream, Value, kind_of
 
 
-class Statements(Calls):
-    def call_function(self, function: types.FunctionType, node: ast.Call) -> Value:
-        if inspect.isgeneratorfunction(function):
-            raise NotCompilable("a generator must be looped over where it is called")
-        return self.result_of(function, self._arguments(function, node))
+class Statements:
+    def __init__(self, code: Code, expressions: Expressions) -> None:
+        self._code, self._flow, self._scopes, self._expressions = code, code.flow, code.scopes, expressions
 
-    def iterate_call(self, function: types.FunctionType, node: ast.Call, to: Consumer) -> None:
-        self.items_of(function, self._arguments(function, node), to)
-
-    def result_of(self, function: types.FunctionType, arguments: dict[str, Value]) -> Value:
-        self._inline(
-            function, arguments, lambda node: self.keep(self.value(node) if node else Static(None))
-        )
-        return self.kept()
-
-    def items_of(
-        self, function: types.FunctionType, arguments: dict[str, Value], to: Consumer
-    ) -> None:
-        """Passes on what the function yields, or the items of what it returns."""
-        if inspect.isgeneratorfunction(function):
-            self._inline(function, arguments, self._end_generator, to)
-        else:
-            self._inline(
-                function, arguments, lambda node: self.iterate(node, to) if node else self.fault()
-            )
-
-    def _end_generator(self, result: ast.expr | None) -> None:
-        """Moves that a generator returns are a mistake, which the native part names."""
-        if result and self.value(result) not in (Static(None), Group(()), Group((), list)):
-            self.fault()
-
-    def assign(self, target: ast.expr, value: Value) -> None:
-        if isinstance(target, ast.Name):
-            self.names[self.key(target.id)] = value
-        elif isinstance(target, ast.Tuple | ast.List):
-            for starred in (each for each in target.elts if isinstance(each, ast.Starred)):
-                raise unsupported(starred)
-            for inner, item in zip(target.elts, self.unpack(value, len(target.elts)), strict=True):
-                self.assign(inner, item)
-        else:
-            raise NotCompilable(f"`{ast.unparse(target)} = ...` changes an object")
-
-    def _arguments(self, function: types.FunctionType, node: ast.Call) -> dict[str, Value]:
-        given = {
-            id(each): self.value(each) for each in [*node.args, *(k.value for k in node.keywords)]
-        }
-        return {
-            name: given[id(argument)]
-            for name, argument in bind(signature_of(function), node).items()
-        }
-
-    def _inline(
-        self,
-        function: types.FunctionType,
-        arguments: dict[str, Value],
-        on_return: Callable[[ast.expr | None], object],
-        on_yield: Consumer | None = None,
-    ) -> None:
-        code, node = function.__code__, definition(function)
-        callers = self.scope.callers if self.depth else ()
-        if function in callers:
-            raise NotCompilable(f"`{code.co_name}` calls itself")
-
-        def leave(result: ast.expr | None) -> None:
-            on_return(result)
-            self.exit(returned)
-
-        own_names = {*code.co_varnames, *code.co_cellvars}
-        scope = Scope(
-            function, self.depth + 1, own_names, (*callers, function), None, leave, on_yield
-        )
-        with self.opening(scope), self.block() as returned:
-            for name, parameter in signature_of(function).parameters.items():
-                self.names[self.key(name)] = arguments.get(name) or lift(parameter.default)
-            if isinstance(node, ast.Lambda):
-                leave(node.body)
-            else:
-                self._run(node.body)
-                if self.is_reached:
-                    leave(None)
-
-    def _run(self, body: Sequence[ast.stmt]) -> None:
-        match body:
-            case [
-                *first,
-                ast.Assign([ast.Name(id=name)], ast.ListComp() as items),
-                ast.Return(ast.Name(id=result)) as last,
-            ] if name == result:
-                body = [*first, ast.copy_location(ast.Return(items), last)]
+    def run(self, body: Sequence[ast.stmt]) -> None:
+        scope = self._scopes.current
         for statement in body:
-            if self.is_reached:
-                with self.at(statement):
+            try:
+                if self._flow.is_reached and not self._adds_to_result(statement):
                     self._statement(statement)
+            except NotCompilable as refusal:
+                self._scopes.place(refusal, statement, scope)
+                raise
+
+    def _adds_to_result(self, statement: ast.stmt) -> bool:
+        """Passes on the items that it adds to the list which the function returns, if it does."""
+        scope = self._scopes.current
+        if not scope.result or not (to := scope.on_yield):
+            return False
+        passing = dataclasses.replace(to, take=lambda item: to.take(self._unchanging(item)))
+        first = beginning(statement, scope.result)
+        added, is_single = addition(statement, scope.result) or (first, False)
+        if added and is_single:
+            passing.take(self._expressions.value(added))
+        elif added:
+            self._expressions.loop_over(added, passing)
+        return added is not None
+
+    def _unchanging(self, item: Value) -> Value:
+        if isinstance(item, Group):
+            return dataclasses.replace(item, items=tuple(map(self._unchanging, item.items)))
+        return self._code.sequences.standing_in(item) if isinstance(item, Buffer) else item
 
     def _statement(self, node: ast.stmt) -> None:
-        scope = self.scope
+        scope, flow, expressions = self._scopes.current, self._flow, self._expressions
         match node:
             case ast.Expr(ast.Yield(ast.expr() as item)) if scope.on_yield:
-                scope.on_yield.take(self.value(item))
+                scope.on_yield.take(expressions.value(item))
             case ast.Expr(ast.YieldFrom(items)) if scope.on_yield:
-                self.iterate(items, scope.on_yield)
+                expressions.loop_over(items, scope.on_yield)
             case ast.Expr(expression):
-                self.value(expression)
+                expressions.value(expression)
+            case ast.Assign([ast.Tuple() | ast.List() as target], expression):
+                expressions.assign(target, expressions.lazy(expression))
             case ast.Assign(targets, expression):
-                value = self.value(expression)
-                for target in targets:
-                    self.assign(target, value)
-            case ast.AnnAssign(ast.Name() as target, _, annotated):
+                value = expressions.value(expression)
+                for each in targets:
+                    expressions.assign(each, value)
+            case ast.AnnAssign(ast.Name() as name, _, annotated):
                 if annotated:
-                    self.assign(target, self.value(annotated))
-            case ast.AugAssign(ast.Name() as target, op, operand):
-                self.assign(target, self.combine(node, op, self.value(target), self.value(operand)))
+                    expressions.assign(name, expressions.value(annotated))
+            case ast.AugAssign(ast.Name() | ast.Subscript(), op) if type(op) in BINARY:
+                self._update(node)
+            case ast.Delete([ast.Subscript(owner, index) as item]):
+                if isinstance(index, ast.Slice):
+                    expressions.assign(item, Group((), list))
+                else:
+                    self._code.lists.pop(expressions.value(owner), expressions.value(index))
             case ast.If(test, then, otherwise):
-                other = functools.partial(self._run, otherwise) if otherwise else None
-                self.either(functools.partial(self.require, test), lambda: self._run(then), other)
+                other = functools.partial(self.run, otherwise) if otherwise else None
+                flow.either(functools.partial(expressions.require, test), lambda: self.run(then), other)
             case ast.For() | ast.While():
                 self._repeat(node)
             case ast.Break() | ast.Continue():
-                self.exit(scope.loops[-1][isinstance(node, ast.Continue)])
+                flow.exit(scope.loops[-1][isinstance(node, ast.Continue)])
             case ast.Return(result) if scope.on_return:
                 scope.on_return(result)
             case ast.Assert(test) if __debug__:
-                self.either(functools.partial(self.require, test), lambda: None, self.raises)
+                flow.either(functools.partial(expressions.require, test), lambda: None, flow.raises)
             case ast.Raise():
-                self.raises()
+                flow.raises()
+            case ast.FunctionDef(name=function, decorator_list=[]):
+                self._scopes.bind(function, expressions.closure(node))
             case ast.Pass() | ast.Assert():
                 pass
             case _:
                 raise unsupported(node)
 
-    def _repeat(self, node: ast.For | ast.While) -> None:
-        scope = self.scope
-        stored = [each for each in ast.walk(node) if isinstance(each, ast.Name)]
-        changed: frozenset[Key] = frozenset(
-            self.key(each.id) for each in stored if isinstance(each.ctx, ast.Store)
-        ) | (scope.on_yield.changed if scope.on_yield else frozenset())
+    def _update(self, node: ast.AugAssign) -> None:
+        code, expressions, target, name = self._code, self._expressions, node.target, BINARY[type(node.op)]
+        if isinstance(target, ast.Subscript):
+            owner, index = expressions.value(target.value), expressions.value(target.slice)
+            code.lists.changing(owner)
+            new = combine(code, name, code.sequences.item(owner, index), expressions.value(node.value))
+            code.lists.set_item(owner, index, new)
+        elif kind_of(old := expressions.value(target)) is not list:
+            expressions.assign(target, combine(code, name, old, expressions.value(node.value)))
+        elif name == "Add":
+            call_builtin(code, METHODS[list]["extend"], Arguments(node, [old, expressions.lazy(node.value)], {}))
+        else:
+            raise unsupported(node, "make a new list")
 
-        def lap(item: Value | None = None) -> None:
-            with self.within(scope), self.block() as continued:
+    def _repeat(self, node: ast.For | ast.While) -> None:
+        scopes, flow, expressions = self._scopes, self._flow, self._expressions
+        scope, stored = scopes.current, names_in(node, ast.Store)
+        changed = frozenset(map(scopes.key, stored)) | (scope.on_yield.changed if scope.on_yield else frozenset())
+
+        def iteration(item: Value | None = None) -> None:
+            with scopes.within(scope), flow.block() as continued:
                 if isinstance(node, ast.For):
-                    self.assign(node.target, item or Number(0))
+                    expressions.assign(node.target, item or Number(0))
                 else:
-                    self.require(node.test, ended)
+                    expressions.require(node.test, ended)
                 scope.loops.append((broken, continued))
-                self._run(node.body)
+                self.run(node.body)
                 scope.loops.pop()
 
-        with self.block() as broken:
-            with self.block() as ended:
+        def items(iterable: ast.expr) -> Value:
+            """A list is built first, unless the loop cannot change what it is made of."""
+            lists = [each for each in ast.walk(iterable) if isinstance(each, ast.ListComp)]
+            is_read = any(stored & (names_in(each, ast.Load) - names_in(each, ast.Store)) for each in lists)
+            is_read |= any(stored & names_in(each.generators[0].iter, ast.Load) for each in lists)
+            if not (is_read or (lists and self._code.lists.any_changes)):
+                return expressions.items(iterable)
+            value = expressions.lazy(iterable)
+            return self._code.iteration.whole(iterable, value) if isinstance(value, Stream) else value
+
+        with flow.block() as broken:
+            with flow.block() as ended:
                 if isinstance(node, ast.For):
-                    self.iterate(node.iter, Consumer(lap, changed))
+                    expressions.loop_over(node.iter, Consumer(iteration, changed), items)
                 else:
-                    self.loop(node, changed, lap)
-            self._run(node.orelse)
-
-
-def signature_of(function: types.FunctionType) -> inspect.Signature:
-    """The signature of the function's own code, whatever it says that it wraps."""
-    if function.__code__.co_flags & UNUSUAL:
-        raise NotCompilable(f"`{function.__code__.co_name}` takes * or **, or is async")
-    if hasattr(function, "__signature__"):
-        raise NotCompilable(f"`{function.__code__.co_name}` has been given another signature")
-    return signature(function)
+                    flow.loop(node, changed, iteration)
+            self.run(node.orelse)

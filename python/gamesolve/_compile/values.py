@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import enum
 import functools
 import sys
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from .._outcome import Outcome
@@ -33,11 +34,15 @@ Atom = int | Slot
 Kinds = frozenset[type]
 INT: Kinds = frozenset([int])
 BOOL: Kinds = frozenset([bool])
+LETTER: Kinds = frozenset([str])
+
+Key = tuple[int, str]
+"""A name, after the depth of its scope."""
 
 
 @dataclass(frozen=True)
 class Number:
-    """An integer, a truth or an outcome, with each type that it may have in CPython."""
+    """An integer, a truth, an outcome or a letter's code, with each type that it may have."""
 
     atom: Atom
     kinds: Kinds = INT
@@ -49,6 +54,10 @@ class Group:
 
     items: tuple[Value, ...]
     kind: type = tuple
+    record: Any = None
+    """The class of a named tuple."""
+    site: object = field(default=None, compare=False)
+    """Where a list was made, for as long as it is known to be that one."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,10 +65,66 @@ class Series:
     """A sequence whose items are worked out from their place."""
 
     count: Atom
+    """That of a range or an iterator may be negative, which means none."""
     item: Callable[[Atom], Value]
     kind: type
+    form: Callable[[], Value | None]
+    """Gives the form of its items; None if it can have none."""
     total: Callable[[Atom, Atom], Number | None] | None = None
     """Gives the sum from one place up to another without a loop, if it can."""
+    pieces: tuple[Series, ...] = ()
+    """What it is joined from, if it is."""
+    views: tuple[Buffer, ...] = ()
+    """The lists whose items it reads as they are at the time."""
+    ones: Atom | None = None
+    """How many of its letters are "1", if it is a number in binary."""
+    site: object = None
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A sequence that lies in the memory, and does not change."""
+
+    address: Atom
+    count: Atom
+    item: Value | None
+    """The form of its items."""
+    kind: type
+    site: object = field(default=None, compare=False)
+
+
+@dataclass(frozen=True, eq=False)
+class Buffer:
+    """A list that the rules change. Before its items lie its length, and whether it has a copy."""
+
+    address: int
+    count: int | None
+    """None if its length changes."""
+    item: Value | None
+    site: object
+    kind: type = list
+
+
+@dataclass(frozen=True)
+class Consumer:
+    """What is done with each item of an iterable."""
+
+    take: Callable[[Value], None]
+    changed: frozenset[Key] = frozenset()
+    """The names that it changes."""
+    takes_all: bool = False
+
+
+class OneShot:
+    """The kind of an iterator, which can be used only once."""
+
+
+@dataclass(frozen=True, eq=False)
+class Stream:
+    """An iterable that writes its loops around what is done with each item."""
+
+    run: Callable[[Consumer], None]
+    kind: type = OneShot
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,15 +134,46 @@ class Static:
     held: Any
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Static) and self.held is other.held
+        if not isinstance(other, Static):
+            return False
+        is_text = type(self.held) is type(other.held) is str
+        return self.held is other.held or (is_text and self.held == other.held)
+
+
+@dataclass(frozen=True, eq=False)
+class Closure:
+    """A function that the rules define."""
+
+    node: Any
+    scope: Any
+    defaults: dict[str, Value]
 
 
 @dataclass(frozen=True)
 class Opaque:
     """Something that only a move's name may use."""
 
-    is_text: bool = False
-    """Otherwise it is one of several objects, by the path that leads here."""
+    description: str = (
+        "a value whose kind depends on the branch that was taken; give it the same kind and "
+        "length in every branch"
+    )
+
+
+TEXT = Opaque("a formatted text, which can serve only as a move's name; join strings with +")
+
+
+@dataclass(frozen=True)
+class Root:
+    """A square root, of which only the whole part can be taken."""
+
+    square: Atom
+
+
+@dataclass(frozen=True)
+class Distinct:
+    """A set that the rules make. Its order is unknown, so it can only be counted or sorted."""
+
+    items: Value
 
 
 @dataclass(frozen=True)
@@ -95,7 +191,22 @@ class Choice:
     options: tuple[Maybe, ...]
 
 
-Value = Number | Group | Series | Static | Opaque | Maybe | Choice
+Value = (
+    Number
+    | Group
+    | Series
+    | Stored
+    | Buffer
+    | Stream
+    | Static
+    | Closure
+    | Opaque
+    | Root
+    | Distinct
+    | Maybe
+    | Choice
+)
+VARIES: Any = object()
 
 
 def is_array(held: object) -> bool:
@@ -127,7 +238,7 @@ def acts_as_tuple(kind: type) -> bool:
 def is_sequence(held: Any) -> bool:
     return (
         (isinstance(held, tuple) and acts_as_tuple(type(held)))
-        or type(held) in (list, range)
+        or type(held) in (list, range, str)
         or (is_array(held) and held.ndim > 0 and held.dtype != object)
     )
 
@@ -140,90 +251,78 @@ def is_number_kind(kind: type) -> bool:
     return numpy is not None and is_numpy and numpy.dtype(kind).kind in "iub"
 
 
+def is_word(value: Value) -> bool:
+    """Whether it is a constant that stands for itself: a string, None or a member of an enum."""
+    if not isinstance(value, Static):
+        return False
+    held = value.held
+    is_member = isinstance(held, enum.Enum) and type(held).__eq__ is object.__eq__
+    return held is None or type(held) is str or is_member
+
+
+def is_letter(value: Value) -> bool:
+    return isinstance(value, Number) and value.kinds == LETTER
+
+
 def lift(held: Any) -> Value:
+    if type(held) is int:
+        return Number(held)
     if isinstance(held, Outcome):
         return Number(held.value, frozenset([Outcome]))
-    return (
-        Number(int(held), frozenset([type(held)])) if is_number_kind(type(held)) else Static(held)
-    )
+    if type(held) is str and len(held) == 1:
+        return Number(ord(held), LETTER)
+    if is_number_kind(type(held)):
+        return Number(int(held), frozenset([type(held)]))
+    return Static(held)
+
+
+def constant_of(value: Value) -> Any:
+    """The object that it always is, or else `VARIES`."""
+    if isinstance(value, Static):
+        return value.held
+    if isinstance(value, Number) and isinstance(value.atom, int) and len(value.kinds) == 1:
+        (kind,) = value.kinds
+        if kind in (int, bool, str, Outcome):
+            return chr(value.atom) if kind is str else kind(value.atom)
+    if isinstance(value, Group) and value.kind is tuple:
+        items = tuple(map(constant_of, value.items))
+        return VARIES if any(item is VARIES for item in items) else items
+    return VARIES
 
 
 def apart(value: Value) -> Value:
     """A short captured tuple or list as a group, and anything else as it is."""
     held = value.held if isinstance(value, Static) else None
     if isinstance(held, tuple | list) and is_sequence(held) and len(held) <= MOST_APART:
-        return Group(tuple(map(lift, held)), tuple if isinstance(held, tuple) else list)
+        record = type(held) if hasattr(held, "_fields") else None
+        return Group(tuple(map(lift, held)), tuple if isinstance(held, tuple) else list, record)
     return value
 
 
-def shape_of(first: Value | None, second: Value | None) -> Value | None:
-    """The form that holds either value, with 0 for each atom. None stands for no value."""
-    if first is None or second is None or isinstance(first, Maybe) or isinstance(second, Maybe):
-        inner = [
-            each.value if isinstance(each, Maybe) else each for each in (first, second) if each
-        ]
-        shape = shape_of(inner[0], inner[-1]) if inner else None
-        return shape and Maybe(0, shape)
-    firsts, seconds = _options(first), _options(second)
-    if None in firsts or None in seconds:
-        return first if isinstance(first, Static) and first == second else _opaque(first, second)
-    if len(forms := {**firsts, **seconds}) > 1 or isinstance(first, Choice):
-        shapes = (shape_of(firsts.get(form), seconds.get(form)) for form in forms)
-        return Choice(tuple(shape for shape in shapes if isinstance(shape, Maybe)))
-    if isinstance(first, Number) and isinstance(second, Number):
-        return Number(0, first.kinds | second.kinds)
-    if isinstance(first, Static) and first == second:
-        return first
-    first, second = apart(first), apart(second)
-    assert isinstance(first, Group) and isinstance(second, Group)
-    items = map(shape_of, first.items, second.items)
-    return Group(tuple(item or Opaque() for item in items), first.kind)
-
-
-def _opaque(*values: Value) -> Opaque:
-    def is_text(value: Value) -> bool:
-        return getattr(value, "is_text", False) or isinstance(getattr(value, "held", None), str)
-
-    return Opaque(any(map(is_text, values)))
-
-
-def _options(value: Value) -> dict[object, Maybe]:
-    """What a value may be, by form. The form None is one that no exit can take along."""
+def kind_of(value: Value) -> type:
+    """Its type, with `tuple` for what acts as one, and `object` where it is not known."""
+    if isinstance(value, Static):
+        is_tuple = isinstance(value.held, tuple) and is_sequence(value.held)
+        return tuple if is_tuple else type(value.held)
+    if isinstance(value, Number):
+        return str if is_letter(value) else int
     if isinstance(value, Choice):
-        return {form: each for each in value.options for form in _options(each.value)}
-    whole = apart(value)
-    if isinstance(whole, Group):
-        return {(whole.kind, len(whole.items)): Maybe(1, value)}
-    if isinstance(whole, Static) and is_sequence(whole.held):
-        return {id(whole.held): Maybe(1, value)}
-    return {Number if isinstance(whole, Number) else None: Maybe(1, value)}
+        kinds = {kind_of(option.value) for option in value.options}
+        return kinds.pop() if len(kinds) == 1 else object
+    return getattr(value, "kind", object)
 
 
-def atoms_of(shape: Value | None, value: Value | None) -> list[Atom]:
-    """The atoms of a value that has this shape."""
-    if isinstance(shape, Maybe):
-        if isinstance(value, Maybe):
-            return [value.is_bound, *atoms_of(shape.value, value.value)]
-        return [int(value is not None), *atoms_of(shape.value, value)]
-    if isinstance(shape, Choice):
-        own = _options(value) if value else {}
-        return [a for form, each in _options(shape).items() for a in atoms_of(each, own.get(form))]
-    if isinstance(shape, Group):
-        group = value and apart(value)
-        items = group.items if isinstance(group, Group) else [None] * len(shape.items)
-        return [atom for pair in zip(shape.items, items, strict=True) for atom in atoms_of(*pair)]
-    if isinstance(shape, Number):
-        return [value.atom if isinstance(value, Number) else 0]
-    return []
-
-
-def with_atoms(shape: Value, atoms: Iterator[Atom]) -> Value:
-    """The value of this shape that has these atoms."""
-    if isinstance(shape, Maybe):
-        return Maybe(next(atoms), with_atoms(shape.value, atoms))
-    if isinstance(shape, Choice):
-        options = [Maybe(next(atoms), with_atoms(each.value, atoms)) for each in shape.options]
-        return Choice(tuple(options))
-    if isinstance(shape, Group):
-        return Group(tuple([with_atoms(item, atoms) for item in shape.items]), shape.kind)
-    return Number(next(atoms), shape.kinds) if isinstance(shape, Number) else shape
+def described(value: Value) -> str:
+    if isinstance(value, Opaque):
+        return value.description
+    if isinstance(value, Choice):
+        return Opaque().description
+    if isinstance(value, Root) or kind_of(value) is float:
+        return "a float; use // and math.isqrt, or scale up"
+    if isinstance(value, Distinct):
+        return "a set; use a sorted tuple, or the bits of an integer"
+    if isinstance(value, Closure):
+        return "a function"
+    if kind_of(value) is OneShot:
+        return "an iterator; put list(...) around it"
+    return f"a value of type {kind_of(value).__name__}"

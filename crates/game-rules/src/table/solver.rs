@@ -42,6 +42,8 @@ pub struct Table {
     has_searched: bool,
 }
 
+type VisitCell<'a> = &'a mut dyn FnMut(&[i64], i64) -> ControlFlow<()>;
+
 /// Why a position has no value, if the rules are not at fault.
 enum Cause<P> {
     Outside(P),
@@ -61,6 +63,29 @@ impl Table {
         Candidate::new("tabulate", abilities, move |_, _| {
             Ok(Box::new(Self { has_grid, ..Self::new() }))
         })
+    }
+
+    /// Passes the coordinates and the value of each cell of the game's grid that has one to `visit`.
+    #[doc(hidden)]
+    pub fn for_each_cell<G: Tabular>(&mut self, game: &G, visit: VisitCell<'_>, meter: &mut Meter) -> Result<(), Error> {
+        let Some(grid) = game.grid() else { return Ok(()) };
+        let most = if game.program().is_some() { MOST_CELLS } else { MOST_UNCOMPILED_CELLS };
+        if grid.cells() > most {
+            return Err(Error::too_many("cells in the grid", most as u64));
+        }
+        let is_whole = |Values { task, .. }: &Values| task.region == *grid && task.is_exact && task.most_iterations == u64::MAX;
+        if !self.values.as_ref().is_some_and(is_whole) {
+            self.start_afresh(game, grid.clone(), true, u64::MAX);
+        }
+        let fallback = &|position: &[i64], visit: Visit<'_>| edges(game, position, visit);
+        let mut by_places = |cell: &[i64], value| visit(&grid.coordinates(cell)[..game.axes()], value);
+        match self.values.as_mut().map(|values| values.for_each(fallback, meter, &mut by_places)) {
+            Some(Err(Error::NotApplicable { .. })) => {
+                (self.has_searched, self.values) = (true, None);
+                search_each_cell(game, grid, meter.limits(), visit)
+            }
+            listed => listed.unwrap_or(Ok(())),
+        }
     }
 
     fn has(&self, coordinates: &Cell) -> bool {
@@ -328,36 +353,14 @@ impl<G: Tabular> Solver<G> for Table {
         visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let Some(grid) = game.grid() else {
+        if game.grid().is_none() {
             return Planner::new(game).limits(meter.limits()).solve()?.for_each_position(visit);
-        };
-        let most = if game.program().is_some() { MOST_CELLS } else { MOST_UNCOMPILED_CELLS };
-        if grid.cells() > most {
-            return Err(Error::too_many("cells in the grid", most as u64));
         }
-        let is_whole = |Values { task, .. }: &Values| {
-            task.region == *grid && task.is_exact && task.most_iterations == u64::MAX
+        let mut by_cell = |cell: &[i64], value| match game.position(cell).zip(G::Value::from_number(value)) {
+            Some((position, value)) => visit(PositionValue::new(&position, value, None)),
+            None => ControlFlow::Continue(()),
         };
-        if !self.values.as_ref().is_some_and(is_whole) {
-            self.start_afresh(game, grid.clone(), true, u64::MAX);
-        }
-        let fallback = &|position: &[i64], visit: Visit<'_>| edges(game, position, visit);
-        let mut by_cell = |cell: &[i64], value| {
-            let Some(entry) = game
-                .position(&grid.coordinates(cell)[..game.axes()])
-                .zip(G::Value::from_number(value))
-            else {
-                return ControlFlow::Continue(());
-            };
-            visit(PositionValue::new(&entry.0, entry.1, None))
-        };
-        match self.values.as_mut().map(|values| values.for_each(fallback, meter, &mut by_cell)) {
-            Some(Err(Error::NotApplicable { .. })) => {
-                (self.has_searched, self.values) = (true, None);
-                search_each_cell(game, grid, meter.limits(), visit)
-            }
-            listed => listed.unwrap_or(Ok(())),
-        }
+        self.for_each_cell(game, &mut by_cell, meter)
     }
 }
 
@@ -366,7 +369,7 @@ fn search_each_cell<G: Tabular>(
     game: &G,
     grid: &Region,
     limits: &Limits,
-    visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
+    visit: VisitCell<'_>,
 ) -> Result<(), Error> {
     let mut solution = Planner::new(game).limits(limits).solve()?;
     // Of equal positions the first counts, and play has them in the types that the rules give them.
@@ -380,11 +383,10 @@ fn search_each_cell<G: Tabular>(
             index /= len;
             place
         });
-        let Some(position) = game.position(&grid.coordinates(&cell)[..game.axes()]) else {
-            continue;
-        };
-        match solution.value_of(&position) {
-            Ok(value) if visit(PositionValue::new(&position, value, None)).is_break() => break,
+        let coordinates = &grid.coordinates(&cell)[..game.axes()];
+        let Some(position) = game.position(coordinates) else { continue };
+        match solution.value_of(&position).map(|value| value.margin().unwrap_or(value.outcome() as i64)) {
+            Ok(value) if visit(coordinates, value).is_break() => break,
             Err(error) if !error.is_of_rules() => return Err(error),
             _ => game_core::check_limits()?,
         }

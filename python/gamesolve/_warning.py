@@ -1,0 +1,40 @@
+"""Says, during a long run, what keeps the rules from being compiled."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from ._games import Builtin
+from ._prepare import Source
+
+# An uncompiled run that lasts this many seconds says why it is not compiled.
+LONG_RUN = 2.0
+
+_warned: dict[Any, Any] = {}
+
+
+def start_warning(source: Source | Builtin) -> threading.Timer | None:
+    """Unless the timer is cancelled, it soon says what keeps the rules from being compiled."""
+    if isinstance(source, Builtin) or source.refusal is None:
+        return None
+    refusal = source.refusal
+    place = refusal.file or "gamesolve", refusal.line
+    arguments = f"{refusal}; so they run far slower", RuntimeWarning, *place
+    timer = threading.Timer(LONG_RUN, warnings.warn_explicit, arguments, {"registry": _warned})
+    timer.daemon = True
+    timer.start()
+    return timer
+
+
+@contextlib.contextmanager
+def warning_if_long(source: Source | Builtin) -> Iterator[None]:
+    timer = start_warning(source)
+    try:
+        yield
+    finally:
+        if timer:
+            timer.cancel()

@@ -1,0 +1,255 @@
+//! A `Game` or a `ScoredGame` as a Rust game: by its compiled rules where they can, and else by CPython.
+
+use std::hash::BuildHasher;
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, OnceLock};
+
+use game_core::{Error, Game, Step, Value, raise};
+use game_rules::{Cell, Edge, Program, Region, Tabular};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::choice::{Choice, Name};
+use crate::compiled::Compiled;
+use crate::errors::{helper, or_raise};
+use crate::key::Key;
+use crate::rules::Rules;
+use crate::watchdog::Watchdog;
+
+/// A search comes back to a position's moves after each one that it had to solve, and in CPython
+/// listing them is nearly all of the cost. So this many recent lists are kept, if they are short.
+const RECENT_LISTS: usize = 1024;
+const LONGEST_KEPT: usize = 64;
+/// The first so many positions with objects of the user's own are watched while `moves` runs.
+const POSITIONS_OBSERVED: u32 = 8;
+
+type Recent<V> = Mutex<Option<(Key, Arc<[Choice<V>]>)>>;
+type Visit<'a, V> = &'a mut dyn FnMut(Choice<V>) -> ControlFlow<()>;
+
+pub(crate) struct PythonGame<V> {
+    pub(crate) rules: Arc<Rules>,
+    start: Key,
+    recent: OnceLock<Box<[Recent<V>]>>,
+    /// CPython may list this many more moves.
+    moves_left: AtomicU64,
+    watchdog: Watchdog,
+    observed: AtomicU32,
+    is_canonical_verified: AtomicBool,
+    uses_canonical: bool,
+}
+
+impl<V: Value> PythonGame<V> {
+    pub(crate) fn new(py: Python<'_>, rules: &Arc<Rules>) -> PyResult<Self> {
+        rules.watch.get().verify(py);
+        Ok(Self {
+            start: rules.key(rules.start.bind(py))?,
+            recent: OnceLock::new(),
+            moves_left: AtomicU64::new(u64::MAX),
+            watchdog: Watchdog::default(),
+            observed: AtomicU32::new(0),
+            is_canonical_verified: AtomicBool::new(false),
+            uses_canonical: rules.canonical.is_some(),
+            rules: Arc::clone(rules),
+        })
+    }
+
+    /// The same game with no twins joined, if any are.
+    pub(crate) fn without_canonical(self) -> Option<Self> {
+        self.uses_canonical.then_some(Self { uses_canonical: false, ..self })
+    }
+
+    /// The same game, which raises [`Error::TooMany`] once CPython has listed this many moves.
+    pub(crate) fn with_most_moves(self, most: u64) -> Self {
+        Self { moves_left: most.into(), ..self }
+    }
+
+    /// Visits the moves as compiled rules list them. At a fault, or at a move that CPython would
+    /// refuse, it fails with the number visited.
+    #[inline]
+    fn compiled_moves(
+        &self,
+        compiled: &Compiled,
+        key: &Key,
+        visit: &mut impl FnMut(Choice<V>) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, u64> {
+        let (keys, bounds, mut visited, mut is_refused) = (&compiled.keys, self.rules.bounds(), 0, false);
+        let take = |edge: Edge<'_>| {
+            let next = keys.after(edge).filter(|_| bounds.is_none_or(|region| region.contains(edge.to)));
+            let Some((next, gain)) = next.zip(V::from_number(edge.gain)) else {
+                is_refused = true;
+                return ControlFlow::Break(());
+            };
+            visited += 1;
+            visit(Choice { step: Step::new(next, gain, edge.again), name: Name::Of(key.clone(), visited - 1) })
+        };
+        let listed = keys.with_numbers(key, |position| compiled.program.moves(position, u64::MAX, take));
+        listed.and_then(Result::ok).filter(|_| !is_refused).ok_or(visited)
+    }
+
+    /// The moves as CPython lists them, but for the first `skipped`. Short lists are kept for a while.
+    #[inline(never)]
+    fn cpython_moves(&self, key: &Key, mut skipped: u64, visit: Visit<'_, V>) -> ControlFlow<()> {
+        let mut visit = |choice| {
+            let is_skipped = skipped > 0;
+            skipped -= u64::from(is_skipped);
+            if is_skipped { ControlFlow::Continue(()) } else { visit(choice) }
+        };
+        let count = self.moves_left.load(Relaxed).min(RECENT_LISTS as u64 * 32) / 32;
+        let recent = self.recent.get_or_init(|| (0..count.max(1)).map(|_| Mutex::default()).collect());
+        let slot = &recent[foldhash::fast::FixedState::default().hash_one(key) as usize % recent.len()];
+        // Comparing and dropping can run Python code, so neither happens under the lock.
+        let kept = slot.lock().ok().and_then(|kept| kept.clone());
+        if let Some((_, choices)) = kept.filter(|(kept, _)| kept == key) {
+            return choices.iter().cloned().try_for_each(visit);
+        }
+        self.rules.with_position(key, |position| {
+            let mut listed = self.list(key, position)?;
+            let first = listed.by_ref().take(LONGEST_KEPT).collect::<PyResult<Arc<[_]>>>()?;
+            if first.len() < LONGEST_KEPT {
+                drop(slot.lock().map(|mut kept| kept.replace((key.clone(), Arc::clone(&first)))));
+                return Ok(first.iter().cloned().try_for_each(visit));
+            }
+            // The search goes on while `moves` waits, and may never let it finish.
+            require_same_hash(key, position.py())?;
+            visit_each(first.iter().cloned().map(Ok).chain(listed), &mut visit)
+        })
+    }
+
+    fn list<'a>(&'a self, key: &'a Key, position: &'a Bound<'_, PyAny>) -> PyResult<impl Iterator<Item = PyResult<Choice<V>>>> {
+        let (py, rules) = (position.py(), &*self.rules);
+        rules.watch.get().verify(py);
+        if let Some(compiled) = &rules.compiled {
+            compiled.get().redone.fetch_add(1, Relaxed);
+        }
+        // A `moves` that changes its position is refused, on the first positions that it could change.
+        if self.observed.load(Relaxed) < POSITIONS_OBSERVED && key.may_change(py) {
+            self.observed.fetch_add(1, Relaxed);
+            rules.require_unchanged.call1(py, (position,))?;
+        }
+        Ok(rules.listing.call(position)?.map(move |mv| {
+            let left = self.moves_left.load(Relaxed).checked_sub(1);
+            self.moves_left.store(left.unwrap_or_else(|| raise(Error::too_many("moves", 0))), Relaxed);
+            let mv = mv?;
+            let mv = mv.get();
+            if mv.to.is(position) {
+                require_same_hash(key, py)?;
+            }
+            let next = rules.key(mv.to.bind(py))?;
+            Ok(Choice { step: mv.step()?.map(|()| next), name: Name::Given(mv.name.clone_ref(py).into()) })
+        }))
+    }
+
+    #[inline(never)]
+    fn cpython_twin(&self, key: &Key, canonical: &Py<PyAny>) -> Key {
+        self.rules.with_position(key, |position| {
+            self.rules.watch.get().verify(position.py());
+            let twin = canonical.bind(position.py()).call1((position,))?;
+            if twin.is_none() && !position.is_none() {
+                return Err(PyTypeError::new_err(format!(
+                    "`canonical` returned None for the position {position:?}; it must return a position"
+                )));
+            }
+            self.rules.keys.key(self.rules.listing.require_shape(&twin)?)
+        })
+    }
+}
+
+fn visit_each<V>(choices: impl Iterator<Item = PyResult<Choice<V>>>, visit: Visit<'_, V>) -> PyResult<ControlFlow<()>> {
+    for choice in choices {
+        if visit(choice?).is_break() {
+            return Ok(ControlFlow::Break(()));
+        }
+    }
+    Ok(ControlFlow::Continue(()))
+}
+
+fn require_same_hash(key: &Key, py: Python<'_>) -> PyResult<()> {
+    if key.has_changed(py)? {
+        return Err(PyValueError::new_err(helper(py, "CHANGED_POSITION")?.unbind()));
+    }
+    Ok(())
+}
+
+impl<V: Value> Game for PythonGame<V> {
+    type Position = Key;
+    type Move = Choice<V>;
+    type Value = V;
+
+    fn start(&self) -> Key {
+        self.start.clone()
+    }
+
+    #[inline]
+    fn moves(&self, key: &Key, mut visit: impl FnMut(Choice<V>) -> ControlFlow<()>) -> ControlFlow<()> {
+        let listed = self.rules.compiled.as_ref().map_or(Err(0), |compiled| self.compiled_moves(compiled.get(), key, &mut visit));
+        listed.unwrap_or_else(|visited| self.cpython_moves(key, visited, &mut visit))
+    }
+
+    #[inline]
+    fn play(&self, _: &Key, choice: &Choice<V>) -> Step<Key, V> {
+        choice.step.clone()
+    }
+
+    #[inline]
+    fn end(&self, key: &Key) -> V {
+        V::from_number(self.rules.end(key)).unwrap_or_else(|| raise(Error::overflow(&format_args!("{}", self.debug_position(key)))))
+    }
+
+    #[inline]
+    fn canonical(&self, key: Key) -> Key {
+        let Some(canonical) = self.rules.canonical.as_ref().filter(|_| self.uses_canonical) else { return key };
+        if !self.is_canonical_verified.load(Relaxed) {
+            Python::attach(|py| or_raise(self.rules.verify_canonical.call0(py)));
+            self.is_canonical_verified.store(true, Relaxed);
+        }
+        let compiled = self.rules.compiled.as_ref().map(Py::get);
+        let twin = compiled.and_then(|own| own.keys.with_numbers(&key, |position| own.twin_of(position, u64::MAX))?);
+        twin.unwrap_or_else(|| self.cpython_twin(&key, canonical))
+    }
+
+    #[inline]
+    fn allocated_bytes(&self, key: &Key) -> usize {
+        key.allocated_bytes()
+    }
+
+    fn debug_position(&self, key: &Key) -> String {
+        self.rules.with_position(key, |position| Ok(position.repr()?.to_string()))
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        vec![self.rules.compiled.as_ref().map_or_else(|| self.rules.remark.clone(), |compiled| compiled.get().remark())]
+    }
+}
+
+impl<V: Value> Tabular for PythonGame<V> {
+    fn axes(&self) -> usize {
+        self.rules.keys.coordinates
+    }
+
+    fn program(&self) -> Option<&Program> {
+        self.rules.compiled.as_ref().map(|compiled| &*compiled.get().program)
+    }
+
+    fn grid(&self) -> Option<&Region> {
+        self.rules.grid.as_ref().map(|grid| &grid.region)
+    }
+
+    fn coordinates(&self, key: &Key) -> Option<Cell> {
+        self.rules.keys.with_numbers(key, |position| {
+            std::array::from_fn(|axis| position.coordinates.get(axis).map_or(0, |&number| number))
+        })
+    }
+
+    fn position(&self, coordinates: &[i64]) -> Option<Key> {
+        self.rules.keys.after(Edge::new(coordinates, 0, false))
+    }
+
+    fn fallback_moves(&self, key: &Key, visit: Visit<'_, V>) -> ControlFlow<()> {
+        self.watchdog.call(|| self.rules.with_position(key, |position| visit_each(self.list(key, position)?, visit)))
+    }
+
+    fn guard_uncompiled(&self, fill: &mut dyn FnMut()) {
+        self.watchdog.watch(fill)
+    }
+}

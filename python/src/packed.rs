@@ -1,0 +1,97 @@
+//! A list of integers in few bits. Equal lists of one game are packed alike.
+
+use smallvec::SmallVec;
+use triomphe::ThinArc;
+
+pub(crate) type Numbers = SmallVec<[i64; 8]>;
+
+/// The bits that a key has room for within itself.
+pub(crate) const SHORT_BITS: usize = 112;
+
+/// How many bits each number has, and whether its lowest is its sign.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Width(u8);
+
+const SIGNED: u8 = 1 << 7;
+
+#[inline]
+fn zigzag(number: i64) -> u64 {
+    (number << 1 ^ number >> 63) as u64
+}
+
+impl Width {
+    /// The most that `count` numbers of either sign can have in a short list.
+    pub(crate) fn sharing(count: usize) -> Self {
+        Self(SIGNED | (SHORT_BITS / count.max(1)).clamp(1, 64) as u8)
+    }
+
+    /// The least that holds these.
+    #[inline]
+    pub(crate) fn least(numbers: &[i64]) -> Self {
+        let bits = |all: u64| (u64::BITS - all.leading_zeros()).max(1) as u8;
+        match numbers.iter().fold(0, |all, &number| all | number) {
+            all @ 0.. => Self(bits(all as u64)),
+            _ => Self(SIGNED | bits(numbers.iter().fold(0, |all, &number| all | zigzag(number)))),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn bits(self) -> usize {
+        (self.0 & !SIGNED).into()
+    }
+
+    #[inline]
+    fn code(self, number: i64) -> u64 {
+        if self.0 & SIGNED == 0 { number as u64 } else { zigzag(number) }
+    }
+
+    /// The number in the lowest of these bits.
+    #[inline]
+    fn number(self, bits: u64) -> i64 {
+        let code = bits & u64::MAX >> (64 - self.bits());
+        if self.0 & SIGNED == 0 { code as i64 } else { (code >> 1) as i64 ^ -((code & 1) as i64) }
+    }
+
+    /// All the numbers as one, the first lowest, if they fit.
+    #[inline]
+    pub(crate) fn pack_short(self, numbers: &[i64]) -> Option<u128> {
+        let (mut packed, mut all) = (0, 0);
+        for &number in numbers.iter().rev() {
+            all |= self.code(number);
+            packed = packed << self.bits() | u128::from(self.code(number));
+        }
+        (self.bits() * numbers.len() <= SHORT_BITS && u128::from(all) >> self.bits() == 0).then_some(packed)
+    }
+
+    #[inline]
+    pub(crate) fn unpack_short(self, mut packed: u128) -> impl Iterator<Item = i64> {
+        std::iter::repeat_with(move || {
+            let number = self.number(packed as u64);
+            packed >>= self.bits();
+            number
+        })
+    }
+}
+
+/// A list that is too long or too wide to be short.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Long(ThinArc<Width, u64>);
+
+impl Long {
+    pub(crate) fn new(numbers: &[i64]) -> Self {
+        let width = Width::least(numbers);
+        let pack = |chunk: &[i64]| chunk.iter().rfold(0_u64, |word, &number| word.unbounded_shl(width.bits() as u32) | width.code(number));
+        Self(ThinArc::from_header_and_iter(width, numbers.chunks(64 / width.bits()).map(pack)))
+    }
+
+    /// Zeros may follow the last.
+    pub(crate) fn numbers(&self) -> impl Iterator<Item = i64> {
+        let width = self.0.header.header;
+        let places = 0..64 / width.bits();
+        self.0.slice.iter().flat_map(move |&word| places.clone().map(move |place| width.number(word >> (place * width.bits()))))
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        40 + 8 * self.0.slice.len()
+    }
+}
