@@ -26,7 +26,15 @@ Bounds = range | tuple[int, int] | int
 SECONDS_A_SOLVER = 10.0
 
 
-def grundy(game: Heaps | Builtin, up_to: int, *, compile: bool | None = None, time_limit: float | None = None, memory_limit: int | str | None = None, threads: int | None = None) -> NDArray[np.int64]:
+def grundy(
+    game: Heaps | Builtin,
+    up_to: int,
+    *,
+    compile: bool | None = None,
+    time_limit: float | None = None,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+) -> NDArray[np.int64]:
     """The Grundy values of single heaps from 0 to `up_to`, both included. The keywords are those of `solve`.
 
     >>> from gamesolve import builtin

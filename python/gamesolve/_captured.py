@@ -86,7 +86,12 @@ def _cell_contents(cell: types.CellType) -> object:
 class Captured:
     """All that can be reached from some functions by the names that their code uses."""
 
-    def __init__(self, functions: Iterable[Any], copied: Mapping[int, Callable[[], bool]], most_items: int | None = None) -> None:
+    def __init__(
+        self,
+        functions: Iterable[Any],
+        copied: Mapping[int, Callable[[], bool]],
+        most_items: int | None = None,
+    ) -> None:
         """`copied` compares an object, by its id, with the copy that compiled rules have of it."""
         self.has_iterator = False
         self._items_left = math.inf if most_items is None else most_items

@@ -30,7 +30,9 @@ class Explanation(str):
 def explanation(record: Record, source: Source | Builtin) -> Explanation:
     made = Explanation(record[0])
     _, made.solver, made.solvers, made.positions = record
-    compiled, refusal = (None, None) if isinstance(source, Builtin) else (source.rules.compiled, source.refusal)
+    compiled, refusal = (
+        (None, None) if isinstance(source, Builtin) else (source.rules.compiled, source.refusal)
+    )
     made.compiled, made.redone = compiled is not None, compiled.redone if compiled else 0
     made.obstacle = None if refusal is None else str(refusal)
     return made

@@ -29,7 +29,9 @@ class Grid:
 
     def require_inside(self, position: Any) -> None:
         items = self._items(position)
-        is_shaped = isinstance(position, tuple) == self._is_tuple and len(items) == len(self._ranges)
+        is_shaped = isinstance(position, tuple) == self._is_tuple and len(items) == len(
+            self._ranges
+        )
         if not is_shaped or not all(hasattr(item, "__index__") for item in items):
             count = len(self._ranges)
             shape = f"a tuple of length {count}, of integers" if self._is_tuple else "an integer"

@@ -71,7 +71,9 @@ class Attempt(NamedTuple):
 
 
 FORBIDDEN = Attempt(None, "The rules ran in CPython, as `compile=False` asks.")
-NOT_WORTH_IT = Attempt(None, "The rules ran in CPython: the game was solved before compiling would pay.")
+NOT_WORTH_IT = Attempt(
+    None, "The rules ran in CPython: the game was solved before compiling would pay."
+)
 
 
 def _attempt(
@@ -95,7 +97,9 @@ def _attempt(
     except NotCompilable as refusal:
         if compile:
             raise refusal.with_traceback(None) from None
-        return Attempt(None, f"The rules ran in CPython, since {refusal}.", refusal.with_traceback(None))
+        return Attempt(
+            None, f"The rules ran in CPython, since {refusal}.", refusal.with_traceback(None)
+        )
 
 
 def _watch(
@@ -165,12 +169,16 @@ class Rules:
             self._end = lambda position: as_number(end(position), self._has_points, "the `end`")
         else:
             self._end = as_number(self._given_end, self._has_points, "the `end`")
-        self._canonical = None if game.canonical is None else self._whole(game.canonical, "canonical")
+        self._canonical = (
+            None if game.canonical is None else self._whole(game.canonical, "canonical")
+        )
         ranges = ranges_of(game)
         self._grid = Grid(game.grid, ranges, game.start) if ranges else None
 
     def _spread_of(self, function: Any, name: str) -> int | None:
-        return Parameters(function, name).spread(self._game.start, self._moves if self._spread else None)
+        return Parameters(function, name).spread(
+            self._game.start, self._moves if self._spread else None
+        )
 
     def _whole(self, function: Any, name: str) -> Callable[[Any], Any]:
         return taking_whole(function, self._spread_of(function, name))
@@ -191,7 +199,9 @@ class Rules:
         def edges(position: Any) -> Iterator[Edge]:
             return ((move.to, move.gain, move.again) for move in self._listing(position))
 
-        reference = Reference(edges, self._end_of, self._canonical, self._grid.cells if self._grid else None)
+        reference = Reference(
+            edges, self._end_of, self._canonical, self._grid.cells if self._grid else None
+        )
         return first_difference(program.compiled, program.names, reference, [self._game.start])
 
     def source(self, compile: bool | None) -> Source:
@@ -202,12 +212,21 @@ class Rules:
         return self._source(NOT_WORTH_IT if compile is None else FORBIDDEN, most_items)
 
     def _source(self, attempt: Attempt, most_items: int | None) -> Source:
-        game, listing, canonical, (program, remark, refusal) = self._game, self._listing, self._canonical, attempt
+        game, listing, canonical, (program, remark, refusal) = (
+            self._game,
+            self._listing,
+            self._canonical,
+            attempt,
+        )
         show = self._whole(game.show, "show") if game.show else _text_of
         functions = [self._moves.function, self._given_end, game.canonical]
         rules = Prepared(
             game.start,
-            program.shape if program else self._grid.shape() if self._grid else plain_shape(game.start),
+            program.shape
+            if program
+            else self._grid.shape()
+            if self._grid
+            else plain_shape(game.start),
             Listing(self._moves.function, self._spread),
             self._end,
             canonical,
@@ -216,7 +235,9 @@ class Rules:
             program.compiled if program else None,
             remark,
             _watch(functions, program, lambda: listing(game.start), most_items),
-            functools.cache(Symmetry(game.start, listing, self._end_of, canonical, self._has_points).verify)
+            functools.cache(
+                Symmetry(game.start, listing, self._end_of, canonical, self._has_points).verify
+            )
             if canonical
             else tuple,
             functools.partial(require_unchanged, listing),

@@ -25,7 +25,10 @@ class Limits(NamedTuple):
 
 
 def limits_of(
-    time_limit: float | None, memory_limit: int | str | None, threads: int | None, table: str | os.PathLike[str] | None
+    time_limit: float | None,
+    memory_limit: int | str | None,
+    threads: int | None,
+    table: str | os.PathLike[str] | None,
 ) -> Limits:
     if time_limit is not None and not time_limit >= 0:
         raise ValueError(f"time_limit is a number of seconds, such as 30, not {time_limit!r}")

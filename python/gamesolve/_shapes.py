@@ -20,7 +20,9 @@ def number_shape(kinds: list[type], has_grid: bool, is_compiled: bool) -> Shape:
     others = [int, bool] * is_compiled
     if numpy and kinds[0] is int:
         # A NumPy integer of 64 bits holds every coordinate, so it serves as an `int` does.
-        others += [numpy.dtype(code).type for code in (numpy.typecodes["AllInteger"] if has_grid else "lq")]
+        others += [
+            numpy.dtype(code).type for code in (numpy.typecodes["AllInteger"] if has_grid else "lq")
+        ]
     return "number", [*kinds, *others]
 
 

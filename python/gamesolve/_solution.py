@@ -20,8 +20,9 @@ from ._warning import warning_if_long
 if TYPE_CHECKING:
     import numpy as np
 
-# CPython lists this many moves in about the time that compiling takes.
-MOVES_BEFORE_COMPILING = 2_000
+# CPython lists the first of these many moves in about the time that compiling takes. A game with
+# points gets fewer, since its search never ends early.
+MOVES_BEFORE_COMPILING = {False: 6_000, True: 1_000}
 # Rules that read more than this are taken to be of no tiny game.
 MOST_ITEMS_OF_TINY = 2_000
 
@@ -76,13 +77,26 @@ class Solution:
     def _solve_quickly(self, compile: bool | None) -> tuple[int, int | None, Record] | None:
         """Gives a tiny game a try on this thread, where no limit could stop its rules."""
         game, limits = self._game, self._limits
-        if not isinstance(game, Game | ScoredGame) or game.grid is not None or limits.seconds is not None or limits.memory:
+        if (
+            not isinstance(game, Game | ScoredGame)
+            or game.grid is not None
+            or limits.seconds is not None
+            or limits.memory
+        ):
             return None
         with contextlib.suppress(TooMuchData):
-            self._source, self._has_points = Rules(game).tiny_source(compile, MOST_ITEMS_OF_TINY), isinstance(game, ScoredGame)
-            if solved := solve_quickly(self._source, MOVES_BEFORE_COMPILING, threading.get_ident()):
+            self._source, self._has_points = (
+                Rules(game).tiny_source(compile, MOST_ITEMS_OF_TINY),
+                isinstance(game, ScoredGame),
+            )
+            if solved := solve_quickly(
+                self._source, MOVES_BEFORE_COMPILING[self._has_points], threading.get_ident()
+            ):
                 # A search that stops at the first win may have seen little of the game.
-                self._may_compile_later, self._quick_record = compile is None and not self._has_points, solved[2]
+                self._may_compile_later, self._quick_record = (
+                    compile is None and not self._has_points,
+                    solved[2],
+                )
             return solved
         return None
 
@@ -128,7 +142,9 @@ class Solution:
             listed = self._new_session().positions(True)
         else:
             listed = self._session().positions(False)
-        return listed if self._has_points else [(position, Outcome(own)) for position, own in listed]
+        return (
+            listed if self._has_points else [(position, Outcome(own)) for position, own in listed]
+        )
 
     def array(self) -> np.ma.MaskedArray[Any, np.dtype[np.int64]]:
         """The values of a game with a grid, indexed by each coordinate's place in its range.

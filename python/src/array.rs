@@ -24,7 +24,11 @@ pub(crate) struct Memory {
 }
 
 impl Memory {
-    fn new<T: Send + Sync + 'static>(mut items: Vec<T>, kind: &'static str, shape: Vec<usize>) -> Self {
+    fn new<T: Send + Sync + 'static>(
+        mut items: Vec<T>,
+        kind: &'static str,
+        shape: Vec<usize>,
+    ) -> Self {
         Self { address: items.as_mut_ptr() as usize, shape, kind, _owner: Box::new(items) }
     }
 }
@@ -50,7 +54,8 @@ pub(crate) struct Array {
 
 impl Array {
     fn new(axes: Vec<Axis>, meter: &mut Meter) -> Result<Self, Error> {
-        let cells = axes.iter().fold(1_usize, |cells, axis| cells.saturating_mul(axis.len as usize));
+        let cells =
+            axes.iter().fold(1_usize, |cells, axis| cells.saturating_mul(axis.len as usize));
         meter.require((cells as u64).saturating_mul(9))?;
         Ok(Self { axes, values: meter.filled(cells, 0)?, is_masked: meter.filled(cells, true)? })
     }
@@ -58,7 +63,9 @@ impl Array {
     #[inline]
     fn set(&mut self, coordinates: &[i64], value: i64) -> ControlFlow<()> {
         let mut places = self.axes.iter().zip(coordinates);
-        if let Some(index) = places.try_fold(0, |index, (axis, &number)| Some(index * axis.len + axis.place(number)?)) {
+        if let Some(index) = places
+            .try_fold(0, |index, (axis, &number)| Some(index * axis.len + axis.place(number)?))
+        {
             (self.values[index as usize], self.is_masked[index as usize]) = (value, false);
         }
         ControlFlow::Continue(())
@@ -75,7 +82,10 @@ impl Array {
     }
 
     /// That of a built-in game whose solver lists a grid.
-    pub(crate) fn of_list(instance: &mut Instance, limits: &Limits) -> Result<Self, game_catalog::Error> {
+    pub(crate) fn of_list(
+        instance: &mut Instance,
+        limits: &Limits,
+    ) -> Result<Self, game_catalog::Error> {
         let cell = |listed: &game_catalog::Listed<'_>| -> Vec<_> {
             listed.coordinates().into_iter().flatten().map(|number| number as i64).collect()
         };
@@ -83,7 +93,9 @@ impl Array {
         instance.for_each_position(|listed| {
             let cell = cell(listed);
             axes.resize(cell.len(), Axis { first: 0, step: 1, len: 0 });
-            axes.iter_mut().zip(cell).for_each(|(axis, number)| axis.len = axis.len.max(number + 1));
+            axes.iter_mut()
+                .zip(cell)
+                .for_each(|(axis, number)| axis.len = axis.len.max(number + 1));
             ControlFlow::Continue(())
         })?;
         let mut array = Self::new(axes, &mut Meter::new(limits))?;
@@ -95,6 +107,9 @@ impl Array {
     pub(crate) fn into_memory(self) -> (Memory, Memory) {
         let shape: Vec<_> = self.axes.iter().map(|axis| axis.len as usize).collect();
         let integer = if cfg!(target_endian = "little") { "<i8" } else { ">i8" };
-        (Memory::new(self.values.into_vec(), integer, shape.clone()), Memory::new(self.is_masked.into_vec(), "|b1", shape))
+        (
+            Memory::new(self.values.into_vec(), integer, shape.clone()),
+            Memory::new(self.is_masked.into_vec(), "|b1", shape),
+        )
     }
 }

@@ -35,4 +35,3 @@ impl<V> fmt::Debug for Choice<V> {
         f.debug_struct("Choice").finish_non_exhaustive()
     }
 }
-

@@ -143,7 +143,12 @@ pub(crate) fn run_command(
     let around = |command: &mut (dyn FnMut() + Send)| Python::attach(|py| py.detach(command));
     py.detach(|| {
         catch(|| {
-            let code = gamesolve::embedding::run(App::builtin(), entry, arguments, Host { around, files_read });
+            let code = gamesolve::embedding::run(
+                App::builtin(),
+                entry,
+                arguments,
+                Host { around, files_read },
+            );
             code.map_err(|raised| exception_of(&raised))
         })
     })

@@ -48,20 +48,37 @@ impl Compiled {
         };
         let program = |moves: &Bound<'_, PyAny>, ending| {
             let columns = columns.iter().map(|column| Arc::clone(&column.0)).collect();
-            let tree = Tree { coordinates: keys.coordinates, moves: body(moves)?, ending, columns, memory };
+            let tree = Tree {
+                coordinates: keys.coordinates,
+                moves: body(moves)?,
+                ending,
+                columns,
+                memory,
+            };
             Program::new(tree, backend).map_err(from_engine)
         };
-        let ending = if end.is_instance_of::<PyInt>() { Ending::Constant(end.extract()?) } else { Ending::Function(body(&end)?) };
+        let ending = if end.is_instance_of::<PyInt>() {
+            Ending::Constant(end.extract()?)
+        } else {
+            Ending::Function(body(&end)?)
+        };
         Ok(Self {
             program: program(&moves, ending)?.into(),
-            canonical: canonical.map(|canonical| program(&canonical, Ending::Constant(0))).transpose()?,
+            canonical: canonical
+                .map(|canonical| program(&canonical, Ending::Constant(0)))
+                .transpose()?,
             redone: AtomicU64::new(0),
             keys,
         })
     }
 
     /// The first `most` moves of a position; `None` if the rules fault. A move of heaps leads to a tuple.
-    fn moves<'py>(&self, position: &Bound<'py, PyAny>, most: usize, is_of_heaps: bool) -> PyResult<Option<Vec<Listed<'py>>>> {
+    fn moves<'py>(
+        &self,
+        position: &Bound<'py, PyAny>,
+        most: usize,
+        is_of_heaps: bool,
+    ) -> PyResult<Option<Vec<Listed<'py>>>> {
         let (py, mut moves, mut is_too_long) = (position.py(), Vec::new(), false);
         let visit = |edge: Edge<'_>| {
             let to = match self.keys.after(edge) {
@@ -75,7 +92,9 @@ impl Compiled {
             moves.push(to.map(|to| (to, edge.gain, edge.again)));
             if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let listed = self.run(position, |input| self.program.moves(input, ITERATIONS_A_MOVE * most as u64, visit).ok())?;
+        let listed = self.run(position, |input| {
+            self.program.moves(input, ITERATIONS_A_MOVE * most as u64, visit).ok()
+        })?;
         listed.filter(|_| !is_too_long).map(|_| moves.into_iter().collect()).transpose()
     }
 
@@ -84,7 +103,11 @@ impl Compiled {
     }
 
     /// The canonical twin in a list, which is empty if the rules fault.
-    fn twin<'py>(&self, position: &Bound<'py, PyAny>, most_iterations: u64) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn twin<'py>(
+        &self,
+        position: &Bound<'py, PyAny>,
+        most_iterations: u64,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let twin = self.run(position, |input| self.twin_of(input, most_iterations))?;
         twin.iter().map(|twin| self.keys.object(position.py(), twin)).collect()
     }
@@ -96,7 +119,11 @@ impl Compiled {
 }
 
 impl Compiled {
-    fn run<T>(&self, position: &Bound<'_, PyAny>, work: impl FnOnce(Input<'_>) -> Option<T>) -> PyResult<Option<T>> {
+    fn run<T>(
+        &self,
+        position: &Bound<'_, PyAny>,
+        work: impl FnOnce(Input<'_>) -> Option<T>,
+    ) -> PyResult<Option<T>> {
         let key = self.keys.key(position)?;
         catch(|| Ok(self.keys.with_numbers(&key, work).flatten()))
     }
@@ -113,7 +140,8 @@ impl Compiled {
 
     /// A sentence on how the rules have run.
     pub(crate) fn remark(&self) -> String {
-        let searched = if self.program.is_native() { ", and a search ran them as native code" } else { "" };
+        let searched =
+            if self.program.is_native() { ", and a search ran them as native code" } else { "" };
         let redone = game_catalog::text::count(self.redone(), "position");
         format!("The rules are compiled{searched}. CPython had to redo {redone}.")
     }

@@ -19,7 +19,11 @@ pub(crate) enum Place {
 impl Place {
     /// Of an integer, or of a sequence of them.
     pub(crate) fn numbers(position: &Bound<'_, PyAny>) -> PyResult<Self> {
-        position.extract().map(|number| vec![number]).or_else(|_| position.extract()).map(Self::Numbers)
+        position
+            .extract()
+            .map(|number| vec![number])
+            .or_else(|_| position.extract())
+            .map(Self::Numbers)
     }
 
     pub(crate) fn of(
@@ -84,5 +88,10 @@ pub(crate) type Record = (String, String, Vec<String>, u64);
 pub(crate) fn record(explanation: &Explanation) -> Record {
     let answered = explanation.attempts().iter().filter(|attempt| attempt.has_answered());
     let solvers: Vec<String> = answered.map(|attempt| attempt.solver().into()).collect();
-    (explanation.to_string(), solvers.first().cloned().unwrap_or_default(), solvers, explanation.positions())
+    (
+        explanation.to_string(),
+        solvers.first().cloned().unwrap_or_default(),
+        solvers,
+        explanation.positions(),
+    )
 }

@@ -39,7 +39,11 @@ impl FromPyObject<'_, '_> for Source {
 }
 
 impl Source {
-    pub(crate) fn instance(&self, name: &str, limits: &Limits) -> Result<Instance, game_catalog::Error> {
+    pub(crate) fn instance(
+        &self,
+        name: &str,
+        limits: &Limits,
+    ) -> Result<Instance, game_catalog::Error> {
         let entry: Entry = match self {
             Self::Game(rules) => of_rules::<Outcome>(name, rules).into(),
             Self::Scored(rules) => of_rules::<i64>(name, rules).into(),
@@ -72,10 +76,16 @@ impl Source {
 
     /// Lets `minimax` run without the game's `canonical` in a comparison, where all other solvers
     /// could be wrong alike.
-    pub(crate) fn enter_plain_search(&self, py: Python<'_>, instance: &mut Instance) -> PyResult<()> {
+    pub(crate) fn enter_plain_search(
+        &self,
+        py: Python<'_>,
+        instance: &mut Instance,
+    ) -> PyResult<()> {
         fn enter<V: Value>(game: PythonGame<V>, instance: &mut Instance) {
             if let Some(plain) = game.without_canonical() {
-                instance.enter("minimax", move |limits| Ok(Worth::of(Minimax::new(&plain).limits(limits).solve()?.value())));
+                instance.enter("minimax", move |limits| {
+                    Ok(Worth::of(Minimax::new(&plain).limits(limits).solve()?.value()))
+                });
             }
         }
         match self {
@@ -93,17 +103,23 @@ fn describe<R: Send + Sync + 'static, G: Game + 'static>(
     new: fn(Python<'_>, &Arc<R>) -> PyResult<G>,
 ) -> Description<G> {
     let rules = Arc::clone(rules);
-    Description::new(name, "", move |(), _| Ok(Python::attach(|py| new(py, &rules)).map_err(raised)?))
+    Description::new(name, "", move |(), _| {
+        Ok(Python::attach(|py| new(py, &rules)).map_err(raised)?)
+    })
 }
 
 fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<V>> {
     let description = describe(name, rules, PythonGame::<V>::new)
         .position_name(|game, key| game.rules.show(key))
-        .move_name(|game, choice| Python::attach(|py| or_raise(game.rules.name(choice).bind(py).str()).to_string()));
+        .move_name(|game, choice| {
+            Python::attach(|py| or_raise(game.rules.name(choice).bind(py).str()).to_string())
+        });
     let has_cells = rules.keys.are_points() && rules.keys.coordinates <= AXES;
     match (&rules.grid, &rules.compiled) {
         (Some(_), _) => description.candidate(Table::candidate(true)).coordinates(|game, key| {
-            let numbers = game.rules.keys.with_numbers(key.plainest(), |cell| cell.coordinates.iter().map(|&number| number.into()).collect());
+            let numbers = game.rules.keys.with_numbers(key.plainest(), |cell| {
+                cell.coordinates.iter().map(|&number| number.into()).collect()
+            });
             numbers.unwrap_or_default()
         }),
         (None, Some(_)) if has_cells => description.candidate(Table::candidate(false)),
@@ -114,7 +130,9 @@ fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<
 fn of_heaps(name: &str, options: &Arc<Options>) -> Description<Heaps> {
     grundy::candidates(options.compiled.is_some())
         .fold(describe(name, options, Heaps::new), Description::candidate)
-        .position_name(|_, heaps| if heaps.is_empty() { "no heaps".into() } else { joined(heaps, " ") })
+        .position_name(
+            |_, heaps| if heaps.is_empty() { "no heaps".into() } else { joined(heaps, " ") },
+        )
         .coordinates(|_, heaps| heaps.iter().map(|&heap| heap.into()).collect())
         .position_at(|_, heaps| heaps.iter().map(|&heap| heap.try_into().ok()).collect())
 }

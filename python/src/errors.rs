@@ -6,8 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use game_core::{Error, Limits, Raised};
 use pyo3::exceptions::{
-    PyException, PyKeyboardInterrupt, PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError, PyTimeoutError,
-    PyValueError,
+    PyException, PyKeyboardInterrupt, PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError,
+    PyTimeoutError, PyValueError,
 };
 use pyo3::prelude::*;
 
@@ -26,7 +26,8 @@ pub(crate) fn raised(exception: PyErr) -> Error {
         if exception.is_instance_of::<Spinning>(py) {
             return Error::not_applicable("the rules run long on a cell that play may never reach");
         }
-        let is_limit = exception.is_instance_of::<PyMemoryError>(py) || exception.is_instance_of::<PyTimeoutError>(py);
+        let is_limit = exception.is_instance_of::<PyMemoryError>(py)
+            || exception.is_instance_of::<PyTimeoutError>(py);
         let is_of_position = exception.is_instance_of::<PyException>(py) && !is_limit;
         Error::raised(exception, is_of_position)
     })
@@ -41,8 +42,11 @@ pub(crate) fn exception_of(raised: &Raised) -> PyErr {
 
 /// Does `work`, and returns what the rules raise meanwhile.
 pub(crate) fn catch<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-    let result = catch_unwind(AssertUnwindSafe(|| game_core::catch(|| Ok(work())).map_err(from_engine)?));
-    result.unwrap_or_else(|_| Err(PyRuntimeError::new_err("gamesolve has a bug; its message is on standard error")))
+    let result =
+        catch_unwind(AssertUnwindSafe(|| game_core::catch(|| Ok(work())).map_err(from_engine)?));
+    result.unwrap_or_else(|_| {
+        Err(PyRuntimeError::new_err("gamesolve has a bug; its message is on standard error"))
+    })
 }
 
 /// Calls a function of `gamesolve._errors`, for what is simpler to say in Python.
@@ -92,9 +96,7 @@ pub(crate) fn from_catalog(error: game_catalog::Error) -> PyErr {
         }
         (_, Some(Error::Raised(raised))) => exception_of(raised),
         (_, Some(Error::Cancelled)) => PyKeyboardInterrupt::new_err(()),
-        (_, Some(Error::TimeLimit)) => {
-            PyTimeoutError::new_err(remedy(MORE_TIME))
-        }
+        (_, Some(Error::TimeLimit)) => PyTimeoutError::new_err(remedy(MORE_TIME)),
         (_, Some(Error::MemoryLimit { .. })) => {
             PyMemoryError::new_err(remedy("; raise memory_limit or use a smaller game"))
         }

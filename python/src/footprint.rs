@@ -19,7 +19,9 @@ fn size_within(object: &Bound<'_, PyAny>, depth: u32) -> usize {
     if object.is_none() || object.is_instance_of::<PyBool>() || is_small {
         return 0;
     }
-    let own = object.call_method0(intern!(object.py(), "__sizeof__")).and_then(|bytes| bytes.extract::<usize>());
+    let own = object
+        .call_method0(intern!(object.py(), "__sizeof__"))
+        .and_then(|bytes| bytes.extract::<usize>());
     let inner = if depth > 0 { size_of_parts(object, depth - 1).unwrap_or(0) } else { 0 };
     // With the collector's header, and the allocator's rounding.
     (own.unwrap_or(48) + 16).next_multiple_of(16) + inner
@@ -27,7 +29,10 @@ fn size_within(object: &Bound<'_, PyAny>, depth: u32) -> usize {
 
 fn size_of_parts(object: &Bound<'_, PyAny>, depth: u32) -> PyResult<usize> {
     let size = |part: PyResult<Bound<'_, PyAny>>| part.map_or(0, |part| size_within(&part, depth));
-    if object.is_instance_of::<PyString>() || object.is_instance_of::<PyInt>() || object.is_instance_of::<PyBytes>() {
+    if object.is_instance_of::<PyString>()
+        || object.is_instance_of::<PyInt>()
+        || object.is_instance_of::<PyBytes>()
+    {
         return Ok(0);
     }
     let is_sequence = object.is_instance_of::<PyTuple>() || object.is_instance_of::<PyList>();

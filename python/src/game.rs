@@ -73,17 +73,23 @@ impl<V: Value> PythonGame<V> {
         key: &Key,
         visit: &mut impl FnMut(Choice<V>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, u64> {
-        let (keys, bounds, mut visited, mut is_refused) = (&compiled.keys, self.rules.bounds(), 0, false);
+        let (keys, bounds, mut visited, mut is_refused) =
+            (&compiled.keys, self.rules.bounds(), 0, false);
         let take = |edge: Edge<'_>| {
-            let next = keys.after(edge).filter(|_| bounds.is_none_or(|region| region.contains(edge.to)));
+            let next =
+                keys.after(edge).filter(|_| bounds.is_none_or(|region| region.contains(edge.to)));
             let Some((next, gain)) = next.zip(V::from_number(edge.gain)) else {
                 is_refused = true;
                 return ControlFlow::Break(());
             };
             visited += 1;
-            visit(Choice { step: Step::new(next, gain, edge.again), name: Name::Of(key.clone(), visited - 1) })
+            visit(Choice {
+                step: Step::new(next, gain, edge.again),
+                name: Name::Of(key.clone(), visited - 1),
+            })
         };
-        let listed = keys.with_numbers(key, |position| compiled.program.moves(position, u64::MAX, take));
+        let listed =
+            keys.with_numbers(key, |position| compiled.program.moves(position, u64::MAX, take));
         listed.and_then(Result::ok).filter(|_| !is_refused).ok_or(visited)
     }
 
@@ -96,8 +102,10 @@ impl<V: Value> PythonGame<V> {
             if is_skipped { ControlFlow::Continue(()) } else { visit(choice) }
         };
         let count = self.moves_left.load(Relaxed).min(RECENT_LISTS as u64 * 32) / 32;
-        let recent = self.recent.get_or_init(|| (0..count.max(1)).map(|_| Mutex::default()).collect());
-        let slot = &recent[foldhash::fast::FixedState::default().hash_one(key) as usize % recent.len()];
+        let recent =
+            self.recent.get_or_init(|| (0..count.max(1)).map(|_| Mutex::default()).collect());
+        let slot =
+            &recent[foldhash::fast::FixedState::default().hash_one(key) as usize % recent.len()];
         // Comparing and dropping can run Python code, so neither happens under the lock.
         let kept = slot.lock().ok().and_then(|kept| kept.clone());
         if let Some((_, choices)) = kept.filter(|(kept, _)| kept == key) {
@@ -116,7 +124,11 @@ impl<V: Value> PythonGame<V> {
         })
     }
 
-    fn list<'a>(&'a self, key: &'a Key, position: &'a Bound<'_, PyAny>) -> PyResult<impl Iterator<Item = PyResult<Choice<V>>>> {
+    fn list<'a>(
+        &'a self,
+        key: &'a Key,
+        position: &'a Bound<'_, PyAny>,
+    ) -> PyResult<impl Iterator<Item = PyResult<Choice<V>>>> {
         let (py, rules) = (position.py(), &*self.rules);
         rules.watch.get().verify(py);
         if let Some(compiled) = &rules.compiled {
@@ -129,14 +141,18 @@ impl<V: Value> PythonGame<V> {
         }
         Ok(rules.listing.call(position)?.map(move |mv| {
             let left = self.moves_left.load(Relaxed).checked_sub(1);
-            self.moves_left.store(left.unwrap_or_else(|| raise(Error::too_many("moves", 0))), Relaxed);
+            self.moves_left
+                .store(left.unwrap_or_else(|| raise(Error::too_many("moves", 0))), Relaxed);
             let mv = mv?;
             let mv = mv.get();
             if mv.to.is(position) {
                 require_same_hash(key, py)?;
             }
             let next = rules.key(mv.to.bind(py))?;
-            Ok(Choice { step: mv.step()?.map(|()| next), name: Name::Given(mv.name.clone_ref(py).into()) })
+            Ok(Choice {
+                step: mv.step()?.map(|()| next),
+                name: Name::Given(mv.name.clone_ref(py).into()),
+            })
         }))
     }
 
@@ -155,7 +171,10 @@ impl<V: Value> PythonGame<V> {
     }
 }
 
-fn visit_each<V>(choices: impl Iterator<Item = PyResult<Choice<V>>>, visit: Visit<'_, V>) -> PyResult<ControlFlow<()>> {
+fn visit_each<V>(
+    choices: impl Iterator<Item = PyResult<Choice<V>>>,
+    visit: Visit<'_, V>,
+) -> PyResult<ControlFlow<()>> {
     for choice in choices {
         if visit(choice?).is_break() {
             return Ok(ControlFlow::Break(()));
@@ -181,8 +200,16 @@ impl<V: Value> Game for PythonGame<V> {
     }
 
     #[inline]
-    fn moves(&self, key: &Key, mut visit: impl FnMut(Choice<V>) -> ControlFlow<()>) -> ControlFlow<()> {
-        let listed = self.rules.compiled.as_ref().map_or(Err(0), |compiled| self.compiled_moves(compiled.get(), key, &mut visit));
+    fn moves(
+        &self,
+        key: &Key,
+        mut visit: impl FnMut(Choice<V>) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let listed = self
+            .rules
+            .compiled
+            .as_ref()
+            .map_or(Err(0), |compiled| self.compiled_moves(compiled.get(), key, &mut visit));
         listed.unwrap_or_else(|visited| self.cpython_moves(key, visited, &mut visit))
     }
 
@@ -193,18 +220,24 @@ impl<V: Value> Game for PythonGame<V> {
 
     #[inline]
     fn end(&self, key: &Key) -> V {
-        V::from_number(self.rules.end(key)).unwrap_or_else(|| raise(Error::overflow(&format_args!("{}", self.debug_position(key)))))
+        V::from_number(self.rules.end(key)).unwrap_or_else(|| {
+            raise(Error::overflow(&format_args!("{}", self.debug_position(key))))
+        })
     }
 
     #[inline]
     fn canonical(&self, key: Key) -> Key {
-        let Some(canonical) = self.rules.canonical.as_ref().filter(|_| self.uses_canonical) else { return key };
+        let Some(canonical) = self.rules.canonical.as_ref().filter(|_| self.uses_canonical) else {
+            return key;
+        };
         if !self.is_canonical_verified.load(Relaxed) {
             Python::attach(|py| or_raise(self.rules.verify_canonical.call0(py)));
             self.is_canonical_verified.store(true, Relaxed);
         }
         let compiled = self.rules.compiled.as_ref().map(Py::get);
-        let twin = compiled.and_then(|own| own.keys.with_numbers(&key, |position| own.twin_of(position, u64::MAX))?);
+        let twin = compiled.and_then(|own| {
+            own.keys.with_numbers(&key, |position| own.twin_of(position, u64::MAX))?
+        });
         twin.unwrap_or_else(|| self.cpython_twin(&key, canonical))
     }
 
@@ -218,7 +251,12 @@ impl<V: Value> Game for PythonGame<V> {
     }
 
     fn remarks(&self) -> Vec<String> {
-        vec![self.rules.compiled.as_ref().map_or_else(|| self.rules.remark.clone(), |compiled| compiled.get().remark())]
+        vec![
+            self.rules
+                .compiled
+                .as_ref()
+                .map_or_else(|| self.rules.remark.clone(), |compiled| compiled.get().remark()),
+        ]
     }
 }
 
@@ -246,7 +284,9 @@ impl<V: Value> Tabular for PythonGame<V> {
     }
 
     fn fallback_moves(&self, key: &Key, visit: Visit<'_, V>) -> ControlFlow<()> {
-        self.watchdog.call(|| self.rules.with_position(key, |position| visit_each(self.list(key, position)?, visit)))
+        self.watchdog.call(|| {
+            self.rules.with_position(key, |position| visit_each(self.list(key, position)?, visit))
+        })
     }
 
     fn guard_uncompiled(&self, fill: &mut dyn FnMut()) {

@@ -18,11 +18,14 @@ const QUICK: Duration = Duration::from_micros(300);
 
 pub(crate) fn candidates(is_compiled: bool) -> impl Iterator<Item = Candidate<'static, Heaps>> {
     let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
-    let dense = Candidate::new("grundy", abilities | Abilities::KNOWN_SIZE, |game: &Heaps, meter| {
-        Ok(Box::new(Xor(Dense(Some(mex(&game.options, meter)?)))))
-    });
+    let dense =
+        Candidate::new("grundy", abilities | Abilities::KNOWN_SIZE, |game: &Heaps, meter| {
+            Ok(Box::new(Xor(Dense(Some(mex(&game.options, meter)?)))))
+        });
     let searched = Candidate::new("grundy", abilities, |game: &Heaps, meter| {
-        let singles = |_: &Heaps, heaps: &Vec<u64>| (heaps.len() != 1).then(|| heaps.iter().map(|&heap| vec![heap]).collect());
+        let singles = |_: &Heaps, heaps: &Vec<u64>| {
+            (heaps.len() != 1).then(|| heaps.iter().map(|&heap| vec![heap]).collect())
+        };
         Ok(Box::new(Xor(Candidate::grundy(singles).prepare(game, meter)?)))
     });
     is_compiled.then_some(dense).into_iter().chain([searched])
@@ -64,8 +67,13 @@ struct Dense(Option<Mex>);
 
 impl Dense {
     fn reaching(&mut self, heap: u64) -> Result<&mut Mex, Error> {
-        let mex = self.0.as_mut().ok_or_else(|| Error::not_applicable("the rules fail on a smaller heap"))?;
-        (heap < MOST_DENSE_HEAPS).then_some(mex).ok_or_else(|| Error::not_applicable("the heaps are too many to value them all"))
+        let mex = self
+            .0
+            .as_mut()
+            .ok_or_else(|| Error::not_applicable("the rules fail on a smaller heap"))?;
+        (heap < MOST_DENSE_HEAPS)
+            .then_some(mex)
+            .ok_or_else(|| Error::not_applicable("the heaps are too many to value them all"))
     }
 }
 
@@ -82,11 +90,15 @@ impl HeapValues for Dense {
             mex.next_value(&|heap, visit| game.options.fall_back(heap, visit), meter)
         });
         last.map(Into::into).map_err(|error| {
-            if !error.is_of_rules() && !matches!(error, Error::InvalidInput { .. } | Error::NotApplicable { .. }) {
+            if !error.is_of_rules()
+                && !matches!(error, Error::InvalidInput { .. } | Error::NotApplicable { .. })
+            {
                 return error;
             }
             self.0 = None;
-            Error::not_applicable("the rules fail, or run long, on a heap that play may never reach")
+            Error::not_applicable(
+                "the rules fail, or run long, on a heap that play may never reach",
+            )
         })
     }
 
@@ -109,31 +121,64 @@ impl<H: HeapValues> Xor<H> {
     }
 
     /// The first `most` options of `heap` that have the value `wanted`.
-    fn options_worth(&mut self, game: &Heaps, heap: u64, (wanted, most): (u64, usize), meter: &mut Meter) -> Result<Vec<Parts>, Error> {
+    fn options_worth(
+        &mut self,
+        game: &Heaps,
+        heap: u64,
+        (wanted, most): (u64, usize),
+        meter: &mut Meter,
+    ) -> Result<Vec<Parts>, Error> {
         let (mut found, mut result) = (meter.buffer(), Ok(()));
         let _ = game.each_option(heap, |parts| {
-            result = self.sum(game, &parts, meter).and_then(|value| if value == wanted { found.push(parts) } else { Ok(()) });
-            if result.is_ok() && found.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            result = self
+                .sum(game, &parts, meter)
+                .and_then(|value| if value == wanted { found.push(parts) } else { Ok(()) });
+            if result.is_ok() && found.len() < most {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         });
         result.map(|()| found.into_vec())
     }
 }
 
 impl<H: HeapValues> Solver<Heaps> for Xor<H> {
-    fn value_of(&mut self, game: &Heaps, heaps: &Vec<u64>, meter: &mut Meter) -> Result<Outcome, Error> {
+    fn value_of(
+        &mut self,
+        game: &Heaps,
+        heaps: &Vec<u64>,
+        meter: &mut Meter,
+    ) -> Result<Outcome, Error> {
         Ok(Outcome::win_if(self.sum(game, heaps, meter)? != 0))
     }
 
-    fn grundy_of(&mut self, game: &Heaps, heaps: &Vec<u64>, meter: &mut Meter) -> Result<Option<u64>, Error> {
+    fn grundy_of(
+        &mut self,
+        game: &Heaps,
+        heaps: &Vec<u64>,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
         self.sum(game, heaps, meter).map(Some)
     }
 
-    fn forecast(&mut self, game: &Heaps, heaps: &Vec<u64>, _: &mut Meter) -> Result<Option<Forecast>, Error> {
+    fn forecast(
+        &mut self,
+        game: &Heaps,
+        heaps: &Vec<u64>,
+        _: &mut Meter,
+    ) -> Result<Option<Forecast>, Error> {
         self.0.forecast(game, heaps.iter().copied().max().unwrap_or(0))
     }
 
     /// The options of each size are listed once.
-    fn best_moves(&mut self, game: &Heaps, heaps: &Vec<u64>, most: usize, meter: &mut Meter) -> Result<Vec<Leave>, Error> {
+    fn best_moves(
+        &mut self,
+        game: &Heaps,
+        heaps: &Vec<u64>,
+        most: usize,
+        meter: &mut Meter,
+    ) -> Result<Vec<Leave>, Error> {
         let (total, mut best) = (self.sum(game, heaps, meter)?, meter.buffer());
         let mut by_size: HashMap<u64, Vec<Parts>> = HashMap::default();
         for (heap, &size) in heaps.iter().enumerate().filter(|_| total != 0) {
@@ -145,7 +190,9 @@ impl<H: HeapValues> Solver<Heaps> for Xor<H> {
                 let wanted = total ^ self.0.value(game, size, meter)?;
                 by_size.extend([(size, self.options_worth(game, size, (wanted, room), meter)?)]);
             }
-            best.extend(by_size[&size].iter().take(room).map(|parts| Leave { heap, parts: parts.clone() }))?;
+            best.extend(
+                by_size[&size].iter().take(room).map(|parts| Leave { heap, parts: parts.clone() }),
+            )?;
             meter.tick(1)?;
         }
         Ok(best.into_vec())

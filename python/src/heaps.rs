@@ -47,7 +47,11 @@ impl Heaps {
         })
     }
 
-    pub(crate) fn each_option(&self, heap: u64, mut visit: impl FnMut(Parts) -> ControlFlow<()>) -> ControlFlow<()> {
+    pub(crate) fn each_option(
+        &self,
+        heap: u64,
+        mut visit: impl FnMut(Parts) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         if self.options.compiled.is_some() {
             return self.options.each(heap, visit);
         }

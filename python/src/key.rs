@@ -46,7 +46,9 @@ impl Hash for Key {
     #[inline]
     fn hash<H: Hasher>(&self, hasher: &mut H) {
         match self.plainest() {
-            &Self::Short { high, middle, low, .. } => (u64::from(high) << 32 | u64::from(middle), low).hash(hasher),
+            &Self::Short { high, middle, low, .. } => {
+                (u64::from(high) << 32 | u64::from(middle), low).hash(hasher)
+            }
             Self::Long(long) => long.hash(hasher),
             Self::Object(object) => object.hash.hash(hasher),
         }
@@ -65,7 +67,8 @@ impl Key {
             (Self::Long(own), Self::Long(other)) => own == other,
             (Self::Object(own), Self::Object(other)) => {
                 own.hash == other.hash
-                    && (own.value.is(&other.value) || Python::attach(|py| or_raise(own.value.bind(py).eq(&other.value))))
+                    && (own.value.is(&other.value)
+                        || Python::attach(|py| or_raise(own.value.bind(py).eq(&other.value))))
             }
             (own, other) => own.short().is_some() && own.short() == other.short(),
         }
@@ -134,7 +137,12 @@ impl FromPyObject<'_, '_> for Keys {
     fn extract(shape: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         let shape: Shape = shape.extract()?;
         let coordinates = shape.coordinates();
-        Ok(Self { coordinates, sequences: shape.sequences(0), width: Width::sharing(coordinates), shape })
+        Ok(Self {
+            coordinates,
+            sequences: shape.sequences(0),
+            width: Width::sharing(coordinates),
+            shape,
+        })
     }
 }
 
@@ -157,7 +165,9 @@ impl Keys {
             ))
         })?;
         // A subclass may have an equality of its own.
-        let is_equal = |plain: &Key| self.object(position.py(), plain).and_then(|own| position.eq(own)).unwrap_or(false);
+        let is_equal = |plain: &Key| {
+            self.object(position.py(), plain).and_then(|own| position.eq(own)).unwrap_or(false)
+        };
         let plain = self.read(position, Match::Equal).filter(is_equal);
         Ok(Key::Object(Arc::new(Object { value: position.clone().unbind(), hash, plain })))
     }
@@ -171,22 +181,32 @@ impl Keys {
     /// The key of the position that a move leads to, unless its sequences are too long.
     #[inline]
     pub(crate) fn after(&self, Edge { to, memory, .. }: Edge<'_>) -> Option<Key> {
-        if self.sequences.is_empty() { Some(pack(self.width, to)) } else { self.with_items(to, memory) }
+        if self.sequences.is_empty() {
+            Some(pack(self.width, to))
+        } else {
+            self.with_items(to, memory)
+        }
     }
 
     fn with_items(&self, coordinates: &[i64], memory: &[i64]) -> Option<Key> {
         let mut numbers = smallvec::SmallVec::<[i64; 72]>::from_slice(coordinates);
         for &(first, stride) in &self.sequences {
-            let (address, len) = (numbers[first] as usize, (numbers[first + 1] as usize).checked_mul(stride)?);
+            let (address, len) =
+                (numbers[first] as usize, (numbers[first + 1] as usize).checked_mul(stride)?);
             numbers[first] = (numbers.len() - self.coordinates) as i64;
             numbers.extend_from_slice(memory.get(address..)?.get(..len)?);
         }
-        (numbers.len() - self.coordinates <= MOST_ITEMS).then(|| pack(Width::least(&numbers), &numbers))
+        (numbers.len() - self.coordinates <= MOST_ITEMS)
+            .then(|| pack(Width::least(&numbers), &numbers))
     }
 
     /// What `work` makes of the numbers of `key`, if it has some.
     #[inline]
-    pub(crate) fn with_numbers<T>(&self, key: &Key, work: impl FnOnce(Input<'_>) -> T) -> Option<T> {
+    pub(crate) fn with_numbers<T>(
+        &self,
+        key: &Key,
+        work: impl FnOnce(Input<'_>) -> T,
+    ) -> Option<T> {
         let mut numbers = Numbers::new();
         match (key.short(), key) {
             (Some((width, bits)), _) => self.take(width.unpack_short(bits), &mut numbers),
@@ -211,7 +231,9 @@ impl Keys {
         if let Key::Object(object) = key {
             return Ok(object.value.bind(py).clone());
         }
-        let object = |Input { mut coordinates, items }: Input<'_>| self.shape.object(py, &mut coordinates, items);
+        let object = |Input { mut coordinates, items }: Input<'_>| {
+            self.shape.object(py, &mut coordinates, items)
+        };
         self.with_numbers(key, object).unwrap_or_else(|| Ok(py.None().into_bound(py)))
     }
 }
@@ -219,7 +241,12 @@ impl Keys {
 #[inline]
 fn pack(width: Width, numbers: &[i64]) -> Key {
     match width.pack_short(numbers) {
-        Some(bits) => Key::Short { width, high: (bits >> 96) as u16, middle: (bits >> 64) as u32, low: bits as u64 },
+        Some(bits) => Key::Short {
+            width,
+            high: (bits >> 96) as u16,
+            middle: (bits >> 64) as u32,
+            low: bits as u64,
+        },
         None => Key::Long(Long::new(numbers)),
     }
 }

@@ -46,8 +46,8 @@ mod worker;
 mod _native {
     #[pymodule_export]
     use crate::{
-        command::{run_command, save},
         column::Column,
+        command::{run_command, save},
         compiled::Compiled,
         differential::search_rows,
         exit::{begin_exit, running_threads},

@@ -38,7 +38,11 @@ pub(crate) fn sizes(option: &Bound<'_, PyAny>) -> PyResult<Vec<u64>> {
 
 impl Options {
     /// Visits what each move leaves of `heap`.
-    pub(crate) fn each(&self, heap: u64, mut visit: impl FnMut(Parts) -> ControlFlow<()>) -> ControlFlow<()> {
+    pub(crate) fn each(
+        &self,
+        heap: u64,
+        mut visit: impl FnMut(Parts) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
         let (mut visited, mut is_refused) = (0, false);
         if let (Some(compiled), Ok(heap)) = (&self.compiled, i64::try_from(heap)) {
             let listed = compiled.get().program.moves([heap][..].into(), u64::MAX, |edge| {
@@ -86,7 +90,8 @@ impl Options {
     /// Lists the options of a heap on which compiled rules give up, as a `Mex` asks.
     pub(crate) fn fall_back(&self, heap: &[i64], visit: Visit<'_>) -> Result<(), Error> {
         let leave = |parts: Parts| {
-            let signed: Vec<_> = parts.iter().map(|&part| part.try_into().unwrap_or(i64::MAX)).collect();
+            let signed: Vec<_> =
+                parts.iter().map(|&part| part.try_into().unwrap_or(i64::MAX)).collect();
             visit(Edge::new(&signed, 0, false))
         };
         self.each_by_cpython(heap[0] as u64, 0, leave).map(drop).map_err(raised)

@@ -60,7 +60,8 @@ impl Width {
             all |= self.code(number);
             packed = packed << self.bits() | u128::from(self.code(number));
         }
-        (self.bits() * numbers.len() <= SHORT_BITS && u128::from(all) >> self.bits() == 0).then_some(packed)
+        (self.bits() * numbers.len() <= SHORT_BITS && u128::from(all) >> self.bits() == 0)
+            .then_some(packed)
     }
 
     #[inline]
@@ -80,7 +81,11 @@ pub(crate) struct Long(ThinArc<Width, u64>);
 impl Long {
     pub(crate) fn new(numbers: &[i64]) -> Self {
         let width = Width::least(numbers);
-        let pack = |chunk: &[i64]| chunk.iter().rfold(0_u64, |word, &number| word.unbounded_shl(width.bits() as u32) | width.code(number));
+        let pack = |chunk: &[i64]| {
+            chunk.iter().rfold(0_u64, |word, &number| {
+                word.unbounded_shl(width.bits() as u32) | width.code(number)
+            })
+        };
         Self(ThinArc::from_header_and_iter(width, numbers.chunks(64 / width.bits()).map(pack)))
     }
 
@@ -88,7 +93,9 @@ impl Long {
     pub(crate) fn numbers(&self) -> impl Iterator<Item = i64> {
         let width = self.0.header.header;
         let places = 0..64 / width.bits();
-        self.0.slice.iter().flat_map(move |&word| places.clone().map(move |place| width.number(word >> (place * width.bits()))))
+        self.0.slice.iter().flat_map(move |&word| {
+            places.clone().map(move |place| width.number(word >> (place * width.bits())))
+        })
     }
 
     pub(crate) fn bytes(&self) -> usize {

@@ -22,7 +22,12 @@ type Solved = (i64, Option<u64>, Record);
 
 /// Solves the game, as the `thread` with this number, unless that takes over `most_moves`.
 #[pyfunction]
-pub(crate) fn solve_quickly(py: Python<'_>, source: Source, most_moves: u64, thread: u64) -> PyResult<Option<Solved>> {
+pub(crate) fn solve_quickly(
+    py: Python<'_>,
+    source: Source,
+    most_moves: u64,
+    thread: u64,
+) -> PyResult<Option<Solved>> {
     park_if_exiting(py);
     let cancel = Cancel::new();
     let limits = Limits::new().time(MOST_TIME).cancel(&cancel);
@@ -35,11 +40,18 @@ pub(crate) fn solve_quickly(py: Python<'_>, source: Source, most_moves: u64, thr
     source.watch().settle(py).map(|()| solved)
 }
 
-fn solve<V: Value>(py: Python<'_>, rules: &Arc<Rules>, most_moves: u64, limits: &Limits) -> PyResult<Option<Solved>> {
+fn solve<V: Value>(
+    py: Python<'_>,
+    rules: &Arc<Rules>,
+    most_moves: u64,
+    limits: &Limits,
+) -> PyResult<Option<Solved>> {
     let game = PythonGame::<V>::new(py, rules)?.with_most_moves(most_moves);
     let solved = Planner::new(&game).limits(limits).solve().and_then(|mut solution| {
         let explanation = solution.explain();
-        let measures = explanation.chosen().is_some_and(|own| own.abilities().contains(game_core::Abilities::DISTANCES));
+        let measures = explanation
+            .chosen()
+            .is_some_and(|own| own.abilities().contains(game_core::Abilities::DISTANCES));
         let distance = if measures { solution.distance()? } else { None };
         Ok((number(Worth::of(solution.value())), distance, record(&explanation)))
     });

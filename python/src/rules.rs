@@ -68,15 +68,24 @@ impl Rules {
         let key = self.keys.key(position)?;
         self.listing.require_shape(position)?;
         if let (Some(region), Some(grid)) = (self.bounds(), &self.grid)
-            && self.keys.with_numbers(&key, |input| region.contains(input.coordinates)) != Some(true)
+            && self.keys.with_numbers(&key, |input| region.contains(input.coordinates))
+                != Some(true)
         {
-            grid.object.call_method1(position.py(), intern!(position.py(), "require_inside"), (position,))?;
+            grid.object.call_method1(
+                position.py(),
+                intern!(position.py(), "require_inside"),
+                (position,),
+            )?;
         }
         Ok(key)
     }
 
     /// Does `work` on the Python object of `key`, and raises what that raises.
-    pub(crate) fn with_position<T>(&self, key: &Key, work: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>) -> T {
+    pub(crate) fn with_position<T>(
+        &self,
+        key: &Key,
+        work: impl FnOnce(&Bound<'_, PyAny>) -> PyResult<T>,
+    ) -> T {
         Python::attach(|py| {
             let position = or_raise(self.keys.object(py, key));
             or_raise(work(&position).map_err(|error| in_position(error, &position)))
@@ -118,6 +127,8 @@ impl Rules {
     }
 
     pub(crate) fn show(&self, key: &Key) -> String {
-        self.with_position(key, |position| self.show.bind(position.py()).call1((position,))?.extract())
+        self.with_position(key, |position| {
+            self.show.bind(position.py()).call1((position,))?.extract()
+        })
     }
 }

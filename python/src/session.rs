@@ -43,7 +43,9 @@ impl Session {
     fn on_thread<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&mut Option<Instance>, &Origin, &Limits) -> Result<T, game_catalog::Error> + Send + 'static,
+        work: impl FnOnce(&mut Option<Instance>, &Origin, &Limits) -> Result<T, game_catalog::Error>
+        + Send
+        + 'static,
     ) -> PyResult<T> {
         let (origin, limits) = (self.origin.clone(), self.limits.clone());
         self.worker.ask(py, self.time, move |state| {
@@ -75,10 +77,14 @@ impl Session {
         &self,
         py: Python<'_>,
         position: &[Bound<'_, PyAny>],
-        work: impl FnOnce(&mut Instance, &AnyPosition) -> Result<T, game_catalog::Error> + Send + 'static,
+        work: impl FnOnce(&mut Instance, &AnyPosition) -> Result<T, game_catalog::Error>
+        + Send
+        + 'static,
     ) -> PyResult<T> {
         let place = position.first().map(|position| self.place(position)).transpose()?;
-        self.ask(py, Some(self.question()), |instance| work(instance, &Place::position(place, instance)?))
+        self.ask(py, Some(self.question()), |instance| {
+            work(instance, &Place::position(place, instance)?)
+        })
     }
 
     fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<Place> {
@@ -122,7 +128,8 @@ impl Session {
         let is_uncompiled = calls_python && !origin.is_compiled();
         let context =
             calls_python.then(|| context.map_or_else(|| callers_context(py), Ok)).transpose()?;
-        let worker = Worker::start(if is_uncompiled { Some(1) } else { threads }, context, is_uncompiled)?;
+        let worker =
+            Worker::start(if is_uncompiled { Some(1) } else { threads }, context, is_uncompiled)?;
         let bytes = gamesolve::embedding::memory_limit(memory)
             .map_err(|why| PyValueError::new_err(format!("memory_limit: {why}")))?;
         let mut limits = Limits::new().memory(bytes).cancel(&worker.cancel);
@@ -152,7 +159,11 @@ impl Session {
         self.ask(py, None, move |instance| {
             let report = instance.solve(&question)?;
             let value = report.margin.unwrap_or(report.winner.outcome() as i64);
-            let distance = if instance.knows_distances() { instance.distance_of(&instance.start())? } else { None };
+            let distance = if instance.knows_distances() {
+                instance.distance_of(&instance.start())?
+            } else {
+                None
+            };
             Ok((instance.has_points(), value, distance, instance.explain().as_ref().map(record)))
         })
     }
@@ -165,7 +176,11 @@ impl Session {
         self.ask_about(py, &position, |instance, position| instance.value_of(position).map(number))
     }
 
-    fn distance_of(&self, py: Python<'_>, position: Vec<Bound<'_, PyAny>>) -> PyResult<Option<u64>> {
+    fn distance_of(
+        &self,
+        py: Python<'_>,
+        position: Vec<Bound<'_, PyAny>>,
+    ) -> PyResult<Option<u64>> {
         self.ask_about(py, &position, Instance::distance_of)
     }
 
@@ -173,10 +188,18 @@ impl Session {
         self.ask_about(py, &position, Instance::grundy_of)
     }
 
-    fn best_moves<'py>(&self, py: Python<'py>, position: Vec<Bound<'py, PyAny>>) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn best_moves<'py>(
+        &self,
+        py: Python<'py>,
+        position: Vec<Bound<'py, PyAny>>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
         let origin = self.origin.clone();
         let names: Vec<_> = self.ask_about(py, &position, move |instance, position| {
-            Ok(instance.best_moves(position, usize::MAX)?.iter().map(|mv| Name::of(mv, origin.rules())).collect())
+            Ok(instance
+                .best_moves(position, usize::MAX)?
+                .iter()
+                .map(|mv| Name::of(mv, origin.rules()))
+                .collect())
         })?;
         Ok(names.into_iter().map(|name| name.object(py)).collect())
     }
@@ -256,7 +279,10 @@ impl Session {
                 _ => {
                     let mut instance = origin.instance("game", limits)?;
                     if instance.prepare_to_list(None)?.1 != game_core::Scope::Grid {
-                        return Err(game_core::Error::invalid_input("only a game with a grid has an array; use positions()").into());
+                        return Err(game_core::Error::invalid_input(
+                            "only a game with a grid has an array; use positions()",
+                        )
+                        .into());
                     }
                     Array::of_list(&mut instance, limits)?
                 }
@@ -293,10 +319,19 @@ impl Session {
         self.ask(py, None, move |instance| {
             or_raise(origin.enter_comparison(instance, Some(dp)));
             let has_points = instance.has_points();
-            let timed = instance.solvers().into_iter().map(|solver| match instance.time(&solver, allowance, |_| {}) {
-                Ok(timing) => Ok((solver, Some((number(timing.value), timing.seconds)), String::new(), has_points)),
-                Err(skip) if matches!(skip.cause, game_core::Error::Raised(_)) => Err(skip.cause.into()),
-                Err(skip) => Ok((solver, None, skip.reason, has_points)),
+            let timed = instance.solvers().into_iter().map(|solver| {
+                match instance.time(&solver, allowance, |_| {}) {
+                    Ok(timing) => Ok((
+                        solver,
+                        Some((number(timing.value), timing.seconds)),
+                        String::new(),
+                        has_points,
+                    )),
+                    Err(skip) if matches!(skip.cause, game_core::Error::Raised(_)) => {
+                        Err(skip.cause.into())
+                    }
+                    Err(skip) => Ok((solver, None, skip.reason, has_points)),
+                }
             });
             timed.collect()
         })

@@ -25,7 +25,10 @@ pub(crate) enum Shape {
     /// A coordinate that says which, and then those of all. The others' are 0.
     Either(Vec<Shape>),
     /// Two coordinates: where the items begin, and how many there are. Of letters, it is a string.
-    Sequence { is_text: bool, item: Box<Shape> },
+    Sequence {
+        is_text: bool,
+        item: Box<Shape>,
+    },
 }
 
 impl FromPyObject<'_, '_> for Shape {
@@ -40,8 +43,15 @@ impl FromPyObject<'_, '_> for Shape {
             "constant" => Self::Constant(field(1)?.unbind()),
             "tuple" => Self::Tuple(field(1)?.extract()?, field(2)?.extract()?),
             "either" => Self::Either(field(1)?.extract()?),
-            "sequence" => Self::Sequence { is_text: field(1)?.extract()?, item: Box::new(field(2)?.extract()?) },
-            name => return Err(PyRuntimeError::new_err(format!("gamesolve has a bug: no shape is {name:?}"))),
+            "sequence" => Self::Sequence {
+                is_text: field(1)?.extract()?,
+                item: Box::new(field(2)?.extract()?),
+            },
+            name => {
+                return Err(PyRuntimeError::new_err(format!(
+                    "gamesolve has a bug: no shape is {name:?}"
+                )));
+            }
         })
     }
 }
@@ -57,7 +67,10 @@ pub(crate) enum Match {
 
 /// The integer that `number` equals, whatever its type.
 fn equal_integer(number: &Bound<'_, PyAny>) -> Option<i64> {
-    if number.is_instance_of::<PyString>() || number.is_instance_of::<PyTuple>() || number.is_instance_of::<PyFrozenSet>() {
+    if number.is_instance_of::<PyString>()
+        || number.is_instance_of::<PyTuple>()
+        || number.is_instance_of::<PyFrozenSet>()
+    {
         return None;
     }
     let whole = number.getattr_opt(intern!(number.py(), "__int__")).ok()??.call0().ok()?;
@@ -90,17 +103,27 @@ impl Shape {
     }
 
     /// Adds the `coordinates` and the `items` of `position`, if it has this shape.
-    pub(crate) fn read(&self, position: &Bound<'_, PyAny>, how: Match, coordinates: &mut Numbers, items: &mut Numbers) -> Option<()> {
-        let is_of = |kind: &Bound<'_, PyType>| how == Match::Equal || position.is_exact_instance(kind);
+    pub(crate) fn read(
+        &self,
+        position: &Bound<'_, PyAny>,
+        how: Match,
+        coordinates: &mut Numbers,
+        items: &mut Numbers,
+    ) -> Option<()> {
+        let is_of =
+            |kind: &Bound<'_, PyType>| how == Match::Equal || position.is_exact_instance(kind);
         let py = position.py();
         let letters = || {
-            let text = position.cast::<PyString>().ok().filter(|_| is_of(&py.get_type::<PyString>()))?;
+            let text =
+                position.cast::<PyString>().ok().filter(|_| is_of(&py.get_type::<PyString>()))?;
             Some(text.to_str().ok()?.chars().map(|letter| i64::from(u32::from(letter))))
         };
         match self {
             Self::Object => return None,
             Self::Number(kinds) => coordinates.push(match how {
-                _ if kinds.iter().any(|kind| position.is_exact_instance(kind.bind(py))) => position.extract().ok()?,
+                _ if kinds.iter().any(|kind| position.is_exact_instance(kind.bind(py))) => {
+                    position.extract().ok()?
+                }
                 Match::Exact => return None,
                 Match::Equal => equal_integer(position)?,
             }),
@@ -109,14 +132,23 @@ impl Shape {
                 coordinates.push(letters.next().filter(|_| letters.next().is_none())?);
             }
             Self::Constant(constant) => {
-                (is_of(&constant.bind(py).get_type()) && position.eq(constant).ok()?).then_some(())?;
+                (is_of(&constant.bind(py).get_type()) && position.eq(constant).ok()?)
+                    .then_some(())?;
             }
             Self::Tuple(kind, parts) => {
-                let tuple = position.cast::<PyTuple>().ok().filter(|tuple| tuple.len() == parts.len() && is_of(kind.bind(py)))?;
-                parts.iter().zip(tuple.iter_borrowed()).try_for_each(|(part, item)| part.read(&item, how, coordinates, items))?;
+                let tuple = position
+                    .cast::<PyTuple>()
+                    .ok()
+                    .filter(|tuple| tuple.len() == parts.len() && is_of(kind.bind(py)))?;
+                parts
+                    .iter()
+                    .zip(tuple.iter_borrowed())
+                    .try_for_each(|(part, item)| part.read(&item, how, coordinates, items))?;
             }
             Self::Either(options) => {
-                let fits = |option: &Self| option.read(position, how, &mut Numbers::new(), &mut Numbers::new()).is_some();
+                let fits = |option: &Self| {
+                    option.read(position, how, &mut Numbers::new(), &mut Numbers::new()).is_some()
+                };
                 let chosen = options.iter().position(fits)?;
                 coordinates.push(chosen as i64);
                 for (index, option) in options.iter().enumerate() {
@@ -128,12 +160,18 @@ impl Shape {
                 }
             }
             Self::Sequence { is_text, item } => {
-                let (address, count) = (items.len(), position.len().ok().filter(|&count| count <= MOST_ITEMS)?);
+                let (address, count) =
+                    (items.len(), position.len().ok().filter(|&count| count <= MOST_ITEMS)?);
                 if *is_text {
                     items.extend(letters()?);
                 } else {
-                    let tuple = position.cast::<PyTuple>().ok().filter(|_| is_of(&py.get_type::<PyTuple>()))?;
-                    tuple.iter_borrowed().try_for_each(|each| item.read(&each, how, items, &mut Numbers::new()))?;
+                    let tuple = position
+                        .cast::<PyTuple>()
+                        .ok()
+                        .filter(|_| is_of(&py.get_type::<PyTuple>()))?;
+                    tuple
+                        .iter_borrowed()
+                        .try_for_each(|each| item.read(&each, how, items, &mut Numbers::new()))?;
                 }
                 (items.len() == address + count * item.coordinates()).then_some(())?;
                 coordinates.extend([address as i64, count as i64]);
@@ -143,11 +181,18 @@ impl Shape {
     }
 
     /// The position that has the first of the `coordinates`, which are then taken off.
-    pub(crate) fn object<'py>(&self, py: Python<'py>, coordinates: &mut &[i64], items: &[i64]) -> PyResult<Bound<'py, PyAny>> {
-        let no_position = || PyRuntimeError::new_err("gamesolve has a bug: these numbers are no position");
+    pub(crate) fn object<'py>(
+        &self,
+        py: Python<'py>,
+        coordinates: &mut &[i64],
+        items: &[i64],
+    ) -> PyResult<Bound<'py, PyAny>> {
+        let no_position =
+            || PyRuntimeError::new_err("gamesolve has a bug: these numbers are no position");
         let mut next = || coordinates.split_off_first().copied().ok_or_else(no_position);
         let text = |codes: &[i64]| {
-            let letters: Option<String> = codes.iter().map(|&code| char::from_u32(code.try_into().ok()?)).collect();
+            let letters: Option<String> =
+                codes.iter().map(|&code| char::from_u32(code.try_into().ok()?)).collect();
             Ok(PyString::new(py, &letters.ok_or_else(no_position)?).into_any())
         };
         match self {
@@ -157,7 +202,8 @@ impl Shape {
             Self::Constant(constant) => Ok(constant.bind(py).clone()),
             Self::Tuple(kind, parts) => {
                 let parts = parts.iter().map(|part| part.object(py, coordinates, items));
-                let tuple = PyTuple::new(py, parts.collect::<PyResult<smallvec::SmallVec<[_; 4]>>>()?)?;
+                let tuple =
+                    PyTuple::new(py, parts.collect::<PyResult<smallvec::SmallVec<[_; 4]>>>()?)?;
                 if tuple.is_exact_instance(kind.bind(py)) {
                     return Ok(tuple.into_any());
                 }
@@ -166,7 +212,8 @@ impl Shape {
             Self::Either(options) => {
                 let (chosen, mut object) = (next()?, Err(no_position()));
                 for (index, option) in (0..).zip(options) {
-                    let mut own = coordinates.split_off(..option.coordinates()).ok_or_else(no_position)?;
+                    let mut own =
+                        coordinates.split_off(..option.coordinates()).ok_or_else(no_position)?;
                     if index == chosen {
                         object = option.object(py, &mut own, items);
                     }
@@ -175,11 +222,15 @@ impl Shape {
             }
             Self::Sequence { is_text, item } => {
                 let (address, count) = (next()? as usize, next()? as usize);
-                let mut own = items.get(address..address + count * item.coordinates()).ok_or_else(no_position)?;
+                let mut own = items
+                    .get(address..address + count * item.coordinates())
+                    .ok_or_else(no_position)?;
                 if *is_text {
                     return text(own);
                 }
-                let all = (0..count).map(|_| item.object(py, &mut own, &[])).collect::<PyResult<Vec<_>>>()?;
+                let all = (0..count)
+                    .map(|_| item.object(py, &mut own, &[]))
+                    .collect::<PyResult<Vec<_>>>()?;
                 Ok(PyTuple::new(py, all)?.into_any())
             }
         }
@@ -194,6 +245,9 @@ fn typed<'py>(kind: &Bound<'py, PyType>, number: i64) -> Bound<'py, PyAny> {
     } else if kind.is(py.get_type::<PyBool>()) && matches!(number, 0 | 1) {
         PyBool::new(py, number == 1).to_owned().into_any()
     } else {
-        kind.call1((&integer,)).ok().filter(|own| own.eq(&integer).unwrap_or(false)).unwrap_or(integer)
+        kind.call1((&integer,))
+            .ok()
+            .filter(|own| own.eq(&integer).unwrap_or(false))
+            .unwrap_or(integer)
     }
 }

@@ -60,20 +60,29 @@ fn statement(fields: &Bound<'_, PyTuple>) -> PyResult<Statement> {
             label: label.extract()?,
             values: each(values, value)?,
         },
-        ("wide", [own, name, a, b, c]) => Statement::Wide(slot(own)?, op(name.extract()?)?, [atom(a)?, atom(b)?, atom(c)?]),
+        ("wide", [own, name, a, b, c]) => {
+            Statement::Wide(slot(own)?, op(name.extract()?)?, [atom(a)?, atom(b)?, atom(c)?])
+        }
         ("read", [own, address]) => Statement::Read(slot(own)?, atom(address)?),
         ("write", [address, number]) => Statement::Write(atom(address)?, atom(number)?),
         ("raise", [when]) => Statement::Raise(atom(when)?),
         ("give up", [when]) => Statement::GiveUp(atom(when)?),
         ("fits", [number]) => Statement::Fits(atom(number)?),
-        ("emit", [to, gain, again]) => Statement::Emit(Emit::new(each(to, atom)?, atom(gain)?, atom(again)?)),
+        ("emit", [to, gain, again]) => {
+            Statement::Emit(Emit::new(each(to, atom)?, atom(gain)?, atom(again)?))
+        }
         (name, _) => return Err(unknown(name)),
     })
 }
 
 fn op(name: &str) -> PyResult<Op> {
-    static NAMES: LazyLock<[String; Op::ALL.len()]> = LazyLock::new(|| Op::ALL.map(|op| format!("{op:?}")));
-    NAMES.iter().position(|own| own == name).map(|place| Op::ALL[place]).ok_or_else(|| unknown(name))
+    static NAMES: LazyLock<[String; Op::ALL.len()]> =
+        LazyLock::new(|| Op::ALL.map(|op| format!("{op:?}")));
+    NAMES
+        .iter()
+        .position(|own| own == name)
+        .map(|place| Op::ALL[place])
+        .ok_or_else(|| unknown(name))
 }
 
 fn unknown(name: &str) -> PyErr {

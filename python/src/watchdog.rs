@@ -51,7 +51,8 @@ impl Watchdog {
             while state.fills.load(Relaxed) == own_fill && !is_exiting() {
                 let call = state.calls.load(Relaxed);
                 std::thread::sleep(PATIENCE);
-                let is_stuck = || call % 2 == 1 && state.calls.load(Relaxed) == call && !is_exiting();
+                let is_stuck =
+                    || call % 2 == 1 && state.calls.load(Relaxed) == call && !is_exiting();
                 if is_stuck() {
                     Python::try_attach(|py| {
                         let spinning = helper(py, "Spinning").ok().filter(|_| is_stuck())?;
@@ -72,7 +73,9 @@ impl Watchdog {
             count();
             if self.0.has_bitten.swap(false, Relaxed) {
                 // The exception may not have come yet, and comes in the first Python code that runs.
-                let _ = Python::attach(|py| py.import("gamesolve._threads")?.call_method0("pause").map(drop));
+                let _ = Python::attach(|py| {
+                    py.import("gamesolve._threads")?.call_method0("pause").map(drop)
+                });
             }
         });
         rules()

@@ -66,7 +66,11 @@ pub(crate) struct Worker {
 
 impl Worker {
     /// Work that has a `context` calls Python.
-    pub(crate) fn start(threads: Option<usize>, context: Option<Py<PyAny>>, holds_the_gil: bool) -> PyResult<Self> {
+    pub(crate) fn start(
+        threads: Option<usize>,
+        context: Option<Py<PyAny>>,
+        holds_the_gil: bool,
+    ) -> PyResult<Self> {
         let threads = threads.unwrap_or(0);
         let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
         let pool = pool.map_err(|error| {
@@ -84,7 +88,14 @@ impl Worker {
             INSTANCE.take();
         });
         let (cancel, identity) = (Cancel::new(), Identity::default());
-        Ok(Self { jobs, holds_the_gil, cancel, identity, context: context.map(Arc::new), _pool: pool })
+        Ok(Self {
+            jobs,
+            holds_the_gil,
+            cancel,
+            identity,
+            context: context.map(Arc::new),
+            _pool: pool,
+        })
     }
 
     /// Does `work` on the thread. After Ctrl-C or an overrun of `time`, the worker is cancelled for good.
@@ -114,7 +125,9 @@ impl Worker {
                 let thread = threads(py)
                     .and_then(|threads| threads.call_method1("adopt", (&*context,))?.extract());
                 let answer = thread.and_then(|thread| {
-                    while_listed(py, *identity.get_or_init(|| thread), &cancel, || if holds_the_gil { answer() } else { py.detach(answer) })
+                    while_listed(py, *identity.get_or_init(|| thread), &cancel, || {
+                        if holds_the_gil { answer() } else { py.detach(answer) }
+                    })
                 });
                 drop(sender.send(answer));
             });

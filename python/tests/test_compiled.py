@@ -14,7 +14,7 @@ import time
 import numpy as np
 import pytest
 
-from gamesolve import DRAW, LOSS, WIN, Game, Heaps, Move, ScoredGame, _prepare, grundy, solve
+from gamesolve import DRAW, LOSS, WIN, Game, Heaps, Move, ScoredGame, _warning, grundy, solve
 
 ROW = [(7 * i * i) % 23 - 9 for i in range(40)]
 N = len(ROW)
@@ -312,7 +312,7 @@ def test_source_that_is_not_the_running_code_is_not_lowered(tmp_path):
 
 
 def test_a_long_uncompiled_run_warns_once(monkeypatch):
-    monkeypatch.setattr(_prepare, "LONG_RUN", 0.01)
+    monkeypatch.setattr(_warning, "LONG_RUN", 0.01)
 
     def moves(n):
         time.sleep(0.1)

@@ -8,10 +8,10 @@ import pytest
 from random_rules import Writer
 
 from gamesolve import Heaps, grundy, solve
-from gamesolve._native import Session
 from gamesolve._prepare import prepare
 
 SEEDS = int(os.environ.get("GAMESOLVE_SEEDS", "150"))
+BACKENDS = ["interpreter", "vectors", "native"]
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::SyntaxWarning")
 
@@ -27,23 +27,22 @@ def attempt(question):
 
 def answers(game, compile):
     if isinstance(game, Heaps):
-        values = attempt(lambda: Session(prepare(game, compile=compile)).sequence(game.heaps[0]))
+        values = attempt(lambda: grundy(game, game.heaps[0], compile=compile).tolist())
         return values, attempt(lambda: solve(game, compile=compile, solver="grundy").best_moves())
-    solver = "tabulate"
-    solution = attempt(lambda: solve(game, compile=compile, solver=solver))
+    solution = attempt(lambda: solve(game, compile=compile, solver="tabulate"))
     if solution != "an error":
         assert solution.compiled == compile
-        return solution.value, dict(solution._session().positions(False))
+        return solution.value, solution.array().tolist()
     # Other cells may have values.
     ranges = [game.grid] if isinstance(game.grid, range) else game.grid
     ends = zip(ranges, game.start if len(ranges) > 1 else [game.start], strict=True)
     corner = tuple(axis[-1] - number for axis, number in ends)
     easy = dataclasses.replace(game, start=corner if len(ranges) > 1 else corner[0])
-    return attempt(lambda: dict(Session(prepare(easy, compile=compile), solver).positions(False)))
+    return attempt(lambda: solve(easy, compile=compile, solver="tabulate").array().tolist())
 
 
 @pytest.mark.parametrize("kind", ["ScoredGame", "Game", "Heaps"])
-def test_generated_rules_give_the_answers_of_cpython(kind, tmp_path):
+def test_generated_rules_give_the_answers_of_cpython(kind, tmp_path, monkeypatch):
     solved = 0
     for seed in range(SEEDS):
         path = tmp_path / f"rules_{seed}.py"
@@ -52,7 +51,9 @@ def test_generated_rules_give_the_answers_of_cpython(kind, tmp_path):
         if "more than 64 bits" in str(prepare(game).refusal):
             continue
         expected = answers(game, False)
-        assert answers(game, True) == expected, path
+        for backend in BACKENDS:
+            monkeypatch.setattr("gamesolve._compile.game.backend", backend)
+            assert answers(game, True) == expected, (backend, path)
         solved += isinstance(expected, tuple) and "an error" not in expected
     assert solved > SEEDS // 3
 

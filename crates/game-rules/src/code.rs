@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::passes::{Fact, Target, simplified};
 use crate::tree::{has, walk};
-use crate::{Column, Ending, Statement, Tree};
+use crate::{Atom, Column, Ending, Op, Statement, Tree};
 
 #[derive(Debug)]
 pub(crate) struct Code {
@@ -20,6 +20,7 @@ pub(crate) struct Code {
     /// The most numbers that a move's `to` has.
     pub(crate) widest: usize,
     pub(crate) has_each: bool,
+    pub(crate) is_slow_in_batches: bool,
 }
 
 impl Code {
@@ -37,7 +38,19 @@ impl Code {
         walk(&moves, &mut measure);
         walk(ending.body(), &mut measure);
         let has_each = has(&moves, |statement| matches!(statement, Statement::Each(_)));
-        Self { coordinates, moves, ending, columns, memory, facts, labels, widest, has_each }
+        let is_slow_in_batches = has(&moves, is_slow_in_batches);
+        Self {
+            coordinates,
+            moves,
+            ending,
+            columns,
+            memory,
+            facts,
+            labels,
+            widest,
+            has_each,
+            is_slow_in_batches,
+        }
     }
 
     /// Whether positions can run side by side, in vector passes. They would share the memory.
@@ -47,5 +60,13 @@ impl Code {
 
     pub(crate) fn bytes(&self) -> u64 {
         self.columns.iter().map(|column| column.bytes()).sum()
+    }
+}
+
+/// Whether a batch would run a statement lane by lane, where native code is quicker.
+fn is_slow_in_batches(statement: &Statement) -> bool {
+    match statement {
+        Statement::Let(_, Op::FloorDiv | Op::Mod, _, divisor) => matches!(divisor, Atom::Slot(_)),
+        _ => matches!(statement, Statement::Loop(..) | Statement::Wide(..)),
     }
 }

@@ -23,6 +23,10 @@ pub(crate) trait Visitor {
         Ok(None)
     }
 
+    /// Called for each statement. Only a sample counts them.
+    #[inline]
+    fn statement(&mut self) {}
+
     /// The iteration to run after the one at `index`. Only a sample leaves some out.
     #[inline]
     fn next_index(&mut self, index: i64, _count: i64) -> i64 {
@@ -103,6 +107,7 @@ impl<'a> Interpreter<'a> {
         visitor: &mut impl Visitor,
     ) -> Result<Option<Label>, Stop> {
         for statement in body {
+            visitor.statement();
             match statement {
                 Statement::Let(slot, op, a, b) => {
                     let (a, b) = (self.get(*a), self.get(*b));

@@ -10,9 +10,8 @@ use crate::native::IS_AVAILABLE;
 use crate::sample::Source;
 use crate::scout::Scout;
 use crate::stop::Stop;
-use crate::tree::has;
 use crate::vector::{BATCH, Cut, Line, Machine, Moves, Operand, Sink};
-use crate::{Atom, Axis, Backend, Each, Edge, Fallback, Fault, Op, Program, Region, Statement};
+use crate::{Axis, Backend, Each, Edge, Fallback, Fault, Program, Region};
 
 /// Finds each heap's value as the least that none of its options has.
 ///
@@ -35,29 +34,19 @@ struct Marks {
     spare: Vec<i64>,
 }
 
-/// Whether a batch would run a statement lane by lane, where native code is quicker.
-fn is_slow_in_batches(statement: &Statement) -> bool {
-    match statement {
-        Statement::Let(_, Op::FloorDiv | Op::Mod, _, divisor) => matches!(divisor, Atom::Slot(_)),
-        _ => matches!(statement, Statement::Loop(..) | Statement::Wide(..)),
-    }
-}
-
 impl Mex {
     /// What the values of all heaps up to `largest` would take.
     pub fn forecast(program: &Program, largest: i64) -> Forecast {
         let heaps = Region::new(vec![Axis { first: 0, step: 1, len: largest + 1 }]);
         let outlook = Scout::of_heaps(Source::Code(&program.code), largest).within(&heaps, true);
-        Forecast::new(outlook.time, outlook.patience())
+        Forecast::new(outlook.time, outlook.patience(false))
     }
 
     /// Without a `program`, the fallback lists all options.
     pub fn new(program: Option<Arc<Program>>, meter: &mut Meter) -> Result<Self, Error> {
         let suits_batches = |Program { code, backend, .. }: &Program| match backend {
             _ if !code.suits_vectors() => false,
-            Backend::Fastest => {
-                !IS_AVAILABLE || (code.has_each && !has(&code.moves, is_slow_in_batches))
-            }
+            Backend::Fastest => !IS_AVAILABLE || (code.has_each && !code.is_slow_in_batches),
             _ => *backend == Backend::Vectors,
         };
         let code = program

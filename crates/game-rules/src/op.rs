@@ -110,13 +110,14 @@ impl Op {
     /// `(a * b) op c`, in which the product may have 128 bits; or for `Pow`, `pow(a, b, c)`.
     pub(crate) fn apply_wide(self, [a, b, c]: [i64; 3]) -> Option<i64> {
         let (product, wide_c) = (i128::from(a) * i128::from(b), i128::from(c));
-        let whole = || {
+        // Each division of 128 bits takes as long as all else in most moves.
+        let rest = || {
             let rest = product.checked_rem(wide_c)?;
-            Some(product / wide_c - i128::from(rest != 0 && (rest < 0) != (c < 0)))
+            Some(if rest != 0 && (rest < 0) != (c < 0) { rest + wide_c } else { rest })
         };
         let result = match self {
-            Self::FloorDiv => whole()?,
-            Self::Mod => product - whole()? * wide_c,
+            Self::FloorDiv => (product - rest()?) / wide_c,
+            Self::Mod => rest()?,
             Self::Shr if c >= 0 => product >> c.min(127),
             Self::And => product & wide_c,
             Self::Pow if b >= 0 => {

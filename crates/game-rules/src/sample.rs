@@ -26,6 +26,16 @@ pub(crate) struct Work {
     pub(crate) moves: u64,
     pub(crate) iterations: u64,
     pub(crate) was_cut_off: bool,
+    /// Those of the sample itself.
+    statements_run: u64,
+    iterations_run: u64,
+}
+
+impl Work {
+    pub(crate) fn all_statements(&self) -> f64 {
+        self.statements_run as f64 * (self.iterations as f64 + 1.0)
+            / (self.iterations_run as f64 + 1.0)
+    }
 }
 
 pub(crate) struct Sampler<'a> {
@@ -36,7 +46,6 @@ pub(crate) struct Sampler<'a> {
 struct Skim<'a> {
     visit: &'a mut dyn FnMut(&[i64]),
     work: Work,
-    iterations_run: u64,
 }
 
 impl Visitor for Skim<'_> {
@@ -47,9 +56,13 @@ impl Visitor for Skim<'_> {
     }
 
     fn iteration(&mut self) -> Result<(), Stop> {
-        self.iterations_run += 1;
-        self.work.was_cut_off = self.iterations_run > MOST_ITERATIONS;
+        self.work.iterations_run += 1;
+        self.work.was_cut_off = self.work.iterations_run > MOST_ITERATIONS;
         if self.work.was_cut_off { Err(Stop::Enough) } else { Ok(()) }
+    }
+
+    fn statement(&mut self) {
+        self.work.statements_run += 1;
     }
 
     fn next_index(&mut self, index: i64, count: i64) -> i64 {
@@ -67,9 +80,13 @@ impl<'a> Sampler<'a> {
         Self { source, room: vec![0; room] }
     }
 
+    pub(crate) fn suits_passes(&self) -> bool {
+        matches!(self.source, Source::Code(code) if code.suits_vectors() && !code.is_slow_in_batches)
+    }
+
     /// Passes on where some moves of `position` lead. A fault only ends the sample.
     pub(crate) fn moves(&mut self, position: &[i64], visit: &mut dyn FnMut(&[i64])) -> Work {
-        let mut skim = Skim { visit, work: Work::default(), iterations_run: 0 };
+        let mut skim = Skim { visit, work: Work::default() };
         match self.source {
             Source::Code(code) => {
                 drop(Interpreter::new(code, position, &mut self.room).moves(&mut skim))
@@ -84,6 +101,9 @@ impl<'a> Sampler<'a> {
                 }
             })),
         }
-        Work { iterations: skim.work.iterations.saturating_add(skim.iterations_run), ..skim.work }
+        Work {
+            iterations: skim.work.iterations.saturating_add(skim.work.iterations_run),
+            ..skim.work
+        }
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use foldhash::HashSet;
 
+use crate::native::IS_AVAILABLE;
 use crate::sample::{Sampler, Source, Work};
 use crate::{AXES, Axis, Cell, Op, Region};
 
@@ -19,6 +20,12 @@ const FARTHEST: i64 = 1 << 61;
 const SAMPLED_CELLS: u64 = 40;
 /// Play is sparse if it reaches less of the box around it than this.
 const SPARSE: f64 = 1.0 / 200.0;
+/// A table that takes longer than this is worth a longer search first.
+const LONG: Duration = Duration::from_millis(100);
+/// A search that prunes is mostly over in this time, if it is quick at all.
+const BRIEF: Duration = Duration::from_micros(1500);
+/// Vector passes pay on rows of this length.
+const LONG_ROW: u64 = 64;
 /// Enough for any short loop.
 const FEW_ITERATIONS: u64 = 1024;
 
@@ -26,15 +33,24 @@ const FEW_ITERATIONS: u64 = 1024;
 pub(crate) struct Outlook {
     pub(crate) region: Region,
     pub(crate) time: Duration,
-    is_sparse: bool,
+    pub(crate) is_sparse: bool,
+    is_in_passes: bool,
     /// A cell whose loops run longer is likely one that play never reaches.
     pub(crate) most_iterations: u64,
 }
 
 impl Outlook {
-    /// How long a search should have first. Where play is dense it can only win by pruning.
-    pub(crate) fn patience(&self) -> Duration {
-        self.time / if self.is_sparse { 6 } else { 50 }
+    /// How long a search should have first. Where play is dense it can only win by pruning, which
+    /// it does only in a game without points.
+    pub(crate) fn patience(&self, may_prune: bool) -> Duration {
+        let share = match (self.is_sparse, may_prune) {
+            (true, true) => 2,
+            (true, false) => 6,
+            (false, true) if self.time > LONG => 10,
+            _ if self.is_in_passes => 50,
+            _ => 20,
+        };
+        (self.time / share).max(if may_prune { BRIEF.min(self.time / 4) } else { Duration::ZERO })
     }
 }
 
@@ -226,6 +242,16 @@ impl<'a> Scout<'a> {
             position = self.leap(&position, &stride, axis, way)?;
         }
         self.explore(position, MOVES_NEAR_EXTREME);
+        // A long move, such as a doubling, goes farthest from the last place that has it.
+        let stride =
+            std::array::from_fn(|own| if own == axis { way * self.hull.step[axis] } else { 0 });
+        if way.saturating_mul(position[axis]) > way.saturating_mul(self.start[axis])
+            && let Some(last) = self.leap(&{ self.start }, &stride, axis, way)
+            && way * last[axis] <= way.saturating_mul(position[axis])
+            && let Some(next) = self.farthest_next(&last, axis, way)
+        {
+            self.hull.add(&next);
+        }
         Some(())
     }
 
@@ -247,10 +273,15 @@ impl<'a> Scout<'a> {
             is_farther(&next)
                 || self.farthest_next(&next, axis, way).as_ref().is_some_and(is_farther)
         };
+        // Many games end at 0 and no sooner, and their rules would go on beyond it.
+        let to_zero =
+            from.iter().zip(stride).filter(|(own, step)| own.signum() * step.signum() < 0);
+        let most = to_zero.map(|(own, step)| -own / step).min().unwrap_or(i64::MAX);
         let (mut good, mut bad) = (0, 1);
-        while goes_on(after(bad)?) {
+        while bad <= most && goes_on(after(bad)?) {
             (good, bad) = (bad, 2 * bad);
         }
+        bad = bad.min(most.saturating_add(1));
         while bad - good > 1 {
             let middle = good.midpoint(bad);
             *(if goes_on(after(middle)?) { &mut good } else { &mut bad }) = middle;
@@ -298,8 +329,15 @@ impl<'a> Scout<'a> {
             .collect();
         let steps = works.iter().map(|work| work.moves.max(work.iterations) as f64).sum::<f64>()
             / works.len() as f64;
-        let nanoseconds = if self.is_compiled { 0.1 + 0.3 * steps } else { 150.0 + 200.0 * steps };
         let longest_axis = region.axes().iter().map(|axis| axis.len as u64).max().unwrap_or(0);
+        let statements = works.iter().map(Work::all_statements).sum::<f64>() / works.len() as f64;
+        let is_in_passes = self.sampler.suits_passes() && longest_axis >= LONG_ROW;
+        let nanoseconds = match self.is_compiled {
+            true if is_in_passes => 0.1 + 0.3 * steps,
+            true if IS_AVAILABLE => 3.0 + 0.5 * statements,
+            true => 10.0 + 4.0 * statements,
+            false => 150.0 + 200.0 * steps,
+        };
         let may_spin = !at_start.was_cut_off && works.iter().any(|work| work.was_cut_off);
         let usual =
             if may_spin { at_start.iterations } else { at_start.iterations.max(longest_axis) };
@@ -307,6 +345,7 @@ impl<'a> Scout<'a> {
             time: Duration::from_secs_f64((region.cells() * nanoseconds / 1e9).min(1e12)),
             region,
             is_sparse,
+            is_in_passes,
             most_iterations: usual.saturating_mul(8).saturating_add(FEW_ITERATIONS),
         }
     }

@@ -143,7 +143,7 @@ fn a_fault_that_play_reaches_names_its_position() -> Result<(), Error> {
     let faults: [(fn(Number) -> Number, &str); 3] = [
         (|heap| 100 / (heap - 7), "in position [7]: the rules divide by zero"),
         (
-            |heap| Numbers::new(&[1; 2000]).at(heap - 8),
+            |heap| Numbers::new(&[0; 2000]).at(heap - 8),
             "in position [7]: the index -1 lies outside the 2000",
         ),
         (|heap| heap.eq(7).select(i64::MAX, 0) + heap, "overflows in position [7]"),

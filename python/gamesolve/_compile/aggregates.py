@@ -28,13 +28,17 @@ Step = Callable[[Value, Value], Value]
 
 
 @contextlib.contextmanager
-def folding(code: Code, step: Step, first: Value | None) -> Iterator[tuple[Variable, Callable[[Value], None]]]:
+def folding(
+    code: Code, step: Step, first: Value | None
+) -> Iterator[tuple[Variable, Callable[[Value], None]]]:
     """A total, and what adds an item to it. Without a `first` value, it starts as the first item."""
 
     def add(item: Value) -> None:
         state = total.get()
         if isinstance(state, Maybe):
-            total.set(code.flow.select(state.is_bound, lambda: step(state.value, item), lambda: item))
+            total.set(
+                code.flow.select(state.is_bound, lambda: step(state.value, item), lambda: item)
+            )
         else:
             total.set(step(state, item) if total.is_bound else item)
 
@@ -45,7 +49,12 @@ def folding(code: Code, step: Step, first: Value | None) -> Iterator[tuple[Varia
 
 
 def fold(
-    code: Code, site: object, items: Value, step: Step, first: Value | None, default: Value | None = None
+    code: Code,
+    site: object,
+    items: Value,
+    step: Step,
+    first: Value | None,
+    default: Value | None = None,
 ) -> Value:
     """`functools.reduce`, with a `default` for no items at all."""
 
@@ -78,13 +87,24 @@ def _sum(code: Code, site: object, items: Value, /, start: Value | None = None) 
 
 
 def _product(code: Code, site: object, items: Value, /, *, start: Value | None = None) -> Value:
-    return fold(code, site, items, functools.partial(code.numbers.binary, "Mul"), start or Number(1))
+    return fold(
+        code, site, items, functools.partial(code.numbers.binary, "Mul"), start or Number(1)
+    )
 
 
 def _extreme(
-    name: str, code: Code, site: object, first: Value, /, *others: Value, key: Value | None = None, default: Value | None = None
+    name: str,
+    code: Code,
+    site: object,
+    first: Value,
+    /,
+    *others: Value,
+    key: Value | None = None,
+    default: Value | None = None,
 ) -> Value:
-    items = Group((first, *others)) if others else first.items if isinstance(first, Distinct) else first
+    items = (
+        Group((first, *others)) if others else first.items if isinstance(first, Distinct) else first
+    )
     measure = code.function(site, key) if key and key != Static(None) else None
 
     def better(best: Value, item: Value) -> Value:
@@ -134,7 +154,9 @@ def _next(code: Code, site: object, items: Value, default: Value | None = None, 
     return flow.kept()
 
 
-def _reduce(code: Code, site: object, function: Value, items: Value, first: Value | None = None, /) -> Value:
+def _reduce(
+    code: Code, site: object, function: Value, items: Value, first: Value | None = None, /
+) -> Value:
     return fold(code, site, items, code.function(site, function), first)
 
 

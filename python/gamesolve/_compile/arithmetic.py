@@ -123,7 +123,10 @@ class Arithmetic:
             return b if a == 1 else a
         elif name == "Max" and self._gap(b, a) >= 0:
             return a
-        elif name in ("Index", "Clip") and min(self._gap(0, a), self._gap(a, b) - (name == "Index")) >= 0:
+        elif (
+            name in ("Index", "Clip")
+            and min(self._gap(0, a), self._gap(a, b) - (name == "Index")) >= 0
+        ):
             return a
         return self._write(name, a, b)
 

@@ -22,7 +22,6 @@ STEADY_DESCRIPTORS = (
     classmethod,
     CACHED,
 )
-MOVE = inspect.signature(lambda name, to, gain=None, again=None: None)
 
 
 @functools.lru_cache(maxsize=256)
@@ -35,7 +34,9 @@ def call_builtin(code: Code, builtin: Builtin, arguments: Arguments) -> Value:
     try:
         _signature(builtin).bind(code, site, *positional, **keywords)
     except TypeError:
-        raise NotCompilable("this call does not compile with these arguments; use its plainest form") from None
+        raise NotCompilable(
+            "this call does not compile with these arguments; use its plainest form"
+        ) from None
     return builtin(code, site, *positional, **keywords)
 
 
@@ -46,10 +47,15 @@ def unwrapped(callee: Value, arguments: Arguments) -> tuple[Value, Arguments]:
     if isinstance(held, CACHED):
         return unwrapped(Static(held.__wrapped__), arguments)
     if isinstance(held, types.MethodType):
-        return unwrapped(Static(held.__func__), Arguments(site, [lift(held.__self__), *positional], keywords))
+        return unwrapped(
+            Static(held.__func__), Arguments(site, [lift(held.__self__), *positional], keywords)
+        )
     if type(held) is functools.partial:
         given = {name: lift(value) for name, value in held.keywords.items()}
-        return unwrapped(Static(held.func), Arguments(site, [*map(lift, held.args), *positional], given | keywords))
+        return unwrapped(
+            Static(held.func),
+            Arguments(site, [*map(lift, held.args), *positional], given | keywords),
+        )
     if inspect.isfunction(vars(type(held)).get("__call__")) and not isinstance(held, type):
         return unwrapped(Static(held.__call__), arguments)  # type: ignore[union-attr]
     return callee, arguments
@@ -61,7 +67,9 @@ def record(kind: Any, arguments: Arguments) -> Value | None:
         return None
     fields: dict[str, Value] = {name: lift(own) for name, own in kind._field_defaults.items()}  # type: ignore[attr-defined]
     try:
-        fields |= inspect.signature(kind).bind(*arguments.positional, **arguments.keywords).arguments
+        fields |= (
+            inspect.signature(kind).bind(*arguments.positional, **arguments.keywords).arguments
+        )
     except TypeError as error:
         raise NotCompilable(str(error)) from None
     return Group(tuple(fields[name] for name in kind._fields), tuple, kind)  # type: ignore[attr-defined]
@@ -75,7 +83,9 @@ def attribute(code: Code, site: object, owner: Value, name: str) -> Value:
     if is_array(held) and name in ("shape", "size"):
         return lift(getattr(held, name))
     if held is None or inspect.isfunction(type(held).__getattribute__):
-        raise NotCompilable(f"this reads an attribute of {described(owner)}; use a tuple or a NamedTuple")
+        raise NotCompilable(
+            f"this reads an attribute of {described(owner)}; use a tuple or a NamedTuple"
+        )
     found = inspect.getattr_static(held, name, MISSING)
     if type(found) is property and found.fget and not isinstance(held, type):
         return code.function(site, Static(found.fget))(owner)

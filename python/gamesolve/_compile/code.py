@@ -38,7 +38,9 @@ class Caller(Protocol):
 class Code:
     functions: Caller
 
-    def __init__(self, findings: Findings, data: Data, coordinates: int, items: int, most_copies: int) -> None:
+    def __init__(
+        self, findings: Findings, data: Data, coordinates: int, items: int, most_copies: int
+    ) -> None:
         """The position has so many `coordinates`, and its sequences at most so many `items`."""
         self.data = data
         self.flow = flow = Flow(findings, coordinates)

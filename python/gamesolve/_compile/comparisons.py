@@ -30,8 +30,15 @@ COMPARABLE = (tuple, list, str)
 
 
 class Comparisons:
-    def __init__(self, flow: Flow, numbers: Arithmetic, sequences: Sequences, iteration: Iteration) -> None:
-        self._flow, self._numbers, self._sequences, self._iteration = flow, numbers, sequences, iteration
+    def __init__(
+        self, flow: Flow, numbers: Arithmetic, sequences: Sequences, iteration: Iteration
+    ) -> None:
+        self._flow, self._numbers, self._sequences, self._iteration = (
+            flow,
+            numbers,
+            sequences,
+            iteration,
+        )
 
     def _by_option(self, value: Value, result: Callable[[Value], Atom]) -> Atom:
         return index_of(self._flow.of_option(value, lambda option: Number(result(option))))
@@ -44,7 +51,9 @@ class Comparisons:
             return 1 if is_letter(value) else value.atom
         if isinstance(value, Choice):
             return self._by_option(value, self.truth)
-        if isinstance(value, Static) and (is_word(value) or kind_of(value) in (set, frozenset, dict)):
+        if isinstance(value, Static) and (
+            is_word(value) or kind_of(value) in (set, frozenset, dict)
+        ):
             return int(bool(value.held))
         if is_array_kind(kind_of(value)):
             raise NotCompilable("an array is neither true nor false")
@@ -55,13 +64,24 @@ class Comparisons:
             return self._by_option(left, lambda option: self.equal(option, right))
         if isinstance(right, Choice):
             return self.equal(right, left)
-        if isinstance(left, Number) and isinstance(right, Number) and is_letter(left) == is_letter(right):
+        if (
+            isinstance(left, Number)
+            and isinstance(right, Number)
+            and is_letter(left) == is_letter(right)
+        ):
             return self._numbers.binary("Eq", left, right).atom
         if is_word(left) and is_word(right):
             return int(left == right)
         for value in (left, right):
-            is_plain = isinstance(value, Number) and (value.kinds <= PLAIN or is_word(left) or is_word(right))
-            if not (is_plain or is_word(value) or kind_of(value) in COMPARABLE or not self._flow.is_reached):
+            is_plain = isinstance(value, Number) and (
+                value.kinds <= PLAIN or is_word(left) or is_word(right)
+            )
+            if not (
+                is_plain
+                or is_word(value)
+                or kind_of(value) in COMPARABLE
+                or not self._flow.is_reached
+            ):
                 raise NotCompilable(f"this compares {described(value)}")
         if kind_of(left) is not kind_of(right) or kind_of(left) not in COMPARABLE:
             return 0
@@ -71,7 +91,9 @@ class Comparisons:
 
         def has_same_items() -> Value:
             def differs(place: Atom) -> Atom:
-                return self._numbers.negation(self.equal(first.item(place), second.item(place))).atom
+                return self._numbers.negation(
+                    self.equal(first.item(place), second.item(place))
+                ).atom
 
             return Number(self._numbers.op("Lt", self.first_place(count, differs), 0))
 
@@ -80,6 +102,7 @@ class Comparisons:
     def less(self, left: Value, right: Value, or_equal: bool = False) -> Number:
         name = "Le" if or_equal else "Lt"
         if isinstance(left, Choice) or isinstance(right, Choice):
+
             def of_left(own: Value) -> Value:
                 return self._flow.of_option(right, lambda other: self.less(own, other, or_equal))
 
@@ -153,7 +176,9 @@ class Comparisons:
             first, second = index_of(series.item(0)), index_of(series.item(1))
             offset, step = op("Sub", index_of(item), first), op("Sub", second, first)
             place, is_whole = op("FloorDiv", offset, step), op("Eq", op("Mod", offset, step), 0)
-            return self._numbers.chain("And", is_whole, op("Le", 0, place), op("Lt", place, series.count))
+            return self._numbers.chain(
+                "And", is_whole, op("Le", 0, place), op("Lt", place, series.count)
+            )
 
         def look(other: Value) -> None:
             is_found = self.equal(item, other)

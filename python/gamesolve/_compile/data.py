@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import itertools
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -135,8 +136,14 @@ class Data:
     @staticmethod
     def _leaves(rows: list[Any]) -> tuple[Column, Kinds]:
         count = sum(map(len, rows))
+        if type(rows[0]) is str and (text := "".join(rows)).isascii():
+            # Each letter is the lowest byte of its number.
+            numbers = bytearray(8 * count)
+            numbers[0 if sys.byteorder == "little" else 7 :: 8] = text.encode()
+            (column := Column(count)).add_bytes(bytes(numbers))
+            return column, LETTER
         if (column := Column(count)).add_lists(rows):
-            return column, LETTER if type(rows[0]) is str else INT
+            return column, INT
         kinds = frozenset(map(type, itertools.chain.from_iterable(rows)))
         number: Any = ord if kinds == LETTER else int
         for kind in itertools.filterfalse(is_number_kind, () if kinds == LETTER else kinds):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Sequence
 from .._native import Move
 from .aggregates import AGGREGATES
 from .arithmetic import index_of
-from .calls import MOVE, attribute, call_builtin, unwrapped
+from .calls import attribute, call_builtin, unwrapped
 from .code import Arguments, Code
 from .flow import Join
 from .library import LIBRARY, TAKE_ITERABLES
@@ -21,7 +21,7 @@ from .names import is_text, move_name
 from .operators import BINARY, UNARY, as_number, combine, compare
 from .scopes import Scope
 from .sequences import is_array_kind
-from .syntax import names_in, unsupported
+from .syntax import names_in, nodes_in, unsupported
 from .values import (
     BOOL,
     VARIES,
@@ -53,7 +53,9 @@ class Expressions:
         try:
             value = self.lazy(node)
             if kind_of(value) is OneShot:
-                raise NotCompilable("an iterator must be used where it is made; put list(...) around it")
+                raise NotCompilable(
+                    "an iterator must be used where it is made; put list(...) around it"
+                )
             if isinstance(value, Stream):
                 return self._code.lists.new(node, self._code.iteration.whole(node, value))
             return value
@@ -71,7 +73,9 @@ class Expressions:
         except NotCompilable as refusal:
             self._scopes.place(refusal, node, scope)
             if is_text(node):
-                flow.find_out(("name", node), Opaque(f"a text that does not compile: {refusal.args[0]}"))
+                flow.find_out(
+                    ("name", node), Opaque(f"a text that does not compile: {refusal.args[0]}")
+                )
             raise
 
     def items(self, node: ast.expr) -> Value:
@@ -81,12 +85,17 @@ class Expressions:
             case ast.IfExp(test, then, otherwise):
 
                 def run(to: Consumer) -> None:
-                    branches = [lambda own=own: code.each(own, self.items(own), to) for own in (then, otherwise)]
+                    branches = [
+                        lambda own=own: code.each(own, self.items(own), to)
+                        for own in (then, otherwise)
+                    ]
                     with self._scopes.within(scope):
                         self._flow.either(functools.partial(self.require, test), *branches)
 
                 return Stream(run)
-            case ast.BinOp(left, ast.Add(), right) if _is_list(node) and not any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
+            case ast.BinOp(left, ast.Add(), right) if _is_list(node) and not any(
+                isinstance(each, ast.NamedExpr) for each in nodes_in(node)
+            ):
                 parts = [(own, self.items(own)) for own in (left, right)]
 
                 def run_both(to: Consumer) -> None:
@@ -108,11 +117,15 @@ class Expressions:
             case ast.JoinedStr() | ast.BinOp(ast.Constant(str()), ast.Mod()):
                 return move_name(code, node)
             case ast.ListComp() | ast.GeneratorExp():
-                return self._comprehension(node, list if isinstance(node, ast.ListComp) else OneShot)
+                return self._comprehension(
+                    node, list if isinstance(node, ast.ListComp) else OneShot
+                )
             case ast.SetComp():
                 return Distinct(code.sequence(node, self._comprehension(node, OneShot)))
             case ast.BinOp(left, op, right) if type(op) in BINARY:
-                return code.lists.new(node, combine(code, BINARY[type(op)], self.value(left), self.value(right)))
+                return code.lists.new(
+                    node, combine(code, BINARY[type(op)], self.value(left), self.value(right))
+                )
             case ast.BinOp(_, ast.Div(), _):
                 raise unsupported(node, "/ gives a float, so use //")
             case ast.UnaryOp(ast.Not(), operand):
@@ -120,14 +133,21 @@ class Expressions:
             case ast.UnaryOp(op, operand):
                 return code.numbers.unary(UNARY[type(op)], as_number(code, self.value(operand)))
             case ast.BoolOp(op, operands):
-                return self._first_that(isinstance(op, ast.Or), [functools.partial(self.value, each) for each in operands])
+                return self._first_that(
+                    isinstance(op, ast.Or),
+                    [functools.partial(self.value, each) for each in operands],
+                )
             case ast.Compare():
                 return self._first_that(False, self._links(node))
             case ast.IfExp(test, then, otherwise):
                 require = functools.partial(self.require, test)
-                return self._flow.choose(require, lambda: self.value(then), lambda: self.value(otherwise))
+                return self._flow.choose(
+                    require, lambda: self.value(then), lambda: self.value(otherwise)
+                )
             case ast.Tuple(items) | ast.List(items):
-                return code.lists.new(node, self._display(items, tuple if isinstance(node, ast.Tuple) else list))
+                return code.lists.new(
+                    node, self._display(items, tuple if isinstance(node, ast.Tuple) else list)
+                )
             case ast.Set(items):
                 return Distinct(self._display(items, tuple))
             case ast.Dict():
@@ -135,7 +155,9 @@ class Expressions:
             case ast.Subscript():
                 return self.subscript(node, self.value(node.value))
             case ast.Attribute(owner, name):
-                return self._flow.of_option(self.value(owner), lambda own: attribute(code, node, own, name))
+                return self._flow.of_option(
+                    self.value(owner), lambda own: attribute(code, node, own, name)
+                )
             case ast.NamedExpr(ast.Name(id=name), inner) if self._scopes.current.on_return:
                 self._scopes.bind(name, result := self.value(inner))
                 return result
@@ -151,19 +173,26 @@ class Expressions:
             *zip(reversed(given.posonlyargs + given.args), reversed(given.defaults), strict=False),
             *zip(given.kwonlyargs, given.kw_defaults, strict=True),
         ]
-        return Closure(node, self._scopes.current, {each.arg: self.value(own) for each, own in pairs if own})
+        return Closure(
+            node, self._scopes.current, {each.arg: self.value(own) for each, own in pairs if own}
+        )
 
     def _display(self, items: list[ast.expr], kind: type) -> Value:
         if not any(isinstance(item, ast.Starred) for item in items):
             return Group(tuple([self.value(item) for item in items]), kind)
         parts = [
-            self._code.sequence(item, self.lazy(item.value)) if isinstance(item, ast.Starred) else Group((self.value(item),))
+            self._code.sequence(item, self.lazy(item.value))
+            if isinstance(item, ast.Starred)
+            else Group((self.value(item),))
             for item in items
         ]
         return self._code.sequences.joined(parts, kind)
 
     def _dict(self, node: ast.Dict) -> Value:
-        constants = [[constant_of(self.value(each)) if each else VARIES for each in own] for own in (node.keys, node.values)]
+        constants = [
+            [constant_of(self.value(each)) if each else VARIES for each in own]
+            for own in (node.keys, node.values)
+        ]
         if any(each is VARIES for own in constants for each in own) or not node.keys:
             raise unsupported(node)
         made = dict(zip(*constants, strict=True))
@@ -175,7 +204,9 @@ class Expressions:
             return code.mappings.get(whole, self.value(index), None)
         if isinstance(index, ast.Tuple) and index.elts:
             if not is_array_kind(code.sequences.series(whole).kind):
-                raise unsupported(node, "only a NumPy array or a dict takes several indices, so write [i][j]")
+                raise unsupported(
+                    node, "only a NumPy array or a dict takes several indices, so write [i][j]"
+                )
             return self._axes(whole, index.elts)
         part = self._axes(whole, [index])
         return code.lists.new(node, part) if isinstance(index, ast.Slice) else part
@@ -199,7 +230,9 @@ class Expressions:
         rows, column = sequences.series(part), self.value(rest[0])
         # NumPy checks the index even if the slice is empty.
         sequences.item(sequences.series(whole).item(0), column)
-        return Series(rows.count, lambda at: sequences.item(rows.item(at), column), rows.kind, Opaque)
+        return Series(
+            rows.count, lambda at: sequences.item(rows.item(at), column), rows.kind, Opaque
+        )
 
     def _call(self, node: ast.Call, is_looped_over: bool = False) -> Value:
         code = self._code
@@ -208,7 +241,9 @@ class Expressions:
             if kind_of(owner) is str and name == "format":
                 return move_name(code, node)
             if method := METHODS.get(kind_of(owner), {}).get(name):
-                site, positional, keywords = self._arguments(node, self.lazy if name in ("join", "extend") else self.value)
+                site, positional, keywords = self._arguments(
+                    node, self.lazy if name in ("join", "extend") else self.value
+                )
                 return call_builtin(code, method, Arguments(site, [owner, *positional], keywords))
             if kind_of(owner) in METHODS and kind_of(owner) is not tuple:
                 raise unsupported(node)
@@ -221,10 +256,18 @@ class Expressions:
         if isinstance(held, type | types.BuiltinFunctionType) and held in LIBRARY:
             is_aggregate = held in AGGREGATES and len(node.args) == 1 and held is not next
             is_plain = held in (min, max) and not is_aggregate
-            read = self.items if is_aggregate else self.value if is_plain or held not in TAKE_ITERABLES else self.lazy
+            read = (
+                self.items
+                if is_aggregate
+                else self.value
+                if is_plain or held not in TAKE_ITERABLES
+                else self.lazy
+            )
             return code.functions.call(callee, self._arguments(node, read))
         plain, arguments = unwrapped(callee, self._arguments(node, self.value))
-        if not isinstance(plain, Closure) and not isinstance(constant_of(plain), types.FunctionType):
+        if not isinstance(plain, Closure) and not isinstance(
+            constant_of(plain), types.FunctionType
+        ):
             return code.functions.call(plain, arguments)
         if is_looped_over and not isinstance(plain, Closure):
             return Stream(functools.partial(code.functions.items, plain, arguments))
@@ -242,18 +285,27 @@ class Expressions:
             positional += code.sequences.unpack(spread, count)
         if any(each.arg is None for each in node.keywords):
             raise unsupported(node, "name the arguments")
-        return Arguments(node, positional, {each.arg or "": self.value(each.value) for each in node.keywords})
+        return Arguments(
+            node, positional, {each.arg or "": self.value(each.value) for each in node.keywords}
+        )
 
     def _move(self, node: ast.Call) -> Group:
         code, keywords = self._code, {each.arg or "": each.value for each in node.keywords}
         try:
-            names = {id(own): name for name, own in MOVE.bind(*node.args, **keywords).arguments.items()}
+            names = {id(own): name for name, own in _move_arguments(*node.args, **keywords).items()}
         except TypeError as error:
-            raise NotCompilable(str(error)) from None
+            raise NotCompilable(
+                "a Move takes a name, `to`, and perhaps `gain` and `again`"
+            ) from error
         parts: dict[str, Value] = {"gain": Number(0), "again": Number(0, BOOL)}
         for each in [*node.args, *keywords.values()]:
-            parts[names[id(each)]] = move_name(code, each) if names[id(each)] == "name" else self.value(each)
-        gain, again = index_of(as_number(code, parts["gain"])), code.comparisons.truth(parts["again"])
+            parts[names[id(each)]] = (
+                move_name(code, each) if names[id(each)] == "name" else self.value(each)
+            )
+        gain, again = (
+            index_of(as_number(code, parts["gain"])),
+            code.comparisons.truth(parts["again"]),
+        )
         return Group((parts["to"], Number(gain), Number(again)), Move)
 
     def require(self, test: ast.expr, failed: Join, holds: bool = True) -> None:
@@ -275,7 +327,11 @@ class Expressions:
             case _:
                 scope, is_chain = self._scopes.current, isinstance(test, ast.Compare) and holds
                 try:
-                    for link in self._links(test) if is_chain and isinstance(test, ast.Compare) else [lambda: self.value(test)]:
+                    for link in (
+                        self._links(test)
+                        if is_chain and isinstance(test, ast.Compare)
+                        else [lambda: self.value(test)]
+                    ):
                         if flow.is_reached:
                             atom = code.comparisons.truth(link())
                             flow.exit(failed, code.numbers.negation(atom).atom if holds else atom)
@@ -292,7 +348,9 @@ class Expressions:
             for operand in operands:
                 if flow.is_reached:
                     value = operand()
-                    atom = int(is_true) if operand is operands[-1] else code.comparisons.truth(value)
+                    atom = (
+                        int(is_true) if operand is operands[-1] else code.comparisons.truth(value)
+                    )
                     flow.keep(value)
                     flow.exit(done, atom if is_true else code.numbers.negation(atom).atom)
         return flow.kept()
@@ -306,12 +364,16 @@ class Expressions:
             operands.append(self.lazy(right) if is_search else self.value(right))
             return compare(self._code, right, op, operands[-2], operands[-1])
 
-        return [functools.partial(link, *pair) for pair in zip(node.ops, node.comparators, strict=True)]
+        return [
+            functools.partial(link, *pair) for pair in zip(node.ops, node.comparators, strict=True)
+        ]
 
-    def _comprehension(self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, kind: type) -> Stream:
+    def _comprehension(
+        self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, kind: type
+    ) -> Stream:
         scopes, flow, outer = self._scopes, self._flow, self._scopes.current
         names = {name for clause in node.generators for name in names_in(clause.target, ast.Store)}
-        if any(isinstance(each, ast.NamedExpr) for each in ast.walk(node)):
+        if any(isinstance(each, ast.NamedExpr) for each in nodes_in(node)):
             raise unsupported(node, "assign on a line of its own, in a `for`")
 
         def run(to: Consumer) -> None:
@@ -331,14 +393,18 @@ class Expressions:
 
                 # Only the first iterable belongs to the enclosing scope.
                 with scopes.within(outer if clauses[0] is node.generators[0] else scope):
-                    self.loop_over(clauses[0].iter, dataclasses.replace(to, take=take, changed=changed))
+                    self.loop_over(
+                        clauses[0].iter, dataclasses.replace(to, take=take, changed=changed)
+                    )
 
             with scopes.opening(scope):
                 loop(node.generators)
 
         return Stream(run, kind)
 
-    def loop_over(self, node: ast.expr, to: Consumer, read: Callable[[ast.expr], Value] | None = None) -> None:
+    def loop_over(
+        self, node: ast.expr, to: Consumer, read: Callable[[ast.expr], Value] | None = None
+    ) -> None:
         scope = self._scopes.current
         try:
             self._code.each(node, (read or self.items)(node), to)
@@ -352,13 +418,20 @@ class Expressions:
             case ast.Name(id=name):
                 self._scopes.bind(name, value)
             case ast.Tuple(targets) | ast.List(targets):
-                for inner, item in zip(targets, self._unpack(targets, code.sequence(target, value)), strict=True):
+                for inner, item in zip(
+                    targets, self._unpack(targets, code.sequence(target, value)), strict=True
+                ):
                     self.assign(inner.value if isinstance(inner, ast.Starred) else inner, item)
             case ast.Subscript(owner, ast.Slice(lower, upper, None)):
                 whole, op = self.value(owner), code.numbers.op
                 count = code.sequences.length(whole)
-                start, stop = (op("Clip", index_of(self.value(end)), count) if end else own for end, own in ((lower, 0), (upper, count)))
-                code.lists.splice(whole, start, op("Max", start, stop), code.sequence(target, value))
+                start, stop = (
+                    op("Clip", index_of(self.value(end)), count) if end else own
+                    for end, own in ((lower, 0), (upper, count))
+                )
+                code.lists.splice(
+                    whole, start, op("Max", start, stop), code.sequence(target, value)
+                )
             case ast.Subscript(owner, index):
                 code.lists.set_item(self.value(owner), self.value(index), value)
             case _:
@@ -372,8 +445,16 @@ class Expressions:
         after, count, op = len(targets) - star - 1, sequences.length(whole), code.numbers.op
         self._flow.give_up(op("Lt", count, star + after))
         item, end = sequences.series(whole).item, op("Max", op("Sub", count, after), 0)
-        middle = LIBRARY[list](code, targets[star], sequences.slice(whole, Number(star), Number(end)))
+        middle = LIBRARY[list](
+            code, targets[star], sequences.slice(whole, Number(star), Number(end))
+        )
         return [*map(item, range(star)), middle, *(item(op("Add", end, at)) for at in range(after))]
+
+
+def _move_arguments(
+    name: object, to: object, gain: object = None, again: object = None
+) -> dict[str, object]:
+    return {"name": name, "to": to, "gain": gain, "again": again}
 
 
 def _is_list(node: ast.expr) -> bool:

@@ -223,7 +223,12 @@ class Flow:
                     if option is not value.options[-1]:
                         is_bound = option.is_bound
                         is_known = isinstance(is_bound, int)
-                        self.exit(other, int(not is_bound) if is_known else self.result("let", "Eq", is_bound, 0))
+                        self.exit(
+                            other,
+                            int(not is_bound)
+                            if is_known
+                            else self.result("let", "Eq", is_bound, 0),
+                        )
                     if self.is_reached:
                         use(option.value)
                     self.exit(done)
@@ -285,7 +290,9 @@ class Flow:
             raise Restart
         carrier.close()
 
-    def atoms_at(self, exit: Exit, form: Value | None, value: Value | None, is_back: bool) -> list[Atom]:
+    def atoms_at(
+        self, exit: Exit, form: Value | None, value: Value | None, is_back: bool
+    ) -> list[Atom]:
         """The atoms of a value that an exit takes along."""
         if isinstance(form, Number) and isinstance(value, Number):
             return [value.atom]
@@ -301,7 +308,10 @@ class Flow:
         values = [value_in(names, key) for _, names in join.edges]
         form = functools.reduce(form_of, values, values[0])
         exits = [exit for exit, _ in join.edges]
-        each = [self.atoms_at(*pair, False) for pair in zip(exits, [form] * len(exits), values, strict=True)]
+        each = [
+            self.atoms_at(*pair, False)
+            for pair in zip(exits, [form] * len(exits), values, strict=True)
+        ]
         met: list[Atom] = []
         for atoms in zip(*each, strict=True):
             if len(set(atoms)) == 1 and isinstance(atoms[0], int):
@@ -331,7 +341,9 @@ class _Carrier:
             flow, first = self._flow, value_in(self._before, key)
             form = form_of(first, self._forms.get(key) or first)
             with flow.inserting(self._loop.before):
-                carried = [(flow.slot(), atom, flow.slot()) for atom in flow.pack(form, first, None)]
+                carried = [
+                    (flow.slot(), atom, flow.slot()) for atom in flow.pack(form, first, None)
+                ]
             self._loop.carried += carried
             self._carried[key] = form and with_atoms(form, (each[0] for each in carried))
             self._waiting.append((key, form, [each[2] for each in carried]))

@@ -110,7 +110,9 @@ def stored_form(sequences: Iterable[Value], kind: type) -> Stored | Opaque:
 def parts_of(form: Value) -> tuple[Value, ...]:
     if isinstance(form, Choice):
         return tuple(option.value for option in form.options)
-    return form.items if isinstance(form, Group) else (form.value,) if isinstance(form, Maybe) else ()
+    return (
+        form.items if isinstance(form, Group) else (form.value,) if isinstance(form, Maybe) else ()
+    )
 
 
 def is_flat(form: Value) -> bool:
@@ -154,4 +156,6 @@ def with_atoms(form: Value, atoms: Iterator[Atom]) -> Value:
     if isinstance(form, Group):
         items = tuple([with_atoms(item, atoms) for item in form.items])
         return dataclasses.replace(form, items=items)
-    return Stored(next(atoms), next(atoms), form.item, form.kind) if isinstance(form, Stored) else form
+    return (
+        Stored(next(atoms), next(atoms), form.item, form.kind) if isinstance(form, Stored) else form
+    )

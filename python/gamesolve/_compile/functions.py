@@ -51,7 +51,10 @@ class Functions:
 
     def _call_other(self, callee: Value, arguments: Arguments) -> Value:
         held = constant_of(callee)
-        if isinstance(held, type | types.BuiltinFunctionType | types.MethodDescriptorType) and held in LIBRARY:
+        if (
+            isinstance(held, type | types.BuiltinFunctionType | types.MethodDescriptorType)
+            and held in LIBRARY
+        ):
             return call_builtin(self._code, LIBRARY[held], arguments)
         if made := record(held, arguments):
             return made
@@ -85,7 +88,11 @@ class Functions:
 
     def _end_generator(self, result: ast.expr | None) -> None:
         """Moves that a generator returns are a mistake, which the native part names."""
-        if result and self._expressions.value(result) not in (Static(None), Group(()), Group((), list)):
+        if result and self._expressions.value(result) not in (
+            Static(None),
+            Group(()),
+            Group((), list),
+        ):
             self._flow.give_up()
 
     def _inline(
@@ -96,11 +103,18 @@ class Functions:
         on_yield: Consumer | None = None,
     ) -> None:
         scopes, flow, node, shown = self._scopes, self._flow, function.node, outline(function.node)
-        callers, name = scopes.current.callers if scopes.depth else (), getattr(node, "name", "lambda")
+        callers, name = (
+            scopes.current.callers if scopes.depth else (),
+            getattr(node, "name", "lambda"),
+        )
         if node in callers:
-            raise NotCompilable(f"`{name}` calls itself; write it as a loop, or fill a list before the game is made")
+            raise NotCompilable(
+                f"`{name}` calls itself; write it as a loop, or fill a list before the game is made"
+            )
         try:
-            given = shown.signature.bind_partial(*arguments.positional, **arguments.keywords).arguments
+            given = shown.signature.bind_partial(
+                *arguments.positional, **arguments.keywords
+            ).arguments
         except TypeError as error:
             raise NotCompilable(f"`{name}` does not take these arguments: {error}") from None
 
@@ -110,7 +124,16 @@ class Functions:
 
         parent = function.scope if isinstance(function.scope, Scope) else None
         source = parent.function if parent else function.scope
-        scope = Scope(source, scopes.depth + 1, shown.own_names, (*callers, node), parent, leave, on_yield, shown.result)
+        scope = Scope(
+            source,
+            scopes.depth + 1,
+            shown.own_names,
+            (*callers, node),
+            parent,
+            leave,
+            on_yield,
+            shown.result,
+        )
         with scopes.opening(scope), flow.block() as returned:
             for each in shown.signature.parameters.values():
                 is_rest = each.kind is each.VAR_POSITIONAL
@@ -134,4 +157,6 @@ def _closure(callee: Value) -> Closure | None:
     positional = reversed(code.co_varnames[: code.co_argcount])
     defaults = dict(zip(positional, reversed(function.__defaults__ or ()), strict=False))
     defaults |= function.__kwdefaults__ or {}
-    return Closure(definition(function), function, {name: lift(own) for name, own in defaults.items()})
+    return Closure(
+        definition(function), function, {name: lift(own) for name, own in defaults.items()}
+    )

@@ -62,7 +62,9 @@ class _Lowering:
             try:
                 return self._lower(called, write, most_copies)
             except RecursionError:
-                refusals.append(NotCompilable("they are nested too deeply; use fewer nested loops and calls"))
+                refusals.append(
+                    NotCompilable("they are nested too deeply; use fewer nested loops and calls")
+                )
             except NotCompilable as refusal:
                 refusals.append(refusal)
         raise _placed(refusals[0], called.function)
@@ -78,7 +80,9 @@ class _Lowering:
                 arguments = [positions.read(code)]
                 if called.is_spread:
                     if kind_of(arguments[0]) is not tuple or not isinstance(arguments[0], Group):
-                        raise NotCompilable("each position must be a tuple with an item for each parameter")
+                        raise NotCompilable(
+                            "each position must be a tuple with an item for each parameter"
+                        )
                     arguments = list(arguments[0].items)
                 write(code, Static(called.function), Arguments(None, arguments, {}))
                 self._memory = max(self._memory, code.memory.size)
@@ -90,12 +94,19 @@ class _Lowering:
         try:
             compiled = Compiled(shape, functions, data.columns, self._memory, backend)
         except OverflowError:
-            raise _placed(NotCompilable("a constant needs more than 64 bits"), self._moves.function) from None
+            raise _placed(
+                NotCompilable("a constant needs more than 64 bits"), self._moves.function
+            ) from None
         return Program(compiled, shape, data.names, data.copies())
 
 
 def compile_game(
-    start: object, moves: Called, end: Called | int, canonical: Called | None, has_grid: bool, has_points: bool
+    start: object,
+    moves: Called,
+    end: Called | int,
+    canonical: Called | None,
+    has_grid: bool,
+    has_points: bool,
 ) -> Program:
     lowering = _Lowering(start, has_grid, moves)
     positions = lowering.positions
@@ -109,7 +120,9 @@ def compile_game(
             gain, again = index_of(move.items[1]), index_of(move.items[2])
             if not has_points:
                 code.flow.give_up(gain)
-            code.flow.write(("emit", positions.write(code, move.items[0]), gain if has_points else 0, again))
+            code.flow.write(
+                ("emit", positions.write(code, move.items[0]), gain if has_points else 0, again)
+            )
 
         each = Consumer(lambda move: code.flow.for_each_option(move, take), takes_all=has_points)
         code.functions.items(function, arguments, each)
@@ -131,7 +144,9 @@ def compile_game(
         of_twin = canonical and lowering.lower(canonical, write_twin)
         if positions.form == form:
             break
-    return lowering.program(of_moves, end if isinstance(end, int) else lowering.lower(end, write_end), of_twin)
+    return lowering.program(
+        of_moves, end if isinstance(end, int) else lowering.lower(end, write_end), of_twin
+    )
 
 
 def compile_heaps(options: Callable[..., Any]) -> Program:
@@ -144,7 +159,9 @@ def compile_heaps(options: Callable[..., Any]) -> Program:
             if not code.flow.is_reached:
                 return
             if not isinstance(count, int):
-                raise NotCompilable("the number of heaps that a move leaves varies; yield tuples of set lengths")
+                raise NotCompilable(
+                    "the number of heaps that a move leaves varies; yield tuples of set lengths"
+                )
             parts = [option] if isinstance(option, Number) else code.sequences.unpack(option, count)
             code.flow.write(("emit", [index_of(part) for part in parts], 0, 0))
 

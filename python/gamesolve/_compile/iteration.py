@@ -31,7 +31,12 @@ from .values import (
 
 class Iteration:
     def __init__(
-        self, flow: Flow, numbers: Arithmetic, memory: Memory, sequences: Sequences, most_copies: int
+        self,
+        flow: Flow,
+        numbers: Arithmetic,
+        memory: Memory,
+        sequences: Sequences,
+        most_copies: int,
     ) -> None:
         """Loops are written out while that makes no more than `most_copies` of their bodies."""
         self._flow, self._numbers, self._memory, self._sequences = flow, numbers, memory, sequences

@@ -33,7 +33,9 @@ MOST_NESTED = 8
 def _series(code: Code, site: object, iterable: Value) -> Series:
     """A list that changes meanwhile is read as it is then."""
     iterable = code.iterable(iterable)
-    return code.sequences.series(code.iteration.whole(site, iterable) if isinstance(iterable, Stream) else iterable)
+    return code.sequences.series(
+        code.iteration.whole(site, iterable) if isinstance(iterable, Stream) else iterable
+    )
 
 
 def _small_constant(value: Value) -> int:
@@ -53,10 +55,18 @@ def _side_by_side(code: Code, parts: list[Series]) -> Series:
 
     count = code.numbers.chain("Min", *(part.count for part in parts))
     views = tuple(view for part in parts for view in part.views)
-    return Series(count, lambda at: Group(tuple([part.item(at) for part in parts])), OneShot, form, views=views)
+    return Series(
+        count,
+        lambda at: Group(tuple([part.item(at) for part in parts])),
+        OneShot,
+        form,
+        views=views,
+    )
 
 
-def _zip(code: Code, site: object, first: Value, /, *others: Value, strict: Value | None = None) -> Value:
+def _zip(
+    code: Code, site: object, first: Value, /, *others: Value, strict: Value | None = None
+) -> Value:
     parts = [_series(code, (site, place), each) for place, each in enumerate([first, *others])]
     if strict and strict != lift(False):
         for part in parts[1:]:
@@ -73,7 +83,9 @@ def _enumerate(code: Code, site: object, iterable: Value, start: Value | None = 
     first, op = index_of(start or Number(0)), code.numbers.op
     if not isinstance(iterable, Stream):
         inner = _series(code, site, iterable)
-        numbers = Series(inner.count, lambda at: Number(op("Add", first, at)), range, lambda: Number(0))
+        numbers = Series(
+            inner.count, lambda at: Number(op("Add", first, at)), range, lambda: Number(0)
+        )
         return dataclasses.replace(_side_by_side(code, [numbers, inner]), count=inner.count)
 
     def run(to: Consumer) -> None:
@@ -100,12 +112,17 @@ def _reversed(code: Code, site: object, sequence: Value, /) -> Value:
 
 
 def _map(code: Code, site: object, function: Value, first: Value, /, *others: Value) -> Value:
-    call, items = code.function(site, function), _zip(code, site, first, *others) if others else first
+    call, items = (
+        code.function(site, function),
+        _zip(code, site, first, *others) if others else first,
+    )
 
     def apply(item: Value) -> Value:
         return call(*item.items) if others and isinstance(item, Group) else call(item)
 
-    return Stream(lambda to: code.each(site, items, _passing(to, lambda item: to.take(apply(item)))))
+    return Stream(
+        lambda to: code.each(site, items, _passing(to, lambda item: to.take(apply(item))))
+    )
 
 
 def _filter(code: Code, site: object, function: Value, items: Value, /) -> Value:
@@ -114,7 +131,9 @@ def _filter(code: Code, site: object, function: Value, items: Value, /) -> Value
     def run(to: Consumer) -> None:
         def take(item: Value) -> None:
             with code.flow.block() as skipped:
-                code.flow.exit(skipped, code.numbers.negation(code.comparisons.truth(test(item))).atom)
+                code.flow.exit(
+                    skipped, code.numbers.negation(code.comparisons.truth(test(item))).atom
+                )
                 if code.flow.is_reached:
                     to.take(item)
 
@@ -131,7 +150,9 @@ def _chain(code: Code, site: object, /, *iterables: Value) -> Value:
     return Stream(run)
 
 
-def _count(code: Code, site: object, start: Value | None = None, step: Value | None = None) -> Value:
+def _count(
+    code: Code, site: object, start: Value | None = None, step: Value | None = None
+) -> Value:
     def run(to: Consumer) -> None:
         def iteration() -> None:
             own = number.get()
@@ -144,7 +165,14 @@ def _count(code: Code, site: object, start: Value | None = None, step: Value | N
     return Stream(run)
 
 
-def _accumulate(code: Code, site: object, iterable: Value, func: Value | None = None, *, initial: Value | None = None) -> Value:
+def _accumulate(
+    code: Code,
+    site: object,
+    iterable: Value,
+    func: Value | None = None,
+    *,
+    initial: Value | None = None,
+) -> Value:
     step = code.function(site, func if func and func != Static(None) else Static(operator.add))
     has_initial = initial and initial != Static(None)
     items = _chain(code, site, Group((initial,)), iterable) if initial and has_initial else iterable
@@ -161,7 +189,9 @@ def _accumulate(code: Code, site: object, iterable: Value, func: Value | None = 
     return Stream(run)
 
 
-def _tuples(code: Code, site: object, pools: list[Value], gap: int | None, are_distinct: bool = False) -> Stream:
+def _tuples(
+    code: Code, site: object, pools: list[Value], gap: int | None, are_distinct: bool = False
+) -> Stream:
     """One item of each pool. With a `gap`, each place is at least so far after the one before."""
     op, flow = code.numbers.op, code.flow
     series = [code.sequences.series(pool) for pool in pools]
@@ -179,7 +209,11 @@ def _tuples(code: Code, site: object, pools: list[Value], gap: int | None, are_d
                     run(to, (*places, index_of(place)))
 
         first = op("Add", places[-1], gap) if places and gap is not None else 0
-        code.each((site, len(places)), code.sequences.range(first, series[len(places)].count, 1), _passing(to, take))
+        code.each(
+            (site, len(places)),
+            code.sequences.range(first, series[len(places)].count, 1),
+            _passing(to, take),
+        )
 
     return Stream(run)
 

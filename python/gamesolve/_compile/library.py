@@ -57,7 +57,9 @@ def _floor(code: Code, site: object, value: Value, /) -> Value:
 def _str(code: Code, _: object, value: Value, /) -> Value:
     if kind_of(value) is str:
         return value
-    is_integer = isinstance(value, Number) and all(hasattr(kind, "__index__") and "bool" not in kind.__name__ for kind in value.kinds)
+    is_integer = isinstance(value, Number) and all(
+        hasattr(kind, "__index__") and "bool" not in kind.__name__ for kind in value.kinds
+    )
     return code.texts.decimal(index_of(value)) if is_integer else TEXT
 
 
@@ -79,7 +81,9 @@ def _len(code: Code, site: object, value: Value, /) -> Value:
         raise NotCompilable("an iterator has no length")
     if isinstance(value, Distinct):
         value = _sorted(code, site, value)
-    return Number(code.sequences.length(code.iteration.whole((site, "items"), code.iterable(value))))
+    return Number(
+        code.sequences.length(code.iteration.whole((site, "items"), code.iterable(value)))
+    )
 
 
 def _sequence(kind: type, code: Code, site: object, iterable: Value | None = None, /) -> Value:
@@ -103,27 +107,44 @@ def sort(code: Code, site: object, items: Value, key: Value | None, reverse: Val
     return code.lists.sorted(items, measure, bool(is_reversed))
 
 
-def _sorted(code: Code, site: object, iterable: Value, /, *, key: Value | None = None, reverse: Value | None = None) -> Value:
+def _sorted(
+    code: Code,
+    site: object,
+    iterable: Value,
+    /,
+    *,
+    key: Value | None = None,
+    reverse: Value | None = None,
+) -> Value:
     if not isinstance(iterable, Distinct):
         return code.lists.new(site, sort(code, site, code.sequence(site, iterable), key, reverse))
     if key:
         raise NotCompilable("a set has no order in which ties would stay; sort it without a key")
-    series, op = code.sequences.series(sort(code, site, iterable.items, None, reverse)), code.numbers.op
+    series, op = (
+        code.sequences.series(sort(code, site, iterable.items, None, reverse)),
+        code.numbers.op,
+    )
 
     def run(to: Consumer) -> None:
         def take(index: Value) -> None:
             place = index_of(index)
             item, before = series.item(place), series.item(op("Max", op("Sub", place, 1), 0))
             with code.flow.block() as repeated:
-                code.flow.exit(repeated, op("And", op("Lt", 0, place), code.comparisons.equal(item, before)))
+                code.flow.exit(
+                    repeated, op("And", op("Lt", 0, place), code.comparisons.equal(item, before))
+                )
                 to.take(item)
 
-        code.each(site, code.sequences.range(0, series.count, 1), dataclasses.replace(to, take=take))
+        code.each(
+            site, code.sequences.range(0, series.count, 1), dataclasses.replace(to, take=take)
+        )
 
     return code.lists.new(site, code.iteration.whole(site, Stream(run)))
 
 
-def _range(code: Code, _: object, first: Value, stop: Value | None = None, step: Value | None = None, /) -> Value:
+def _range(
+    code: Code, _: object, first: Value, stop: Value | None = None, step: Value | None = None, /
+) -> Value:
     given = [first, stop, step or Number(1)] if stop else [Number(0), first, Number(1)]
     numbers = [index_of(as_number(code, each)) for each in given]
     code.flow.give_up(code.numbers.negation(numbers[2]).atom)
@@ -135,7 +156,9 @@ def _pow(code: Code, _: object, base: Value, exp: Value, mod: Value | None = Non
         return combine(code, "Pow", base, exp)
     if not all(number_of(each).kinds <= {int, bool} for each in (base, exp, mod)):
         raise NotCompilable("`pow` with a modulus needs plain integers")
-    return Number(code.flow.result("wide", "Pow", *(small(index_of(each)) for each in (base, exp, mod))))
+    return Number(
+        code.flow.result("wide", "Pow", *(small(index_of(each)) for each in (base, exp, mod)))
+    )
 
 
 def _gcd(code: Code, _: object, /, *numbers: Value) -> Value:
@@ -159,9 +182,13 @@ LIBRARY: Library = {
     **ITERATORS,
     abs: lambda code, _, number, /: code.numbers.unary(abs, as_number(code, number)),
     bin: lambda code, _, number, /: code.texts.binary(index_of(number)),
-    bool: lambda code, _, value, /: Number(code.numbers.op("Ne", code.comparisons.truth(value), 0), BOOL),
+    bool: lambda code, _, value, /: Number(
+        code.numbers.op("Ne", code.comparisons.truth(value), 0), BOOL
+    ),
     chr: _chr,
-    divmod: lambda code, _, a, b, /: Group((combine(code, "FloorDiv", a, b), combine(code, "Mod", a, b))),
+    divmod: lambda code, _, a, b, /: Group(
+        (combine(code, "FloorDiv", a, b), combine(code, "Mod", a, b))
+    ),
     frozenset: _set,
     int: _int,
     len: _len,

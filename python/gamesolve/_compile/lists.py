@@ -43,7 +43,12 @@ class Changes(NamedTuple):
 
 class Lists:
     def __init__(
-        self, flow: Flow, numbers: Arithmetic, memory: Memory, sequences: Sequences, comparisons: Comparisons
+        self,
+        flow: Flow,
+        numbers: Arithmetic,
+        memory: Memory,
+        sequences: Sequences,
+        comparisons: Comparisons,
     ) -> None:
         self._flow, self._numbers, self._memory = flow, numbers, memory
         self._sequences, self._comparisons = sequences, comparisons
@@ -61,7 +66,9 @@ class Lists:
             return dataclasses.replace(value, site=site)
         form, memory = common_form([changes.item, item_form(value)]), self._memory
         if form and not is_flat(form):
-            raise NotCompilable("this list changes, and holds lists or strings; make it one flat list")
+            raise NotCompilable(
+                "this list changes, and holds lists or strings; make it one flat list"
+            )
         count = self._sequences.length(value)
         fixed = count if isinstance(count, int) and not changes.is_resized else None
         memory.allocate(2, Number(0))
@@ -89,7 +96,9 @@ class Lists:
         known = value.item if isinstance(value, Buffer) else old.item
         new = Changes(common_form([known, item]), old.is_resized or is_resized)
         if not isinstance(value, Buffer) or new != Changes(known, old.is_resized):
-            self._flow.find_out(("list", site), new._replace(item=common_form([old.item, new.item])))
+            self._flow.find_out(
+                ("list", site), new._replace(item=common_form([old.item, new.item]))
+            )
         assert isinstance(value, Buffer)
         self._flow.give_up(self._memory.read(value.address + HAS_COPY))
         return value
@@ -105,7 +114,9 @@ class Lists:
         memory.put(buffer.address, place, buffer.item, item)
         memory.write(buffer.address + LENGTH, count)
 
-    def replace(self, value: Value, items: Callable[[Value], Value], is_resized: bool = True) -> None:
+    def replace(
+        self, value: Value, items: Callable[[Value], Value], is_resized: bool = True
+    ) -> None:
         """Gives a list the `items` that are made of a snapshot of it."""
         self.changing(value, None, is_resized)
         new = items(self._sequences.snapshot(value))
@@ -131,20 +142,37 @@ class Lists:
             self.splice(buffer, place, self._numbers.op("Add", place, 1), Group((), list))
         return item
 
-    def sorted(self, value: Value, key: Callable[[Value], Value] | None, is_reversed: bool) -> Value:
+    def sorted(
+        self, value: Value, key: Callable[[Value], Value] | None, is_reversed: bool
+    ) -> Value:
         group = self._sequences.short(self._sequences.snapshot(value), MOST_IN_NETWORK)
-        is_small = isinstance(group, Group) and group.kind is not range and len(group.items) <= MOST_IN_NETWORK
-        if is_small and isinstance(group, Group) and not key and isinstance(item_form(group), Number):
+        is_small = (
+            isinstance(group, Group)
+            and group.kind is not range
+            and len(group.items) <= MOST_IN_NETWORK
+        )
+        if (
+            is_small
+            and isinstance(group, Group)
+            and not key
+            and isinstance(item_form(group), Number)
+        ):
             items = list(group.items)
             for low, high in itertools.combinations(range(len(items)), 2):
                 pair = items[low], items[high]
-                items[low], items[high] = (self._numbers.binary(name, *pair) for name in ("Min", "Max"))
+                items[low], items[high] = (
+                    self._numbers.binary(name, *pair) for name in ("Min", "Max")
+                )
             return Group(tuple(items[::-1] if is_reversed else items), list)
         stored = self._sequences.store(group, list)
-        self._flow.count("sort", (), stored.count, lambda at: self._insert(stored, at, key, is_reversed))
+        self._flow.count(
+            "sort", (), stored.count, lambda at: self._insert(stored, at, key, is_reversed)
+        )
         return stored
 
-    def _insert(self, stored: Stored, last: Atom, key: Callable[[Value], Value] | None, is_reversed: bool) -> None:
+    def _insert(
+        self, stored: Stored, last: Atom, key: Callable[[Value], Value] | None, is_reversed: bool
+    ) -> None:
         """Moves the item at `last` to its place among those before it."""
         flow, memory, op = self._flow, self._memory, self._numbers.op
         item = memory.item(stored.address, last, stored.item)
@@ -154,7 +182,9 @@ class Lists:
             flow.exit(placed, op("Eq", place.atom, 0))
             before = memory.item(stored.address, op("Sub", place.atom, 1), stored.item)
             pair = [own, key(before) if key else before][:: -1 if is_reversed else 1]
-            flow.exit(placed, self._numbers.negation(self._comparisons.less(pair[0], pair[1]).atom).atom)
+            flow.exit(
+                placed, self._numbers.negation(self._comparisons.less(pair[0], pair[1]).atom).atom
+            )
             memory.put(stored.address, place.atom, stored.item, before)
             place.atom = op("Sub", place.atom, 1)
 

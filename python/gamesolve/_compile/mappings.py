@@ -65,7 +65,12 @@ def _kinds_of_held(key: Any) -> Any:
 
 class Mappings:
     def __init__(
-        self, flow: Flow, numbers: Arithmetic, sequences: Sequences, comparisons: Comparisons, data: Data
+        self,
+        flow: Flow,
+        numbers: Arithmetic,
+        sequences: Sequences,
+        comparisons: Comparisons,
+        data: Data,
     ) -> None:
         self._flow, self._numbers, self._sequences = flow, numbers, sequences
         self._comparisons, self._data = comparisons, data
@@ -73,7 +78,11 @@ class Mappings:
     def view(self, mapping: Value, name: str = "keys") -> Static:
         """The list of its `keys`, its `values` or its `items`."""
         held = constant_of(mapping)
-        return Static(self._data.derived(held, name, lambda: list(held if name == "keys" else getattr(held, name)())))
+        return Static(
+            self._data.derived(
+                held, name, lambda: list(held if name == "keys" else getattr(held, name)())
+            )
+        )
 
     def contains(self, mapping: Value, key: Value) -> Atom:
         return self._numbers.op("Le", 0, self._place(mapping, key))
@@ -92,7 +101,9 @@ class Mappings:
 
         def of_key(key: Value) -> Value:
             place = self._place(mapping, key)
-            return self._flow.select(self._numbers.op("Le", 0, place), lambda: values.item(place), missing)
+            return self._flow.select(
+                self._numbers.op("Le", 0, place), lambda: values.item(place), missing
+            )
 
         return self._flow.of_option(key, of_key)
 
@@ -105,7 +116,9 @@ class Mappings:
         if kind_of(key) in (list, set, dict):
             raise NotCompilable("this key is not hashable")
         if (known := constant_of(key)) is not VARIES:
-            places = self._data.derived(keys, "places", lambda: {own: at for at, own in enumerate(keys)})
+            places = self._data.derived(
+                keys, "places", lambda: {own: at for at, own in enumerate(keys)}
+            )
             return int(places.get(known, -1))
         index = self._data.derived(keys, "index", lambda: self._index(keys))
         if index and index.kinds == _kinds(key):
@@ -128,7 +141,11 @@ class Mappings:
         kinds = every.pop() if len(every) == 1 else None
         if not kinds or not {*(kinds if isinstance(kinds, tuple) else [kinds])} <= {int, str}:
             return None
-        axes = zip(zip(*keys, strict=True), kinds, strict=True) if isinstance(kinds, tuple) else [(keys, kinds)]
+        axes = (
+            zip(zip(*keys, strict=True), kinds, strict=True)
+            if isinstance(kinds, tuple)
+            else [(keys, kinds)]
+        )
         coordinates = [list(map(ord if kind is str else int, axis)) for axis, kind in axes]
         lows, highs = list(map(min, coordinates)), list(map(max, coordinates))
         size = math.prod(high - low + 1 for low, high in zip(lows, highs, strict=True))
@@ -136,7 +153,9 @@ class Mappings:
             return None
         cells = [0] * len(keys)
         for axis, low, high in zip(coordinates, lows, highs, strict=True):
-            cells = [cell * (high - low + 1) + own - low for cell, own in zip(cells, axis, strict=True)]
+            cells = [
+                cell * (high - low + 1) + own - low for cell, own in zip(cells, axis, strict=True)
+            ]
         if size > CELLS_A_KEY * len(keys) + FEW_CELLS:
             order = sorted(range(len(keys)), key=cells.__getitem__)
             columns = self._data.column([at + 1 for at in order]), self._data.column(sorted(cells))

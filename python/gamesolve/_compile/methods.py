@@ -61,7 +61,9 @@ def _join(code: Code, site: object, separator: Value, letters: Value, /) -> Valu
     return code.iteration.text(site, letters)
 
 
-def _replace(code: Code, _: object, text: Value, old: Value, new: Value, count: Value | None = None, /) -> Value:
+def _replace(
+    code: Code, _: object, text: Value, old: Value, new: Value, count: Value | None = None, /
+) -> Value:
     sequences, op = code.sequences, code.numbers.op
     if count == Number(1) and kind_of(new) is str:
         place = code.comparisons.find(text, old)
@@ -77,7 +79,9 @@ def _replace(code: Code, _: object, text: Value, old: Value, new: Value, count: 
 
     def letter(place: Atom) -> Value:
         own = number_of(series.item(place)).atom
-        return Number(op("Add", own, op("Mul", op("Eq", own, before), op("Sub", after, before))), LETTER)
+        return Number(
+            op("Add", own, op("Mul", op("Eq", own, before), op("Sub", after, before))), LETTER
+        )
 
     return Series(series.count, letter, str, series.form)
 
@@ -104,7 +108,15 @@ def _remove(code: Code, site: object, owner: Value, item: Value, /) -> Value:
     return NONE
 
 
-def _sort(code: Code, site: object, owner: Value, /, *, key: Value | None = None, reverse: Value | None = None) -> Value:
+def _sort(
+    code: Code,
+    site: object,
+    owner: Value,
+    /,
+    *,
+    key: Value | None = None,
+    reverse: Value | None = None,
+) -> Value:
     code.lists.replace(owner, lambda old: sort(code, site, old, key, reverse), is_resized=False)
     return NONE
 
@@ -116,7 +128,9 @@ def _reverse(code: Code, _: object, owner: Value, /) -> Value:
 
 def _with_fields(code: Code, _: object, owner: Value, /, **fields: Value) -> Value:
     record = code.sequences.short(owner)
-    if not isinstance(record, Group) or not fields.keys() <= {*getattr(record.record, "_fields", ())}:
+    if not isinstance(record, Group) or not fields.keys() <= {
+        *getattr(record.record, "_fields", ())
+    }:
         raise NotCompilable("this is no named tuple with such fields")
     items = map(fields.get, record.record._fields, record.items)
     return dataclasses.replace(record, items=tuple(items))
@@ -128,13 +142,17 @@ def _view(name: str) -> Builtin:
 
 OF_SEQUENCES: dict[str, Builtin] = {"count": _count, "index": _index}
 OF_DICTS: dict[str, Builtin] = {
-    "get": lambda code, _, owner, key, default=NONE, /: code.mappings.get(owner, key, lambda: default),
+    "get": lambda code, _, owner, key, default=NONE, /: code.mappings.get(
+        owner, key, lambda: default
+    ),
     **{name: _view(name) for name in ("keys", "values", "items")},
 }
 METHODS: dict[Any, dict[str, Builtin]] = {
     int: {
         "bit_count": lambda code, _, number, /: code.numbers.binary("BitCount", number, Number(0)),
-        "bit_length": lambda code, _, number, /: code.numbers.binary("BitLength", number, Number(0)),
+        "bit_length": lambda code, _, number, /: code.numbers.binary(
+            "BitLength", number, Number(0)
+        ),
     },
     tuple: {**OF_SEQUENCES, "_replace": _with_fields},
     str: {

@@ -7,7 +7,7 @@ import ast
 from .code import Code
 from .flow import value_in
 from .methods import CHANGING
-from .syntax import names_in, unsupported
+from .syntax import names_in, nodes_in, unsupported
 from .values import TEXT, Opaque, kind_of
 
 # These leave their arguments as they are.
@@ -18,15 +18,20 @@ def is_text(node: ast.expr) -> bool:
     """Whether it builds a string, as far as its syntax shows."""
     match node:
         case ast.BinOp(left, ast.Add() | ast.Mod(), right):
-            return any(is_text(own) or isinstance(getattr(own, "value", None), str) for own in (left, right))
-        case ast.JoinedStr() | ast.Call(ast.Attribute(ast.Constant(str())) | ast.Name("repr" | "str")):
+            return any(
+                is_text(own) or isinstance(getattr(own, "value", None), str)
+                for own in (left, right)
+            )
+        case ast.JoinedStr() | ast.Call(
+            ast.Attribute(ast.Constant(str())) | ast.Name("repr" | "str")
+        ):
             return True
     return False
 
 
 def move_name(code: Code, node: ast.expr, text: Opaque = TEXT) -> Opaque:
     """It is never evaluated, and so must have no effect."""
-    for inner in ast.walk(node):
+    for inner in nodes_in(node):
         if isinstance(inner, ast.NamedExpr | ast.Yield | ast.YieldFrom) or (
             isinstance(inner, ast.Call) and _may_change_a_list(code, inner)
         ):
@@ -37,10 +42,17 @@ def move_name(code: Code, node: ast.expr, text: Opaque = TEXT) -> Opaque:
 
 
 def _may_change_a_list(code: Code, call: ast.Call) -> bool:
-    if isinstance(call.func, ast.Attribute) and (call.func.attr in CHANGING or call.func.attr == "clear"):
+    if isinstance(call.func, ast.Attribute) and (
+        call.func.attr in CHANGING or call.func.attr == "clear"
+    ):
         return True
-    if getattr(call.func, "id", "") in HARMLESS or getattr(call.func, "attr", "") in ("join", "format"):
+    if getattr(call.func, "id", "") in HARMLESS or getattr(call.func, "attr", "") in (
+        "join",
+        "format",
+    ):
         return False
     owners = ((code.scopes.owner(name), name) for name in names_in(call, ast.Load))
     values = (value_in(code.flow.names, (scope.depth, name)) for scope, name in owners if scope)
-    return any(value and kind_of(value) is list and getattr(value, "site", None) for value in values)
+    return any(
+        value and kind_of(value) is list and getattr(value, "site", None) for value in values
+    )

@@ -70,7 +70,12 @@ def combine(code: Code, name: str, left: Value, right: Value) -> Value:
         is_plain = isinstance(times, Number) and times.kinds <= {int, bool}
         if name == "Mul" and kind_of(sequence) in JOINABLE and is_plain:
             return code.sequences.repeated(sequence, index_of(times))
-    if name == "Pow" and isinstance(right, Static) and type(right.held) is float and right.held == 0.5:
+    if (
+        name == "Pow"
+        and isinstance(right, Static)
+        and type(right.held) is float
+        and right.held == 0.5
+    ):
         return root(left)
     return code.numbers.binary(name, left, right)
 
@@ -91,12 +96,18 @@ def compare(code: Code, site: object, op: ast.cmpop, left: Value, right: Value) 
         return Number(holds, BOOL) if isinstance(op, ast.In) else negation(holds)
     if isinstance(op, ast.Is | ast.IsNot):
         if not any(map(_is_one_of_a_kind, (left, right))):
-            raise NotCompilable("`is` compiles only with None, an outcome or a member of an enum; use ==")
+            raise NotCompilable(
+                "`is` compiles only with None, an outcome or a member of an enum; use =="
+            )
         if any(isinstance(each, Static) and not is_word(each) for each in (left, right)):
             return Number(int(isinstance(op, ast.IsNot)), BOOL)
     if isinstance(op, ast.Eq | ast.NotEq | ast.Is | ast.IsNot):
         is_equal = isinstance(op, ast.Eq | ast.Is)
-        if isinstance(left, Number) and isinstance(right, Number) and kind_of(left) is kind_of(right):
+        if (
+            isinstance(left, Number)
+            and isinstance(right, Number)
+            and kind_of(left) is kind_of(right)
+        ):
             return code.numbers.binary("Eq" if is_equal else "Ne", left, right)
         holds = comparisons.equal(left, right)
         return Number(holds, BOOL) if is_equal else negation(holds)

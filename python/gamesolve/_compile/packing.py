@@ -13,14 +13,18 @@ class Packing:
     def __init__(self, flow: Flow, sequences: Sequences) -> None:
         self._flow, self._sequences = flow, sequences
 
-    def atoms(self, form: Value | None, value: Value | None, writes: list[Statement] | None) -> list[Atom]:
+    def atoms(
+        self, form: Value | None, value: Value | None, writes: list[Statement] | None
+    ) -> list[Atom]:
         """On a loop's way back, sequences go to room of their own by the `writes`."""
         if value is None or form is None:
             return [0] * size_of(form)
         if isinstance(form, Number):
             return [value.atom if isinstance(value, Number) else 0]
         if isinstance(form, Maybe):
-            is_bound, inner = (value.is_bound, value.value) if isinstance(value, Maybe) else (1, value)
+            is_bound, inner = (
+                (value.is_bound, value.value) if isinstance(value, Maybe) else (1, value)
+            )
             return [is_bound, *self.atoms(form.value, inner, writes)]
         if isinstance(form, Choice):
             return self._of_choice(form, value, writes)
@@ -38,14 +42,18 @@ class Packing:
             option = own.pop(key)
             if (other := own.setdefault((Stored, kind_of(option.value)), option)) is not option:
                 own[Stored, kind_of(option.value)] = self._either(option, other)
-        return [atom for key, each in keys.items() for atom in self.atoms(each, own.get(key), writes)]
+        return [
+            atom for key, each in keys.items() for atom in self.atoms(each, own.get(key), writes)
+        ]
 
     def _either(self, first: Maybe, second: Maybe) -> Maybe:
         is_bound = self._flow.result("let", "Or", first.is_bound, second.is_bound)
         others = second.value.options if isinstance(second.value, Choice) else (second,)
         return Maybe(is_bound, Choice((first, *others)))
 
-    def _of_sequence(self, form: Stored, value: Value, writes: list[Statement] | None) -> list[Atom]:
+    def _of_sequence(
+        self, form: Stored, value: Value, writes: list[Statement] | None
+    ) -> list[Atom]:
         sequences = self._sequences
         if isinstance(value, Buffer):
             value = sequences.standing_in(value)

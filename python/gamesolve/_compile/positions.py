@@ -74,13 +74,22 @@ class Positions:
 
     def _on_grid(self, code: Code, position: Value) -> Value:
         def coordinate(number: Value) -> Value:
-            return Number(index_of(number), frozenset(kind if kind is bool else int for kind in number_of(number).kinds))
+            return Number(
+                index_of(number),
+                frozenset(kind if kind is bool else int for kind in number_of(number).kinds),
+            )
 
         if not isinstance(self.form, Group):
             return coordinate(position)
-        if code.sequences.series(position).kind is not tuple or getattr(apart(position), "record", None) is not self.form.record:
+        if (
+            code.sequences.series(position).kind is not tuple
+            or getattr(apart(position), "record", None) is not self.form.record
+        ):
             raise NotCompilable("`to` must be a tuple, of the same type as `start`")
-        return dataclasses.replace(self.form, items=tuple(map(coordinate, code.sequences.unpack(position, len(self.form.items)))))
+        return dataclasses.replace(
+            self.form,
+            items=tuple(map(coordinate, code.sequences.unpack(position, len(self.form.items)))),
+        )
 
     def _checked(self, form: Value) -> Value:
         """With tuples of several lengths, or of many items, as one sequence."""
@@ -104,18 +113,25 @@ class Positions:
             item = form.item and self._checked(form.item)
             # The memory has an atom for each option of a choice, and the native part would not know.
             if item and any(isinstance(each, Choice) for each in _walk(item)):
-                raise NotCompilable("a position's sequence holds items of several kinds; use integers, or letters")
+                raise NotCompilable(
+                    "a position's sequence holds items of several kinds; use integers, or letters"
+                )
             if not item or is_flat(item):
                 return Stored(0, 0, item, form.kind)
         if is_word(form):
             return form
-        raise NotCompilable(f"a position holds {described(form)}" + ("" if ";" in described(form) else f"; {ADVICE}"))
+        raise NotCompilable(
+            f"a position holds {described(form)}"
+            + ("" if ";" in described(form) else f"; {ADVICE}")
+        )
 
     def _shape(self, form: Value | None) -> Shape:
         if isinstance(form, Number):
             if is_letter(form):
                 return ("letter",)
-            return number_shape([kind for kind in (int, bool) if kind in form.kinds], self._has_grid, True)
+            return number_shape(
+                [kind for kind in (int, bool) if kind in form.kinds], self._has_grid, True
+            )
         if isinstance(form, Group):
             return "tuple", form.record or tuple, list(map(self._shape, form.items))
         if isinstance(form, Choice):
@@ -127,19 +143,33 @@ class Positions:
 
 def _is_uniform(form: Value) -> bool:
     """Whether it is a sequence whose items all have one kind."""
-    return isinstance(form, Stored) and not any(isinstance(each, Choice) for each in _walk(form.item or form))
+    return isinstance(form, Stored) and not any(
+        isinstance(each, Choice) for each in _walk(form.item or form)
+    )
 
 
 def _form_of_start(start: Any) -> Value:
     if isinstance(start, tuple) and is_sequence(start):
         if len(start) > MOST_ITEMS:
-            raise NotCompilable(f"the start has over {MOST_ITEMS} items; use places in a list that the rules read")
-        return Group(tuple(map(_form_of_start, start)), tuple, type(start) if hasattr(start, "_fields") else None)
+            raise NotCompilable(
+                f"the start has over {MOST_ITEMS} items; use places in a list that the rules read"
+            )
+        return Group(
+            tuple(map(_form_of_start, start)),
+            tuple,
+            type(start) if hasattr(start, "_fields") else None,
+        )
     if type(start) is str and len(start) > MOST_ITEMS:
-        raise NotCompilable(f"the start has over {MOST_ITEMS} letters; use places in a string that the rules read")
+        raise NotCompilable(
+            f"the start has over {MOST_ITEMS} letters; use places in a string that the rules read"
+        )
     if isinstance(start, frozenset):
         raise NotCompilable("a position holds a set; use a sorted tuple, or the bits of an integer")
-    if isinstance(value := lift(start), Number) and isinstance(value.atom, int) and abs(value.atom) >= 2**63:
+    if (
+        isinstance(value := lift(start), Number)
+        and isinstance(value.atom, int)
+        and abs(value.atom) >= 2**63
+    ):
         raise NotCompilable("the start needs more than 64 bits")
     return value
 
@@ -148,7 +178,9 @@ def _shortened(code: Code, position: Value) -> Value:
     """With each tuple of a short and constant length as a group."""
     position = code.sequences.short(position, MOST_COORDINATES)
     if isinstance(position, Group):
-        return dataclasses.replace(position, items=tuple(_shortened(code, each) for each in position.items))
+        return dataclasses.replace(
+            position, items=tuple(_shortened(code, each) for each in position.items)
+        )
     return position
 
 
@@ -160,16 +192,31 @@ def _walk(form: Value) -> Iterator[Value]:
 
 def _coordinates(form: Value) -> int:
     inner = sum(map(_coordinates, parts_of(form)))
-    return inner + 1 if isinstance(form, Choice) else inner if isinstance(form, Group) else size_of(form)
+    return (
+        inner + 1
+        if isinstance(form, Choice)
+        else inner
+        if isinstance(form, Group)
+        else size_of(form)
+    )
 
 
 def _read(code: Code, form: Value, slots: Iterator[Atom]) -> Value:
     if isinstance(form, Choice):
         which = next(slots)
         options = enumerate(parts_of(form))
-        return Choice(tuple([Maybe(code.numbers.op("Eq", which, at), _read(code, each, slots)) for at, each in options]))
+        return Choice(
+            tuple(
+                [
+                    Maybe(code.numbers.op("Eq", which, at), _read(code, each, slots))
+                    for at, each in options
+                ]
+            )
+        )
     if isinstance(form, Group):
-        return dataclasses.replace(form, items=tuple([_read(code, each, slots) for each in form.items]))
+        return dataclasses.replace(
+            form, items=tuple([_read(code, each, slots) for each in form.items])
+        )
     return with_atoms(form, slots)
 
 

@@ -86,7 +86,9 @@ class Scopes:
         if scope is None:
             return lift(captured(self.current.function, name))
         if not scope.is_open:
-            raise NotCompilable(f"`{name}` belongs to a call that has ended; pass it as an argument")
+            raise NotCompilable(
+                f"`{name}` belongs to a call that has ended; pass it as an argument"
+            )
         value = value_in(flow.names, (scope.depth, name))
         if isinstance(value, Maybe):
             flow.give_up(flow.result("let", "Eq", value.is_bound, 0))

@@ -172,7 +172,9 @@ class Sequences:
             ends = op("Add", low, start), high if stop == count else op("Add", low, stop)
             return series.total(*ends) if series.total else None
 
-        return Series(count, lambda at: series.item(op("Add", low, at)), series.kind, series.form, total)
+        return Series(
+            count, lambda at: series.item(op("Add", low, at)), series.kind, series.form, total
+        )
 
     def stepped(self, value: Value, step: int) -> Series:
         """`value[::step]`"""
@@ -205,11 +207,17 @@ class Sequences:
             )
 
         count = self._numbers.chain("Add", 0, *(piece.count for piece in pieces))
-        return Series(count, item, kind, lambda: common_form(own.form() for own in each), None, pieces)
+        return Series(
+            count, item, kind, lambda: common_form(own.form() for own in each), None, pieces
+        )
 
     def repeated(self, value: Value, times: Atom) -> Value:
         value = self.short(self.snapshot(value))
-        if isinstance(value, Group) and isinstance(times, int) and times * len(value.items) <= MOST_APART:
+        if (
+            isinstance(value, Group)
+            and isinstance(times, int)
+            and times * len(value.items) <= MOST_APART
+        ):
             return Group(value.items * times, value.kind)
         series, op = self.series(value), self._op
         count, period = op("Mul", series.count, op("Max", times, 0)), op("Max", series.count, 1)
@@ -225,7 +233,13 @@ class Sequences:
             if isinstance(value.count, int) and value.count <= most:
                 return Group(tuple(self.unpack(value, value.count)), value.kind)
             return value
-        return apart(value) if isinstance(value, Static) and kind_of(value) in (tuple, list) and len(value.held) <= most else value
+        return (
+            apart(value)
+            if isinstance(value, Static)
+            and kind_of(value) in (tuple, list)
+            and len(value.held) <= most
+            else value
+        )
 
     def unpack(self, value: Value, count: int) -> list[Value]:
         series = self.series(value)
@@ -248,7 +262,9 @@ class Sequences:
         self._memory.write(buffer.address + HAS_COPY, 1)
         return self.snapshot(buffer)
 
-    def store(self, value: Value, kind: type, form: Value | None = None, address: int | None = None) -> Stored:
+    def store(
+        self, value: Value, kind: type, form: Value | None = None, address: int | None = None
+    ) -> Stored:
         """A copy with items of this `form`, at an `address` with room for any, or in new room."""
         series, memory, op = self.series(value), self._memory, self._op
         if form is None:

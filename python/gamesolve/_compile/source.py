@@ -25,14 +25,35 @@ def definition(function: types.FunctionType) -> Definition:
     if code in _found:
         return _found[code]
     linecache.checkcache(code.co_filename)
-    text = "".join(linecache.getlines(code.co_filename, function.__globals__))
-    found = None
-    with contextlib.suppress(SyntaxError, ValueError):
-        found = next(_matches(code, _parse(text), text), None)
+    lines, found = linecache.getlines(code.co_filename, function.__globals__), None
+    # The statement around the function is far quicker to parse than a long file.
+    for text in (_around(lines, code.co_firstlineno, function), "".join(lines)):
+        with contextlib.suppress(SyntaxError, ValueError):
+            found = found or next(_matches(code, _parse(text), text), None)
     if found is None:
-        cause = "has changed since it was run" if text else "is in no file"
-        raise NotCompilable(f"the source of `{code.co_name}` {cause}; save it in a file, and run that")
+        cause = "has changed since it was run" if lines else "is in no file"
+        raise NotCompilable(
+            f"the source of `{code.co_name}` {cause}; save it in a file, and run that"
+        )
     return _found.setdefault(code, found)
+
+
+def _around(lines: list[str], line: int, function: types.FunctionType) -> str:
+    """A guess at the top-level statement with this line, in its place, and the imports that it uses."""
+
+    def is_top(number: int) -> bool:
+        return lines[number][:1].isidentifier() or lines[number].startswith("@")
+
+    first = next(filter(is_top, range(min(line, len(lines)) - 1, -1, -1)), 0)
+    head = next((at for at in range(first, len(lines)) if not lines[at].startswith("@")), first)
+    end = next(filter(is_top, range(max(head + 1, line), len(lines))), len(lines))
+    used = {name for code in _codes(function.__code__) for name in code.co_names}
+    modules = (
+        name for name in used if isinstance(function.__globals__.get(name), types.ModuleType)
+    )
+    return (
+        "\n" * first + "".join(lines[first:end]) + "".join(f"\nimport {name}" for name in modules)
+    )
 
 
 @functools.lru_cache(maxsize=8)
@@ -57,7 +78,7 @@ def _matches(code: types.CodeType, module: ast.Module, text: str) -> Iterator[De
             ]
             whole = [alone if each is top else each for each in module.body]
             if any(_compiles_to(code, body, text) for body in ([*imports, alone], [alone], whole)):
-                yield _mangled(candidate, top)
+                yield _mangled(candidate, top) if "__" in text else candidate
 
 
 def _mangled(function: Definition, top: ast.stmt) -> Definition:
@@ -83,9 +104,14 @@ def _first_line(node: ast.stmt | ast.expr) -> int:
     return min(each.lineno for each in [node, *getattr(node, "decorator_list", [])])
 
 
-def _definitions(top: ast.stmt, line: int) -> list[Definition]:
-    nodes = (node for node in ast.walk(top) if isinstance(node, Definition))
-    return [node for node in nodes if _first_line(node) == line]
+def _definitions(node: ast.AST, line: int) -> list[Definition]:
+    """Those in `node` that begin on this line."""
+    if isinstance(node, ast.stmt) and not _first_line(node) <= line <= (node.end_lineno or line):
+        return []
+    own = [node] if isinstance(node, Definition) and _first_line(node) == line else []
+    return own + [
+        each for child in ast.iter_child_nodes(node) for each in _definitions(child, line)
+    ]
 
 
 def _with_only(top: ast.stmt, line: int, place: int) -> ast.stmt:
@@ -102,7 +128,9 @@ def _compiles_to(code: types.CodeType, body: list[ast.stmt], text: str) -> bool:
     # pytest rewrites each `assert` of a file that it runs, to say more when it fails.
     if any("@pytest_ar" in each.co_names for each in _codes(code)):
         tree = copy.deepcopy(tree)
-        sys.modules["_pytest.assertion.rewrite"].rewrite_asserts(tree, text.encode(), code.co_filename)
+        sys.modules["_pytest.assertion.rewrite"].rewrite_asserts(
+            tree, text.encode(), code.co_filename
+        )
     module = compile(tree, code.co_filename, "exec", flags, dont_inherit=True)
     return code in _codes(module)
 

@@ -12,13 +12,18 @@ from .code import Arguments, Code
 from .expressions import Expressions
 from .methods import METHODS
 from .operators import BINARY, combine
-from .syntax import addition, beginning, names_in, unsupported
+from .syntax import addition, beginning, names_in, nodes_in, unsupported
 from .values import Buffer, Consumer, Group, NotCompilable, Number, Stream, Value, kind_of
 
 
 class Statements:
     def __init__(self, code: Code, expressions: Expressions) -> None:
-        self._code, self._flow, self._scopes, self._expressions = code, code.flow, code.scopes, expressions
+        self._code, self._flow, self._scopes, self._expressions = (
+            code,
+            code.flow,
+            code.scopes,
+            expressions,
+        )
 
     def run(self, body: Sequence[ast.stmt]) -> None:
         scope = self._scopes.current
@@ -76,7 +81,9 @@ class Statements:
                     self._code.lists.pop(expressions.value(owner), expressions.value(index))
             case ast.If(test, then, otherwise):
                 other = functools.partial(self.run, otherwise) if otherwise else None
-                flow.either(functools.partial(expressions.require, test), lambda: self.run(then), other)
+                flow.either(
+                    functools.partial(expressions.require, test), lambda: self.run(then), other
+                )
             case ast.For() | ast.While():
                 self._repeat(node)
             case ast.Break() | ast.Continue():
@@ -95,23 +102,36 @@ class Statements:
                 raise unsupported(node)
 
     def _update(self, node: ast.AugAssign) -> None:
-        code, expressions, target, name = self._code, self._expressions, node.target, BINARY[type(node.op)]
+        code, expressions, target, name = (
+            self._code,
+            self._expressions,
+            node.target,
+            BINARY[type(node.op)],
+        )
         if isinstance(target, ast.Subscript):
             owner, index = expressions.value(target.value), expressions.value(target.slice)
             code.lists.changing(owner)
-            new = combine(code, name, code.sequences.item(owner, index), expressions.value(node.value))
+            new = combine(
+                code, name, code.sequences.item(owner, index), expressions.value(node.value)
+            )
             code.lists.set_item(owner, index, new)
         elif kind_of(old := expressions.value(target)) is not list:
             expressions.assign(target, combine(code, name, old, expressions.value(node.value)))
         elif name == "Add":
-            call_builtin(code, METHODS[list]["extend"], Arguments(node, [old, expressions.lazy(node.value)], {}))
+            call_builtin(
+                code,
+                METHODS[list]["extend"],
+                Arguments(node, [old, expressions.lazy(node.value)], {}),
+            )
         else:
             raise unsupported(node, "make a new list")
 
     def _repeat(self, node: ast.For | ast.While) -> None:
         scopes, flow, expressions = self._scopes, self._flow, self._expressions
         scope, stored = scopes.current, names_in(node, ast.Store)
-        changed = frozenset(map(scopes.key, stored)) | (scope.on_yield.changed if scope.on_yield else frozenset())
+        changed = frozenset(map(scopes.key, stored)) | (
+            scope.on_yield.changed if scope.on_yield else frozenset()
+        )
 
         def iteration(item: Value | None = None) -> None:
             with scopes.within(scope), flow.block() as continued:
@@ -125,13 +145,17 @@ class Statements:
 
         def items(iterable: ast.expr) -> Value:
             """A list is built first, unless the loop cannot change what it is made of."""
-            lists = [each for each in ast.walk(iterable) if isinstance(each, ast.ListComp)]
-            is_read = any(stored & (names_in(each, ast.Load) - names_in(each, ast.Store)) for each in lists)
+            lists = [each for each in nodes_in(iterable) if isinstance(each, ast.ListComp)]
+            is_read = any(
+                stored & (names_in(each, ast.Load) - names_in(each, ast.Store)) for each in lists
+            )
             is_read |= any(stored & names_in(each.generators[0].iter, ast.Load) for each in lists)
             if not (is_read or (lists and self._code.lists.any_changes)):
                 return expressions.items(iterable)
             value = expressions.lazy(iterable)
-            return self._code.iteration.whole(iterable, value) if isinstance(value, Stream) else value
+            return (
+                self._code.iteration.whole(iterable, value) if isinstance(value, Stream) else value
+            )
 
         with flow.block() as broken:
             with flow.block() as ended:

@@ -44,8 +44,13 @@ def unsupported(node: ast.AST, remedy: str = "") -> NotCompilable:
     return NotCompilable(f"{excerpt(node)} does not compile; {remedy}")
 
 
+@functools.lru_cache(maxsize=1024)
+def nodes_in(node: ast.AST) -> tuple[ast.AST, ...]:
+    return tuple(ast.walk(node))
+
+
 def names_in(node: ast.AST, context: type) -> set[str]:
-    every = (each for each in ast.walk(node) if isinstance(each, ast.Name))
+    every = (each for each in nodes_in(node) if isinstance(each, ast.Name))
     return {each.id for each in every if isinstance(each.ctx, context)}
 
 
@@ -72,18 +77,28 @@ def outline(function: Definition) -> Outline:
         kind.VAR_POSITIONAL: [given.vararg] if given.vararg else [],
         kind.KEYWORD_ONLY: given.kwonlyargs,
     }
-    signature = inspect.Signature([kind(each.arg, how) for how, own in by_kind.items() for each in own])
-    stored = {each.id for each in nodes if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Load)}
+    signature = inspect.Signature(
+        [kind(each.arg, how) for how, own in by_kind.items() for each in own]
+    )
+    stored = {
+        each.id
+        for each in nodes
+        if isinstance(each, ast.Name) and not isinstance(each.ctx, ast.Load)
+    }
     defined = {each.name for each in nodes if isinstance(each, ast.FunctionDef)}
     is_generator = any(isinstance(each, ast.Yield | ast.YieldFrom) for each in nodes)
     result = None if is_generator or isinstance(function, ast.Lambda) else _result(function, nodes)
-    return Outline(signature, frozenset({*signature.parameters, *stored, *defined}), is_generator, result)
+    return Outline(
+        signature, frozenset({*signature.parameters, *stored, *defined}), is_generator, result
+    )
 
 
 def addition(statement: ast.AST, name: str | None) -> tuple[ast.expr, bool] | None:
     """What a statement adds to the list of this name, and whether that is a single item."""
     match statement:
-        case ast.Expr(ast.Call(ast.Attribute(ast.Name(own), "append" | "extend" as how), [added], [])) if own == name:
+        case ast.Expr(
+            ast.Call(ast.Attribute(ast.Name(own), "append" | "extend" as how), [added], [])
+        ) if own == name:
             return added, how == "append"
         case ast.AugAssign(ast.Name(own), ast.Add(), added) if own == name:
             return added, False
@@ -93,9 +108,8 @@ def addition(statement: ast.AST, name: str | None) -> tuple[ast.expr, bool] | No
 def beginning(statement: ast.AST, name: str | None) -> ast.expr | None:
     """The list that a statement gives this name, if it does."""
     match statement:
-        case (
-            ast.Assign([ast.Name(own)], ast.List() | ast.ListComp() as items)
-            | ast.AnnAssign(ast.Name(own), _, ast.List() | ast.ListComp() as items)
+        case ast.Assign([ast.Name(own)], ast.List() | ast.ListComp() as items) | ast.AnnAssign(
+            ast.Name(own), _, ast.List() | ast.ListComp() as items
         ) if own == name:
             return items
     return None
@@ -114,4 +128,8 @@ def _result(function: ast.FunctionDef, nodes: list[ast.AST]) -> str | None:
     if not all(isinstance(each, ast.Name) and each.id == name for each in returns):
         return None
     uses = sum(isinstance(each, ast.Name) and each.id == name for each in ast.walk(function))
-    return name if uses == 1 + len(returns) + sum(bool(addition(each, name)) for each in later) else None
+    return (
+        name
+        if uses == 1 + len(returns) + sum(bool(addition(each, name)) for each in later)
+        else None
+    )

@@ -17,7 +17,14 @@ DIGITS_A_BIT = 1233
 
 
 class Texts:
-    def __init__(self, flow: Flow, numbers: Arithmetic, sequences: Sequences, iteration: Iteration, data: Data) -> None:
+    def __init__(
+        self,
+        flow: Flow,
+        numbers: Arithmetic,
+        sequences: Sequences,
+        iteration: Iteration,
+        data: Data,
+    ) -> None:
         self._flow, self._op, self._sequences = flow, numbers.op, sequences
         self._iteration, self._data = iteration, data
 
@@ -31,18 +38,24 @@ class Texts:
 
         guess = op("Shr", op("Mul", op("BitLength", size), DIGITS_A_BIT), 12)
         count = op("Add", guess, op("Le", power(guess), size))
-        return self._written(number, "", count, lambda at: op("Mod", op("FloorDiv", size, power(at)), 10))
+        return self._written(
+            number, "", count, lambda at: op("Mod", op("FloorDiv", size, power(at)), 10)
+        )
 
     def binary(self, number: Atom) -> Series:
         """`bin(number)`"""
         op, size = self._op, self._size(number)
-        text = self._written(number, "0b", op("BitLength", size), lambda at: op("And", op("Shr", size, at), 1))
+        text = self._written(
+            number, "0b", op("BitLength", size), lambda at: op("And", op("Shr", size, at), 1)
+        )
         return Series(text.count, text.item, str, text.form, ones=op("BitCount", number))
 
     def _size(self, number: Atom) -> Atom:
         return self._op("Max", number, self._op("Sub", 0, number))
 
-    def _written(self, number: Atom, prefix: str, count: Atom, digit: Callable[[Atom], Atom]) -> Series:
+    def _written(
+        self, number: Atom, prefix: str, count: Atom, digit: Callable[[Atom], Atom]
+    ) -> Series:
         """`digit` counts from the last."""
         op, sequences = self._op, self._sequences
         count = op("Max", count, 1)

@@ -78,9 +78,13 @@ impl Knowledge {
         }
     }
 
-    pub(super) fn operation(&self, atom: Atom) -> Option<(Op, Atom, Atom)> {
+    pub(super) fn formula(&self, atom: Atom) -> Option<Formula> {
         let Atom::Slot(slot) = atom else { return None };
-        let Some(Formula::Op(op, a, b)) = self.formulas[slot] else { return None };
+        self.formulas[slot]
+    }
+
+    pub(super) fn operation(&self, atom: Atom) -> Option<(Op, Atom, Atom)> {
+        let Formula::Op(op, a, b) = self.formula(atom)? else { return None };
         Some((op, a, b))
     }
 

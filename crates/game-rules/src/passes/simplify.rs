@@ -1,6 +1,7 @@
 //! Writes a tree anew, without what its constants and the bounds of its slots make needless.
 
 use std::mem;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashMapExt};
 
@@ -9,7 +10,7 @@ use super::interval::Interval;
 use super::knowledge::{Fact, Formula, Mark};
 use super::prune::pruned;
 use crate::tree::has;
-use crate::{Atom, Carried, Each, Emit, Ending, Label, Op, Region, Slot, Statement, Tree};
+use crate::{Atom, Carried, Column, Each, Emit, Ending, Label, Op, Region, Slot, Statement, Tree};
 
 /// What a tree is simplified for.
 #[derive(Clone, Copy)]
@@ -33,6 +34,8 @@ struct Join {
 struct Simplifier<'a> {
     tree: &'a Tree,
     region: Option<&'a Region>,
+    /// The tree's, and those that are worked out from them.
+    columns: Vec<Arc<Column>>,
     writer: Writer,
     /// What each slot of the old function has become.
     renamed: HashMap<Slot, Atom>,
@@ -50,15 +53,21 @@ pub(crate) fn simplified(tree: &Tree, target: Target<'_>) -> (Tree, Vec<Fact>) {
             region.map_or(Interval::ANY, |region| Interval::new(0, region.lens()[axis] - 1));
         writer.known.new_slot(Fact::within(range), None);
     }
-    let mut simplifier =
-        Simplifier { tree, region, writer, renamed: HashMap::new(), joins: HashMap::new() };
+    let mut simplifier = Simplifier {
+        tree,
+        region,
+        columns: tree.columns.clone(),
+        writer,
+        renamed: HashMap::new(),
+        joins: HashMap::new(),
+    };
     let moves = simplifier.function(&tree.moves);
     let ending = match &tree.ending {
         Ending::Function(end) => Ending::Function(simplifier.function(end)),
         constant @ Ending::Constant(_) => constant.clone(),
     };
     let simpler =
-        Tree { coordinates, moves, ending, columns: tree.columns.clone(), memory: tree.memory };
+        Tree { coordinates, moves, ending, columns: simplifier.columns, memory: tree.memory };
     debug_assert_eq!(simpler.verify(), Ok(()), "{tree}\nbecame\n{simpler}");
     (simpler, simplifier.writer.known.facts)
 }
@@ -123,6 +132,11 @@ impl Simplifier<'_> {
 
     fn statement(&mut self, statement: &Statement) -> bool {
         let (slot, result) = match statement {
+            Statement::Let(slot, op @ (Op::FloorDiv | Op::Mod), a, b)
+                if let Some(item) = self.divided_item(*op, self.atom(*a), self.atom(*b)) =>
+            {
+                (slot, item)
+            }
             Statement::Let(slot, op, a, b) => {
                 (slot, self.writer.apply(*op, self.atom(*a), self.atom(*b)))
             }
@@ -178,15 +192,32 @@ impl Simplifier<'_> {
         self.writer.body.push(written);
     }
 
+    /// A column's item divided by a constant, from a new column, where far more cells than items read it.
+    fn divided_item(&mut self, op: Op, item: Atom, divisor: Atom) -> Option<Atom> {
+        let (Formula::Load(column, index), Atom::Constant(divisor)) =
+            (self.writer.known.formula(item)?, divisor)
+        else {
+            return None;
+        };
+        let items = Some(&self.columns[column]).filter(|own| {
+            self.region.is_some_and(|region| region.cells() > 16.0 * own.len() as f64)
+        })?;
+        let results: Option<Vec<_>> =
+            (0..items.len() as i64).map(|place| op.apply(items.get(place)?, divisor)).collect();
+        self.columns.push(Column::of(&results?).ok()?.into());
+        Some(self.load(self.columns.len() - 1, index))
+    }
+
     fn load(&mut self, column: usize, index: Atom) -> Atom {
-        let numbers = &self.tree.columns[column];
+        let numbers = &self.columns[column];
         if let Atom::Constant(index) = index
             && let Some(item) = numbers.get(index)
         {
             return item.into();
         }
         let is_safe = self.writer.known.range(index).within(0, numbers.len() as i64 - 1);
-        let range = Interval::new(numbers.bounds.low, numbers.bounds.high);
+        // Were it taken for a constant, its index would go unchecked.
+        let range = Interval::new(numbers.bounds.low, numbers.bounds.high.max(i64::from(!is_safe)));
         self.writer.write(Formula::Load(column, index), Fact { is_safe, ..Fact::within(range) })
     }
 
@@ -219,8 +250,13 @@ impl Simplifier<'_> {
         let mut carried = Vec::new();
         for each in old {
             let first = self.atom(each.first);
-            let range = if only_rises(each, body) {
-                Interval::at_least(self.writer.known.range(first).low)
+            let of_first = self.writer.known.range(first);
+            let range = if always_steps(each, body, |op, by| op == Op::Add && by > 0) {
+                Interval::at_least(of_first.low)
+            } else if always_steps(each, body, |op, by| {
+                matches!(op, Op::FloorDiv | Op::Shr) && by > 0
+            }) {
+                Interval::new(of_first.low.min(0), of_first.high.max(0))
             } else {
                 Interval::ANY
             };
@@ -299,16 +335,16 @@ impl Simplifier<'_> {
     }
 }
 
-/// Whether each iteration adds a positive constant to the variable, as it does to a counter.
-fn only_rises(carried: &Carried, body: &[Statement]) -> bool {
-    let is_more = |atom: Atom| {
+/// Whether each iteration applies such an operation and constant to the variable, as to a counter.
+fn always_steps(carried: &Carried, body: &[Statement], is_step: fn(Op, i64) -> bool) -> bool {
+    let is_stepped = |atom: Atom| {
         has(body, |statement| {
-            matches!(*statement, Statement::Let(slot, Op::Add, base, Atom::Constant(1..))
-                if Atom::Slot(slot) == atom && base == Atom::Slot(carried.slot))
+            matches!(*statement, Statement::Let(slot, op, base, Atom::Constant(by))
+                if is_step(op, by) && Atom::Slot(slot) == atom && base == Atom::Slot(carried.slot))
         })
     };
     !has(body, |statement| {
         matches!(statement, Statement::Exit { values, .. }
-            if values.iter().any(|&(slot, atom)| slot == carried.next && !is_more(atom)))
+            if values.iter().any(|&(slot, atom)| slot == carried.next && !is_stepped(atom)))
     })
 }

@@ -43,14 +43,20 @@ pub(super) struct Plan {
 pub(super) struct Survey {
     changes: BTreeSet<Cell>,
     busy_cells: Vec<Cell>,
+    /// The moves, or the iterations, of all the busy cells.
+    steps: f64,
     /// Whether the sample missed a move, and so others may lead further still.
     was_surprised: bool,
 }
 
 impl Survey {
     pub(super) fn of(task: &Task, fallback: Fallback<'_>, first_cell: &Cell) -> Self {
-        let mut survey =
-            Self { changes: BTreeSet::new(), busy_cells: Vec::new(), was_surprised: false };
+        let mut survey = Self {
+            changes: BTreeSet::new(),
+            busy_cells: Vec::new(),
+            steps: 0.0,
+            was_surprised: false,
+        };
         let mut sampler = Sampler::new(if task.is_compiled {
             Source::Code(&task.code)
         } else {
@@ -62,12 +68,13 @@ impl Survey {
             let position =
                 if task.is_compiled { &cell[..] } else { &coordinates[..region.axes().len()] };
             let mut is_inside = true;
-            sampler.moves(position, &mut |to| {
+            let work = sampler.moves(position, &mut |to| {
                 let to = if task.is_compiled { task.cell(to) } else { region.cell(to) };
                 is_inside &= to.is_some();
                 changes.extend(to.filter(|_| is_inside).map(|to| difference(&to, &cell)));
                 is_busy |= is_inside;
             });
+            survey.steps += if is_busy { work.moves.max(work.iterations) as f64 } else { 0.0 };
             survey.busy_cells.extend(is_busy.then_some(cell));
         }
         survey.changes = changes.into_iter().collect();
@@ -219,7 +226,7 @@ impl Survey {
                 machine.call(&task.code.moves, coordinates, Lanes::all(0..span.len), &mut trial);
             (lanes, extra, moves) = (lanes + trial.lanes, extra + trial.cost, moves + 1);
         }
-        let moves_a_cell = self.changes.len().clamp(1, TRIED_MOVES) as f64;
+        let moves_a_cell = (self.steps / self.busy_cells.len().max(1) as f64).max(1.0);
         // Native code stops at the first move that wins.
         let share = if task.scoring == Scoring::Points { 1.0 } else { 0.6 };
         let native = (cost::NATIVE * (machine.scalar_work + lanes as u64)) as f64 * share;

@@ -36,6 +36,8 @@ pub struct Table {
     values: Option<Values>,
     /// What the scout has found for a position that is not solved yet.
     outlook: Option<(Cell, Outlook)>,
+    /// The time that it last said that it would take.
+    expected: Option<Duration>,
     /// Why it will answer no question.
     refusal: Option<Error>,
     has_grid: bool,
@@ -67,18 +69,26 @@ impl Table {
 
     /// Passes the coordinates and the value of each cell of the game's grid that has one to `visit`.
     #[doc(hidden)]
-    pub fn for_each_cell<G: Tabular>(&mut self, game: &G, visit: VisitCell<'_>, meter: &mut Meter) -> Result<(), Error> {
+    pub fn for_each_cell<G: Tabular>(
+        &mut self,
+        game: &G,
+        visit: VisitCell<'_>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         let Some(grid) = game.grid() else { return Ok(()) };
         let most = if game.program().is_some() { MOST_CELLS } else { MOST_UNCOMPILED_CELLS };
         if grid.cells() > most {
             return Err(Error::too_many("cells in the grid", most as u64));
         }
-        let is_whole = |Values { task, .. }: &Values| task.region == *grid && task.is_exact && task.most_iterations == u64::MAX;
+        let is_whole = |Values { task, .. }: &Values| {
+            task.region == *grid && task.is_exact && task.most_iterations == u64::MAX
+        };
         if !self.values.as_ref().is_some_and(is_whole) {
             self.start_afresh(game, grid.clone(), true, u64::MAX);
         }
         let fallback = &|position: &[i64], visit: Visit<'_>| edges(game, position, visit);
-        let mut by_places = |cell: &[i64], value| visit(&grid.coordinates(cell)[..game.axes()], value);
+        let mut by_places =
+            |cell: &[i64], value| visit(&grid.coordinates(cell)[..game.axes()], value);
         match self.values.as_mut().map(|values| values.for_each(fallback, meter, &mut by_places)) {
             Some(Err(Error::NotApplicable { .. })) => {
                 (self.has_searched, self.values) = (true, None);
@@ -220,7 +230,11 @@ impl Table {
                     let outlook = self.scout(game, &self.coordinates(game, &outside)?, false)?;
                     most_cells = most_cells.min((MOST_GROWTH * outlook.region.cells()).max(1e6));
                     growths += 1;
-                    if growths > MOST_GROWTHS || outlook.region.cells() > most_cells {
+                    // Where play is sparse, the search was given too little time for a box this large.
+                    let is_outgrown = outlook.is_sparse
+                        && outlook.time > 2 * self.expected.unwrap_or(outlook.time) + 10 * SETUP;
+                    if is_outgrown || growths > MOST_GROWTHS || outlook.region.cells() > most_cells
+                    {
                         return Err(Error::not_applicable("play keeps leaving the box"));
                     }
                     let (is_exact, most_iterations) = old.map_or((false, 0), |old| (old.1, old.2));
@@ -322,11 +336,11 @@ impl<G: Tabular> Solver<G> for Table {
             _ if game.program().is_some_and(|program| program.backend != Backend::Fastest) => {
                 Duration::ZERO
             }
-            Some(_) => outlook.patience(),
-            None => outlook.patience().max(SETUP),
+            Some(_) => outlook.patience(!G::Value::HAS_POINTS),
+            None => outlook.patience(!G::Value::HAS_POINTS).max(SETUP),
         };
         let forecast = Forecast::new(outlook.time + SETUP, patience);
-        self.outlook = Some((coordinates, outlook));
+        (self.expected, self.outlook) = (Some(outlook.time), Some((coordinates, outlook)));
         Ok(Some(forecast))
     }
 
@@ -356,10 +370,11 @@ impl<G: Tabular> Solver<G> for Table {
         if game.grid().is_none() {
             return Planner::new(game).limits(meter.limits()).solve()?.for_each_position(visit);
         }
-        let mut by_cell = |cell: &[i64], value| match game.position(cell).zip(G::Value::from_number(value)) {
-            Some((position, value)) => visit(PositionValue::new(&position, value, None)),
-            None => ControlFlow::Continue(()),
-        };
+        let mut by_cell =
+            |cell: &[i64], value| match game.position(cell).zip(G::Value::from_number(value)) {
+                Some((position, value)) => visit(PositionValue::new(&position, value, None)),
+                None => ControlFlow::Continue(()),
+            };
         self.for_each_cell(game, &mut by_cell, meter)
     }
 }
@@ -385,7 +400,10 @@ fn search_each_cell<G: Tabular>(
         });
         let coordinates = &grid.coordinates(&cell)[..game.axes()];
         let Some(position) = game.position(coordinates) else { continue };
-        match solution.value_of(&position).map(|value| value.margin().unwrap_or(value.outcome() as i64)) {
+        match solution
+            .value_of(&position)
+            .map(|value| value.margin().unwrap_or(value.outcome() as i64))
+        {
             Ok(value) if visit(coordinates, value).is_break() => break,
             Err(error) if !error.is_of_rules() => return Err(error),
             _ => game_core::check_limits()?,
