@@ -351,7 +351,7 @@ def toads_and_frogs(n: int) -> AnyGame:
         own, other, way = ("T", "F", 1) if is_toad else ("F", "T", -1)
         for i in range(len(row)):
             for to in (i + way, i + 2 * way):
-                if row[i] == own and 0 <= to < len(row) and row[to] == ".":
+                if row[i] == own and 0 <= to < len(row) and row[to] == ".":  # noqa: SIM102
                     if to == i + way or row[i + way] == other:
                         cells = list(row)
                         cells[i], cells[to] = ".", own

@@ -90,9 +90,8 @@ def against_rust(make: Callable[[int], Game | ScoredGame], size: int) -> tuple[f
 
 
 def main() -> None:
-    print(
-        f"A sparse game on a large grid takes {1000 * timeit.timeit(sparse_on_a_large_grid, number=1):.1f} ms."
-    )
+    seconds = timeit.timeit(sparse_on_a_large_grid, number=1)
+    print(f"A sparse game on a large grid takes {1000 * seconds:.1f} ms.")
     print("\n| Work | Time | Ours over theirs |\n|---|--:|--:|")
     assert tiny_by_rules() == tiny_by_cache()
     tiny = [

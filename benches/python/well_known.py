@@ -32,7 +32,7 @@ def by_cache(game: Any) -> int:
 
     @functools.cache
     def value(position: Any) -> int:
-        best = None
+        best: int | None = None
         for to, gain, again in moves(*position) if is_spread else moves(position):
             worth = gain + value(to) if again else gain - value(to)
             if best is None or worth > best:

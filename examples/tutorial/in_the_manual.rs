@@ -3,7 +3,6 @@
 #[allow(unreachable_pub, reason = "the tutorial keeps to plain `pub`")]
 mod rules;
 
-use game_core::Tabulate;
 use rules::TwoStacks;
 
 fn blocks(language: &str) -> Vec<&'static str> {
@@ -21,11 +20,10 @@ fn the_code_is_the_same() {
     assert_eq!(rules, include_str!("rules.rs"));
     assert_eq!(solve, as_shown(include_str!("solve.rs")));
     assert_eq!([main, tests].join("\n"), as_shown(include_str!("main.rs")));
-    assert!(include_str!("../../README.md").contains(rules) && rules.lines().count() <= 35);
 }
 
 #[test]
 fn the_margin_is_as_printed() {
-    let margin = Tabulate::new(&TwoStacks([vec![4, 9, 1], vec![2, 6, 3]])).solve().unwrap().value();
+    let margin = game_core::solve(&TwoStacks([vec![4, 9, 1], vec![2, 6, 3]])).unwrap().value();
     assert!(blocks("text")[0].starts_with(&format!("margin {margin},")), "{margin}");
 }

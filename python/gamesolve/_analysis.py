@@ -35,7 +35,9 @@ def grundy(
     memory_limit: int | str | None = None,
     threads: int | None = None,
 ) -> NDArray[np.int64]:
-    """The Grundy values of single heaps from 0 to `up_to`, both included. The keywords are those of `solve`.
+    """The Grundy values of single heaps from 0 to `up_to`, both included.
+
+    The keywords are those of `solve`.
 
     >>> from gamesolve import builtin
     >>> grundy(builtin("subtraction", set=[1, 2]), 5).tolist()

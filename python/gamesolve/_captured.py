@@ -26,7 +26,8 @@ from ._native import Move
 SCALARS = {int, bool, float, complex, str, bytes, range, type(None)}
 FROZEN = {tuple, frozenset}
 CONTAINERS = (list, dict, set, bytearray, collections.deque, array.array)
-LIBRARIES = sys.stdlib_module_names | {"gamesolve", "numpy"}
+# pytest writes calls of its own into each `assert`.
+LIBRARIES = sys.stdlib_module_names | {"gamesolve", "numpy", "_pytest"}
 MISSING = object()
 
 Key = tuple[int, str]
@@ -103,11 +104,15 @@ class Captured:
         self._objects: list[tuple[str, object]] = []
         self._waiting = [(getattr(each, "__name__", "the rules"), each) for each in functions]
         self._roots = {id(each) for _, each in self._waiting}
+        old_objects, old_attributes = 0, set[str]()
         while self._waiting:
             while self._waiting:
                 self._visit(*self._waiting.pop())
-            for name, owner in self._objects:
-                self._watch_attributes(name, owner)
+            new_attributes = self._attributes - old_attributes
+            for index in range(0 if new_attributes else old_objects, len(self._objects)):
+                attributes = new_attributes if index < old_objects else self._attributes
+                self._watch_attributes(*self._objects[index], attributes)
+            old_objects, old_attributes = len(self._objects), set(self._attributes)
 
     def verify(self) -> None:
         """Raises if anything but the rules has changed what they read."""
@@ -136,9 +141,9 @@ class Captured:
             if type(old) not in SCALARS and old is not Move:
                 self._waiting.append((name, old))
 
-    def _watch_attributes(self, name: str, owner: Any) -> None:
+    def _watch_attributes(self, name: str, owner: Any, attributes: set[str]) -> None:
         own = getattr(owner, "__dict__", {})
-        for attribute in self._attributes:
+        for attribute in attributes:
             if attribute in own:
                 read = functools.partial(own.get, attribute, MISSING)
             elif inspect.ismemberdescriptor(getattr(type(owner), attribute, None)):

@@ -137,14 +137,12 @@ class Solution:
         With a grid these are its cells that have a value. Otherwise they are the positions that
         play can reach, one of each symmetry class.
         """
-        # A list of a grid needs a solver of its own, and a built-in game's is best made by an engine.
+        # Listing a grid needs a solver of its own, and a built-in game is best listed by an engine.
         if ranges_of(self._game) or (isinstance(self._game, Builtin) and not self._asked):
             listed = self._new_session().positions(True)
         else:
             listed = self._session().positions(False)
-        return (
-            listed if self._has_points else [(position, Outcome(own)) for position, own in listed]
-        )
+        return [(position, self._value(own)) for position, own in listed]
 
     def array(self) -> np.ma.MaskedArray[Any, np.dtype[np.int64]]:
         """The values of a game with a grid, indexed by each coordinate's place in its range.

@@ -101,7 +101,7 @@ impl<V: Value> PythonGame<V> {
             skipped -= u64::from(is_skipped);
             if is_skipped { ControlFlow::Continue(()) } else { visit(choice) }
         };
-        let count = self.moves_left.load(Relaxed).min(RECENT_LISTS as u64 * 32) / 32;
+        let count = self.moves_left.load(Relaxed).min(RECENT_LISTS as u64 * 4) / 4;
         let recent =
             self.recent.get_or_init(|| (0..count.max(1)).map(|_| Mutex::default()).collect());
         let slot =

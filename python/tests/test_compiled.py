@@ -279,11 +279,8 @@ def wrapped(*position):
 @pytest.mark.parametrize(
     ("moves", "message"),
     [
-        (with_a_dict, rf"line {with_a_dict.__code__.co_firstlineno + 2}: `\{{0: 1}}`"),
-        (with_a_fraction, r"`ROW\[i\] / 2`"),
+        (with_a_fraction, rf"line {with_a_fraction.__code__.co_firstlineno + 2}: .*ROW\[i\] / 2"),
         (with_recursion, "`depth` calls itself"),
-        (wrapped, r"`wrapped` takes \*"),
-        (functools.partial(from_left), "no plain function"),
     ],
 )
 def test_other_rules_run_uncompiled_or_say_why(moves, message):
@@ -292,11 +289,16 @@ def test_other_rules_run_uncompiled_or_say_why(moves, message):
         solve(on_row(moves), compile=True)
 
 
-def test_compile_needs_a_grid_and_a_solver_that_has_one():
-    with pytest.raises(ValueError, match="no `grid`"):
-        solve(ScoredGame((0, N), from_left), compile=True)
-    with pytest.raises(ValueError, match="negamax does not run"):
-        solve(on_row(from_left), compile=True, solver="negamax")
+@pytest.mark.parametrize("moves", [with_a_dict, wrapped, functools.partial(from_left)])
+def test_dicts_and_wrappers_compile(moves):
+    assert_same(on_row(moves))
+
+
+@pytest.mark.parametrize("solver", [None, "negamax", "minimax", "alpha-beta", "tabulate"])
+def test_every_solver_runs_compiled_rules_without_a_grid(solver):
+    solution = solve(ScoredGame((0, N), from_left), compile=True, solver=solver)
+    assert (solution.compiled, solution.explain().redone) == (True, 0)
+    assert solution.value == solve(on_row(from_left), compile=False).value
 
 
 def test_source_that_is_not_the_running_code_is_not_lowered(tmp_path):
@@ -318,7 +320,7 @@ def test_a_long_uncompiled_run_warns_once(monkeypatch):
         time.sleep(0.1)
         return []
 
-    with pytest.warns(RuntimeWarning, match=r"line \d+: `time.sleep\(0.1\)`") as caught:
+    with pytest.warns(RuntimeWarning, match=r"line \d+: a call of `sleep`") as caught:
         solve(Game(2, moves, grid=range(3)))
         solve(Game(2, moves, grid=range(3)), compile=False)
     assert len(caught) == 1
@@ -382,8 +384,10 @@ def test_the_memory_limit_holds():
         for take in range(1, a + 1):
             yield Move(take, (a - take, b))
 
+    game = Game((9000, 9000), moves, grid=(range(9001),) * 2)
     with pytest.raises(MemoryError):
-        solve(Game((9000, 9000), moves, grid=(range(9001),) * 2), memory_limit="16MiB")
+        solve(game, memory_limit="16MiB", solver="tabulate")
+    assert solve(game, memory_limit="16MiB").value == WIN
 
 
 def test_threads_share_wide_levels_and_faults():
@@ -400,7 +404,7 @@ def test_threads_share_wide_levels_and_faults():
 
 def test_a_huge_grid_that_play_hardly_touches_is_searched(example):
     solution = solve(example("euclid")["game"](60_001, 97_001))
-    assert (solution.solver, solution.compiled) == ("negamax", False)
+    assert (solution.solver, solution.compiled) == ("negamax", True)
 
 
 @pytest.mark.parametrize(

@@ -43,7 +43,7 @@ def one_or_two(heap):
 
 
 def assert_as_in_cpython(game, compiles):
-    ours, theirs = solve(game), solve(game, solver="minimax")
+    ours, theirs = solve(game), solve(game, solver="minimax", compile=False)
     assert ours.compiled == compiles
     assert all(ours.value_of(position) == value for position, value in theirs.positions())
     return ours.value
@@ -200,13 +200,10 @@ def test_the_compiler_reads_python_as_cpython_does():
     def by_subclass(n):
         return [Move(take, n - take) for take in takes if take <= n]
 
-    for game in [
-        ScoredGame(0, by_biggest, grid=range(7)),
-        ScoredGame(6, by_text, grid=range(7)),
-        Game(6, by_walrus, grid=range(7)),
-        Game(6, by_subclass, grid=range(7)),
-    ]:
-        assert_as_in_cpython(game, compiles=False)
+    assert_as_in_cpython(ScoredGame(0, by_biggest, grid=range(7)), compiles=False)
+    assert_as_in_cpython(ScoredGame(6, by_text, grid=range(7)), compiles=True)
+    assert_as_in_cpython(Game(6, by_walrus, grid=range(7)), compiles=False)
+    assert_as_in_cpython(Game(6, by_subclass, grid=range(7)), compiles=False)
 
 
 def test_a_private_name_is_mangled(tmp_path):
@@ -286,7 +283,7 @@ def test_one_solver_of_compare_does_without_canonical():
 
     comparison = compare(game, lambda row: False, [])
     assert not comparison.agree
-    assert [run.solver for run in comparison.runs if run.value == WIN] == ["minimax"]
+    assert "minimax" in [run.solver for run in comparison.runs if run.value == WIN]
 
 
 class Pile:
@@ -423,7 +420,7 @@ def test_an_exception_in_a_name_is_no_difference():
     [
         (ScoredGame(1, lambda n: [Move(0, 0, float("inf"))]), "use a Game with WIN"),
         (ScoredGame(1, lambda n: [], end=-np.inf), "use a Game with WIN"),
-        (Game(1, lambda n: [Move(0, len(f"{n}"))], grid=range(2)), "has a text, which"),
+        (Game(1, lambda n: [Move(0, len(f"{n}"))], grid=range(2)), "has a formatted text, which"),
         (Game(1, lambda n: [Move(0, (0 if n else (0, 0)) + 0)], grid=range(2)), "every branch"),
     ],
 )

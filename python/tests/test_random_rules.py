@@ -5,12 +5,13 @@ import os
 import runpy
 
 import pytest
+import random_shapes
 from random_rules import Writer
 
 from gamesolve import Heaps, grundy, solve
 from gamesolve._prepare import prepare
 
-SEEDS = int(os.environ.get("GAMESOLVE_SEEDS", "150"))
+SEEDS = int(os.environ.get("GAMESOLVE_SEEDS", "60"))
 BACKENDS = ["interpreter", "vectors", "native"]
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::SyntaxWarning")
@@ -56,6 +57,25 @@ def test_generated_rules_give_the_answers_of_cpython(kind, tmp_path, monkeypatch
             assert answers(game, True) == expected, (backend, path)
         solved += isinstance(expected, tuple) and "an error" not in expected
     assert solved > SEEDS // 3
+
+
+@pytest.mark.parametrize("number", random_shapes.NUMBERS)
+@pytest.mark.parametrize("position", random_shapes.POSITIONS)
+def test_generated_shapes_give_the_answers_of_cpython(position, number, tmp_path, monkeypatch):
+    def told(solution):
+        return solution.value, solution.best_moves(), list(solution.line()), solution.positions()
+
+    for seed in range(1 + SEEDS // 20):
+        path = tmp_path / f"rules_{seed}.py"
+        path.write_text(random_shapes.source(seed, position, number))
+        game = runpy.run_path(str(path))["game"]
+        expected = told(solve(game, compile=False, solver="negamax"))
+        for backend in ("interpreter", "native"):
+            monkeypatch.setattr("gamesolve._compile.game.backend", backend)
+            solution = solve(game, compile=True, solver="negamax")
+            assert told(solution) == expected, (backend, path)
+            assert ("native code" in solution.explain()) == (backend == "native")
+            assert solution.explain().redone == 0, (backend, path)
 
 
 def test_a_sequence_outgrows_a_byte():

@@ -63,3 +63,8 @@ pub use {
     table::Tabular,
     tree::{Atom, Carried, Each, Emit, Ending, Label, Slot, Statement, Tree, walk},
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../README.md")]
+#[doc = include_str!("../../../docs/fast-games.md")]
+struct TheManualRuns;

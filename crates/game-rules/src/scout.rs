@@ -331,7 +331,8 @@ impl<'a> Scout<'a> {
             / works.len() as f64;
         let longest_axis = region.axes().iter().map(|axis| axis.len as u64).max().unwrap_or(0);
         let statements = works.iter().map(Work::all_statements).sum::<f64>() / works.len() as f64;
-        let is_in_passes = self.sampler.suits_passes() && longest_axis >= LONG_ROW;
+        // Sparse play comes of masks and the like, whose neighbouring cells have little in common.
+        let is_in_passes = self.sampler.suits_passes() && longest_axis >= LONG_ROW && !is_sparse;
         let nanoseconds = match self.is_compiled {
             true if is_in_passes => 0.1 + 0.3 * steps,
             true if IS_AVAILABLE => 3.0 + 0.5 * statements,

@@ -279,3 +279,17 @@ fn a_message_names_the_real_cause() {
     run("survey rules.py").exits(2).says("survey takes no rules file");
     run("nim 1").exits(2).says("give a command before the game");
 }
+
+#[test]
+fn distances_and_grundy_values_need_no_solver_named() {
+    assert_eq!(run("solve last-coin 7 --print distance").exits(0).out, "5\n");
+    // OEIS A047708.
+    assert_eq!(run("solve wythoff 3 3 --print grundy").exits(0).out, "6\n");
+}
+
+#[test]
+fn explain_says_what_ran() {
+    run("solve take-ends 3 2 2 3 --explain").exits(0).says("Solved by linear");
+    let report = json("solve nim 3 4 --solver negamax --explain");
+    assert!(report["explanation"].as_str().unwrap().contains("Solved by negamax"));
+}

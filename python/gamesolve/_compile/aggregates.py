@@ -31,7 +31,7 @@ Step = Callable[[Value, Value], Value]
 def folding(
     code: Code, step: Step, first: Value | None
 ) -> Iterator[tuple[Variable, Callable[[Value], None]]]:
-    """A total, and what adds an item to it. Without a `first` value, it starts as the first item."""
+    """A total, and what adds an item to it. Without a `first`, it starts as the first item."""
 
     def add(item: Value) -> None:
         state = total.get()

@@ -101,7 +101,7 @@ def index_of(value: Value) -> Atom:
 
 
 class Arithmetic:
-    """The native part simplifies. This only keeps constant what can be, such as a tuple's length."""
+    """The native part simplifies. This only keeps constants constant, such as a tuple's length."""
 
     def __init__(self, flow: Flow) -> None:
         self._flow = flow
@@ -121,9 +121,7 @@ class Arithmetic:
             return self._add(name, a, b)
         elif name == "Mul" and 1 in (a, b):
             return b if a == 1 else a
-        elif name == "Max" and self._gap(b, a) >= 0:
-            return a
-        elif (
+        elif (name == "Max" and self._gap(b, a) >= 0) or (
             name in ("Index", "Clip")
             and min(self._gap(0, a), self._gap(a, b) - (name == "Index")) >= 0
         ):

@@ -57,7 +57,7 @@ def unwrapped(callee: Value, arguments: Arguments) -> tuple[Value, Arguments]:
             Arguments(site, [*map(lift, held.args), *positional], given | keywords),
         )
     if inspect.isfunction(vars(type(held)).get("__call__")) and not isinstance(held, type):
-        return unwrapped(Static(held.__call__), arguments)  # type: ignore[union-attr]
+        return unwrapped(Static(held.__call__), arguments)  # type: ignore[operator]
     return callee, arguments
 
 
@@ -78,7 +78,7 @@ def record(kind: Any, arguments: Arguments) -> Value | None:
 def attribute(code: Code, site: object, owner: Value, name: str) -> Value:
     group = apart(owner)
     if isinstance(group, Group) and name in getattr(group.record, "_fields", ()):
-        return group.items[group.record._fields.index(name)]
+        return group.items[int(group.record._fields.index(name))]
     held = owner.held if isinstance(owner, Static) else None
     if is_array(held) and name in ("shape", "size"):
         return lift(getattr(held, name))

@@ -79,7 +79,7 @@ class Expressions:
             raise
 
     def items(self, node: ast.expr) -> Value:
-        """Like `lazy`, for what is only looped over, which a helper's list then need not be built for."""
+        """Like `lazy`, for what is only looped over. A helper's list is then never built."""
         code, scope = self._code, self._scopes.current
         match node:
             case ast.IfExp(test, then, otherwise):

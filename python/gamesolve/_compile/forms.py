@@ -124,7 +124,8 @@ def options_of(value: Value) -> dict[object, Maybe]:
     """What a value may be, each with a key. The key None is for what no exit can take along."""
     if isinstance(value, Choice):
         return {key: each for each in value.options for key in options_of(each.value)}
-    whole, key = apart(value), None
+    whole = apart(value)
+    key: object = None
     if isinstance(whole, Number):
         key = Number, is_letter(whole)
     elif isinstance(whole, Group):

@@ -88,9 +88,9 @@ class Lists:
         if site is None or kind_of(value) is not list:
             is_captured = isinstance(value, Static) or kind_of(value) is not list
             raise NotCompilable(
-                "this changes an object that the rules did not make; change a copy, as list(...) gives"
+                "this changes an object that the rules did not make; change a list(...) of it"
                 if is_captured
-                else "this changes a list that depends on the branch or the index; change a copy of it"
+                else "this changes a list that depends on a branch or an index; change a copy"
             )
         old = self._flow.findings.get(("list", site), Changes())
         known = value.item if isinstance(value, Buffer) else old.item

@@ -44,7 +44,7 @@ class Index(NamedTuple):
     """The column of the keys' places, plus one: for each cell, or else for each of the `cells`."""
     cells: int | None
     """The column of the cells that are keys, in order."""
-    count: int
+    size: int
 
 
 def is_mapping(value: Value) -> bool:
@@ -175,7 +175,7 @@ class Mappings:
             is_found = op("Mul", is_found, op("Eq", nearest, number.atom))
             cell = op("Add", op("Mul", cell, high - low + 1), op("Sub", nearest, low))
         if index.cells is not None:
-            sought, cell, left = cell, 0, index.count
+            sought, cell, left = cell, 0, index.size
             while left > 1:
                 is_beyond = op("Le", load(index.cells, op("Add", cell, left // 2)), sought)
                 cell, left = op("Add", cell, op("Mul", is_beyond, left // 2)), left - left // 2

@@ -1,4 +1,4 @@
-"""The names of moves, and the texts that serve only as such. CPython works them out when they are shown."""
+"""The names of moves, and texts that serve only as such. CPython works them out when shown."""
 
 from __future__ import annotations
 

@@ -111,7 +111,7 @@ class Positions:
             return whole if is_long and _is_uniform(whole := stored_form([group], tuple)) else group
         if isinstance(form, Stored) and form.kind in (tuple, str):
             item = form.item and self._checked(form.item)
-            # The memory has an atom for each option of a choice, and the native part would not know.
+            # In memory each option of a choice has an atom, and the native part would not know.
             if item and any(isinstance(each, Choice) for each in _walk(item)):
                 raise NotCompilable(
                     "a position's sequence holds items of several kinds; use integers, or letters"

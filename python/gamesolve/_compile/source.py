@@ -39,7 +39,7 @@ def definition(function: types.FunctionType) -> Definition:
 
 
 def _around(lines: list[str], line: int, function: types.FunctionType) -> str:
-    """A guess at the top-level statement with this line, in its place, and the imports that it uses."""
+    """A guess at the top-level statement with this line, in its place, and its imports."""
 
     def is_top(number: int) -> bool:
         return lines[number][:1].isidentifier() or lines[number].startswith("@")
