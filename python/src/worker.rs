@@ -79,7 +79,9 @@ impl Worker {
         let (jobs, queue) = mpsc::channel::<Job>();
         let calls_python = context.is_some();
         pool.spawn(move || {
-            queue.into_iter().for_each(|job| job());
+            for job in queue {
+                job();
+            }
             // Without the GIL, objects would be dropped under a lock of PyO3's, which a `fork` in
             // that time leaves locked for ever in the child.
             if calls_python && !is_exiting() {

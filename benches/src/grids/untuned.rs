@@ -64,6 +64,7 @@ pub(super) fn ridge_dp([down, right]: &[Vec<i64>; 2]) -> i64 {
 }
 
 /// Take a square number from one of two heaps, or move one counter from the first to the second.
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "a race lends each input")]
 pub(super) fn squares(&heap: &usize) -> Result<Rules<2, Outcome>, Error> {
     Rules::win_lose([heap, heap], |[a, b], moves| {
         moves.for_range(1, a.isqrt(), |root, moves| {
@@ -78,6 +79,7 @@ pub(super) fn squares(&heap: &usize) -> Result<Rules<2, Outcome>, Error> {
     })
 }
 
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "a race lends each input")]
 pub(super) fn squares_dp(&heap: &usize) -> i64 {
     let mut wins = vec![vec![false; heap + 1]; heap + 1];
     for a in 0..=heap {

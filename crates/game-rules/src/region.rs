@@ -110,7 +110,7 @@ impl Region {
     /// Some cells from all over it, always the same ones.
     pub(crate) fn scattered(&self, count: u64) -> impl Iterator<Item = Cell> + use<> {
         let lens = self.lens();
-        (0..count).map(move |index| {
+        (0..count.min(2 * self.cells().min(1e9) as u64)).map(move |index| {
             std::array::from_fn(|axis| {
                 let seed =
                     (index * AXES as u64 + axis as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);

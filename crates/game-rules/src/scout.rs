@@ -77,7 +77,7 @@ impl Hull {
     }
 
     fn region(&self, axes: usize) -> Option<Region> {
-        let axis = |axis: usize| {
+        let along = |axis: usize| {
             let (first, last, step) = (self.low[axis], self.high[axis], self.step[axis].max(1));
             (-FARTHEST < first && last < FARTHEST).then(|| Axis {
                 first,
@@ -85,7 +85,7 @@ impl Hull {
                 len: (last - first) / step + 1,
             })
         };
-        (0..axes).map(axis).collect::<Option<_>>().map(Region::new)
+        (0..axes).map(along).collect::<Option<_>>().map(Region::new)
     }
 }
 
@@ -181,7 +181,9 @@ impl<'a> Scout<'a> {
             is_whole &= !work.was_cut_off;
             (done, moves) = (done + 1, moves + 1 + work.moves + work.iterations.min(512) / 8);
         }
-        queue.iter().for_each(|position| self.hull.add(position));
+        for position in &queue {
+            self.hull.add(position);
+        }
         (queue.len(), is_whole && done == queue.len())
     }
 

@@ -140,7 +140,8 @@ fn rules_with_cycles_are_solved() -> Result<(), Error> {
 
 #[test]
 fn a_fault_that_play_reaches_names_its_position() -> Result<(), Error> {
-    let faults: [(fn(Number) -> Number, &str); 3] = [
+    type Gain = fn(Number) -> Number;
+    let faults: [(Gain, &str); 3] = [
         (|heap| 100 / (heap - 7), "in position [7]: the rules divide by zero"),
         (
             |heap| Numbers::new(&[0; 2000]).at(heap - 8),

@@ -77,7 +77,9 @@ impl Row<'_> {
             moves.when(take.le(self.len), |moves| self.add_take(take, moves));
         };
         if singles.len() <= MOST_WRITTEN_OUT {
-            singles.into_iter().for_each(|take| if_it_fits(take.into(), moves));
+            for take in singles {
+                if_it_fits(take.into(), moves);
+            }
         } else {
             moves.for_each(&Numbers::new(&singles), if_it_fits);
         }
@@ -113,7 +115,7 @@ impl Row<'_> {
             Recall::Largest => take.max(self.m),
         };
         let start = if rules.ends == Ends::Left { 0.into() } else { start };
-        let mover = if rules.ends == Ends::Own { 1 - self.mover } else { 0.into() };
-        moves.add(if is_left { "left" } else { "right" }, [len, start, m, mover]).gain(gain);
+        let side = if rules.ends == Ends::Own { 1 - self.mover } else { 0.into() };
+        moves.add(if is_left { "left" } else { "right" }, [len, start, m, side]).gain(gain);
     }
 }

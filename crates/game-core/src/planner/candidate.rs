@@ -10,6 +10,7 @@ use crate::{Abilities, Error, Game, Limits, Meter, Solution, Solver};
 
 type Prepare<'c, G> =
     dyn for<'g> Fn(&'g G, &mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error> + Send + Sync + 'c;
+type Split<G> = fn(&G, &<G as Game>::Position) -> Option<Vec<<G as Game>::Position>>;
 
 /// A named way to build a [`Solver`], with what that can do. Clones share it.
 ///
@@ -90,7 +91,7 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
 
     /// [`Grundy`](crate::Grundy), for which `split` gives the positions that side by side are a
     /// position, or `None` if that is all of a piece.
-    pub fn grundy(split: fn(&G, &G::Position) -> Option<Vec<G::Position>>) -> Self {
+    pub fn grundy(split: Split<G>) -> Self {
         let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
         Self::new("grundy", abilities, move |game, meter| {
             Ok(Box::new(grundy::Search::new(game, split, meter)?))

@@ -24,16 +24,15 @@ pub(super) struct Function {
 impl Function {
     /// An empty function that adds to these columns, and its coordinates.
     pub(super) fn new<const N: usize>(columns: Vec<Arc<Column>>) -> (Self, [Number; N]) {
-        let (written, _build) = (HashMap::default(), Build::begin());
         let function = Self {
             body: Vec::new(),
             slots: N,
             labels: 0,
-            written,
+            written: HashMap::default(),
             depth: 0,
             columns,
             mistake: None,
-            _build,
+            _build: Build::begin(),
         };
         (function, std::array::from_fn(|axis| Number::of(Node::Slot(axis))))
     }
@@ -72,15 +71,12 @@ impl Function {
 
     /// Leaves for the end of the body with this label where `condition` is 0.
     pub(super) fn require(&mut self, condition: Number, label: Label) {
-        match condition.node() {
-            Some(Node::Select(first, second, Number(Term::Constant(0)))) => {
-                self.require(first, label);
-                self.require(second, label);
-            }
-            _ => {
-                let when = self.atom(condition.eq(0).into());
-                self.push(Statement::Exit { when, label, values: Vec::new() });
-            }
+        if let Some(Node::Select(first, second, Number(Term::Constant(0)))) = condition.node() {
+            self.require(first, label);
+            self.require(second, label);
+        } else {
+            let when = self.atom(condition.eq(0).into());
+            self.push(Statement::Exit { when, label, values: Vec::new() });
         }
     }
 

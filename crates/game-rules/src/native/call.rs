@@ -85,7 +85,7 @@ unsafe extern "C" fn take<F: FnMut(Edge<'_>) -> ControlFlow<()>>(
         sink.visited += 1;
         (sink.visit)(Edge { to, gain: *gain, again: *again != 0, memory }).is_break()
     }));
-    stops.map_or_else(|payload| sink.unwinding.replace(payload).is_none(), |stops| stops).into()
+    stops.unwrap_or_else(|payload| sink.unwinding.replace(payload).is_none()).into()
 }
 
 /// The moves of any position.

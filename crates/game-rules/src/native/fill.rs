@@ -272,8 +272,8 @@ pub(super) fn write<T: Word>(
     let mut rules = Translator::new(Assembler::new(builder), &task.code, memory);
     let assembler = &mut rules.assembler;
     let ends = Ends { valued, no_value: assembler.cold_block(), stuck: assembler.cold_block() };
-    let (end, full) = (assembler.builder.use_var(end), assembler.constant(ITERATIONS_A_CALL));
-    assembler.builder.def_var(fuel, full);
+    let (end, allowance) = (assembler.builder.use_var(end), assembler.constant(ITERATIONS_A_CALL));
+    assembler.builder.def_var(fuel, allowance);
 
     assembler.jump_and_begin(head, head);
     let (rank, left) = (assembler.builder.use_var(odometer.rank), assembler.builder.use_var(fuel));

@@ -50,7 +50,8 @@ pub(super) fn compile(
 
     let defined = module.define_function(function, &mut context);
     debug_assert!(defined.is_ok(), "{defined:?} in\n{}", context.func);
+    defined.ok()?;
     // A system may forbid memory that can be run.
-    defined.and_then(|()| module.finalize_definitions()).ok()?;
+    module.finalize_definitions().ok()?;
     Some((module, function))
 }

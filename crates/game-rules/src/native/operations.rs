@@ -194,9 +194,9 @@ impl<'a, 'b> Assembler<'a, 'b> {
         let zero = self.constant(0);
         let count = self.ins().smax(len, zero);
         let from_end = self.ins().iadd(end, count);
-        let (if_negative, otherwise) = (self.ins().smax(from_end, zero), self.ins().smin(end, len));
+        let (backwards, forwards) = (self.ins().smax(from_end, zero), self.ins().smin(end, len));
         let is_negative = self.ins().icmp(IntCC::SignedLessThan, end, zero);
-        self.ins().select(is_negative, if_negative, otherwise)
+        self.ins().select(is_negative, backwards, forwards)
     }
 
     /// The machine's division truncates, and traps on 0 and on `MIN / -1`.

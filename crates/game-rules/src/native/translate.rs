@@ -212,7 +212,9 @@ impl<'a, 'b> Translator<'a, 'b> {
     /// Runs `body` into its join. Where its exits have values, nothing comes to its end.
     fn body(&mut self, label: Label, join: Join, body: &[Statement], host: &mut dyn Host) {
         self.joins[label] = Some(join);
-        body.iter().for_each(|statement| self.statement(statement, host));
+        for statement in body {
+            self.statement(statement, host);
+        }
         let (target, arguments) = self.way_to(label, &[]);
         self.assembler.ins().jump(target, &arguments);
     }

@@ -73,8 +73,9 @@ impl Interval {
             Op::Sub => Self::new(a.low - b.high, a.high - b.low),
             Op::Mul => {
                 let row = |x: i128| [b.low, b.high].map(|y| x.saturating_mul(y));
-                let [[p, q], [r, s]] = [row(a.low), row(a.high)];
-                Self::new(p.min(q).min(r).min(s), p.max(q).max(r).max(s))
+                let mut corners = [row(a.low), row(a.high)];
+                corners.as_flattened_mut().sort_unstable();
+                Self::new(corners[0][0], corners[1][1])
             }
             Op::FloorDiv if b.low >= 0 => a.divided(b.low.max(1)),
             Op::Shr => a.divided(1 << b.low.clamp(0, 64)),

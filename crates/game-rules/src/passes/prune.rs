@@ -18,7 +18,9 @@ fn without_unused(
     let mut kept = Vec::new();
     for mut statement in body.into_iter().rev() {
         if let Statement::Loop(_, carried, _) = &statement {
-            carried.iter().for_each(|each| is_used[each.next] = true);
+            for each in carried {
+                is_used[each.next] = true;
+            }
         }
         if let Some((own, inner)) = statement.body_mut() {
             *inner = without_unused(std::mem::take(inner), own, facts, is_used);

@@ -79,6 +79,20 @@ fn shifted<K: Key>(key: K, shift: u32) -> usize {
     }
 }
 
+/// Of sorted `keys`.
+pub(super) fn drop_repeats<K: Key>(keys: &mut Buffer<K>) {
+    let Some(&(mut last)) = keys.first() else { return };
+    let (slice, mut len) = (&mut keys[..], 1);
+    // Without a branch, since repeats come at random.
+    for index in 1..slice.len() {
+        let key = slice[index];
+        slice[len] = key;
+        len += usize::from(key != last);
+        last = key;
+    }
+    keys.truncate(len);
+}
+
 #[cfg(test)]
 mod tests {
     use game_core::{Limits, Meter};
@@ -102,18 +116,4 @@ mod tests {
             }
         }
     }
-}
-
-/// Of sorted `keys`.
-pub(super) fn drop_repeats<K: Key>(keys: &mut Buffer<K>) {
-    let Some(&(mut last)) = keys.first() else { return };
-    let (slice, mut len) = (&mut keys[..], 1);
-    // Without a branch, since repeats come at random.
-    for index in 1..slice.len() {
-        let key = slice[index];
-        slice[len] = key;
-        len += usize::from(key != last);
-        last = key;
-    }
-    keys.truncate(len);
 }
