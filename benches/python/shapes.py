@@ -161,7 +161,7 @@ SECTIONS: dict[str, Sizes] = {
         divisors: 200_000,
         wide_products: 5_000_000,
     },
-    "Games on which nothing was tuned": {
+    "Games written after the tuning": {
         knight: 4000,
         halve_or_count_bits: 20_000_000,
         passes_left: 1_000_000,
