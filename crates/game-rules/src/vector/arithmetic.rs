@@ -50,7 +50,12 @@ impl<T: Word> Machine<T> {
             return Ok(());
         }
         let proven = Bounds::after::<T>(op, of_a, of_b);
-        self.work += if proven.is_some() { 1 } else { cost::SINGLE } * span.len() as u64;
+        let each = match (proven, op) {
+            (Some(_), _) => 1,
+            (None, Op::FloorDiv | Op::Mod) if b.as_constant().is_some() => cost::DIVISION,
+            (None, _) => cost::SINGLE,
+        };
+        self.work += each * span.len() as u64;
         let ([spare_a, spare_b], faults) = (&mut self.spares, &mut self.faults);
         let known = faults.count();
         self.registers.fill(slot, |registers, out| {
