@@ -2,7 +2,7 @@
 //!
 //! A take comes from one end and cannot exceed what is left. The game ends when the mover has no
 //! legal take. Each hand-written solver covers one family of rules, and returns
-//! [`Error::NotApplicable`] for the others.
+//! [`Error::NotApplicable`](game_core::Error::NotApplicable) for the others.
 //!
 //! ```
 //! use coins::line::{self, Line, Rules, Takes};
