@@ -202,7 +202,7 @@ def test_the_compiler_reads_python_as_cpython_does():
 
     assert_as_in_cpython(ScoredGame(0, by_biggest, grid=range(7)), compiles=False)
     assert_as_in_cpython(ScoredGame(6, by_text, grid=range(7)), compiles=True)
-    assert_as_in_cpython(Game(6, by_walrus, grid=range(7)), compiles=False)
+    assert_as_in_cpython(Game(6, by_walrus, grid=range(7)), compiles=True)
     assert_as_in_cpython(Game(6, by_subclass, grid=range(7)), compiles=False)
 
 
