@@ -29,7 +29,10 @@ def attempt(question):
 def answers(game, compile):
     if isinstance(game, Heaps):
         values = attempt(lambda: grundy(game, game.heaps[0], compile=compile).tolist())
-        return values, attempt(lambda: solve(game, compile=compile, solver="grundy").best_moves())
+        solution = attempt(lambda: solve(game, compile=compile, solver="grundy"))
+        # On a cycle, `grundy` raises or has a stand-in. Either way it has no answer of its own.
+        has_answer = solution != "an error" and solution.solver == "grundy"
+        return values, attempt(solution.best_moves) if has_answer else "an error"
     solution = attempt(lambda: solve(game, compile=compile, solver="tabulate"))
     if solution != "an error":
         assert solution.compiled == compile
