@@ -114,7 +114,7 @@ def test_the_time_limit_reaches_huge_positions():
 
 
 def test_a_time_limit_says_how_far_the_work_got():
-    with pytest.raises(TimeoutError, match="after .* positions.* would take about"):
+    with pytest.raises(TimeoutError, match=r"after .* positions.* would take about"):
         solve(either_end(300_000), time_limit=1, threads=1, solver="tabulate")
 
 
