@@ -18,8 +18,9 @@ from pathlib import Path
 import games
 import loops
 import numpy as np
+from answers import number
 
-from gamesolve import Game, Heaps, Outcome, ScoredGame, solve
+from gamesolve import Game, Heaps, ScoredGame, solve
 
 ROUNDS = 5
 SIZES = {
@@ -43,8 +44,7 @@ def timed(work: Callable[[], int]) -> Timed:
 
 
 def by_rules(game: Game | ScoredGame | Heaps) -> int:
-    value = solve(game, compile=True, threads=1).value
-    return value.value if isinstance(value, Outcome) else value
+    return number(solve(game, compile=True, threads=1).value)
 
 
 def ratio(ours: list[Timed], theirs: list[Timed]) -> tuple[float, str]:

@@ -11,7 +11,9 @@ import timeit
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from gamesolve import Game, Move, Outcome, ScoredGame, solve
+from answers import number
+
+from gamesolve import Game, Move, ScoredGame, solve
 
 ROUNDS = 5
 IN_RUST = ["cargo", "run", "--quiet", "--release", "--package", "benches", "--example", "searches"]
@@ -83,9 +85,7 @@ def against_rust(make: Callable[[int], Game | ScoredGame], size: int) -> tuple[f
     started = time.perf_counter()
     value = solve(make(size), solver="negamax", threads=1).value
     seconds = time.perf_counter() - started
-    assert int(answer) == (value.value if isinstance(value, Outcome) else value), (
-        "the answers differ"
-    )
+    assert int(answer) == number(value), "the answers differ"
     return seconds, float(theirs)
 
 

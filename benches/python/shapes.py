@@ -12,7 +12,9 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from gamesolve import Game, Move, Outcome, ScoredGame, solve
+from answers import number
+
+from gamesolve import Game, Move, ScoredGame, solve
 
 ROUNDS = 5
 Moves = Iterator[Move]
@@ -177,8 +179,7 @@ def race(program: Path, make: Callable[[int], Game | ScoredGame], size: int) -> 
         started = time.perf_counter()
         solution = solve(game, threads=1)
         times.append(time.perf_counter() - started)
-        value = solution.value
-        assert int(answer) == (value.value if isinstance(value, Outcome) else value), make.__name__
+        assert int(answer) == number(solution.value), make.__name__
         ratios.append(times[-1] / float(theirs))
     ratio = statistics.median(ratios)
     how = "native code" if "by native code" in solution.explain() else solution.solver

@@ -18,8 +18,9 @@ from collections.abc import Callable
 from typing import Any
 
 import problems
+from answers import number
 
-from gamesolve import Heaps, Outcome, ScoredGame, solve
+from gamesolve import Heaps, ScoredGame, solve
 
 ROUNDS = int(os.environ.get("ROUNDS", "3"))
 
@@ -55,10 +56,6 @@ def heaps_by_cache(game: Any) -> int:
         return next(value for value in range(len(seen) + 1) if value not in seen)
 
     return 1 if functools.reduce(operator.xor, map(grundy, game.heaps)) else -1
-
-
-def number(value: int | Outcome) -> int:
-    return value.value if isinstance(value, Outcome) else value
 
 
 def measure(name: str, entrant: str) -> None:
