@@ -85,18 +85,14 @@ class Solution:
         ):
             return None
         with contextlib.suppress(TooMuchData):
-            self._source, self._has_points = (
-                Rules(game).tiny_source(compile, MOST_ITEMS_OF_TINY),
-                isinstance(game, ScoredGame),
-            )
+            self._source = Rules(game).tiny_source(compile, MOST_ITEMS_OF_TINY)
+            self._has_points = isinstance(game, ScoredGame)
             if solved := solve_quickly(
                 self._source, MOVES_BEFORE_COMPILING[self._has_points], threading.get_ident()
             ):
                 # A search that stops at the first win may have seen little of the game.
-                self._may_compile_later, self._quick_record = (
-                    compile is None and not self._has_points,
-                    solved[2],
-                )
+                self._may_compile_later = compile is None and not self._has_points
+                self._quick_record = solved[2]
             return solved
         return None
 

@@ -184,10 +184,6 @@ impl Session {
         self.ask_about(py, &position, Instance::distance_of)
     }
 
-    fn grundy_of(&self, py: Python<'_>, position: Vec<Bound<'_, PyAny>>) -> PyResult<Option<u64>> {
-        self.ask_about(py, &position, Instance::grundy_of)
-    }
-
     fn best_moves<'py>(
         &self,
         py: Python<'py>,
