@@ -8,7 +8,7 @@ mod tables;
 
 use std::env;
 
-use benches::Race;
+use benches::Workload;
 use measure::Measured;
 
 /// The hand-written memo recurses once a coin.
@@ -64,7 +64,7 @@ fn run() {
 }
 
 /// Returns the first entrant's time, which is ours, over that of each later one.
-fn print_race(race: &Race, results: &[Result<Measured, String>]) -> Vec<(&'static str, f64)> {
+fn print_race(race: &Workload, results: &[Result<Measured, String>]) -> Vec<(&'static str, f64)> {
     let first = results[0].as_ref().expect("our own solver finishes");
     let mut ratios = Vec::new();
     for (entrant, result) in race.entrants.iter().zip(results) {

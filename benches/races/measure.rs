@@ -8,7 +8,7 @@ use std::io::read_to_string;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
-use benches::{Race, Runner};
+use benches::{Runner, Workload};
 use wait_timeout::ChildExt;
 
 const PATIENCE: Duration = Duration::from_secs(90);
@@ -26,7 +26,7 @@ pub(crate) struct Measured {
     pub(crate) peak_bytes: Option<u64>,
 }
 
-pub(crate) fn race(index: usize, race: &Race) -> Vec<Result<Measured, String>> {
+pub(crate) fn race(index: usize, race: &Workload) -> Vec<Result<Measured, String>> {
     let mut results: Vec<_> = race
         .entrants
         .iter()

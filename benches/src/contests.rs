@@ -5,15 +5,15 @@ use coins::line::{self, Bound, Ends, Line, Pay, Recall, Rules, Takes};
 use coins::piles::{self, Pile, Piles};
 use game_core::{Error, Game, Limits};
 
-use crate::race::{Field, Solve};
-use crate::{Race, random_coins};
+use crate::workload::{Field, Solve};
+use crate::{Workload, random_coins};
 
 fn race<G: Game<Value = i64> + 'static>(
     name: String,
     solver: &'static str,
     solve: Solve<G>,
     build: impl Fn() -> Result<G, Error> + 'static,
-) -> Race {
+) -> Workload {
     let whole_answer = move |game: &G| {
         let mut solution = solve(game, &Limits::new()).expect("the solver applies");
         solution
@@ -27,7 +27,7 @@ fn race<G: Game<Value = i64> + 'static>(
         .finish()
 }
 
-pub(crate) fn races() -> Vec<Race> {
+pub(crate) fn races() -> Vec<Workload> {
     let rules = |takes: Result<Takes, Error>| Rules::new(takes.expect("the takes are valid"));
     let doubling = rules(Takes::recalled(Bound::new(0, 1), Bound::new(2, 0)));
     let creeping = rules(Takes::recalled(Bound::new(1, 0), Bound::new(1, 1)));

@@ -6,9 +6,9 @@ use coins::take_ends::{self, TakeEnds};
 use coins::take_left::{self, TakeLeft};
 use game_core::{Error, Layered, Limits, Sweep};
 
-use crate::race::{Field, number, on_threads};
 use crate::shapes::{descent, even_ends, two_heaps, up_to_three};
-use crate::{Race, random_coins};
+use crate::workload::{Field, number, on_threads};
+use crate::{Workload, random_coins};
 
 fn on_coins<G: 'static>(
     section: &'static str,
@@ -26,14 +26,14 @@ fn shape<G: Layered + Sync + 'static>(
     size: usize,
     new: fn(usize) -> G,
     dp: fn(&G) -> G::Value,
-) -> Race {
+) -> Workload {
     Field::new("dense", format!("{name} {size}"), move || new(size))
         .solver("sweep", |game, limits| Sweep::new(game).limits(limits).solve())
         .run("dp", move |game| number(dp(game)))
         .finish()
 }
 
-fn threads(coins: usize) -> Race {
+fn threads(coins: usize) -> Workload {
     let sweep = |game: &TakeEnds| {
         take_ends::sweep(game, &Limits::new()).expect("there are no limits").value()
     };
@@ -43,7 +43,7 @@ fn threads(coins: usize) -> Race {
         .finish()
 }
 
-pub(crate) fn races() -> Vec<Race> {
+pub(crate) fn races() -> Vec<Workload> {
     let ends = |coins| {
         on_coins("dense", "take-ends", coins, TakeEnds::new)
             .solver("sweep", take_ends::sweep)

@@ -4,15 +4,15 @@ use coins::take_ends::{self, TakeEnds};
 use coins::take_left::TakeLeft;
 use game_core::{Error, Game, Limits, Negamax, Sweep};
 
-use crate::race::{Field, Solve};
-use crate::{Race, random_coins};
+use crate::workload::{Field, Solve};
+use crate::{Workload, random_coins};
 
 fn race<G: Game + 'static>(
     name: &str,
     coins: usize,
     new: fn(Vec<i64>) -> Result<G, Error>,
     solve: Solve<G>,
-) -> Race {
+) -> Workload {
     let both = move || {
         [coins, 10 * coins].map(|coins| new(random_coins(coins)).expect("the coins are small"))
     };
@@ -26,7 +26,7 @@ fn race<G: Game + 'static>(
         .finish()
 }
 
-pub(crate) fn races() -> Vec<Race> {
+pub(crate) fn races() -> Vec<Workload> {
     vec![
         race("negamax on take-ends", 300, TakeEnds::new, |game, limits| {
             Negamax::new(game).limits(limits).solve()

@@ -6,22 +6,22 @@ use game_core::{Game, Negamax};
 use heap_games::{Heaps, chomp, nim};
 
 use crate::packed::{Chomp, Nim, Packed, Successors};
-use crate::race::Field;
-use crate::{Race, memo, random_coins};
+use crate::workload::Field;
+use crate::{Workload, memo, random_coins};
 
 fn field<G: Game + 'static>(name: &str, build: impl Fn() -> G + 'static) -> Field<G> {
     Field::new("hashed", name, build)
         .solver("negamax", |game, limits| Negamax::new(game).limits(limits).solve())
 }
 
-fn impartial<S: Successors>(name: &str, numbers: &'static [u64]) -> Race {
+fn impartial<S: Successors>(name: &str, numbers: &'static [u64]) -> Workload {
     let field = field(name, || Packed::<S>::new(numbers)).run("memo", memo::outcome);
     #[cfg(feature = "peers")]
     let field = crate::peers::on_impartial(field);
     field.finish()
 }
 
-fn take_ends(coins: usize) -> Race {
+fn take_ends(coins: usize) -> Workload {
     let build = move || TakeEnds::new(random_coins(coins)).expect("the coins are small");
     let field = field(&format!("take-ends {coins}"), build).run("memo", memo::margin);
     #[cfg(feature = "peers")]
@@ -29,7 +29,7 @@ fn take_ends(coins: usize) -> Race {
     field.finish()
 }
 
-fn take_left() -> Race {
+fn take_left() -> Workload {
     let build = || TakeLeft::new(random_coins(1_000_000)).expect("the coins are small");
     let field = field("take-left 1000000", build).run("memo", memo::margin);
     #[cfg(feature = "peers")]
@@ -37,7 +37,7 @@ fn take_left() -> Race {
     field.finish()
 }
 
-pub(crate) fn races() -> Vec<Race> {
+pub(crate) fn races() -> Vec<Workload> {
     vec![
         take_ends(30),
         take_ends(2000),

@@ -11,15 +11,15 @@ mod memo;
 mod packed;
 #[cfg(feature = "peers")]
 mod peers;
-mod race;
 mod sequences;
 mod shapes;
+mod workload;
 
 pub use grids::plain_dp;
-pub use race::{Entrant, Race, Runner, Solve, random_coins};
+pub use workload::{Entrant, Runner, Workload, random_coins};
 
 /// Every race, grouped by section.
-pub fn races() -> Vec<Race> {
+pub fn races() -> Vec<Workload> {
     [
         grids::races(),
         hashed::races(),

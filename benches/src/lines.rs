@@ -6,8 +6,8 @@ use game_core::{Game, Limits};
 
 use crate::grids::listed_takes::{self, ListedTakes};
 use crate::grids::sums;
-use crate::race::{Field, Solve};
-use crate::{Race, random_coins};
+use crate::workload::{Field, Solve};
+use crate::{Workload, random_coins};
 
 fn value<G: Game<Value = i64>>(solve: Solve<G>, game: &G) -> i64 {
     solve(game, &Limits::new()).expect("there are no limits").value()
@@ -41,7 +41,7 @@ fn remaining_dp(sums: &[i64]) -> i64 {
     margins[0]
 }
 
-pub(crate) fn races() -> Vec<Race> {
+pub(crate) fn races() -> Vec<Workload> {
     let take_ends = |coins| TakeEnds::new(random_coins(coins)).expect("the coins are small");
     let listed = |coins| ListedTakes { sums: sums(coins), takes: vec![1, 3, 4] };
     vec![

@@ -4,8 +4,8 @@ use game_core::Limits;
 use heap_games::Sequence;
 use heap_games::octal::Octal;
 
-use crate::Race;
-use crate::race::Field;
+use crate::Workload;
+use crate::workload::Field;
 
 /// A code, and a number of heaps.
 pub(crate) type Job = (&'static str, usize);
@@ -36,7 +36,7 @@ fn sparse(&(code, heaps): &Job) -> i64 {
     checksum(sequence.iter().take(heaps))
 }
 
-pub(crate) fn races() -> Vec<Race> {
+pub(crate) fn races() -> Vec<Workload> {
     let race = |job: Job| {
         let field = Field::new("grundy", format!("{} to {}", job.0, job.1), move || job)
             .run("sparse", sparse);

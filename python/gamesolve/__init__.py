@@ -11,7 +11,9 @@
 """
 
 from . import _threads  # noqa: F401
-from ._analysis import Comparison, Graph, Run, check, compare, graph, grundy
+from ._analysis import Graph, graph, grundy
+from ._check import Passed, check
+from ._compare import Comparison, Run, compare
 from ._errors import Counterexample
 from ._explanation import Explanation
 from ._games import Builtin, Game, Heaps, ScoredGame, builtin
@@ -32,6 +34,7 @@ __all__ = [
     "Heaps",
     "Move",
     "Outcome",
+    "Passed",
     "Ply",
     "Run",
     "ScoredGame",

@@ -24,25 +24,41 @@ class CompilerMistake(RuntimeWarning):
 
 
 class Counterexample(AssertionError):
-    """A row on which a DP is wrong, shrunk as far as it stays wrong."""
+    """An input on which a DP is wrong, shrunk as far as it stays wrong."""
 
     __module__ = "gamesolve"
 
     row: list[int]
+    """All the numbers of the input."""
     expected: object
-    """The engine's value."""
+    """The engine's answer."""
     got: object
-    """The DP's value, or the exception that it raised."""
+    """The DP's answer, or the exception that it raised."""
+    arguments: dict[str, object]
+    """The input, by the names of the game's parameters."""
+    right_with: str | None
+    """The keywords of `check` under which the DP seems to be right, if there are such."""
 
-    def __init__(self, row: list[int], expected: object, got: object) -> None:
-        super().__init__(row, expected, got)
+    def __init__(
+        self,
+        row: list[int],
+        expected: object,
+        got: object,
+        arguments: dict[str, object] | None = None,
+        right_with: str | None = None,
+    ) -> None:
+        super().__init__(row, expected, got, arguments, right_with)
         self.row, self.expected, self.got = row, expected, got
+        self.arguments, self.right_with = arguments or {"row": row}, right_with
 
     def __str__(self) -> str:
+        where = ", ".join(f"{name}={value}" for name, value in self.arguments.items())
+        if list(self.arguments.values()) == [self.row]:
+            where = f"the row {self.row}"
         verb = "raises" if isinstance(self.got, Exception) else "gives"
+        hint = f"; it seems to be right with {self.right_with}" if self.right_with else ""
         return (
-            f"on the row {self.row} the DP {verb} {self.got!r}, "
-            f"and the engine gives {self.expected!r}"
+            f"on {where} the DP {verb} {self.got!r}, and the engine gives {self.expected!r}{hint}"
         )
 
 

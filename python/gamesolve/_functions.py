@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import inspect
 import itertools
+import re
 import sys
 import types
 from collections.abc import Callable
@@ -22,6 +23,18 @@ def signature(function: Callable[..., Any], *, follow_wrapped: bool = False) -> 
             function, follow_wrapped=follow_wrapped, annotation_format=Format.FORWARDREF
         )
     return inspect.signature(function, follow_wrapped=follow_wrapped)
+
+
+def type_name(parameter: inspect.Parameter) -> str:
+    """`int`, `list[int]` and the like, from the annotation or else from the default."""
+    annotation = parameter.annotation
+    if annotation is parameter.empty:
+        annotation = "" if parameter.default is parameter.empty else type(parameter.default)
+    annotation = getattr(annotation, "__forward_arg__", annotation)
+    text = annotation.__name__ if type(annotation) is type else str(annotation)
+    text = re.sub(r"[\w.]+\.(?=\w)| |\| ?None", "", text).lower()
+    is_row = re.fullmatch(r"(list|sequence|tuple)(\[int(,\.\.\.)?\])?", text)
+    return "list[int]" if is_row else text
 
 
 def uncached(function: Any) -> Any:

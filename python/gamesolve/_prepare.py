@@ -38,6 +38,7 @@ class Prepared(NamedTuple):
     end: int | Callable[[Any], int]
     canonical: Callable[[Any], Hashable] | None
     show: Callable[[Any], str]
+    axes: list[str]
     grid: Grid | None
     compiled: Compiled | None
     remark: str
@@ -231,6 +232,7 @@ class Rules:
             self._end,
             canonical,
             lambda position: str(show(position)),
+            self._moves.names if self._spread or not isinstance(game.start, tuple) else [],
             self._grid,
             program.compiled if program else None,
             remark,

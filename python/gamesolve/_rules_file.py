@@ -11,7 +11,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
-from ._functions import signature
+from ._functions import signature, type_name
 from ._games import Builtin, Heaps
 from ._prepare import Source, numbered_dp, prepare
 from ._warning import start_warning
@@ -105,18 +105,6 @@ def files_read() -> list[str]:
     return [*_opened, *(file for file in modules if isinstance(file, str))]
 
 
-def _type_name(parameter: inspect.Parameter) -> str:
-    """`int`, `list[int]` and the like, from the annotation or else from the default."""
-    annotation = parameter.annotation
-    if annotation is parameter.empty:
-        annotation = "" if parameter.default is parameter.empty else type(parameter.default)
-    annotation = getattr(annotation, "__forward_arg__", annotation)
-    text = annotation.__name__ if type(annotation) is type else str(annotation)
-    text = re.sub(r"[\w.]+\.(?=\w)| |\| ?None", "", text).lower()
-    is_row = re.fullmatch(r"(list|sequence|tuple)(\[int(,\.\.\.)?\])?", text)
-    return "list[int]" if is_row else text
-
-
 def _load(path: Path) -> types.ModuleType:
     sys.addaudithook(_note_opening)
     try:
@@ -161,8 +149,8 @@ class RulesFile:
         inputs = [
             each for each in declared.parameters.values() if each.kind is not each.KEYWORD_ONLY
         ]
-        self._input_names = [each.name for each in inputs]
-        kinds = [_type_name(each) for each in inputs]
+        self.input_names = [each.name for each in inputs]
+        kinds = [type_name(each) for each in inputs]
         self.has_row, self.has_text = kinds[-1:] == ["list[int]"], kinds[-1:] == ["str"]
         self.integers = len(inputs) - (self.has_row or self.has_text)
         for each, kind in zip(inputs[: self.integers], kinds, strict=False):
@@ -186,7 +174,7 @@ class RulesFile:
 
     @staticmethod
     def _flag(flag: str, parameter: inspect.Parameter) -> tuple[str, str, str]:
-        kind = _type_name(parameter)
+        kind = type_name(parameter)
         if flag in RESERVED:
             raise Refusal(
                 f"every command has --{flag}; give the parameter `{parameter.name}` another name"
@@ -212,7 +200,7 @@ class RulesFile:
         }
         values = {}
         for flag, parameter in self._keywords.items():
-            text, kind = given[flag], _type_name(parameter)
+            text, kind = given[flag], type_name(parameter)
             if text is None and parameter.default is parameter.empty:
                 raise Refusal(f"--{flag} is missing; this game needs it")
             try:
@@ -225,7 +213,7 @@ class RulesFile:
     def _arguments(self, data: list[int] | str | None) -> list[object]:
         count = self.integers
         if data is None:
-            absent = [_Absent(name) for name in self._input_names]
+            absent = [_Absent(name) for name in self.input_names]
             return [*absent[:-1], _AbsentRow(absent[-1:])] if self.has_row else [*absent]
         if isinstance(data, str):
             *words, text = data.split(maxsplit=count) if count else [data]

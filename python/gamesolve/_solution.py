@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
+import functools
 import os
 import threading
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -99,6 +100,35 @@ class Solution:
     def __repr__(self) -> str:
         return f"<Solution value={self.value!r} winner={self.winner!r} solver={self.solver!r}>"
 
+    @property
+    def first(self) -> int | None:
+        """The first player's total, or None in a game without points.
+
+        It raises ValueError if optimal lines of play differ in their totals.
+        """
+        return self._totals[0]
+
+    @property
+    def second(self) -> int | None:
+        """The second player's total, as for `first`."""
+        return self._totals[1]
+
+    @functools.cached_property
+    def _totals(self) -> tuple[int, int] | tuple[None, None]:
+        return (self._session().totals() if self._has_points else None) or (None, None)
+
+    @property
+    def grundy(self) -> int | None:
+        """The Grundy value of the start."""
+        return self.grundy_of()
+
+    def grundy_of(self, position: Any = _START) -> int | None:
+        """The Grundy value of `position`, or None in a game with points.
+
+        It raises ValueError unless the game is in normal play, with neither `again` nor cycles.
+        """
+        return self._session().grundy_of(self._place(position))
+
     def explain(self) -> Explanation:
         """What has run so far, and why."""
         return explanation(self._quick_record or self._session().explain(), self._source)
@@ -121,6 +151,11 @@ class Solution:
         comes first. `None` stands for the start too, unless it is a position.
         """
         return self._session().best_moves(self._place(position))
+
+    def move_values(self, position: Any = _START) -> list[tuple[Any, int | Outcome]]:
+        """The name of each move of `position`, or else of the start, with its value for the mover."""
+        values = self._session().move_values(self._place(position))
+        return [(name, self._value(value)) for name, value in values]
 
     def line(self) -> list[Ply]:
         """A whole game in which both sides play their best. A drawn one stops where it repeats."""

@@ -22,6 +22,7 @@ struct Signature {
     about: String,
     /// How many `int` parameters come first, and whether a `list[int]` or a `str` follows them.
     integers: usize,
+    input_names: Vec<String>,
     has_row: bool,
     has_text: bool,
     /// The name, the help and the type of each flag.
@@ -70,6 +71,7 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
         name,
         about,
         integers,
+        input_names,
         has_row,
         has_text,
         flags,
@@ -101,8 +103,9 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
             }
         }
     }
-    let mut outline =
-        Outline::new(&name, &about, input, file.flags.clone(), solvers).has_points(may_have_points);
+    let mut outline = Outline::new(&name, &about, input, file.flags.clone(), solvers)
+        .parameters(input_names)
+        .has_points(may_have_points);
     if may_be_heaps {
         let file = Arc::clone(&file);
         outline = outline.sequence(move |input, flags, limits| {

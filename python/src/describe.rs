@@ -13,6 +13,7 @@ use crate::errors::{or_raise, raised};
 use crate::game::PythonGame;
 use crate::grundy;
 use crate::heaps::Heaps;
+use crate::key::Key;
 use crate::options::Options;
 use crate::rules::Rules;
 use crate::watch::Watch;
@@ -114,14 +115,16 @@ fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<
         .move_name(|game, choice| {
             Python::attach(|py| or_raise(game.rules.name(choice).bind(py).str()).to_string())
         });
+    let coordinates = |game: &PythonGame<V>, key: &Key| {
+        let numbers = game.rules.keys.with_numbers(key.plainest(), |cell| {
+            cell.coordinates.iter().map(|&number| number.into()).collect()
+        });
+        numbers.filter(|_| game.rules.keys.are_points()).unwrap_or_default()
+    };
+    let description = description.coordinates(coordinates).axes(&rules.axes);
     let has_cells = rules.keys.are_points() && rules.keys.coordinates <= AXES;
     match (&rules.grid, &rules.compiled) {
-        (Some(_), _) => description.candidate(Table::candidate(true)).coordinates(|game, key| {
-            let numbers = game.rules.keys.with_numbers(key.plainest(), |cell| {
-                cell.coordinates.iter().map(|&number| number.into()).collect()
-            });
-            numbers.unwrap_or_default()
-        }),
+        (Some(_), _) => description.candidate(Table::candidate(true)),
         (None, Some(_)) if has_cells => description.candidate(Table::candidate(false)),
         _ => description,
     }

@@ -1,6 +1,8 @@
-//! The search for a small row on which a test fails.
+//! The search for a small input on which a DP fails.
 
-use game_core::{Differential, Fault, Rows};
+use std::sync::Arc;
+
+use game_core::{Cancel, Differential, Fault, Oracle, Parameters, Rows};
 use pyo3::prelude::*;
 
 use crate::errors::from_engine;
@@ -15,35 +17,67 @@ impl Fault for Failure {
     }
 }
 
-/// A shrunk row, and what the test returned for it.
-type Found = Option<(Vec<i64>, Py<PyAny>)>;
+/// A `gamesolve._check.Problem`.
+struct Problem {
+    object: Py<PyAny>,
+    cancel: Cancel,
+}
 
-/// Tries `test`, which returns `None` for a row that passes, and returns how many rows it tried.
+impl Oracle<Vec<i64>> for Problem {
+    type Answer = Arc<Py<PyAny>>;
+    type Error = PyErr;
+
+    fn solve(&self, input: &Vec<i64>) -> PyResult<Option<(i64, Self::Answer)>> {
+        if self.cancel.is_cancelled() {
+            return Err(from_engine(game_core::Error::Cancelled));
+        }
+        let (margin, answer) =
+            Python::attach(|py| self.object.call_method1(py, "solve", (input,))?.extract(py))?;
+        Ok(Some((margin, Arc::new(answer))))
+    }
+
+    fn after_winning_move(&self, input: &Vec<i64>) -> PyResult<Option<Vec<i64>>> {
+        Python::attach(|py| {
+            self.object.call_method1(py, "after_winning_move", (input,))?.extract(py)
+        })
+    }
+}
+
+/// How many cases the first player wins, the second and neither; and a shrunk input, with what the
+/// test returned for it.
+type Findings = ([usize; 3], Option<(Vec<i64>, Py<PyAny>)>);
+type Ends<T> = (T, T);
+
+/// Tries `problem.test` on some `numbers`, and a `row` with these lengths and values.
 #[pyfunction]
-pub(crate) fn search_rows(
+pub(crate) fn search_inputs(
     py: Python<'_>,
-    test: Py<PyAny>,
-    length: (usize, usize),
-    values: (i64, i64),
+    problem: Py<PyAny>,
+    numbers: Vec<Ends<i64>>,
+    row: Option<(Ends<usize>, Ends<i64>)>,
     cases: usize,
     seed: u64,
-) -> PyResult<(usize, Found)> {
-    let rows = Rows::new(length.0..=length.1, values.0..=values.1).map_err(from_engine)?;
+) -> PyResult<Findings> {
+    let mut inputs =
+        Parameters::new(numbers.into_iter().map(|(low, high)| low..=high)).map_err(from_engine)?;
+    if let Some(((shortest, longest), (low, high))) = row {
+        inputs = inputs.and_row(Rows::new(shortest..=longest, low..=high).map_err(from_engine)?);
+    }
     let worker = Worker::start(Some(1), Some(callers_context(py)?), true)?;
-    let cancel = worker.cancel.clone();
+    let problem = Problem { object: problem, cancel: worker.cancel.clone() };
     worker.ask(py, None, move |_| {
-        let findings = Differential::new(rows).cases(cases).seed(seed).search(|row| {
-            if cancel.is_cancelled() {
-                return Err(from_engine(game_core::Error::Cancelled));
-            }
-            Python::attach(|py| {
-                test.call1(py, (row,))
-                    .map(|failure| (!failure.is_none(py)).then_some(Failure(failure)))
-            })
-        })?;
+        let findings =
+            Differential::new(inputs).cases(cases).seed(seed).search(&problem, |cases| {
+                Python::attach(|py| {
+                    let arguments = (cases[0].input(), &**cases[0].answer());
+                    let failure = problem.object.call_method1(py, "test", arguments)?;
+                    Ok((!failure.is_none(py)).then_some(Failure(failure)))
+                })
+            })?;
         let found = findings.counterexample().map(|found| {
-            (found.input().clone(), Python::attach(|py| found.fault().0.clone_ref(py)))
+            (found.case().input().clone(), Python::attach(|py| found.fault().0.clone_ref(py)))
         });
-        Ok((findings.small_cases() + findings.random_cases(), found))
+        let winners = findings.winners();
+        Ok(([winners.first, winners.second, winners.tie], found))
     })
 }

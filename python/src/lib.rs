@@ -49,7 +49,7 @@ mod _native {
         column::Column,
         command::{run_command, save},
         compiled::Compiled,
-        differential::search_rows,
+        differential::search_inputs,
         exit::{begin_exit, running_threads},
         moves::{Move, observe_moves},
         quick::solve_quickly,

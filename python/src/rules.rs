@@ -23,6 +23,8 @@ pub(crate) struct Rules {
     end: End,
     pub(crate) canonical: Option<Py<PyAny>>,
     show: Py<PyAny>,
+    /// The names of the parameters of `moves`.
+    pub(crate) axes: Vec<String>,
     pub(crate) grid: Option<Grid>,
     pub(crate) compiled: Option<Py<Compiled>>,
     /// Why they are not compiled.

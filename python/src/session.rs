@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use game_catalog::{AnyPosition, Instance, Question, Storage};
-use game_core::{Limits, Meter, Outcome, Player};
+use game_core::{Heat, Limits, Meter, Outcome, Player};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList, PyTuple};
@@ -21,7 +21,8 @@ use crate::worker::{Worker, callers_context, lend_the_gil};
 const BYTES_A_LISTED_POSITION: u64 = 320;
 const BYTES_A_PLY: u64 = 480;
 
-type Compared = (String, Option<(i64, f64)>, String, bool);
+/// Each solver with its value, seconds and ratio; and those that were skipped, with the reason.
+type Compared = (Vec<(String, i64, f64, f64)>, Vec<(String, String)>);
 
 /// A game on its thread. It is solved when the first question comes, and again after a failure.
 #[pyclass(frozen, module = "gamesolve._native")]
@@ -200,6 +201,37 @@ impl Session {
         Ok(names.into_iter().map(|name| name.object(py)).collect())
     }
 
+    fn move_values<'py>(
+        &self,
+        py: Python<'py>,
+        position: Vec<Bound<'py, PyAny>>,
+    ) -> PyResult<Vec<(Bound<'py, PyAny>, i64)>> {
+        let origin = self.origin.clone();
+        let values: Vec<_> = self.ask_about(py, &position, move |instance, position| {
+            let values = instance.move_values(position)?.into_iter();
+            Ok(values.map(|(mv, value)| (Name::of(&mv, origin.rules()), number(value))).collect())
+        })?;
+        Ok(values.into_iter().map(|(name, value)| (name.object(py), value)).collect())
+    }
+
+    /// Both players' totals, in a game with points.
+    fn totals(&self, py: Python<'_>) -> PyResult<Option<(i128, i128)>> {
+        let totals = self.ask_about(py, &[], Instance::totals_of)?;
+        Ok(totals.map(|totals| (totals.first, totals.second)))
+    }
+
+    fn grundy_of(&self, py: Python<'_>, position: Vec<Bound<'_, PyAny>>) -> PyResult<Option<u64>> {
+        self.ask_about(py, &position, Instance::grundy_of)
+    }
+
+    fn input_after_winning_move(
+        &self,
+        py: Python<'_>,
+        input: Vec<i64>,
+    ) -> PyResult<Option<Vec<i64>>> {
+        self.ask(py, None, move |instance| instance.input_after_winning_move(&input))
+    }
+
     /// Whether play can reach `position`, or a twin of it.
     fn reaches(&self, position: &Bound<'_, PyAny>) -> PyResult<bool> {
         let Place::Key(sought) = self.place(position)? else { return Ok(false) };
@@ -308,28 +340,21 @@ impl Session {
         })
     }
 
-    /// Each solver with its value and time, or else why it was skipped.
-    fn compare(&self, py: Python<'_>, dp: Py<PyAny>, seconds: f64) -> PyResult<Vec<Compared>> {
-        let allowance = Duration::try_from_secs_f64(seconds).ok();
+    /// Races the solvers against a `dp`.
+    fn compare(&self, py: Python<'_>, dp: Py<PyAny>) -> PyResult<Compared> {
         let origin = self.origin.clone();
         self.ask(py, None, move |instance| {
             or_raise(origin.enter_comparison(instance, Some(dp)));
-            let has_points = instance.has_points();
-            let timed = instance.solvers().into_iter().map(|solver| {
-                match instance.time(&solver, allowance, |_| {}) {
-                    Ok(timing) => Ok((
-                        solver,
-                        Some((number(timing.value), timing.seconds)),
-                        String::new(),
-                        has_points,
-                    )),
-                    Err(skip) if matches!(skip.cause, game_core::Error::Raised(_)) => {
-                        Err(skip.cause.into())
-                    }
-                    Err(skip) => Ok((solver, None, skip.reason, has_points)),
-                }
+            let results = instance.race(|_| true).measure()?;
+            let runs = results.heats().iter().flat_map(Heat::runs).map(|run| {
+                let value = run.margin().unwrap_or(run.outcome() as i64);
+                (run.solver().into(), value, run.seconds(), run.ratio())
             });
-            timed.collect()
+            let skips = results.heats().iter().flat_map(Heat::skips);
+            Ok((
+                runs.collect(),
+                skips.map(|skip| (skip.solver.clone(), skip.reason.clone())).collect(),
+            ))
         })
     }
 

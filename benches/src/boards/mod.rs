@@ -12,13 +12,13 @@ use domineering::Domineering;
 use game_core::{Limits, Negamax};
 use kalah::Kalah;
 
-use crate::race::Field;
-use crate::{Race, memo};
+use crate::workload::Field;
+use crate::{Workload, memo};
 
 const SECTION: &str = "boards";
 const KALAH_BYTES: u64 = 256 << 20;
 
-fn connect_four(width: u64, height: u64) -> Race {
+fn connect_four(width: u64, height: u64) -> Workload {
     let build = move || ConnectFour::new(width, height, true).expect("it is small");
     Field::new(SECTION, format!("connect four {width}x{height}"), build)
         .solver("negamax", |game, limits| Negamax::new(game).limits(limits).solve())
@@ -28,7 +28,7 @@ fn connect_four(width: u64, height: u64) -> Race {
 
 /// The `margin` is from Irving, Donkers and Uiterwijk, "Solving Kalah". The hand-written table has
 /// `slots` of 15 bytes: as many as it needs, or as fit.
-fn kalah(holes: u64, seeds: u64, margin: i32, slots: usize) -> Race {
+fn kalah(holes: u64, seeds: u64, margin: i32, slots: usize) -> Workload {
     let build = move || Kalah::new(holes, seeds).expect("it is small");
     Field::new(SECTION, format!("kalah {holes}x{seeds}"), build)
         .run("alpha-beta", move |game| {
@@ -41,7 +41,7 @@ fn kalah(holes: u64, seeds: u64, margin: i32, slots: usize) -> Race {
         .finish()
 }
 
-pub(crate) fn races() -> Vec<Race> {
+pub(crate) fn races() -> Vec<Workload> {
     vec![
         connect_four(5, 5),
         connect_four(6, 5),

@@ -15,14 +15,18 @@ use game_core::{Error, Grid, Tabulate, Value};
 use game_rules::Rules;
 
 pub use self::plain::plain_dp;
-use crate::race::{Field, number, on_threads};
-use crate::{Race, random_coins};
+use crate::workload::{Field, number, on_threads};
+use crate::{Workload, random_coins};
 
 fn tabulate<G: Grid + Sync>(game: &G) -> i64 {
     number(Tabulate::new(game).solve().expect("there are no limits").value())
 }
 
-fn against_dp<G: Grid + Sync + 'static>(name: &str, build: fn() -> G, dp: fn(&G) -> i64) -> Race {
+fn against_dp<G: Grid + Sync + 'static>(
+    name: &str,
+    build: fn() -> G,
+    dp: fn(&G) -> i64,
+) -> Workload {
     Field::new("grid", name, build).run("tabulate", tabulate).run("dp", dp).finish()
 }
 
@@ -32,7 +36,7 @@ fn built_against_dp<I: 'static, const N: usize, V: Value>(
     build: fn() -> I,
     rules: fn(&I) -> Result<Rules<N, V>, Error>,
     dp: fn(&I) -> i64,
-) -> Race {
+) -> Workload {
     let solve = move |input: &I| rules(input).and_then(|rules| Ok(number(rules.solve()?.value())));
     Field::new("builder", name, build)
         .run("rules", move |input| solve(input).expect("there are no limits"))
@@ -46,11 +50,11 @@ fn both<G: Grid + Sync + 'static, const N: usize>(
     build: fn() -> G,
     rules: fn(&G) -> Result<Rules<N, G::Value>, Error>,
     dp: fn(&G) -> i64,
-) -> (Race, Race) {
+) -> (Workload, Workload) {
     (against_dp(name, build, dp), built_against_dp(name, build, rules, dp))
 }
 
-fn threads<G: Grid + Sync + 'static>(name: &str, build: fn() -> G) -> Race {
+fn threads<G: Grid + Sync + 'static>(name: &str, build: fn() -> G) -> Workload {
     Field::new("grid threads", name, build)
         .run("2 threads", |game| on_threads(2, || tabulate(game)))
         .run("1 thread", |game| on_threads(1, || tabulate(game)))
@@ -80,7 +84,7 @@ pub(crate) fn sums(len: usize) -> Vec<i64> {
     running_sums(&random_coins(len))
 }
 
-pub(crate) fn races() -> Vec<Race> {
+pub(crate) fn races() -> Vec<Workload> {
     use any_take::AnyTake;
     use stone_game_2::StoneGame2;
     use three_stacks::ThreeStacks;

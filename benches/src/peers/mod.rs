@@ -8,18 +8,15 @@ pub(crate) mod ogs;
 use coins::take_ends::TakeEnds;
 
 use crate::packed::{Packed, Successors};
-use crate::race::Field;
+use crate::workload::Field;
 
 const NO_SCORES: &str = "has no scores";
 
 pub(crate) fn on_impartial<S: Successors>(field: Field<Packed<S>>) -> Field<Packed<S>> {
     field
         .run("igs", igs::outcome)
-        .slow()
         .run("minimax", minimax::outcome)
-        .slow()
         .run("game-solver", game_solver::outcome)
-        .slow()
 }
 
 pub(crate) fn on_take_ends(field: Field<TakeEnds>, coins: usize) -> Field<TakeEnds> {

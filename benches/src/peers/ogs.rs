@@ -2,8 +2,8 @@
 
 use ogs::{RC2Solver, RCSolver, Solver};
 
-use crate::race::Field;
 use crate::sequences::{Job, checksum};
+use crate::workload::Field;
 
 fn by<S: Solver<Stats = ()>>(&(code, heaps): &Job) -> i64 {
     let game = code.parse().expect("the code is valid");
@@ -11,5 +11,5 @@ fn by<S: Solver<Stats = ()>>(&(code, heaps): &Job) -> i64 {
 }
 
 pub(crate) fn enter(field: Field<Job>) -> Field<Job> {
-    field.run("ogs RC", by::<RCSolver>).slow().run("ogs RC2", by::<RC2Solver>).slow()
+    field.run("ogs RC", by::<RCSolver>).run("ogs RC2", by::<RC2Solver>)
 }

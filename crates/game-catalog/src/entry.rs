@@ -116,6 +116,11 @@ impl Entry {
         self.0.info().input
     }
 
+    /// The names of the numbers of its input, and then of any row.
+    pub fn parameters(&self) -> &[String] {
+        &self.0.info().parameters
+    }
+
     /// The flags that change its rules.
     pub fn flags(&self) -> &[Flag] {
         &self.0.info().flags
@@ -155,7 +160,7 @@ impl Entry {
         if !self.has_points() || self.has_sequence() {
             fields.extend(["grundy", "distance"]);
         }
-        fields.extend(["best_moves", "truncated", "line"]);
+        fields.extend(["best_moves", "truncated", "move_values", "line"]);
         fields.extend(self.0.figures());
         fields.extend(["game", "solver", "seconds"]);
         fields

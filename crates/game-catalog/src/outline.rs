@@ -32,6 +32,12 @@ impl Outline {
         Self { info: Info { flags, ..Info::new(name, about, input) }, solvers, has_points: true }
     }
 
+    /// Sets the [names of its input's parts](Entry::parameters).
+    pub fn parameters(mut self, names: Vec<String>) -> Self {
+        self.info.parameters = names;
+        self
+    }
+
     /// Sets whether it may be scored.
     pub fn has_points(self, has_points: bool) -> Self {
         Self { has_points, ..self }

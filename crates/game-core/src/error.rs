@@ -105,6 +105,16 @@ pub enum Error {
         got: String,
     },
 
+    /// The solvers of a [`Race`](crate::Race) give different values.
+    #[error("at size {size} the solvers disagree: {values}")]
+    #[non_exhaustive]
+    Disagreement {
+        /// The size of the input.
+        size: usize,
+        /// Each solver with its value.
+        values: String,
+    },
+
     /// A stored table cannot be used: it is damaged, another game's, newer, or being written.
     #[error("{reason}")]
     #[non_exhaustive]

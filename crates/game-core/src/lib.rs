@@ -52,8 +52,8 @@
 //! [`Grundy`] the Grundy values of [`Impartial`] games and their [`Sum`]s.
 //!
 //! [`Limits`] bound the memory and time of any of them. [`check_rules`] finds mistakes in a game,
-//! [`Differential`] finds them in a fast solver of your own, and [`position_graph`] lays a small
-//! game out whole. A hand-written DP that implements [`Solver`] gets a [`Solution`] too.
+//! [`Differential`] finds them in a fast solver of your own, and a [`Race`] times that against the
+//! engines. [`position_graph`] lays a small game out whole. A hand-written DP that implements [`Solver`] gets a [`Solution`] too.
 
 mod abilities;
 mod analysis;
@@ -70,6 +70,7 @@ mod planner;
 mod point;
 mod position;
 mod positions;
+mod race;
 mod raising;
 mod search;
 mod solution;
@@ -81,9 +82,9 @@ mod words;
 
 pub use abilities::Abilities;
 pub use analysis::{
-    Counterexample, Differential, Edge, Fault, Findings, Grundy, GrundyValues, Inputs, Node,
-    PositionGraph, Rows, Sum, SumMove, check_grid_rules, check_impartial_rules,
-    check_layered_rules, check_rules, check_tiered_rules, position_graph,
+    Case, Counterexample, Differential, Edge, Fault, Findings, Grundy, GrundyValues, Inputs, Node,
+    Oracle, Parameters, PositionGraph, Rows, Sum, SumMove, Winners, check_grid_rules,
+    check_impartial_rules, check_layered_rules, check_rules, check_tiered_rules, position_graph,
 };
 pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep, Tabulate};
 pub use error::{Error, Raised};
@@ -97,6 +98,7 @@ pub use planner::{Candidate, Planner, solve};
 pub use point::Point;
 pub use position::Position;
 pub use positions::{PositionValue, Scope};
+pub use race::{Heat, Race, Results, Run, Skip};
 pub use raising::{catch, raise};
 pub use solution::Solution;
 pub use solver::{Forecast, Solver};
@@ -108,4 +110,4 @@ pub use tiered::{Place, checked_place, each_step_down};
 pub use value::{Score, Value};
 // For the other crates of gamesolve alone.
 #[doc(hidden)]
-pub use words::grouped;
+pub use words::{grouped, seconds};

@@ -23,6 +23,15 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Who wins when this is the first player's outcome: `first`, `second` or `tie`.
+    pub fn winner(self) -> &'static str {
+        match self {
+            Self::Win => "first",
+            Self::Loss => "second",
+            Self::Draw => "tie",
+        }
+    }
+
     /// `Win` if `wins`, and otherwise `Loss`.
     #[inline]
     pub fn win_if(wins: bool) -> Self {

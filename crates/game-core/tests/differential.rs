@@ -6,7 +6,9 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 
 use common::{Graph, seeded};
-use game_core::{Differential, Error, Fault, Findings, Inputs, Rows, Step};
+use game_core::{
+    Differential, Error, Fault, Findings, Inputs, Oracle, Parameters, Rows, Step, Winners,
+};
 use proptest::prelude::*;
 
 #[derive(Debug)]
@@ -18,13 +20,29 @@ impl Fault for Failed {
     }
 }
 
-fn search(rows: Rows, fails: impl Fn(&[i64]) -> bool + Sync) -> Findings<Vec<i64>, Failed> {
-    Differential::new(rows).search(|row| Ok::<_, Infallible>(fails(row).then_some(Failed))).unwrap()
+/// Says by a function who wins.
+struct Rule<F>(F);
+
+impl<T, F: Fn(&T) -> i64 + Sync> Oracle<T> for Rule<F> {
+    type Answer = ();
+    type Error = Infallible;
+
+    fn solve(&self, input: &T) -> Result<Option<(i64, ())>, Infallible> {
+        Ok(Some((self.0(input), ())))
+    }
 }
 
-fn found(findings: &Findings<Vec<i64>, Failed>) -> (&[i64], bool) {
+type Found = Findings<Vec<i64>, (), Failed>;
+
+fn search(inputs: impl Inputs<Input = Vec<i64>>, fails: impl Fn(&[i64]) -> bool + Sync) -> Found {
+    let findings = Differential::new(inputs)
+        .search(&Rule(|_: &Vec<i64>| 1), |cases| Ok(fails(cases[0].input()).then_some(Failed)));
+    findings.unwrap()
+}
+
+fn found(findings: &Found) -> (&[i64], bool) {
     let counterexample = findings.counterexample().unwrap();
-    (counterexample.input(), counterexample.is_smallest())
+    (counterexample.case().input(), counterexample.is_smallest())
 }
 
 #[test]
@@ -96,8 +114,66 @@ fn one_call_holds_a_solver_to_an_engine() {
 #[test]
 fn numbers_shrink_too() {
     let findings = Differential::new(5..=u64::MAX)
-        .search(|&number| Ok::<_, Infallible>((number >= 123_456).then_some(Failed)));
-    assert_eq!(*findings.unwrap().counterexample().unwrap().input(), 123_456);
+        .search(&Rule(|_: &u64| 1), |cases| Ok((*cases[0].input() >= 123_456).then_some(Failed)));
+    assert_eq!(*findings.unwrap().counterexample().unwrap().case().input(), 123_456);
+}
+
+fn limit_and_coins() -> Parameters {
+    Parameters::new([1..=5]).unwrap().and_row(Rows::new(1..=40, -9..=1000).unwrap())
+}
+
+#[test]
+fn numbers_and_a_row_shrink_each_within_its_range() {
+    let findings = search(limit_and_coins(), |input| input[0] >= 4 && input.len() > 9);
+    assert_eq!(found(&findings), (&[4, 0, 0, 0, 0, 0, 0, 0, 0, 0][..], false));
+    let pair = Parameters::new([1..=1 << 40, 7..=1 << 40]).unwrap();
+    assert_eq!(found(&search(pair, |pair| pair[0] == pair[1])), (&[7, 7][..], true));
+}
+
+/// The second player wins about one input in a hundred.
+fn rarely_lost() -> Rule<impl Fn(&Vec<i64>) -> i64> {
+    Rule(|input: &Vec<i64>| if input.iter().sum::<i64>() % 97 == 50 { -1 } else { 1 })
+}
+
+#[test]
+fn a_rare_winner_gets_a_third_of_the_random_cases() {
+    let findings =
+        Differential::new(limit_and_coins()).search(&rarely_lost(), |_| Ok(None::<Failed>));
+    let (findings, small) = (findings.unwrap(), limit_and_coins().small(1000));
+    let lost = small.iter().filter(|(input, _)| rarely_lost().0(input) < 0).count();
+    assert_eq!(findings.winners().total(), 2000);
+    assert!(3 * (findings.winners().second - lost) >= findings.random_cases());
+    assert!(3 * (findings.winners().first + lost - small.len()) >= findings.random_cases());
+}
+
+#[test]
+fn a_batch_shrinks_to_the_cases_that_the_fault_needs() {
+    let tester = Differential::new(0..=1000).batch(50);
+    let failing = |fails: fn(&[u64]) -> bool| {
+        let findings = tester.search(&Rule(|_: &u64| 1), |cases| {
+            Ok(fails(&cases.iter().map(|case| *case.input()).collect::<Vec<_>>()).then_some(Failed))
+        });
+        let findings = findings.unwrap();
+        let found = findings.counterexample().unwrap();
+        (found.cases().iter().map(|case| *case.input()).collect::<Vec<_>>(), found.is_smallest())
+    };
+    assert_eq!(failing(|batch| batch.iter().any(|number| *number >= 77)), (vec![77], true));
+    assert_eq!(failing(|batch| batch.contains(&3) && batch.contains(&40)), (vec![3, 40], false));
+}
+
+#[test]
+fn a_selection_has_the_edges_and_both_winners_in_balance() {
+    let select =
+        |seed| Differential::new(limit_and_coins()).cases(30).seed(seed).select(&rarely_lost());
+    let inputs = |seed| -> Vec<_> {
+        select(seed).unwrap().iter().map(|case| case.input().clone()).collect()
+    };
+    let Winners { first, second, .. } = Winners::of(&select(1).unwrap());
+    assert_eq!((first, second), (15, 15));
+    assert_eq!(inputs(1).iter().collect::<HashSet<_>>().len(), 30);
+    assert_eq!((&inputs(1)[0], &inputs(1)[29]), (&vec![1, 0], &limit_and_coins().heaviest()));
+    assert!(inputs(1) == inputs(1) && inputs(1) != inputs(2));
+    assert_eq!(Differential::new(3..=9).cases(30).select(&Rule(|_: &u64| 0)).unwrap().len(), 7);
 }
 
 proptest! {
@@ -116,10 +192,19 @@ proptest! {
         let (small, random) = (rows.small(300), rows.random(seed));
         assert!(small.len() <= 300);
         assert_eq!(small.iter().collect::<HashSet<_>>().len(), small.len());
-        for row in rows.simpler(&random).chain(small.into_iter().map(|(row, _)| row)).chain([random.clone()]) {
+        let others = [random.clone(), rows.changed(&random, seed)].into_iter().chain(rows.extremes());
+        for row in rows.simpler(&random).chain(small.into_iter().map(|(row, _)| row)).chain(others) {
+            assert!(rows.size(&row).is_some());
             assert!(lengths.contains(&row.len()) && (!even || row.len() % 2 == 0));
             assert!(row.iter().all(|coin| values.contains(coin)));
         }
         assert!(rows.simpler(&random).all(|row| row != random));
+
+        let inputs = Parameters::new([values, 2..=3])?.and_row(rows);
+        let (small, random) = (inputs.small(300), inputs.random(seed));
+        assert!(small.len() <= 300 && inputs.size(&random).is_some());
+        let others = inputs.extremes().into_iter().chain([inputs.changed(&random, seed)]);
+        assert!(small.into_iter().map(|(input, _)| input).chain(others).all(|input| inputs.size(&input).is_some()));
+        assert!(inputs.simpler(&random).all(|input| inputs.size(&input).unwrap() < inputs.size(&random).unwrap()));
     }
 }

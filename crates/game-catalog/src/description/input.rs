@@ -51,8 +51,9 @@ pub enum InputKind {
     },
 }
 
-/// A game's input, without its type.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A game's input, without its type. It serialises as its numbers or its text.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(untagged)]
 #[non_exhaustive]
 pub enum InputData {
     /// No input.
@@ -100,6 +101,17 @@ impl InputKind {
     /// Whether it is given as [`InputData::Heaps`].
     pub fn is_unsigned(self) -> bool {
         matches!(self, Self::Heaps | Self::One | Self::Two)
+    }
+
+    /// What its numbers and its row are called.
+    pub(crate) fn names(self) -> &'static [&'static str] {
+        match self {
+            Self::Coins | Self::OptionalCoins => &["coins"],
+            Self::Heaps => &["heaps"],
+            Self::One => &["n"],
+            Self::Two => &["a", "b"],
+            _ => &[],
+        }
     }
 
     pub(crate) fn example(self) -> String {

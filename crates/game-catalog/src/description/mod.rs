@@ -45,6 +45,8 @@ pub(crate) struct Info {
     pub(crate) aliases: Vec<String>,
     pub(crate) example: String,
     pub(crate) input: InputKind,
+    pub(crate) parameters: Vec<String>,
+    pub(crate) axes: Vec<String>,
     pub(crate) flags: Vec<Flag>,
     pub(crate) footprint: Footprint,
     pub(crate) sequence: Option<StartSequence>,
@@ -60,6 +62,8 @@ impl Info {
             aliases: Vec::new(),
             example: input.example(),
             input,
+            parameters: input.names().iter().map(|&name| name.into()).collect(),
+            axes: Vec::new(),
             flags: Vec::new(),
             footprint: Box::new(move |len, _| if input == InputKind::Text { len } else { 8 * len }),
             sequence: None,
@@ -232,6 +236,12 @@ impl<G: Game + 'static> Description<G> {
         coordinates: impl Fn(&G, &G::Position) -> Vec<i128> + Send + Sync + 'static,
     ) -> Self {
         self.coordinates = Some(Box::new(coordinates));
+        self
+    }
+
+    /// Names the [coordinates](Self::coordinates), for a table of values.
+    pub fn axes(mut self, names: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.info.axes = names.into_iter().map(Into::into).collect();
         self
     }
 

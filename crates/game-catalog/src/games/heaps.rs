@@ -50,6 +50,7 @@ fn on_heaps<R: Rule + 'static>(
         })
     })
     .shares_solutions()
+    .axes(["heap 1", "heap 2"])
     .coordinates(|_, heaps| heaps.iter().map(|&heap| heap.into()).collect())
     .position_at(|_, heaps| heaps.iter().map(|&heap| heap.try_into().ok()).collect())
     .move_name(|_, mv| move_name(mv))
@@ -97,6 +98,7 @@ pub(super) fn wythoff() -> Description<Wythoff> {
     )
     .solver("golden-ratio", wythoff::golden_ratio)
     .tabulate()
+    .axes(["heap 1", "heap 2"])
     .move_name(|_, takes| match takes {
         [take, 0] => format!("heap 1 take {take}"),
         [0, take] => format!("heap 2 take {take}"),

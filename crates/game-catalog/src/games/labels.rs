@@ -30,6 +30,8 @@ pub(super) fn total(coins: &[i64]) -> Option<i64> {
     Some(coins.iter().sum())
 }
 
+pub(super) const ENDS: [&str; 2] = ["start", "end"];
+
 /// A span as its start and its end.
 pub(super) fn ends(span: Span) -> Vec<i128> {
     vec![span.range().start as i128, span.range().end as i128]

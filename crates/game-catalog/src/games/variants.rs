@@ -62,6 +62,7 @@ pub(super) fn line() -> Description<Line> {
     .solver("dp-own", line::dp_own)
     .engine("sweep", line::sweep)
     .grid_engine("tabulate", line::tabulate)
+    .axes(labels::ENDS)
     .coordinates(|_, state| {
         let mover = state.mover().map(|mover| i128::from(mover == Player::Second));
         labels::ends(state.span())

@@ -6,8 +6,10 @@ use std::time::Duration;
 use game_core::{Abilities, Game, Meter, Player, Value};
 
 use super::any::{AnyMove, AnyPosition, Played};
+use super::move_values::move_values;
+use super::totals::unique_totals;
 use super::typed::{Typed, chosen, has_moves};
-use crate::{Error, NamedMove, Worth};
+use crate::{Error, NamedMove, Totals, Worth};
 
 /// A win/lose game that fits in this is played by distance: wins are quick, and losses long.
 const DISTANCE_BYTES: u64 = 16 << 20;
@@ -23,6 +25,7 @@ pub(super) trait Explore {
     fn start(&self) -> AnyPosition;
     fn position_name(&self, position: &AnyPosition) -> Result<String, Error>;
     fn coordinates(&self, position: &AnyPosition) -> Result<Option<Vec<i128>>, Error>;
+    fn axes(&self) -> &[String];
     fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition>;
     fn taker(&self, position: &AnyPosition) -> Result<Option<Player>, Error>;
     fn moves(&self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error>;
@@ -30,6 +33,8 @@ pub(super) trait Explore {
     fn play(&self, position: &AnyPosition, mv: &AnyMove) -> Result<Played, Error>;
     fn end(&self, position: &AnyPosition) -> Result<Option<Worth>, Error>;
     fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error>;
+    fn move_values(&mut self, position: &AnyPosition) -> Result<Vec<(AnyMove, Worth)>, Error>;
+    fn totals_of(&mut self, position: &AnyPosition) -> Result<Option<Totals>, Error>;
     fn knows_distances(&self) -> bool;
     fn distance_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error>;
     fn grundy_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error>;
@@ -79,6 +84,10 @@ impl<G: Game + 'static> Explore for Typed<'_, G> {
             .map(|coordinates| coordinates(self.game, position)))
     }
 
+    fn axes(&self) -> &[String] {
+        &self.description.info.axes
+    }
+
     fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition> {
         self.description.position_at.as_ref()?(self.game, coordinates).map(AnyPosition::new)
     }
@@ -120,6 +129,19 @@ impl<G: Game + 'static> Explore for Typed<'_, G> {
 
     fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error> {
         Ok(Worth::of(self.solution()?.value_of(position.typed()?)?))
+    }
+
+    fn move_values(&mut self, position: &AnyPosition) -> Result<Vec<(AnyMove, Worth)>, Error> {
+        let values = move_values(self.game, self.solution()?, position.typed()?)?;
+        Ok(values.into_iter().map(|(mv, value)| (self.any_move(mv), Worth::of(value))).collect())
+    }
+
+    fn totals_of(&mut self, position: &AnyPosition) -> Result<Option<Totals>, Error> {
+        if !G::Value::HAS_POINTS {
+            return Ok(None);
+        }
+        let (description, game, limits) = (self.description, self.game, self.limits.clone());
+        Ok(Some(unique_totals(description, game, self.solution()?, position.typed()?, &limits)?))
     }
 
     fn knows_distances(&self) -> bool {

@@ -9,10 +9,9 @@ use game_core::{Candidate, Claim, Explanation, Game, Limits, Player, Scope, catc
 use super::any::{AnyMove, AnyPosition, Played};
 use super::listing::Listed;
 use super::question::Question;
+use super::race::Entrant;
 use super::untyped::{Cell, Owned, Untyped};
-use crate::{Description, Diagram, Error, Flags, InputData, NamedMove, Report, Worth};
-
-pub(super) const BUILT_IN: &str = "built-in ";
+use crate::{Description, Diagram, Error, Flags, InputData, NamedMove, Report, Totals, Worth};
 
 /// A game built from its input, with its solution once it has one.
 ///
@@ -21,9 +20,6 @@ pub struct Instance {
     cell: Cell,
     pub(super) entrants: Vec<Entrant>,
 }
-
-/// A solver that only [`Instance::time`] runs, by its name.
-type Entrant = (String, Box<dyn Fn(&Limits) -> Result<Worth, game_core::Error>>);
 
 impl Instance {
     pub(crate) fn new<G: Game + 'static>(
@@ -59,30 +55,6 @@ impl Instance {
     /// Passes the name of each stage of work, such as a solver, to `announce` as it begins.
     pub fn on_stage(&mut self, announce: impl Fn(&str) + 'static) {
         self.game().stage().announce.replace(Some(Box::new(announce)));
-    }
-
-    /// The names of its solvers, the fastest first.
-    pub fn solvers(&self) -> Vec<String> {
-        let is_entered = |name: &str| self.entrants.iter().any(|(entered, _)| entered == name);
-        let own = self.game().solvers().into_iter().map(|(name, is_engine)| {
-            if !is_engine && is_entered(name) { format!("{BUILT_IN}{name}") } else { name.into() }
-        });
-        let own: Vec<_> = own.collect();
-        let entered =
-            self.entrants.iter().map(|(name, _)| name.clone()).filter(|name| !own.contains(name));
-        entered.chain(own.iter().cloned()).collect()
-    }
-
-    /// Adds a way to find the value of the start, for [`time`](Self::time) alone.
-    ///
-    /// It takes the place of an engine of that name. A hand-written solver of that name stays, with
-    /// `built-in` before it.
-    pub fn enter(
-        &mut self,
-        name: &str,
-        value: impl Fn(&Limits) -> Result<Worth, game_core::Error> + 'static,
-    ) {
-        self.entrants.push((name.into(), Box::new(value)));
     }
 
     /// Whether `solver` is one of the generic engines, which check every value for overflow.
@@ -159,6 +131,11 @@ impl Instance {
         self.game().coordinates(position)
     }
 
+    /// What its coordinates are called, as far as they have names.
+    pub fn axes(&self) -> &[String] {
+        self.game().axes()
+    }
+
     /// The position with these coordinates, if there is one.
     pub fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition> {
         self.game().position_at(coordinates)
@@ -192,6 +169,18 @@ impl Instance {
     /// The value of `position` for its mover.
     pub fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error> {
         self.ask(|game| game.value_of(position))
+    }
+
+    /// Each move of `position`, with its value for the mover. Over 100,000 moves are refused.
+    pub fn move_values(&mut self, position: &AnyPosition) -> Result<Vec<(AnyMove, Worth)>, Error> {
+        self.ask(|game| game.move_values(position))
+    }
+
+    /// What both players gain from `position` on, its mover being the first; `None` without points.
+    ///
+    /// It is an error if that differs between optimal lines of play.
+    pub fn totals_of(&mut self, position: &AnyPosition) -> Result<Option<Totals>, Error> {
+        self.ask(|game| game.totals_of(position))
     }
 
     /// Whether the solution that was kept has [distances](Self::distance_of) without more work.

@@ -3,17 +3,19 @@
 //! An [`Instance`] is the `handle` of a `typed` game, which `untyped` hides behind object-safe
 //! traits; `any` has its positions and moves. The work is in `solve`, for a `question`, with
 //! `transcript` and `totals`; `explore`, for single positions, with `progress`; `listing`, for all
-//! of them; `graph`; and `timing`.
+//! of them; `graph`; and `race`.
 
 mod any;
 mod explore;
 mod graph;
 mod handle;
 mod listing;
+mod move_values;
+mod next_input;
 mod progress;
 mod question;
+mod race;
 mod solve;
-mod timing;
 mod totals;
 mod transcript;
 mod typed;
@@ -23,4 +25,3 @@ pub use any::{AnyMove, AnyPosition, Played};
 pub use handle::Instance;
 pub use listing::Listed;
 pub use question::{LineKind, Question};
-pub use timing::{Skip, Timing};

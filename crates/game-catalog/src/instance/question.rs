@@ -14,6 +14,7 @@ pub struct Question {
     pub(super) solver: Option<String>,
     pub(super) needs_moves: bool,
     pub(super) best_moves: bool,
+    pub(super) move_values: bool,
     pub(super) totals: bool,
     pub(super) needs_unique_totals: bool,
     pub(super) grundy: bool,
@@ -58,6 +59,7 @@ impl Question {
             solver: None,
             needs_moves: false,
             best_moves: false,
+            move_values: false,
             totals: false,
             needs_unique_totals: false,
             grundy: false,
@@ -82,6 +84,11 @@ impl Question {
     /// Sets whether to find the best moves.
     pub fn best_moves(self, best_moves: bool) -> Self {
         Self { best_moves, ..self }
+    }
+
+    /// Sets whether to find the value of every first move.
+    pub fn move_values(self, move_values: bool) -> Self {
+        Self { move_values, ..self }
     }
 
     /// Sets whether to find both totals.

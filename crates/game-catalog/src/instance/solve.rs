@@ -4,11 +4,12 @@ use std::time::{Duration, Instant};
 
 use game_core::{Abilities, Attempt, Candidate, Game, Limits, Solution, Value, check_limits};
 
+use super::move_values::move_values;
 use super::question::{LineKind, Question};
-use super::totals::totals_differ;
+use super::totals::unique_totals;
 use super::transcript::{Keep, transcribe};
 use super::typed::{Typed, chosen, has_moves};
-use crate::{Error, Figure, Flags, InputData, Report, Totals, Winner, Worth};
+use crate::{Error, Figure, Flags, InputData, MoveValue, Report, Totals, Winner, Worth};
 
 /// A report has this many best moves at most.
 const MOST_BEST_MOVES: usize = 100;
@@ -33,7 +34,7 @@ impl<G: Game> Typed<'_, G> {
         let (solver, abilities) = chosen(&solution);
         let mut report = self.outline(self.game, solver, solution.value(), started, question);
         if !abilities.contains(Abilities::MOVES)
-            && (question.best_moves || needs_line(question, &report))
+            && (question.best_moves || question.move_values || needs_line(question, &report))
         {
             confirm(&mut solution, &self.game.start(), &report.solver)?;
         }
@@ -95,6 +96,7 @@ impl<G: Game> Typed<'_, G> {
             grundy: None,
             best_moves: Vec::new(),
             truncated: false,
+            move_values: None,
             figures: figures.collect(),
             seconds,
             line: None,
@@ -144,15 +146,25 @@ impl<G: Game> Typed<'_, G> {
             report.best_moves =
                 best.iter().map(|mv| keep.name(self.description, game, &start, mv)).collect();
         }
+        if question.move_values {
+            let describe = |(mv, value): (G::Move, G::Value)| {
+                let step = game.play(&start, &mv);
+                MoveValue {
+                    mv: keep.name(self.description, game, &start, &mv),
+                    gain: step.points().margin(),
+                    is_again: step.is_again(),
+                    winner: Winner::of(value.outcome()),
+                    margin: value.margin(),
+                }
+            };
+            report.move_values =
+                Some(move_values(game, solution, &start)?.into_iter().map(describe).collect());
+        }
+        if G::Value::HAS_POINTS && question.needs_unique_totals && report.totals.is_none() {
+            report.totals =
+                Some(unique_totals(self.description, game, solution, &start, &self.limits)?);
+        }
         if needs_line(question, report) {
-            if question.needs_unique_totals
-                && report.totals.is_none()
-                && totals_differ(self.description, game, solution, &self.limits)?
-            {
-                return Err(game_core::Error::invalid_input(
-                    "optimal lines of play differ in their totals here, and only their margin is the same; ask for the margin, or for one line",
-                ));
-            }
             let (line, totals) = transcribe(self.description, game, solution, keep, &self.limits)?;
             report.totals = Some(totals);
             report.line = (question.line != LineKind::None).then_some(line);

@@ -35,6 +35,9 @@ pub struct Report {
     pub best_moves: Vec<NamedMove>,
     /// Whether there are more of them.
     pub truncated: bool,
+    /// Every first move with its value, if that was asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub move_values: Option<Vec<MoveValue>>,
     /// The game's own further numbers.
     #[serde(flatten, serialize_with = "by_field")]
     pub figures: Vec<Figure>,
@@ -55,6 +58,24 @@ pub struct Report {
     /// Whether the first player chooses for both.
     #[serde(skip)]
     pub is_cooperative: bool,
+}
+
+/// A first move, and how the game ends after it.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MoveValue {
+    /// The move.
+    #[serde(rename = "move")]
+    pub mv: NamedMove,
+    /// What it gains, in a scored game.
+    pub gain: Option<i64>,
+    /// Whether the first player then moves again.
+    #[serde(skip)]
+    pub is_again: bool,
+    /// Who wins after it.
+    pub winner: Winner,
+    /// The first player's margin, its gain included, in a scored game.
+    pub margin: Option<i64>,
 }
 
 /// A number that a game [adds](crate::Description::figure) to its report.

@@ -75,11 +75,7 @@ impl Winner {
 
 impl fmt::Display for Winner {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(match self.0 {
-            Outcome::Win => "first",
-            Outcome::Loss => "second",
-            Outcome::Draw => "tie",
-        })
+        f.pad(self.0.winner())
     }
 }
 

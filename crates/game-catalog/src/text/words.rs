@@ -12,27 +12,6 @@ pub fn count(count: impl TryInto<u64>, noun: &str) -> String {
     }
 }
 
-/// A time to three significant digits.
-pub fn seconds(seconds: f64) -> String {
-    let (amount, unit) = match seconds {
-        ..1e-6 => (seconds * 1e9, "ns"),
-        ..1e-3 => (seconds * 1e6, "µs"),
-        ..1.0 => (seconds * 1e3, "ms"),
-        ..600.0 => (seconds, "s"),
-        ..36_000.0 => (seconds / 60.0, "min"),
-        _ => (seconds / 3600.0, "h"),
-    };
-    format!("{} {unit}", significant(amount))
-}
-
-pub fn significant(number: f64) -> String {
-    match number {
-        ..9.995 => format!("{number:.2}"),
-        ..99.95 => format!("{number:.1}"),
-        _ => grouped(number.round() as u64),
-    }
-}
-
 pub fn joined(items: impl IntoIterator<Item = impl Display>, separator: &str) -> String {
     let mut text = String::new();
     for (index, item) in items.into_iter().enumerate() {

@@ -10,7 +10,9 @@ mod sum;
 pub use contracts::{
     check_grid_rules, check_impartial_rules, check_layered_rules, check_tiered_rules,
 };
-pub use differential::{Counterexample, Differential, Fault, Findings, Inputs, Rows};
+pub use differential::{
+    Case, Counterexample, Differential, Fault, Findings, Inputs, Oracle, Parameters, Rows, Winners,
+};
 pub use graph::{Edge, Node, PositionGraph, position_graph};
 pub use grundy::{Grundy, GrundyValues};
 pub use rules::check_rules;

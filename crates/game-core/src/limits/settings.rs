@@ -83,7 +83,7 @@ impl Limits {
         *self.latest.as_ref()?.lock().ok()?
     }
 
-    pub(super) fn report(&self, progress: &Progress) {
+    pub(crate) fn report(&self, progress: &Progress) {
         if let Some(Ok(mut latest)) = self.latest.as_ref().map(|latest| latest.lock()) {
             *latest = Some(*progress);
         }

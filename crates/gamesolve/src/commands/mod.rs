@@ -1,14 +1,18 @@
-//! The commands, a module each. `request` turns their arguments into a game, and `transcript`
-//! prints a line of play.
+//! The commands, a module each. `request` turns their arguments into a game, and `judge` a
+//! game into a judge's problem. `transcript` prints a line of play, and `columns` any other table.
 
 mod arguments;
 mod check;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod columns;
 mod compare;
+mod generate;
 mod graph;
 mod grundy;
+mod judge;
 mod list;
+mod matrix;
 mod play;
 mod positions;
 mod request;
@@ -42,7 +46,7 @@ struct GameCommand {
     example: &'static str,
 }
 
-const GAME_COMMANDS: [GameCommand; 6] = [
+const GAME_COMMANDS: [GameCommand; 7] = [
     GameCommand {
         name: "solve",
         about: "Say who wins, by how much, and how",
@@ -60,6 +64,12 @@ const GAME_COMMANDS: [GameCommand; 6] = [
         about: "Test an outside program, and show a small input on which it fails",
         add_args: check::CheckArgs::augment_args,
         example: "--answer winner -- python3 solution.py",
+    },
+    GameCommand {
+        name: "generate",
+        about: "Write test files for a judge, with both winners in balance",
+        add_args: generate::GenerateArgs::augment_args,
+        example: "-o tests --cases 20",
     },
     GameCommand {
         name: "positions",
@@ -83,7 +93,8 @@ const GAME_COMMANDS: [GameCommand; 6] = [
 
 impl GameCommand {
     fn example(&self, program: &Program, game: &Entry) -> String {
-        let input = if self.name == "check" { example_flags(game) } else { game.example().into() };
+        let input =
+            if draws_inputs(self.name) { example_flags(game) } else { game.example().into() };
         let words = [&program.name, self.name, game.name(), &input, self.example];
         format!("Example:\n  {}", joined(words.iter().filter(|word| !word.is_empty()), " "))
     }
@@ -105,8 +116,11 @@ impl GameCommand {
     fn build(&self, program: &Program) -> Option<Command> {
         let has_numbers =
             |game: &&Entry| !matches!(game.input(), InputKind::Nothing | InputKind::Text);
-        let games =
-            program.games.entries().iter().filter(|game| self.name != "check" || has_numbers(game));
+        let games = program
+            .games
+            .entries()
+            .iter()
+            .filter(|game| !draws_inputs(self.name) || has_numbers(game));
         let help = format!(
             "{}\n\n`{} {} GAME --help` lists the flags.",
             self.example(program, games.clone().next()?),
@@ -119,7 +133,11 @@ impl GameCommand {
 }
 
 fn takes_input(command: &str, game: &Entry) -> bool {
-    game.input() != InputKind::Nothing && command != "check"
+    game.input() != InputKind::Nothing && !draws_inputs(command)
+}
+
+fn draws_inputs(command: &str) -> bool {
+    matches!(command, "check" | "generate")
 }
 
 fn takes_table(command: &str, game: &Entry) -> bool {
@@ -220,6 +238,7 @@ pub(crate) fn run(program: &Program, matches: &ArgMatches, job: &Job) -> Result<
                 "solve" => solve::run(request, &parsed(matches)?),
                 "compare" => compare::run(request, &parsed(matches)?),
                 "check" => check::run(request, &parsed(matches)?),
+                "generate" => generate::run(request, &parsed(matches)?),
                 "positions" => positions::run(request, &parsed(matches)?),
                 "graph" => graph::run(request, &parsed(matches)?),
                 "play" => play::run(request, &parsed(matches)?),

@@ -10,6 +10,7 @@ use game_catalog::{Instance, Listed};
 use game_core::{Outcome, Scope};
 use serde::Serialize;
 
+use super::matrix::{self, Cells};
 use super::{Built, Request};
 use crate::drawing::Raster;
 use crate::failure::Failure;
@@ -30,6 +31,9 @@ pub(super) struct PositionsArgs {
     /// Draw a grid of two coordinates
     #[arg(long, value_name = "FILE.svg")]
     plot: Option<PathBuf>,
+    /// Print a grid of one or two coordinates as a table: of values or, with =first, of the mover's totals
+    #[arg(long, value_name = "CELLS", num_args = 0..=1, require_equals = true, default_missing_value = "value", conflicts_with_all = ["csv", "losing", "plot"])]
+    matrix: Option<Cells>,
 }
 
 #[derive(Default, Serialize)]
@@ -54,6 +58,9 @@ impl Report {
 }
 
 pub(super) fn run(request: &Request<'_>, args: &PositionsArgs) -> Result<(), Failure> {
+    if let Some(cells) = args.matrix {
+        return matrix::run(request, args.solver.as_deref(), cells);
+    }
     let job = request.job;
     let csv = args
         .csv

@@ -83,6 +83,10 @@ impl InputArgs {
         !self.numbers.is_empty() || self.file.is_some() || self.random.is_some()
     }
 
+    pub(crate) fn is_random(&self) -> bool {
+        self.random.is_some()
+    }
+
     pub(crate) fn uses_standard_input(&self) -> bool {
         self.file.as_deref() == Some(Path::new("-"))
     }

@@ -3,12 +3,14 @@
 use std::fmt::Debug;
 use std::ops::RangeInclusive;
 
-use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
+
+use super::Rng;
 
 /// A set of inputs for [`Differential`](crate::Differential).
 ///
 /// [`Rows`](crate::Rows) gives rows of coins, and a `RangeInclusive<u64>` single numbers.
+/// [`Parameters`](crate::Parameters) gives a few numbers, and perhaps a row after them.
 pub trait Inputs: Sync {
     /// One input.
     type Input: Clone + Debug + Send + Sync;
@@ -26,6 +28,23 @@ pub trait Inputs: Sync {
 
     /// Inputs of this set that are smaller than `input`, the boldest cuts first.
     fn simpler(&self, input: &Self::Input) -> impl Iterator<Item = Self::Input>;
+
+    /// An input of this set that differs little from `input`. By default it is any input.
+    fn changed(&self, input: &Self::Input, seed: u64) -> Self::Input {
+        let _ = input;
+        self.random(seed)
+    }
+
+    /// A number that is lower for a smaller input; `None` unless `input` is known to be in this set.
+    fn size(&self, input: &Self::Input) -> Option<u128> {
+        let _ = input;
+        None
+    }
+
+    /// The largest input, and then others at the edges of this set.
+    fn extremes(&self) -> Vec<Self::Input> {
+        Vec::new()
+    }
 }
 
 impl Inputs for RangeInclusive<u64> {
@@ -40,12 +59,24 @@ impl Inputs for RangeInclusive<u64> {
     }
 
     fn random(&self, seed: u64) -> u64 {
-        Xoshiro256PlusPlus::seed_from_u64(seed)
-            .random_range(*self.start()..=*self.start().max(self.end()))
+        Rng::seed_from_u64(seed).random_range(*self.start()..=*self.start().max(self.end()))
     }
 
     fn simpler(&self, &input: &u64) -> impl Iterator<Item = u64> {
         halvings(input.saturating_sub(*self.start())).map(move |cut| input - cut)
+    }
+
+    fn changed(&self, &input: &u64, seed: u64) -> u64 {
+        let step = Rng::seed_from_u64(seed).random_range(-3..=3);
+        input.saturating_add_signed(step).min(*self.end()).max(*self.start())
+    }
+
+    fn size(&self, input: &u64) -> Option<u128> {
+        self.contains(input).then_some(u128::from(*input))
+    }
+
+    fn extremes(&self) -> Vec<u64> {
+        self.clone().next_back().into_iter().collect()
     }
 }
 

@@ -1,21 +1,40 @@
 //! Differential testing: a solver against an engine, on many inputs.
 
+mod counterexample;
 mod inputs;
+mod oracle;
+mod parameters;
 mod rows;
+mod seeker;
+mod selection;
+mod values;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Mutex, PoisonError};
 
+use counterexample::isolate;
+pub use counterexample::{Counterexample, Fault};
 pub use inputs::Inputs;
+use oracle::CaseOf;
+pub use oracle::{Case, Oracle, Winners};
+pub use parameters::Parameters;
 use rayon::prelude::*;
 pub use rows::Rows;
+use seeker::{Drawn, Seeker};
 
-use crate::{Error, Game, solve};
+use crate::{Error, Game, Outcome, Value, solve};
 
-/// Shrinking stops after this many tests, and reports what it has.
-const MOST_SHRINKING_TESTS: usize = 2000;
+type Rng = rand::rngs::Xoshiro256PlusPlus;
+
+/// The winners that random cases are sought for, in turn.
+const WANTED: [Option<Outcome>; 10] = {
+    let [win, loss] = [Some(Outcome::Win), Some(Outcome::Loss)];
+    [win, loss, win, loss, None, win, loss, win, loss, Some(Outcome::Draw)]
+};
 
 /// Tests a solver on all small inputs, then on seeded random ones, and shrinks what fails.
 ///
+/// It seeks out inputs of both winners, even where nearly all have the same one.
 /// Inputs are tested on rayon's threads, and the same seed always gives the same result.
 ///
 /// ```
@@ -48,29 +67,20 @@ pub struct Differential<I> {
     inputs: I,
     cases: usize,
     seed: u64,
-}
-
-/// A way in which a test can fail, for [`Differential::search`].
-pub trait Fault: Send {
-    /// Whether `other` is the same kind of fault. Shrinking keeps to one kind.
-    fn is_like(&self, other: &Self) -> bool;
-
-    /// How often shrinking may provoke it again; few, if that is slow.
-    fn most_repeats(&self) -> usize {
-        usize::MAX
-    }
+    batch: usize,
 }
 
 /// What [`Differential::search`] tried and found.
 #[derive(Clone, Debug)]
 #[must_use]
-pub struct Findings<T, F> {
+pub struct Findings<T, A, F> {
     small: usize,
     random: usize,
-    counterexample: Option<Counterexample<T, F>>,
+    winners: Winners,
+    counterexample: Option<Counterexample<T, A, F>>,
 }
 
-impl<T, F> Findings<T, F> {
+impl<T, A, F> Findings<T, A, F> {
     /// How many of the small inputs were tried, up to the first that failed.
     pub fn small_cases(&self) -> usize {
         self.small
@@ -81,53 +91,43 @@ impl<T, F> Findings<T, F> {
         self.random
     }
 
+    /// Who wins those inputs.
+    pub fn winners(&self) -> Winners {
+        self.winners
+    }
+
     /// The failure, shrunk; `None` if every input passed.
-    pub fn counterexample(&self) -> Option<&Counterexample<T, F>> {
+    pub fn counterexample(&self) -> Option<&Counterexample<T, A, F>> {
         self.counterexample.as_ref()
     }
 }
 
-/// An input on which a test fails.
-#[derive(Clone, Debug)]
-pub struct Counterexample<T, F> {
-    input: T,
-    fault: F,
-    is_smallest: bool,
-}
+/// The engine, on the game that a function makes of each input.
+struct Engine<B>(B);
 
-impl<T, F> Counterexample<T, F> {
-    /// The input.
-    pub fn input(&self) -> &T {
-        &self.input
-    }
+impl<T, G: Game, B: Fn(&T) -> G + Sync> Oracle<T> for Engine<B> {
+    type Answer = G::Value;
+    type Error = Error;
 
-    /// How the test fails on it.
-    pub fn fault(&self) -> &F {
-        &self.fault
-    }
-
-    /// Whether every smaller input was tried, and passed.
-    pub fn is_smallest(&self) -> bool {
-        self.is_smallest
+    fn solve(&self, input: &T) -> Result<Option<(i64, G::Value)>, Error> {
+        let value = solve(&self.0(input))?.value();
+        Ok(Some((value.margin().unwrap_or(value.outcome() as i64), value)))
     }
 }
 
-/// `got` is `None` if the solver panicked.
-struct Mismatch<V> {
-    expected: V,
-    got: Option<V>,
-}
+/// What the solver gave; `None` if it panicked.
+struct Mismatch<V>(Option<V>);
 
 impl<V: Send> Fault for Mismatch<V> {
     fn is_like(&self, other: &Self) -> bool {
-        self.got.is_some() == other.got.is_some()
+        self.0.is_some() == other.0.is_some()
     }
 }
 
 impl<I: Inputs> Differential<I> {
     /// A tester on 2,000 of these inputs, with seed 0.
     pub fn new(inputs: I) -> Self {
-        Self { inputs, cases: 2000, seed: 0 }
+        Self { inputs, cases: 2000, seed: 0, batch: 1 }
     }
 
     /// Sets how many inputs to try in all. Up to half are small ones, unless all inputs fit.
@@ -140,6 +140,11 @@ impl<I: Inputs> Differential<I> {
         Self { seed, ..self }
     }
 
+    /// Lets [`search`](Self::search) pass up to this many cases to each call of its test.
+    pub fn batch(self, cases: usize) -> Self {
+        Self { batch: cases.max(1), ..self }
+    }
+
     /// Holds `solver` to an engine, on the game that `build` makes of each input.
     ///
     /// A wrong value or a panic is [`Error::Mismatch`], with the input shrunk.
@@ -148,50 +153,95 @@ impl<I: Inputs> Differential<I> {
         build: impl Fn(&I::Input) -> G + Sync,
         solver: impl Fn(&G) -> G::Value + Sync,
     ) -> Result<(), Error> {
-        let findings = self.search(|input| {
-            let game = build(input);
-            let expected = solve(&game)?.value();
-            let got = catch_unwind(AssertUnwindSafe(|| solver(&game))).ok();
-            Ok::<_, Error>((got != Some(expected)).then_some(Mismatch { expected, got }))
+        let findings = self.search(&Engine(&build), |cases| {
+            Ok(cases.iter().find_map(|case| {
+                let game = build(case.input());
+                let got = catch_unwind(AssertUnwindSafe(|| solver(&game))).ok();
+                (got != Some(*case.answer())).then_some(Mismatch(got))
+            }))
         })?;
-        findings.counterexample.map_or(Ok(()), |Counterexample { input, fault, .. }| {
+        findings.counterexample.map_or(Ok(()), |found| {
             Err(Error::Mismatch {
-                input: format!("{input:?}"),
-                expected: fault.expected.to_string(),
-                got: fault.got.map_or("a panic".into(), |got| got.to_string()),
+                input: format!("{:?}", found.case().input()),
+                expected: found.case().answer().to_string(),
+                got: found.fault.0.map_or("a panic".into(), |got| got.to_string()),
             })
         })
     }
 
-    /// Looks for an input on which `test` returns a fault. An error from `test` ends the search.
-    pub fn search<F: Fault, E: Send>(
+    /// Looks for a case on which `test` returns a fault. An error ends the search.
+    pub fn search<O: Oracle<I::Input>, F: Fault>(
         &self,
-        test: impl Fn(&I::Input) -> Result<Option<F>, E> + Sync,
-    ) -> Result<Findings<I::Input, F>, E> {
+        oracle: &O,
+        test: impl Fn(&[CaseOf<I::Input, O>]) -> Result<Option<F>, O::Error> + Sync,
+    ) -> Result<Findings<I::Input, O::Answer, F>, O::Error> {
         let is_whole = self.inputs.count().is_some_and(|count| count <= self.cases as u64);
         let small = self.inputs.small(self.small_budget());
-        let cases = if is_whole { small.len() } else { self.cases };
-        let failure = (0..cases).into_par_iter().by_exponential_blocks().find_map_first(|case| {
-            let input = match small.get(case) {
-                Some((input, _)) => input.clone(),
-                None => self.inputs.random(self.seed.rotate_left(32) ^ (case - small.len()) as u64),
-            };
-            test(&input).transpose().map(|fault| (case, input, fault))
-        });
+        let total = if is_whole { small.len() } else { self.cases };
+        let mut seeker = Seeker::new(&self.inputs, oracle);
+        let mut findings =
+            Findings { small: 0, random: 0, winners: Winners::default(), counterexample: None };
 
-        let (tried, counterexample) = match failure {
-            None => (cases, None),
-            Some((case, input, fault)) => {
-                let is_smallest = small.get(case).is_some_and(|&(_, is_gapless)| is_gapless);
-                let found = Counterexample { input, fault: fault?, is_smallest };
-                (case + 1, Some(if is_smallest { found } else { self.shrink(found, &test)? }))
+        // The seeker learns only between rounds, so that no case depends on how threads are timed.
+        let mut start = 0;
+        while start < total && findings.counterexample.is_none() {
+            let end = match start.checked_sub(small.len()) {
+                None => small.len(),
+                Some(done) => total.min(start + done.clamp(WANTED.len(), 1 << 12).max(self.batch)),
+            };
+            let draw = |number: usize| match small.get(number) {
+                Some((input, _)) => {
+                    Ok(Drawn { case: Case::of(input.clone(), oracle)?, search: None })
+                }
+                None => {
+                    let number = number - small.len();
+                    seeker.draw(WANTED[number % WANTED.len()], self.seed_of(number))
+                }
+            };
+            let tried = Mutex::new(Vec::new());
+            let run = |first: usize| {
+                let (mut numbers, mut cases) = (Vec::new(), Vec::new());
+                for number in first..end.min(first + self.batch) {
+                    let Drawn { case, search } = draw(number)?;
+                    // Inputs may be long, so the seeker gets only the small ones and a few others.
+                    let is_kept = number < small.len() || number < start + WANTED.len();
+                    let kept = Drawn { case: case.as_ref().filter(|_| is_kept).cloned(), search };
+                    let entry = (number, case.as_ref().map(Case::outcome), kept);
+                    tried.lock().unwrap_or_else(PoisonError::into_inner).push(entry);
+                    numbers.extend(case.as_ref().map(|_| number));
+                    cases.extend(case);
+                }
+                let found = if cases.is_empty() { None } else { isolate(&cases, &test)? };
+                Ok(found.map(|(count, found)| (numbers[count - 1], found)))
+            };
+            let batches = (start..end).into_par_iter().step_by(self.batch).by_exponential_blocks();
+            let failure = batches.find_map_first(|first| run(first).transpose()).transpose()?;
+
+            let mut tried = tried.into_inner().unwrap_or_else(PoisonError::into_inner);
+            tried.retain(|(number, ..)| failure.as_ref().is_none_or(|(last, _)| number <= last));
+            tried.sort_by_key(|(number, ..)| *number);
+            for (number, outcome, drawn) in tried {
+                seeker.learn(drawn);
+                if let Some(outcome) = outcome {
+                    findings.winners.add(outcome);
+                    *if number < small.len() {
+                        &mut findings.small
+                    } else {
+                        &mut findings.random
+                    } += 1;
+                }
             }
-        };
-        Ok(Findings {
-            small: tried.min(small.len()),
-            random: tried.saturating_sub(small.len()),
-            counterexample,
-        })
+            if let Some((number, mut found)) = failure {
+                let is_gapless = small.get(number).is_some_and(|&(_, is_gapless)| is_gapless);
+                found.is_smallest = is_gapless && found.cases.len() == 1;
+                if !found.is_smallest {
+                    found.shrink(&self.inputs, oracle, &test)?;
+                }
+                findings.counterexample = Some(found);
+            }
+            start = end;
+        }
+        Ok(findings)
     }
 
     /// The most small inputs that are tried, to pass to [`Inputs::small`].
@@ -203,28 +253,7 @@ impl<I: Inputs> Differential<I> {
         }
     }
 
-    fn shrink<F: Fault, E>(
-        &self,
-        mut found: Counterexample<I::Input, F>,
-        test: impl Fn(&I::Input) -> Result<Option<F>, E>,
-    ) -> Result<Counterexample<I::Input, F>, E> {
-        // After a success it goes on from the same candidate, since earlier ones just failed.
-        let (mut skip, mut progressed, mut repeats) = (0, false, 0);
-        for _ in 0..MOST_SHRINKING_TESTS {
-            let candidate = self.inputs.simpler(&found.input).nth(skip);
-            match candidate {
-                _ if repeats == found.fault.most_repeats() => break,
-                None if progressed => (skip, progressed) = (0, false),
-                None => break,
-                Some(input) => match test(&input)?.filter(|fault| fault.is_like(&found.fault)) {
-                    Some(fault) => {
-                        (found.input, found.fault, progressed, repeats) =
-                            (input, fault, true, repeats + 1);
-                    }
-                    None => skip += 1,
-                },
-            }
-        }
-        Ok(found)
+    fn seed_of(&self, draw: usize) -> u64 {
+        self.seed.rotate_left(32) ^ draw as u64
     }
 }

@@ -2,11 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
+use super::Rng;
 use super::inputs::{Inputs, halvings};
+use super::values::{Values, all_places};
 use crate::Error;
 
 /// A row longer than this is not small, even if there is only one value to fill it with.
@@ -30,17 +31,17 @@ pub struct Rows {
     longest: usize,
     /// Lengths are this far apart.
     stride: usize,
-    values: RangeInclusive<i64>,
+    values: Values,
 }
 
 impl Rows {
     /// All rows with these lengths and values. It is an error if either range is empty.
     pub fn new(lengths: RangeInclusive<usize>, values: RangeInclusive<i64>) -> Result<Self, Error> {
-        if lengths.is_empty() || values.is_empty() {
+        let Some(values) = Values::new(&values).filter(|_| !lengths.is_empty()) else {
             return Err(Error::invalid_input(
                 "a range of lengths or values is empty; put its lower end first",
             ));
-        }
+        };
         let (shortest, longest) = lengths.into_inner();
         Ok(Self { shortest, longest, stride: 1, values })
     }
@@ -55,65 +56,52 @@ impl Rows {
         }
     }
 
+    /// The longest row, of the value that is farthest from zero.
+    pub fn heaviest(&self) -> Vec<i64> {
+        vec![self.values.farthest(); self.longest]
+    }
+
     /// What [`Inputs::small`] covers: every row of each of these lengths with these values.
     pub fn exhaustive(&self, budget: usize) -> Vec<(usize, RangeInclusive<i64>)> {
         let is_whole = self.count().is_some_and(|count| count <= budget as u64);
         let mut left = budget as u64;
         let plan = self.lengths().take_while(|&len| len <= LONGEST_SMALL).map_while(|len| {
-            let kinds = if is_whole || power(self.kinds(), len).is_some_and(|rows| rows <= left / 2)
+            let kinds = if is_whole
+                || power(self.values.count(), len).is_some_and(|rows| rows <= left / 2)
             {
-                self.kinds()
+                self.values.count()
             } else {
-                (2..self.kinds())
+                (2..self.values.count())
                     .take_while(|&kinds| power(kinds, len).is_some_and(|rows| rows <= left / 4))
                     .last()?
             };
             left -= power(kinds, len)?;
-            let edges = [self.value(kinds - 1), self.value(kinds.saturating_sub(2)), self.value(0)];
-            let (low, high) = (*edges.iter().min()?, *edges.iter().max()?);
-            Some((len, low..=high))
+            Some((len, self.values.first(kinds)))
         });
         plan.collect()
     }
 
+    pub(super) fn simpler_than(&self, row: Vec<i64>) -> impl Iterator<Item = Vec<i64>> + use<> {
+        let (len, stride, values) = (row.len(), self.stride, self.values);
+        let spare = len.saturating_sub(self.shortest) / stride;
+        // Removing a pair keeps everyone's turn, so it often keeps a fault that removing one loses.
+        let pairs = (stride == 1 && spare > 2).then_some(2);
+        let cuts = halvings(spare as u64).map(move |cut| cut as usize * stride).chain(pairs);
+        let shorter = cuts.flat_map(move |cut| {
+            let starts = (0..=len - cut).step_by(cut.div_ceil(2));
+            starts.map(move |start| (start..start + cut, Vec::new()))
+        });
+        let halved: Vec<_> = row.iter().map(|&coin| values.halved(coin)).collect();
+        let lowered = row.clone().into_iter().enumerate().flat_map(move |(place, coin)| {
+            values.simpler(coin).map(move |coin| (place..place + 1, vec![coin]))
+        });
+        let edits = shorter.chain((halved != row).then_some((0..len, halved))).chain(lowered);
+        edits
+            .map(move |(places, coins)| [&row[..places.start], &coins, &row[places.end..]].concat())
+    }
+
     fn lengths(&self) -> impl Iterator<Item = usize> {
         (self.shortest..=self.longest).step_by(self.stride)
-    }
-
-    /// The number of values.
-    fn kinds(&self) -> u64 {
-        self.values.end().abs_diff(*self.values.start()).saturating_add(1)
-    }
-
-    fn simplest(&self) -> i64 {
-        0.clamp(*self.values.start(), *self.values.end())
-    }
-
-    /// The values in order of simplicity: 0, 1, -1, 2 and so on, as far as they are allowed.
-    fn value(&self, rank: u64) -> i64 {
-        let centre = self.simplest();
-        let (below, above) =
-            (centre.abs_diff(*self.values.start()), centre.abs_diff(*self.values.end()));
-        let both = below.min(above);
-        let (distance, is_up) = if rank.div_ceil(2) <= both {
-            (rank.div_ceil(2), rank % 2 == 1)
-        } else {
-            (rank - both, above > below)
-        };
-        if is_up {
-            centre.saturating_add_unsigned(distance)
-        } else {
-            centre.saturating_sub_unsigned(distance)
-        }
-    }
-
-    /// `coin`, moved `cut` towards the simplest value.
-    fn nearer(&self, coin: i64, cut: u64) -> i64 {
-        if coin > self.simplest() {
-            coin.saturating_sub_unsigned(cut)
-        } else {
-            coin.saturating_add_unsigned(cut)
-        }
     }
 }
 
@@ -128,43 +116,36 @@ impl Inputs for Rows {
         if self.longest > LONGEST_SMALL {
             return None;
         }
-        self.lengths().try_fold(0_u64, |count, len| count.checked_add(power(self.kinds(), len)?))
+        self.lengths()
+            .try_fold(0_u64, |count, len| count.checked_add(power(self.values.count(), len)?))
     }
 
     fn small(&self, budget: usize) -> Vec<(Vec<i64>, bool)> {
         let (mut rows, mut is_gapless) = (Vec::new(), true);
         for (len, values) in self.exhaustive(budget) {
             let kinds = values.end().abs_diff(*values.start()) + 1;
-            let ranks_of = |mut number: u64| {
-                let mut ranks = vec![0; len];
-                for rank in ranks.iter_mut().rev() {
-                    (*rank, number) = (number % kinds, number / kinds);
-                }
-                ranks
-            };
-            let mut all: Vec<_> = (0..power(kinds, len).unwrap_or(0)).map(ranks_of).collect();
-            all.sort_by_key(|ranks| ranks.iter().max().copied());
-            rows.extend(
-                all.iter().map(|ranks| {
-                    (ranks.iter().map(|&rank| self.value(rank)).collect(), is_gapless)
-                }),
-            );
-            is_gapless &= values == self.values;
+            for places in all_places(&vec![kinds; len]) {
+                rows.push((
+                    places.iter().map(|&place| self.values.nth(place)).collect(),
+                    is_gapless,
+                ));
+            }
+            is_gapless &= kinds == self.values.count();
         }
         rows
     }
 
     fn random(&self, seed: u64) -> Vec<i64> {
-        let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
+        let rng = &mut Rng::seed_from_u64(seed);
         let steps = (self.longest - self.shortest) / self.stride;
         let len = self.shortest
             + self.stride
                 * if rng.random_ratio(1, 8) { steps } else { rng.random_range(0..=steps) };
-        let (low, high) = self.values.clone().into_inner();
+        let Values { low, high } = self.values;
         let palette: Vec<i64> = match rng.random_range(0..8) {
             0 => vec![low, high],
             1 => vec![high, high.saturating_sub(1).max(low)],
-            2 => (0..self.kinds().min(4)).map(|rank| self.value(rank)).collect(),
+            2 => (0..self.values.count().min(4)).map(|place| self.values.nth(place)).collect(),
             3 => (0..rng.random_range(1..=3)).map(|_| rng.random_range(low..=high)).collect(),
             _ => Vec::new(),
         };
@@ -182,29 +163,42 @@ impl Inputs for Rows {
     }
 
     fn simpler(&self, row: &Vec<i64>) -> impl Iterator<Item = Vec<i64>> {
-        let edit = |change: &dyn Fn(&mut Vec<i64>)| {
-            let mut row = row.clone();
-            change(&mut row);
-            row
-        };
-        let spare = row.len().saturating_sub(self.shortest) / self.stride;
-        // Removing a pair keeps everyone's turn, so it often keeps a fault that removing one loses.
-        let pairs = (self.stride == 1 && spare > 2).then_some(2);
-        let cuts = halvings(spare as u64).map(|cut| cut as usize * self.stride).chain(pairs);
-        let shorter = cuts.flat_map(move |cut| {
-            let starts = (0..=row.len() - cut).step_by(cut.div_ceil(2));
-            starts.map(move |start| edit(&|row| drop(row.drain(start..start + cut))))
-        });
+        self.simpler_than(row.clone())
+    }
 
-        let distance = move |coin: i64| coin.abs_diff(self.simplest());
-        let halved = row
-            .iter()
-            .any(|&coin| distance(coin) > 1)
-            .then(|| row.iter().map(|&coin| self.nearer(coin, distance(coin) / 2)).collect());
-        let lowered = (0..row.len()).flat_map(move |place| {
-            halvings(distance(row[place]))
-                .map(move |cut| edit(&|row| row[place] = self.nearer(row[place], cut)))
-        });
-        shorter.chain(halved).chain(lowered)
+    fn changed(&self, row: &Vec<i64>, seed: u64) -> Vec<i64> {
+        let (rng, mut row) = (&mut Rng::seed_from_u64(seed), row.clone());
+        let place = rng.random_range(0..row.len().max(1));
+        match rng.random_range(0..8) {
+            0 if row.len() > self.shortest => {
+                let start = place.min(row.len() - self.stride);
+                row.drain(start..start + self.stride);
+            }
+            1 if row.len() < self.longest => {
+                row.splice(place..place, (0..self.stride).map(|_| self.values.uniform(rng)));
+            }
+            _ => {
+                if let Some(&other) = row.choose(rng) {
+                    row[place] = self.values.changed(row[place], other, rng);
+                }
+            }
+        }
+        row
+    }
+
+    fn size(&self, row: &Vec<i64>) -> Option<u128> {
+        let extra = row.len().checked_sub(self.shortest)?;
+        let distances = row.iter().map(|&coin| self.values.distance(coin).map(u128::from));
+        // The length counts before any sum of distances, which stays below 2^96.
+        (row.len() <= self.longest && extra % self.stride == 0)
+            .then_some(((extra as u128) << 96) + distances.sum::<Option<u128>>()?)
+    }
+
+    fn extremes(&self) -> Vec<Vec<i64>> {
+        let Values { low, high } = self.values;
+        let longest = |pair: [i64; 2]| pair.into_iter().cycle().take(self.longest).collect();
+        let mut rows = [[high, high], [low, low], [high, low], [low, high]].map(longest).to_vec();
+        rows.push(vec![high; self.shortest]);
+        rows
     }
 }

@@ -87,7 +87,7 @@ fn solve(game: &Token, block_cells: Option<usize>) -> (usize, Path) {
             ControlFlow::Continue(())
         };
         table.for_each_position(game, &mut compare, meter).unwrap();
-        assert_eq!(cells, game.high.iter().map(|high| high + 1).product());
+        assert_eq!(cells, game.high.iter().map(|high| high + 1).product::<i32>());
         (table.plans, path)
     })
 }

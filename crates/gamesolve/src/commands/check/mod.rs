@@ -1,66 +1,52 @@
 //! `check`: an outside program against the exact answers.
 
-mod answer;
 mod args;
-mod inputs;
 mod program;
 mod report;
 
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use answer::{Answer, Asked, TieGoesTo};
 pub(super) use args::CheckArgs;
-use game_catalog::{Instance, LineKind, Question};
-use game_core::{Differential, Meter};
-use inputs::Inputs;
+use clap::ValueEnum;
+use game_catalog::{LineKind, Question};
+use game_core::{Counterexample, Differential, Findings, Meter, Oracle};
 use program::Run;
-use report::{Failed, FailureReport, Report};
+use report::{FailureReport, Report};
 
 use super::Request;
+use super::judge::{Answer, Asked, Problem, Solved, TestFolder, TieGoesTo};
 use super::transcript::write_line;
 use crate::failure::Failure;
 use crate::run::thread_pool;
 
+/// With `--batch`, a run of the program has up to this many cases.
+const CASES_A_RUN: u64 = 100;
+/// A program is right under another `--answer` if it passes this many cases so.
+const CASES_FOR_A_HINT: usize = 100;
+
+type Found = Counterexample<Vec<i64>, Answer, Run>;
+
 pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure> {
     let Request { entry, flags, job, .. } = request;
-    let limits = job.limits.clone().progress(|_| {});
-    let build = |inputs: &Inputs, row: &[i64]| entry.build(inputs.data(row), flags, &limits);
-
-    let mut inputs = Inputs::new(args, entry.input(), false)?;
-    if entry.input().is_unsigned() {
-        let mut smallest =
-            build(&inputs, &vec![*inputs.values.start(); *inputs.length.start() as usize])?;
-        let solver = smallest.solve(&Question::value())?.solver;
-        inputs = Inputs::new(args, entry.input(), smallest.is_engine(&solver))?;
-    }
-    // The heaviest row shows at once whether the game takes these rules and constraints.
-    let has_points = build(&inputs, &inputs.heaviest(args.even))?.has_points();
-    let asked = args.answer.unwrap_or(if has_points { Asked::Margin } else { Asked::Winner });
-    if args.tie != TieGoesTo::Nobody && asked != Asked::Winner {
-        return Err(Failure::usage(
-            "--tie says who wins a tie; add --answer winner or leave it out",
-        ));
-    }
+    let limits = &job.limits.clone().progress(|_| {});
+    let inputs = &args.problem.inputs(request, limits)?;
+    let folder = args.save.as_deref().map(TestFolder::open).transpose()?;
+    let problem = Problem::new(request, &args.problem, inputs, limits)?;
 
     job.bar.label("check");
-    let tester = Differential::new(inputs.rows.clone()).cases(args.cases as usize).seed(args.seed);
-    let meter = Meter::new(&limits);
-    let _small_rows = meter.hold(inputs.bytes_of_small(tester.small_budget()))?;
-    // Each thread holds a row and its game, so long rows get fewer threads.
-    let each = inputs.bytes_a_case() + 2 * entry.footprint(*inputs.length.end(), flags);
+    let small_budget = args.tester(&problem, args.cases as usize).small_budget();
+    let meter = Meter::new(limits);
+    let _small_inputs = meter.hold(inputs.bytes_of_small(small_budget))?;
+    // Each thread holds its cases and a game, so long rows get fewer threads.
+    let cases_bytes = inputs.cases_an_input(CASES_A_RUN) as u64 * inputs.bytes_a_case();
+    let each = cases_bytes + 2 * entry.footprint(inputs.longest(), flags);
     let threads = (meter.available() / each).clamp(1, rayon::current_num_threads() as u64);
-    let _rows = meter.hold(threads * inputs.bytes_a_case())?;
-    let done = AtomicU64::new(0);
-    let search = || {
-        tester.search(|row| {
-            let expected = expected(build(&inputs, row)?, asked, args.tie)?;
-            let run = program::run(&args.program, inputs.text(row), args.timeout, &limits)?;
-            job.bar.show_count(done.fetch_add(1, Ordering::Relaxed) + 1, Some(args.cases.into()));
-            let is_right =
-                matches!(&run, Run::Printed(printed) if asked.understand(printed) == expected);
-            Ok::<_, Failure>((!is_right).then_some(Failed { expected, run }))
-        })
+    let _cases = meter.hold(threads * cases_bytes)?;
+    let (done, bar, total) = (AtomicU64::new(0), &job.bar, u64::from(args.cases));
+    let count = |cases| {
+        bar.show_count(total.min(done.fetch_add(cases, Ordering::Relaxed) + cases), Some(total))
     };
+    let search = || args.search(&problem, args.cases as usize, count);
     let findings = match threads as usize {
         threads if threads < rayon::current_num_threads() => {
             thread_pool(Some(threads))?.install(search)?
@@ -68,34 +54,27 @@ pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure
         _ => search()?,
     };
 
-    let cases = findings.small_cases() + findings.random_cases();
+    let (cases, winners) = (findings.winners().total(), findings.winners().into());
     let Some(found) = findings.counterexample() else {
-        return job.report(&Report { verdict: "passed", cases, failure: None }, |out| {
-            args.write_pass(&inputs, &findings, tester.small_budget(), out)
+        let report = Report { verdict: "passed", cases, winners, failure: None };
+        return job.report(&report, |out| {
+            args.write_pass(inputs, &findings, small_budget, out)?;
+            writeln!(out, "{}", report.winners)
         });
     };
+    let saved = folder.map(|folder| folder.add([found.cases()].into_iter(), inputs, job));
+    let saved = saved.transpose()?.and_then(|mut paths| paths.pop());
+    let failure = FailureReport::new(found, &problem, args.right_with(&problem, found)?, saved);
     // The fastest win takes a search of every position, which only a small game gets.
-    let line = if has_points && found.input().len() <= 100 {
-        LineKind::Whole
-    } else {
-        LineKind::Shortened
-    };
-    let play = build(&inputs, found.input())?
-        .solve(&Question::new().needs_moves().best_moves(!has_points).line(line))?;
-    let (verdict, got) = match &found.fault().run {
-        Run::Printed(printed) => ("wrong-answer", Some(asked.understand(printed))),
-        Run::Flooded => ("wrong-answer", None),
-        Run::Crashed(..) => ("crashed", None),
-        Run::TimedOut => ("timed-out", None),
-    };
-    let failure = FailureReport {
-        input: found.input(),
-        expected: &found.fault().expected,
-        got,
-        smallest: found.is_smallest(),
-    };
-    match job.report(&Report { verdict, cases, failure: Some(failure) }, |out| {
-        args.write_failure(&inputs, found, cases, out)?;
+    let input = found.case().input();
+    let is_short = problem.has_points && input.len() <= 100;
+    let question = Question::new().needs_moves().best_moves(!problem.has_points);
+    let line = if is_short { LineKind::Whole } else { LineKind::Shortened };
+    let play = problem.build(input)?.solve(&question.line(line))?;
+    let report =
+        Report { verdict: found.fault().verdict(), cases, winners, failure: Some(&failure) };
+    match job.report(&report, |out| {
+        args.write_failure(inputs, found, cases, &failure, out)?;
         match (&play.line, play.best_moves.first()) {
             (Some(line), _) => {
                 writeln!(out, "\nOptimal play:").and_then(|()| write_line(line, play.totals, out))
@@ -110,15 +89,59 @@ pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure
     }
 }
 
-/// The right answer, from a solver that can also show its play.
-fn expected(mut game: Instance, asked: Asked, tie: TieGoesTo) -> Result<Answer, Failure> {
-    let report =
-        game.solve(&Question::value().needs_moves().grundy(true).totals(game.has_fixed_total()))?;
-    asked.expected(&report, tie).ok_or_else(|| {
-        Failure::usage(match asked {
-            Asked::Grundy => "the Grundy value is not known under these rules; use --answer winner",
-            _ if game.has_points() => "under these rules not every coin is scored exactly once, so optimal lines can differ in their totals; use --answer margin or winner",
-            _ => "this game has no points; use --answer winner",
+/// The answers in a program's output: one for each of its `cases`, if it has that many words.
+fn answers(printed: &str, cases: usize, asked: Asked) -> Vec<Answer> {
+    if printed.split_whitespace().count() == cases {
+        printed.split_whitespace().map(|word| asked.understand(word)).collect()
+    } else {
+        vec![Answer::Text(printed.into())]
+    }
+}
+
+impl CheckArgs {
+    fn tester(&self, problem: &Problem<'_>, cases: usize) -> Differential<game_core::Parameters> {
+        let tester = Differential::new(problem.inputs.set.clone()).cases(cases);
+        tester.seed(self.problem.seed).batch(problem.inputs.cases_an_input(CASES_A_RUN))
+    }
+
+    /// Tries the program on so many `cases`, and passes the number in each run to `count`.
+    fn search(
+        &self,
+        problem: &Problem<'_>,
+        cases: usize,
+        count: impl Fn(u64) + Sync,
+    ) -> Result<Findings<Vec<i64>, Answer, Run>, Failure> {
+        self.tester(problem, cases).search(problem, |cases| {
+            let text = problem.inputs.text(cases.iter().map(Solved::input));
+            let run = program::run(&self.program, text, self.timeout, problem.limits)?;
+            count(cases.len() as u64);
+            let is_right = matches!(&run, Run::Printed(printed)
+                if answers(printed, cases.len(), problem.asked).iter().eq(cases.iter().map(Solved::answer)));
+            Ok((!is_right).then_some(run))
         })
-    })
+    }
+
+    /// The flags under which a program with a wrong answer would seem to be right, if there are such.
+    fn right_with(&self, problem: &Problem<'_>, found: &Found) -> Result<Option<String>, Failure> {
+        let (Run::Printed(printed), [case]) = (found.fault(), found.cases()) else {
+            return Ok(None);
+        };
+        let plain = Asked::value_variants().iter().map(|&asked| (asked, TieGoesTo::Nobody, ""));
+        let ties = [(TieGoesTo::First, " --tie first"), (TieGoesTo::Second, " --tie second")];
+        for (asked, tie, more) in plain.chain(ties.map(|(tie, flag)| (Asked::Winner, tie, flag))) {
+            let other = &problem.asking(asked, tie);
+            let passes = || {
+                let right = other.solve(case.input())?.map(|(_, answer)| answer);
+                Ok(right == Some(asked.understand(printed))
+                    && self.search(other, CASES_FOR_A_HINT, drop)?.counterexample().is_none())
+            };
+            match passes() {
+                Ok(true) => return Ok(Some(format!("--answer {asked}{more}"))),
+                Err(Failure::Interrupted) => return Err(Failure::Interrupted),
+                // This game has no such answer, or none that is in reach.
+                Ok(false) | Err(_) => {}
+            }
+        }
+        Ok(None)
+    }
 }

@@ -1,29 +1,35 @@
 //! What `check` says of a pass and of a failure.
 
 use std::io::{self, Write};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
 
-use game_catalog::text::count;
-use game_core::{Counterexample, Findings, Outcome};
+use game_catalog::text::{count, joined, shortened};
+use game_core::{Fault, Findings, Outcome};
 use serde::Serialize;
 
-use super::CheckArgs;
-use super::answer::Answer;
-use super::inputs::Inputs;
 use super::program::{MOST_OUTPUT, Run};
+use super::{CheckArgs, Found, answers};
+use crate::commands::judge::{Answer, Inputs, Problem, Row, Solved, WinnersReport};
 
-/// What a program did on an input that it failed.
-pub(super) struct Failed {
-    pub(super) expected: Answer,
-    pub(super) run: Run,
-}
-
-impl game_core::Fault for Failed {
+impl Fault for Run {
     fn is_like(&self, other: &Self) -> bool {
-        std::mem::discriminant(&self.run) == std::mem::discriminant(&other.run)
+        std::mem::discriminant(self) == std::mem::discriminant(other)
     }
 
-    fn most_repeats(&self) -> usize {
-        if matches!(self.run, Run::TimedOut) { 4 } else { usize::MAX }
+    fn is_timeout(&self) -> bool {
+        matches!(self, Self::TimedOut)
+    }
+}
+
+impl Run {
+    /// For a run that failed.
+    pub(super) fn verdict(&self) -> &'static str {
+        match self {
+            Self::Printed(_) | Self::Flooded => "wrong-answer",
+            Self::Crashed(..) => "crashed",
+            Self::TimedOut => "timed-out",
+        }
     }
 }
 
@@ -31,68 +37,110 @@ impl game_core::Fault for Failed {
 pub(super) struct Report<'a> {
     pub(super) verdict: &'static str,
     pub(super) cases: usize,
+    pub(super) winners: WinnersReport,
     #[serde(flatten)]
-    pub(super) failure: Option<FailureReport<'a>>,
+    pub(super) failure: Option<&'a FailureReport<'a>>,
 }
 
 #[derive(Serialize)]
 pub(super) struct FailureReport<'a> {
-    pub(super) input: &'a [i64],
-    pub(super) expected: &'a Answer,
-    pub(super) got: Option<Answer>,
-    pub(super) smallest: bool,
+    input: &'a [i64],
+    /// The cases that must come before it in a batch.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    after: Vec<&'a Vec<i64>>,
+    expected: &'a Answer,
+    got: Option<Answer>,
+    smallest: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    right_with: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    saved: Option<String>,
+}
+
+impl<'a> FailureReport<'a> {
+    pub(super) fn new(
+        found: &'a Found,
+        problem: &Problem<'_>,
+        right_with: Option<String>,
+        saved: Option<PathBuf>,
+    ) -> Self {
+        let cases = found.cases();
+        Self {
+            input: found.case().input(),
+            after: cases[..cases.len() - 1].iter().map(Solved::input).collect(),
+            expected: found.case().answer(),
+            got: match found.fault() {
+                Run::Printed(printed) => answers(printed, cases.len(), problem.asked).pop(),
+                _ => None,
+            },
+            smallest: found.is_smallest(),
+            right_with,
+            saved: saved.map(|path| path.display().to_string()),
+        }
+    }
+}
+
+fn range<T: std::fmt::Display>(range: &RangeInclusive<T>) -> String {
+    format!("{}..{}", range.start(), range.end())
 }
 
 impl CheckArgs {
     pub(super) fn write_pass(
         &self,
-        inputs: &Inputs,
-        findings: &Findings<Vec<i64>, Failed>,
+        Inputs { set, numbers, row, .. }: &Inputs,
+        findings: &Findings<Vec<i64>, Answer, Run>,
         small_budget: usize,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let Inputs { rows, length, values, noun, .. } = inputs;
-        writeln!(
-            out,
-            "Passed {}:",
-            count(findings.small_cases() + findings.random_cases(), "case")
-        )?;
-        for (len, values) in rows.exhaustive(small_budget) {
-            writeln!(
+        writeln!(out, "Passed {}:", count(findings.winners().total(), "case"))?;
+        let with = |ranges: Vec<RangeInclusive<i64>>| {
+            let named = numbers.iter().zip(&ranges);
+            let each =
+                joined(named.map(|((name, _), own)| format!("{name} in {}", range(own))), ", ");
+            if each.is_empty() { each } else { format!(" with {each}") }
+        };
+        let (ranges, rows) = set.exhaustive(small_budget);
+        let small = with(ranges);
+        for (len, values) in rows {
+            match row {
+                Some(Row { noun, .. }) => writeln!(
+                    out,
+                    "  every row of {} worth {}{small}",
+                    count(len, noun),
+                    range(&values)
+                )?,
+                None => writeln!(out, "  every input{small}")?,
+            }
+        }
+        let (random, seed) = (findings.random_cases(), self.problem.seed);
+        let all = with(numbers.iter().map(|(_, range)| range.clone()).collect());
+        match row {
+            None if random == 0 => writeln!(out, "That is every input within the constraints."),
+            Some(_) if random == 0 => writeln!(out, "That is every row within the constraints."),
+            None => writeln!(out, "  {}{all} (seed {seed})", count(random, "random input")),
+            Some(Row { length, values, noun }) => writeln!(
                 out,
-                "  every row of {} worth {}..{}",
-                count(len, noun),
-                values.start(),
-                values.end()
-            )?;
+                "  {} of {}{} {noun}s worth {}{all}, with ties, extremes and sorted rows (seed {seed})",
+                count(random, "random row"),
+                if self.problem.even { "an even " } else { "" },
+                range(length),
+                range(values),
+            ),
         }
-        if findings.random_cases() == 0 {
-            return writeln!(out, "That is every row within the constraints.");
-        }
-        writeln!(
-            out,
-            "  {} of {}{}..{} {noun}s worth {}..{}, with ties, extremes and sorted rows (seed {})",
-            count(findings.random_cases(), "random row"),
-            if self.even { "an even " } else { "" },
-            length.start(),
-            length.end(),
-            values.start(),
-            values.end(),
-            self.seed
-        )
     }
 
     pub(super) fn write_failure(
         &self,
         inputs: &Inputs,
-        found: &Counterexample<Vec<i64>, Failed>,
+        found: &Found,
         case: usize,
+        FailureReport { expected, right_with, saved, .. }: &FailureReport<'_>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let Failed { expected, run } = found.fault();
-        let (verdict, got) = match run {
+        let (verdict, got) = match found.fault() {
+            Run::Printed(printed) if printed.is_empty() => ("Wrong answer", "nothing".into()),
             Run::Printed(printed) => {
-                ("Wrong answer", Answer::Text(printed.clone()).to_string().replace('"', ""))
+                ("Wrong answer", shortened(&printed.replace(char::is_control, " "), 60))
             }
             Run::Flooded => (
                 "Wrong answer",
@@ -101,25 +149,34 @@ impl CheckArgs {
             Run::Crashed(status, _) => ("Crashed", status.to_string()),
             Run::TimedOut => ("Timed out", format!("no answer within {:?}", self.timeout)),
         };
-        let size = if found.is_smallest() {
-            "This is the smallest failing input"
-        } else {
-            "Shrunk to this; a smaller input may fail too"
+        let size = match found.cases() {
+            _ if found.is_smallest() => "This is the smallest failing input",
+            [_] => "Shrunk to this; a smaller input may fail too",
+            _ => {
+                "These cases fail only together, so the program may keep something from one to the next"
+            }
         };
-        writeln!(out, "{verdict} on case {case}. {size}:\n\n{}", inputs.text(found.input()))?;
-        writeln!(out, "Expected: {expected}\nGot:      {got}")?;
-        match run {
-            Run::Crashed(_, errors) if !errors.is_empty() => {
+        let text = inputs.text(found.cases().iter().map(Solved::input));
+        let all = joined(found.cases().iter().map(Solved::answer), " ");
+        writeln!(
+            out,
+            "{verdict} on case {case}. {size}:\n\n{text}\nExpected: {all}\nGot:      {got}"
+        )?;
+        match (found.fault(), right_with) {
+            (_, Some(flags)) => writeln!(
+                out,
+                "Its answers seem to be right under {flags}; add that if it is what you meant."
+            )?,
+            (Run::Crashed(_, errors), _) if !errors.is_empty() => {
                 let printable = errors.replace(|c: char| c.is_control() && c != '\n', " ");
-                writeln!(out, "\nIts standard error ends:\n{printable}")
+                writeln!(out, "\nIts standard error ends:\n{printable}")?
             }
-            Run::Printed(_) if *expected == Answer::winner(Outcome::Draw) => {
-                writeln!(
-                    out,
-                    "If the problem gives a tie to one player, say so with --tie first or --tie second."
-                )
-            }
-            _ => Ok(()),
+            (Run::Printed(_), _) if **expected == Answer::winner(Outcome::Draw) => writeln!(
+                out,
+                "If the problem gives a tie to one player, say so with --tie first or --tie second."
+            )?,
+            _ => {}
         }
+        saved.iter().try_for_each(|path| writeln!(out, "Saved as {path}, with its answer."))
     }
 }

@@ -17,6 +17,9 @@ pub(crate) struct SolveArgs {
     /// Print only this field, and compute nothing else
     #[arg(long, value_name = "FIELD")]
     pub(super) print: Option<String>,
+    /// Show what every first move is worth
+    #[arg(long)]
+    why: bool,
     /// Say which solver ran, and why
     #[arg(long)]
     explain: bool,
@@ -32,11 +35,12 @@ impl SolveArgs {
         let line = match field {
             Some("line") => LineKind::Whole,
             None if self.line => LineKind::Whole,
-            None if !json => LineKind::Shortened,
+            None if !json && !self.why => LineKind::Shortened,
             _ => LineKind::None,
         };
         let question = Question::value()
             .best_moves(matches!(field, None | Some("best_moves" | "truncated")))
+            .move_values(field.map_or(self.why, |field| field == "move_values"))
             .totals(matches!(field, None | Some("first" | "second")))
             .unique_totals(matches!(field, Some("first" | "second")))
             .grundy(field.is_none())

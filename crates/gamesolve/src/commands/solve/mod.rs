@@ -3,9 +3,12 @@
 mod args;
 mod batch;
 mod report;
+mod why;
 
 pub(super) use args::SolveArgs;
+use game_catalog::{InputData, Report};
 use report::{Field, write_text};
+use serde::Serialize;
 
 use super::{Built, Request};
 use crate::failure::Failure;
@@ -15,6 +18,14 @@ use crate::run::write_json;
 pub(super) const OTHER_FIELDS: [&str; 6] =
     ["margin", "first", "second", "grundy", "distance", "parity_guarantee"];
 
+#[derive(Serialize)]
+struct WithInput<'a> {
+    #[serde(flatten)]
+    report: &'a Report,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<InputData>,
+}
+
 pub(super) fn run(request: &Request<'_>, args: &SolveArgs) -> Result<(), Failure> {
     if let Some(batch) = args.batch {
         if request.storage.is_some() {
@@ -23,10 +34,14 @@ pub(super) fn run(request: &Request<'_>, args: &SolveArgs) -> Result<(), Failure
         return batch::run(request, args, batch);
     }
     let job = request.job;
-    let Built { mut instance, heading, .. } = request.read(None)?;
+    let input = request.input.read(request.entry.input(), None, job)?;
+    let drawn =
+        (job.json && request.input.is_random() && args.print.is_none()).then(|| input.clone());
+    let Built { mut instance, heading, .. } = request.build(input)?;
     let report = instance.solve(&args.question(job.json))?;
     let Some(name) = &args.print else {
-        return job.report(&report, |out| write_text(&report, &heading, out));
+        let whole = WithInput { report: &report, input: drawn };
+        return job.report(&whole, |out| write_text(&report, &heading, out));
     };
     let field = Field::of(&report, name)?;
     if let Some(explanation) = &report.explanation {

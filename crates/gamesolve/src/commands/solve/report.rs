@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 use std::io::{self, Write};
 
 use game_catalog::text::{count, joined, seconds};
-use game_catalog::{Line, NamedMove, Report};
+use game_catalog::{Line, MoveValue, NamedMove, Report};
 use game_core::Outcome;
 use serde::Serialize;
 
+use super::why::write_why;
 use crate::commands::transcript::write_line;
 use crate::failure::Failure;
 use crate::run::write_json;
@@ -24,6 +25,7 @@ pub(super) enum Field<'a> {
     Truth(bool),
     Seconds(f64),
     Moves(&'a [NamedMove]),
+    MoveValues(&'a [MoveValue]),
     Line(&'a Line),
 }
 
@@ -41,6 +43,7 @@ impl<'a> Field<'a> {
             "truncated" => Some(Self::Truth(report.truncated)),
             "seconds" => Some(Self::Seconds(report.seconds)),
             "best_moves" => Some(Self::Moves(&report.best_moves)),
+            "move_values" => report.move_values.as_deref().map(Self::MoveValues),
             "line" => report.line.as_ref().map(Self::Line),
             _ => report
                 .figures
@@ -116,8 +119,12 @@ pub(super) fn write_text(report: &Report, heading: &str, out: &mut dyn Write) ->
     for figure in &report.figures {
         writeln!(out, "{} {}.", figure.label, figure.value)?;
     }
+    if let Some(moves) = &report.move_values {
+        write_why(moves, report, out)?;
+    }
     match &report.line {
         Some(line) => write_line(line, report.totals, out)?,
+        None if report.move_values.is_some() => {}
         None => writeln!(out, "--line searches every position for the fastest win.")?,
     }
     writeln!(out, "\nSolved by {} in {}.", report.solver, seconds(report.seconds))?;

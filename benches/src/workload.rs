@@ -11,7 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 pub type Runner = Box<dyn Fn() -> Option<i64>>;
 
 /// An engine or a hand-written solver.
-pub type Solve<G> = for<'g> fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error>;
+pub(crate) type Solve<G> = for<'g> fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error>;
 
 /// One solver in a race.
 pub struct Entrant {
@@ -19,12 +19,10 @@ pub struct Entrant {
     pub name: &'static str,
     /// Builds the input, which is not timed; or the reason why it cannot take part.
     pub prepare: Result<Box<dyn Fn() -> Runner>, &'static str>,
-    /// Whether it takes too long for criterion's ten samples.
-    pub is_slow: bool,
 }
 
 /// Solvers on one input. Ratios are to the first, which is ours.
-pub struct Race {
+pub struct Workload {
     /// The table that it belongs to.
     pub section: &'static str,
     /// The workload.
@@ -35,7 +33,7 @@ pub struct Race {
 
 /// A race being put together on the input that `build` makes.
 pub(crate) struct Field<I> {
-    race: Race,
+    race: Workload,
     build: Arc<dyn Fn() -> I>,
 }
 
@@ -46,7 +44,7 @@ impl<I: 'static> Field<I> {
         build: impl Fn() -> I + 'static,
     ) -> Self {
         Self {
-            race: Race { section, name: name.into(), entrants: Vec::new() },
+            race: Workload { section, name: name.into(), entrants: Vec::new() },
             build: Arc::new(build),
         }
     }
@@ -61,26 +59,17 @@ impl<I: 'static> Field<I> {
             let input = build();
             Box::new(move || solve(std::hint::black_box(&input)).into())
         };
-        self.race.entrants.push(Entrant { name, prepare: Ok(Box::new(prepare)), is_slow: false });
-        self
-    }
-
-    /// Marks the last entrant as slow.
-    #[cfg(feature = "peers")]
-    pub(crate) fn slow(mut self) -> Self {
-        if let Some(entrant) = self.race.entrants.last_mut() {
-            entrant.is_slow = true;
-        }
+        self.race.entrants.push(Entrant { name, prepare: Ok(Box::new(prepare)) });
         self
     }
 
     #[cfg(feature = "peers")]
     pub(crate) fn cannot(mut self, name: &'static str, reason: &'static str) -> Self {
-        self.race.entrants.push(Entrant { name, prepare: Err(reason), is_slow: false });
+        self.race.entrants.push(Entrant { name, prepare: Err(reason) });
         self
     }
 
-    pub(crate) fn finish(self) -> Race {
+    pub(crate) fn finish(self) -> Workload {
         self.race
     }
 }

@@ -9,7 +9,7 @@ use game_core::Outcome;
 use serde::Serialize;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum Asked {
+pub(crate) enum Asked {
     Margin,
     First,
     Second,
@@ -18,7 +18,7 @@ pub(super) enum Asked {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
-pub(super) enum TieGoesTo {
+pub(crate) enum TieGoesTo {
     Nobody,
     First,
     Second,
@@ -26,14 +26,14 @@ pub(super) enum TieGoesTo {
 
 #[derive(Clone, PartialEq, Eq, Serialize)]
 #[serde(untagged)]
-pub(super) enum Answer {
+pub(crate) enum Answer {
     Number(i128),
     Text(String),
 }
 
 impl Asked {
     /// The right answer, or `None` if this game has no such thing.
-    pub(super) fn expected(self, report: &Report, tie: TieGoesTo) -> Option<Answer> {
+    pub(crate) fn expected(self, report: &Report, tie: TieGoesTo) -> Option<Answer> {
         Some(match self {
             Self::Margin => Answer::Number(report.margin?.into()),
             Self::First => Answer::Number(report.totals?.first),
@@ -48,11 +48,13 @@ impl Asked {
     }
 
     /// What the program's output says; the output itself, if it is no answer of this kind.
-    pub(super) fn understand(self, printed: &str) -> Answer {
+    pub(crate) fn understand(self, printed: &str) -> Answer {
         let unknown = || Answer::Text(printed.into());
         if self != Self::Winner {
-            return parse_integer::<i64>(printed)
-                .map_or_else(|_| unknown(), |number| Answer::Number(number.into()));
+            return printed
+                .parse()
+                .or_else(|_| parse_integer::<i64>(printed).map(i128::from))
+                .map_or_else(|_| unknown(), Answer::Number);
         }
         match printed.to_lowercase().as_str() {
             "first" | "true" | "alice" | "yes" | "win" => Answer::winner(Outcome::Win),
@@ -63,8 +65,14 @@ impl Asked {
     }
 }
 
+impl fmt::Display for Asked {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
+}
+
 impl Answer {
-    pub(super) fn winner(outcome: Outcome) -> Self {
+    pub(crate) fn winner(outcome: Outcome) -> Self {
         Self::Text(Winner::of(outcome).to_string())
     }
 }

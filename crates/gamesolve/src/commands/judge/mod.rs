@@ -1,0 +1,171 @@
+//! What `check` and `generate` share: a game as a judge's problem.
+//!
+//! `args` states the problem. It has `inputs`, an `answer` to each, and `files` of both.
+
+mod answer;
+mod args;
+mod files;
+mod inputs;
+
+pub(super) use answer::{Answer, Asked, TieGoesTo};
+pub(super) use args::ProblemArgs;
+pub(super) use files::TestFolder;
+use game_catalog::text::grouped;
+use game_catalog::{Entry, Flags, Instance, Question};
+use game_core::{Case, Inputs as _, Limits, Oracle, Winners};
+pub(super) use inputs::{Inputs, Row};
+use serde::Serialize;
+
+use super::Request;
+use crate::failure::Failure;
+
+/// Totals that differ between optimal lines are sought on this many small inputs, before any other work.
+const INPUTS_FOR_TOTALS: usize = 300;
+
+pub(super) type Solved = Case<Vec<i64>, Answer>;
+
+/// A game with its inputs, and the kind of answer that is asked for.
+#[derive(Clone, Copy)]
+pub(super) struct Problem<'a> {
+    entry: &'a Entry,
+    flags: &'a Flags,
+    pub(super) limits: &'a Limits,
+    pub(super) inputs: &'a Inputs,
+    pub(super) asked: Asked,
+    tie: TieGoesTo,
+    pub(super) has_points: bool,
+}
+
+impl ProblemArgs {
+    pub(super) fn inputs(&self, request: &Request<'_>, limits: &Limits) -> Result<Inputs, Failure> {
+        let Request { entry, flags, .. } = request;
+        let inputs = Inputs::new(self, entry, false)?;
+        if !entry.input().is_unsigned() {
+            return Ok(inputs);
+        }
+        let row = inputs
+            .row
+            .iter()
+            .flat_map(|row| vec![*row.values.start(); *row.length.start() as usize]);
+        let least: Vec<_> =
+            inputs.numbers.iter().map(|(_, range)| *range.start()).chain(row).collect();
+        let mut game = entry.build(inputs.data(&least), flags, limits)?;
+        let solver = game.solve(&Question::value())?.solver;
+        Inputs::new(self, entry, game.is_engine(&solver))
+    }
+}
+
+impl<'a> Problem<'a> {
+    pub(super) fn new(
+        Request { entry, flags, .. }: &'a Request<'_>,
+        args: &ProblemArgs,
+        inputs: &'a Inputs,
+        limits: &'a Limits,
+    ) -> Result<Self, Failure> {
+        // The heaviest input shows at once whether the game takes these rules and constraints.
+        let heaviest = entry.build(inputs.data(&inputs.set.heaviest()), flags, limits)?;
+        let has_points = heaviest.has_points();
+        let asked = args.answer.unwrap_or(if has_points { Asked::Margin } else { Asked::Winner });
+        if args.tie != TieGoesTo::Nobody && asked != Asked::Winner {
+            return Err(Failure::usage(
+                "--tie says who wins a tie; add --answer winner or leave it out",
+            ));
+        }
+        let problem = Self { entry, flags, limits, inputs, asked, tie: args.tie, has_points };
+        if problem.asks_total() && !heaviest.has_fixed_total() {
+            for (input, _) in inputs.set.small(INPUTS_FOR_TOTALS) {
+                problem.solve(&input)?;
+            }
+        }
+        Ok(problem)
+    }
+
+    pub(super) fn build(&self, input: &[i64]) -> Result<Instance, Failure> {
+        Ok(self.entry.build(self.inputs.data(input), self.flags, self.limits)?)
+    }
+
+    pub(super) fn asking(self, asked: Asked, tie: TieGoesTo) -> Self {
+        Self { asked, tie, ..self }
+    }
+
+    fn asks_total(&self) -> bool {
+        matches!(self.asked, Asked::First | Asked::Second)
+    }
+}
+
+impl Oracle<Vec<i64>> for Problem<'_> {
+    type Answer = Answer;
+    type Error = Failure;
+
+    fn solve(&self, input: &Vec<i64>) -> Result<Option<(i64, Answer)>, Failure> {
+        if self.inputs.ends_batch(input) {
+            return Ok(None);
+        }
+        // The answer comes from a solver that can also show its play.
+        let question = Question::value().needs_moves().needs_grundy(self.asked == Asked::Grundy);
+        let mut game = self.build(input)?;
+        let mut report = game.solve(&question)?;
+        if self.asks_total() {
+            report.totals = game.totals_of(&game.start()).map_err(|error| match error.cause() {
+                Some(game_core::Error::InvalidInput { .. }) => Failure::Usage(format!(
+                    "on the input {}, optimal lines differ in their totals; use --answer margin or winner",
+                    game_catalog::text::abridged(input, 16, " ")
+                )),
+                _ => error.into(),
+            })?;
+        }
+        let answer = self.asked.expected(&report, self.tie).ok_or_else(|| {
+            Failure::usage(if self.has_points {
+                "a game with points has no Grundy value; use --answer margin or winner"
+            } else {
+                "this game has no points; use --answer winner"
+            })
+        })?;
+        Ok(Some((report.margin.unwrap_or(report.winner.outcome() as i64), answer)))
+    }
+
+    fn after_winning_move(&self, input: &Vec<i64>) -> Result<Option<Vec<i64>>, Failure> {
+        let after = self.build(input)?.input_after_winning_move(input)?;
+        // An emptied heap may as well be gone.
+        let is_allowed = |input: &Vec<i64>| self.inputs.set.size(input).is_some();
+        Ok(after.map(|mut after| {
+            if !is_allowed(&after) {
+                after.retain(|&heap| heap != 0);
+            }
+            after
+        }))
+    }
+}
+
+/// How many cases each player wins.
+#[derive(Serialize)]
+pub(super) struct WinnersReport {
+    first: usize,
+    second: usize,
+    tie: usize,
+}
+
+impl From<Winners> for WinnersReport {
+    fn from(Winners { first, second, tie, .. }: Winners) -> Self {
+        Self { first, second, tie }
+    }
+}
+
+impl std::fmt::Display for WinnersReport {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [first, second, tie] = [self.first, self.second, self.tie].map(|n| grouped(n as u64));
+        write!(
+            f,
+            "The first player wins {first} of them, the second {second}, and neither {tie}."
+        )?;
+        for (wins, player) in [(self.first, "first"), (self.second, "second")] {
+            if wins == 0 {
+                write!(
+                    f,
+                    "\nNo input came up that the {player} player wins, so that answer is untested."
+                )?;
+            }
+        }
+        Ok(())
+    }
+}

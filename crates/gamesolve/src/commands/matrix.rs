@@ -1,0 +1,153 @@
+//! `positions --matrix`: the table that one would fill by hand.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Write};
+use std::ops::ControlFlow;
+
+use clap::ValueEnum;
+use game_catalog::{AnyPosition, Instance, Worth};
+use serde::Serialize;
+
+use super::columns::write_columns;
+use super::{Built, Request};
+use crate::failure::Failure;
+
+/// The most rows, and the most columns.
+const LONGEST_AXIS: usize = 500;
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub(super) enum Cells {
+    /// The mover's margin or outcome
+    #[value(aliases = ["margin", "outcome"])]
+    Value,
+    /// The mover's total
+    First,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Cell {
+    Value(Worth),
+    Total(i128),
+}
+
+/// With one axis there is one row, and `rows` is empty.
+#[derive(Serialize)]
+struct Matrix {
+    axes: Vec<String>,
+    rows: BTreeSet<i128>,
+    columns: BTreeSet<i128>,
+    matrix: Vec<Vec<Option<Cell>>>,
+}
+
+/// Each position by its row, if there are rows, and its column.
+type Places = BTreeMap<(Option<i128>, i128), (AnyPosition, Worth)>;
+
+pub(super) fn run(
+    request: &Request<'_>,
+    solver: Option<&str>,
+    cells: Cells,
+) -> Result<(), Failure> {
+    let Built { mut instance, heading, size } = request.read(None)?;
+    if cells == Cells::First && !instance.has_points() {
+        return Err(Failure::usage(
+            "this game has no points, and so no totals; use plain --matrix",
+        ));
+    }
+    let start = instance.coordinates(&instance.start())?.unwrap_or_default();
+    if !(1..=2).contains(&start.len()) {
+        return Err(not_a_grid(start.len()));
+    }
+    if size > LONGEST_AXIS as u64 && start.iter().any(|&number| number > LONGEST_AXIS as i128) {
+        return Err(too_large());
+    }
+    instance.prepare_to_list(solver)?;
+    let (mut places, rows, columns) = list(&mut instance, start.len())?;
+
+    let mut matrix = Vec::new();
+    for row in rows.iter().copied().map(Some).chain(rows.is_empty().then_some(None)) {
+        let mut cell = |column: &i128| match (places.remove(&(row, *column)), cells) {
+            (None, _) => Ok(None),
+            (Some((_, value)), Cells::Value) => Ok(Some(Cell::Value(value))),
+            (Some((position, _)), Cells::First) => {
+                Ok(instance.totals_of(&position)?.map(|totals| Cell::Total(totals.first)))
+            }
+        };
+        matrix.push(columns.iter().map(&mut cell).collect::<Result<_, Failure>>()?);
+    }
+    let name = |(axis, default): (usize, &&str)| {
+        instance.axes().get(axis).map_or(*default, String::as_str).to_owned()
+    };
+    let axes = ["x", "y"][..start.len()].iter().enumerate().map(name).collect();
+    let what = match cells {
+        Cells::First => "total",
+        Cells::Value if instance.has_points() => "margin",
+        Cells::Value => "outcome",
+    };
+    let matrix = Matrix { axes, rows, columns, matrix };
+    request.job.report(&matrix, |out| {
+        writeln!(out, "{heading}")?;
+        matrix.write(what, out)
+    })
+}
+
+fn list(
+    instance: &mut Instance,
+    axes: usize,
+) -> Result<(Places, BTreeSet<i128>, BTreeSet<i128>), Failure> {
+    let (mut places, mut rows, mut columns) = (Places::new(), BTreeSet::new(), BTreeSet::new());
+    let mut refusal = None;
+    instance.for_each_position(|listed| {
+        let (row, column) = match listed.coordinates().unwrap_or_default()[..] {
+            [column] if axes == 1 => (None, column),
+            [row, column] if axes == 2 => (Some(row), column),
+            _ => {
+                refusal = Some(Failure::usage(
+                    "--matrix prints a grid, and these positions have different numbers of coordinates; use --csv",
+                ));
+                return ControlFlow::Break(());
+            }
+        };
+        rows.extend(row);
+        columns.insert(column);
+        places.insert((row, column), (listed.position(), listed.value()));
+        refusal = (rows.len().max(columns.len()) > LONGEST_AXIS + 1).then(too_large);
+        if refusal.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    refusal.map_or(Ok((places, rows, columns)), Err)
+}
+
+fn not_a_grid(axes: usize) -> Failure {
+    Failure::Usage(format!(
+        "--matrix prints a grid of one or two coordinates, and these positions have {axes}; use --csv"
+    ))
+}
+
+fn too_large() -> Failure {
+    Failure::Limit(format!(
+        "--matrix prints coordinates up to {LONGEST_AXIS} apart; use a smaller input, or --csv"
+    ))
+}
+
+impl Matrix {
+    fn write(&self, what: &str, out: &mut dyn Write) -> io::Result<()> {
+        let (corner, labels): (_, Vec<_>) = if let [down, across] = &self.axes[..] {
+            writeln!(out, "The mover's {what}, with {down} down and {across} across.\n")?;
+            (format!("{down} \\ {across}"), self.rows.iter().map(i128::to_string).collect())
+        } else {
+            writeln!(out, "The mover's {what}.\n")?;
+            (self.axes.concat(), vec![what.into()])
+        };
+        let text = |cell: &Option<Cell>| match cell {
+            Some(Cell::Value(value)) => value.to_string(),
+            Some(Cell::Total(total)) => total.to_string(),
+            None => String::new(),
+        };
+        let mut rows =
+            vec![[corner].into_iter().chain(self.columns.iter().map(i128::to_string)).collect()];
+        for (label, cells) in labels.into_iter().zip(&self.matrix) {
+            rows.push([label].into_iter().chain(cells.iter().map(text)).collect());
+        }
+        write_columns(&rows, out)
+    }
+}
