@@ -17,6 +17,7 @@ from ._solution import solve
 
 # A DP is right under another `answer` if it passes this many cases so.
 CASES_FOR_A_HINT = 100
+SECONDS_FOR_A_HINT = 0.25
 
 
 class Passed(int):
@@ -42,9 +43,12 @@ class Problem(NamedTuple):
     dp: Callable[..., object]
     inputs: Inputs
     asked: Asked
+    seconds: float | None = None
+    """The time for each exact answer."""
 
     def solve(self, numbers: list[int]) -> tuple[int, int | Outcome]:
-        solution = solve(self.inputs.call(self.game, numbers), compile=False, threads=1)
+        game = self.inputs.call(self.game, numbers)
+        solution = solve(game, compile=False, time_limit=self.seconds, threads=1)
         value = solution.value
         return value.value if isinstance(value, Outcome) else value, self.asked.right(solution)
 
@@ -66,8 +70,9 @@ class Problem(NamedTuple):
         """The keywords under which a DP that fails on these `numbers` seems to be right."""
         ties = [Asked("winner", tie) for tie in ("first", "second")]
         for asked in [Asked(kind, "nobody") for kind in KINDS] + ties:
-            other = self._replace(asked=asked)
-            with contextlib.suppress(ValueError):  # The game has no such answer.
+            other = self._replace(asked=asked, seconds=SECONDS_FOR_A_HINT)
+            # The game may have no such answer, or none that is in reach.
+            with contextlib.suppress(ValueError, TimeoutError, MemoryError):
                 is_right_here = other.test(numbers, other.solve(numbers)[1]) is None
                 if is_right_here and other.search(CASES_FOR_A_HINT, seed)[1] is None:
                     return str(asked)

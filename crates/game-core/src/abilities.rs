@@ -3,7 +3,7 @@
 bitflags::bitflags! {
     /// What a solver declares that it can do, or what a question needs of one.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Abilities: u8 {
+    pub struct Abilities: u16 {
         /// It values any position, and so gives moves. Without this it values only the start.
         const MOVES = 1;
         /// It solves a win/lose game in which play can return to a position, or never end.
@@ -20,5 +20,8 @@ bitflags::bitflags! {
         const KNOWN_SIZE = 1 << 6;
         /// It runs the rules, and reports an overflow, where a hand-written solver may wrap.
         const ENGINE = 1 << 7;
+        /// Preparing it is a search for a proof about all positions, which may take long and come
+        /// to nothing. The planner tries that only where the other solvers would take long too.
+        const PROOF = 1 << 8;
     }
 }

@@ -10,7 +10,7 @@ use game_core::{Error, check_limits, raise};
 use crate::code::Code;
 use crate::interpreter::{Interpreter, Visitor};
 use crate::native::NativeMoves;
-use crate::passes::{Target, simplified};
+use crate::passes::Target;
 use crate::stop::Stop;
 use crate::{Backend, Edge, Fault, Tree, Visit};
 
@@ -94,9 +94,9 @@ impl Program {
         Ok(Self { tree, code, backend, interpreted: AtomicU64::new(0), native: OnceLock::new() })
     }
 
-    /// The tree in its simplest form that holds on integers of any size.
-    pub fn meaning(&self) -> Tree {
-        simplified(&self.tree, Target::Meaning).0
+    /// The tree as it was written, which holds on integers of any size.
+    pub fn tree(&self) -> &Tree {
+        &self.tree
     }
 
     /// Whether native code has been made for [`moves`](Self::moves).

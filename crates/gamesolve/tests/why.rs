@@ -10,8 +10,8 @@ fn why_gives_every_move() {
     assert_eq!(
         json("solve take-ends 8 15 3 7 --why")["move_values"],
         json!([
-            {"move": "left", "gain": 8, "winner": "second", "margin": -3},
             {"move": "right", "gain": 7, "winner": "first", "margin": 11},
+            {"move": "left", "gain": 8, "winner": "second", "margin": -3},
         ])
     );
     assert_eq!(

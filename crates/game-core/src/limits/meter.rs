@@ -166,7 +166,7 @@ impl Meter {
     }
 
     /// The time that the current trial has left, if there is one.
-    pub(crate) fn time_in_trial(&self) -> Option<Duration> {
+    pub fn time_in_trial(&self) -> Option<Duration> {
         Some(self.trial_end?.saturating_duration_since(Instant::now()))
     }
 

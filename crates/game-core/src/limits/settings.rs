@@ -54,6 +54,11 @@ impl Limits {
         self
     }
 
+    /// The [`time`](Self::time) that each question has, if one is set.
+    pub fn time_allowed(&self) -> Option<Duration> {
+        self.time
+    }
+
     /// Stops all work at `deadline`.
     pub fn deadline(mut self, deadline: Instant) -> Self {
         self.deadline = Some(deadline);

@@ -1,15 +1,12 @@
 //! The solver that hands each question to another.
 
-use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use super::candidate::Candidate;
+use super::proof::Sought;
 use super::record::{Reason, Record};
 use crate::lane::Encoded;
-use crate::positions::for_each_reachable;
-use crate::{
-    Abilities, Attempt, Error, Forecast, Game, Meter, Playout, PositionValue, Scope, Solver, catch,
-};
+use crate::{Abilities, Error, Forecast, Game, Meter, Solver, catch};
 
 /// What the planner's caller has asked for.
 #[derive(Default)]
@@ -21,31 +18,31 @@ pub(super) struct Wishes<'g> {
 
 type Announce<'g> = dyn Fn(&str) + 'g;
 
-struct Slot<'g, G: Game> {
-    candidate: Candidate<'g, G>,
-    solver: Option<Box<dyn Solver<G> + 'g>>,
+pub(super) struct Slot<'g, G: Game> {
+    pub(super) candidate: Candidate<'g, G>,
+    pub(super) solver: Option<Box<dyn Solver<G> + 'g>>,
     /// Whether its name is the one that was asked for.
     is_named: bool,
     /// Whether it has failed in a way that it would again.
-    is_out: bool,
+    pub(super) is_out: bool,
     /// How long it has let later candidates try. `None` if it has never had a forecast.
     waited: Option<Duration>,
 }
 
 pub(super) struct Plan<'g, G: Game> {
-    game: &'g G,
-    slots: Vec<Slot<'g, G>>,
+    pub(super) game: &'g G,
+    pub(super) slots: Vec<Slot<'g, G>>,
     wishes: Wishes<'g>,
     /// Whether a value has proved to depend on a cycle, or on a line without end.
     has_cycles: bool,
     running: Option<usize>,
-    record: Record,
+    pub(super) record: Record,
 }
 
 type Work<'a, G> = dyn FnMut(&mut dyn Solver<G>, &mut Meter) -> Result<(), Error> + 'a;
 
-struct Question<'a, G: Game> {
-    position: &'a G::Position,
+pub(super) struct Question<'a, G: Game> {
+    pub(super) position: &'a G::Position,
     needs: Abilities,
     is_for_named: bool,
     work: &'a mut Work<'a, G>,
@@ -67,7 +64,7 @@ impl<'g, G: Game> Plan<'g, G> {
         Self { game, slots, wishes, has_cycles: false, running: None, record: Record::default() }
     }
 
-    fn suits(&self, place: usize, question: &Question<'_, G>) -> bool {
+    pub(super) fn suits(&self, place: usize, question: &Question<'_, G>) -> bool {
         let Slot { candidate, is_named, is_out, .. } = &self.slots[place];
         !is_out
             && candidate.abilities().contains(question.needs)
@@ -76,7 +73,7 @@ impl<'g, G: Game> Plan<'g, G> {
     }
 
     /// What `work` gives with the first solver that has these abilities, and gets through it.
-    fn ask<T>(
+    pub(super) fn ask<T>(
         &mut self,
         position: &G::Position,
         mut needs: Abilities,
@@ -105,7 +102,7 @@ impl<'g, G: Game> Plan<'g, G> {
     }
 
     /// Tries the candidates from the one at `first` on. During a trial, they have a `reason`.
-    fn ask_from(
+    pub(super) fn ask_from(
         &mut self,
         first: usize,
         question: &mut Question<'_, G>,
@@ -118,6 +115,13 @@ impl<'g, G: Game> Plan<'g, G> {
                 continue;
             }
             let mut reason = reason;
+            if self.awaits_proof(place, question) {
+                match self.seek_proof(place, question, meter)? {
+                    Sought::Answered => return Ok(()),
+                    Sought::Unproved => continue,
+                    Sought::Proved => reason = Some(Reason::Proof),
+                }
+            }
             let forecast = self.forecast(place, question, meter);
             if let Ok(Some(forecast)) = forecast {
                 if self.let_others_try(place, forecast, question, meter)? {
@@ -150,14 +154,14 @@ impl<'g, G: Game> Plan<'g, G> {
     }
 
     /// Builds a candidate's solver if need be, and asks what it expects if another could step in.
-    fn forecast(
+    pub(super) fn forecast(
         &mut self,
         place: usize,
         question: &Question<'_, G>,
         meter: &mut Meter,
     ) -> Result<Option<Forecast>, Error> {
         self.announce(place);
-        let has_rival = (place + 1..self.slots.len()).any(|later| self.suits(later, question));
+        let has_rival = self.rival(place, question).is_some();
         let (game, slot) = (self.game, &mut self.slots[place]);
         catch(|| {
             let solver = match &mut slot.solver {
@@ -209,7 +213,7 @@ impl<'g, G: Game> Plan<'g, G> {
         solver.map_or(Ok(()), |solver| catch(|| (question.work)(solver, meter)))
     }
 
-    fn announce(&mut self, place: usize) {
+    pub(super) fn announce(&mut self, place: usize) {
         if self.running.replace(place) != Some(place)
             && let Some(announce) = &self.wishes.announce
         {
@@ -272,156 +276,5 @@ impl<'g, G: Game> Plan<'g, G> {
             }
             _ => Error::not_applicable("no solver applies"),
         }
-    }
-
-    /// The distance or the Grundy value: from the solver that has the value, which may know it
-    /// without saying so, or else from one with the `ability`.
-    fn measure(
-        &mut self,
-        position: &G::Position,
-        ability: Abilities,
-        meter: &mut Meter,
-        of: impl Fn(&mut dyn Solver<G>, &mut Meter) -> Result<Option<u64>, Error>,
-    ) -> Result<Option<u64>, Error> {
-        if G::Value::SCORED {
-            return Ok(None);
-        }
-        let is_hand_written = |slot: &&mut Slot<'g, G>| {
-            !slot.candidate.abilities().contains(Abilities::ENGINE)
-                && slot.candidate.abilities().contains(Abilities::MOVES)
-        };
-        let mut own =
-            self.slots.iter_mut().filter(is_hand_written).filter_map(|slot| slot.solver.as_mut());
-        if let Some(solver) = own.next()
-            && let Some(measure) = of(&mut **solver, meter)?
-        {
-            return Ok(Some(measure));
-        }
-        if !self.slots.iter().any(|slot| slot.candidate.abilities().contains(ability)) {
-            return Ok(None);
-        }
-        self.ask(position, ability, meter, of)
-    }
-
-    /// The first solver at hand that has a list of positions of its own.
-    fn lister(&self) -> Option<usize> {
-        self.slots.iter().position(|Slot { candidate, solver, .. }| {
-            let is_whole =
-                candidate.abilities().contains(Abilities::EVERY_POSITION | Abilities::DISTANCES);
-            !candidate.is_helper()
-                && solver
-                    .as_ref()
-                    .is_some_and(|solver| is_whole || solver.scope() != Scope::Reachable)
-        })
-    }
-}
-
-impl<G: Game> Solver<G> for Plan<'_, G> {
-    fn value_of(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        meter: &mut Meter,
-    ) -> Result<G::Value, Error> {
-        self.ask(position, Abilities::empty(), meter, |solver, meter| {
-            solver.value_of(game, position, meter)
-        })
-    }
-
-    fn distance_of(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        meter: &mut Meter,
-    ) -> Result<Option<u64>, Error> {
-        self.measure(position, Abilities::DISTANCES, meter, |solver, meter| {
-            solver.distance_of(game, position, meter)
-        })
-    }
-
-    fn grundy_of(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        meter: &mut Meter,
-    ) -> Result<Option<u64>, Error> {
-        let found = self.measure(position, Abilities::GRUNDY, meter, |solver, meter| {
-            solver.grundy_of(game, position, meter)
-        });
-        found.map_err(|error| match error {
-            Error::Cycle { position } => Error::BrokenRules {
-                position,
-                mv: None,
-                fault: "play can return to it, and Grundy values need every game to end".into(),
-            },
-            error => error,
-        })
-    }
-
-    fn best_moves(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        most: usize,
-        meter: &mut Meter,
-    ) -> Result<Vec<G::Move>, Error> {
-        self.ask(position, Abilities::MOVES, meter, |solver, meter| {
-            solver.best_moves(game, position, most, meter)
-        })
-    }
-
-    fn optimal_move(
-        &mut self,
-        game: &G,
-        position: &G::Position,
-        meter: &mut Meter,
-    ) -> Result<Option<G::Move>, Error> {
-        self.ask(position, Abilities::MOVES, meter, |solver, meter| {
-            solver.optimal_move(game, position, meter)
-        })
-    }
-
-    fn remarks(&self) -> Vec<String> {
-        self.slots
-            .iter()
-            .filter_map(|slot| slot.solver.as_ref())
-            .flat_map(|solver| solver.remarks())
-            .collect()
-    }
-
-    fn attempts(&self) -> Vec<Attempt> {
-        self.record.attempts(|place| {
-            (self.slots[place].candidate.name(), self.slots[place].candidate.abilities())
-        })
-    }
-
-    fn scope(&self) -> Scope {
-        let lister = self.lister().and_then(|place| self.slots[place].solver.as_ref());
-        lister.map_or(Scope::Reachable, |solver| solver.scope())
-    }
-
-    fn for_each_position(
-        &mut self,
-        game: &G,
-        visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
-        if let Some(solver) = self.lister().and_then(|place| self.slots[place].solver.as_mut()) {
-            return solver.for_each_position(game, visit, meter);
-        }
-        let describe =
-            |position: &_, meter: &mut _| Ok((self.value_of(game, position, meter)?, None));
-        for_each_reachable(game, describe, visit, meter)
-    }
-
-    /// A solver that takes over goes on from where play has got.
-    fn line(
-        &mut self,
-        game: &G,
-        playout: &mut Playout<'_, G>,
-        meter: &mut Meter,
-    ) -> Result<(), Error> {
-        let start = playout.position().clone();
-        self.ask(&start, Abilities::MOVES, meter, |solver, meter| solver.line(game, playout, meter))
     }
 }

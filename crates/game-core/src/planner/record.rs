@@ -14,6 +14,7 @@ pub(super) enum Reason {
     Quick(Duration, Duration),
     /// The others did not answer within its patience, and it takes about this time.
     Forecast(Duration),
+    Proof,
 }
 
 impl Reason {
@@ -27,6 +28,7 @@ impl Reason {
         let [first, named] = ["it is the fastest that applies", "it was asked for"];
         match self {
             Self::Named => named.into(),
+            Self::Proof => "it found a proof, where the other solvers would take long".into(),
             Self::Needs(needs) => needed
                 .iter()
                 .find(|(ability, _)| needs.contains(*ability))

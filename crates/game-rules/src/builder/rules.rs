@@ -151,6 +151,11 @@ impl<const N: usize, V: Value> Rules<N, V> {
     }
 
     #[doc(hidden)]
+    pub fn tree(&self) -> &Tree {
+        self.program.tree()
+    }
+
+    #[doc(hidden)]
     pub fn move_of(&self, edge: Edge<'_>) -> Move<N> {
         let (to, (name, given)) =
             (std::array::from_fn(|axis| edge.to[axis]), (edge.to[N], &edge.to[N + 1..]));

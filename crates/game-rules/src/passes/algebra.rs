@@ -12,8 +12,6 @@ const SMALL_FACTOR: u64 = 1 << 16;
 pub(super) struct Writer {
     pub(super) known: Knowledge,
     pub(super) body: Vec<Statement>,
-    /// Whether a product that may pass 64 bits is joined to the operation that makes it small again.
-    pub(super) joins_products: bool,
 }
 
 impl Writer {
@@ -123,7 +121,7 @@ impl Writer {
     fn large_factors(&self, atom: Atom) -> Option<[Atom; 2]> {
         let (Op::Mul, a, b) = self.known.operation(atom)? else { return None };
         let is_small = matches!(b, Constant(factor) if factor.unsigned_abs() < SMALL_FACTOR);
-        (self.joins_products && !is_small && !self.known.range(atom).fits_a_word())
+        (!is_small && !self.known.range(atom).fits_a_word())
             .then_some([a, b])
     }
 

@@ -15,8 +15,6 @@ use crate::{Atom, Carried, Column, Each, Emit, Ending, Label, Op, Region, Slot, 
 /// What a tree is simplified for.
 #[derive(Clone, Copy)]
 pub(crate) enum Target<'a> {
-    /// Reasoning about integers of any size.
-    Meaning,
     /// Running it on any position.
     Search,
     /// Running it on the cells of a region. Its coordinates become places on the region's axes.
@@ -45,8 +43,7 @@ struct Simplifier<'a> {
 /// The simpler tree, and a fact for each of its slots.
 pub(crate) fn simplified(tree: &Tree, target: Target<'_>) -> (Tree, Vec<Fact>) {
     let region = if let Target::Table(region) = target { Some(region) } else { None };
-    let mut writer =
-        Writer { joins_products: !matches!(target, Target::Meaning), ..Writer::default() };
+    let mut writer = Writer::default();
     let coordinates = region.map_or(tree.coordinates, |region| region.varying().len());
     for axis in 0..coordinates {
         let range =

@@ -5,6 +5,7 @@ mod program;
 mod report;
 
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 pub(super) use args::CheckArgs;
 use clap::ValueEnum;
@@ -23,6 +24,8 @@ use crate::run::thread_pool;
 const CASES_A_RUN: u64 = 100;
 /// A program is right under another `--answer` if it passes this many cases so.
 const CASES_FOR_A_HINT: usize = 100;
+/// Another answer, such as a Grundy value, may take a search that no time would finish.
+const TIME_FOR_A_HINT: Duration = Duration::from_millis(250);
 
 type Found = Counterexample<Vec<i64>, Answer, Run>;
 
@@ -131,6 +134,7 @@ impl CheckArgs {
         for (asked, tie, more) in plain.chain(ties.map(|(tie, flag)| (Asked::Winner, tie, flag))) {
             let other = &problem.asking(asked, tie);
             let passes = || {
+                other.require_quick(TIME_FOR_A_HINT)?;
                 let right = other.solve(case.input())?.map(|(_, answer)| answer);
                 Ok(right == Some(asked.understand(printed))
                     && self.search(other, CASES_FOR_A_HINT, drop)?.counterexample().is_none())

@@ -15,12 +15,14 @@ use game_catalog::{Entry, Flags, Instance, Question};
 use game_core::{Case, Inputs as _, Limits, Oracle, Winners};
 pub(super) use inputs::{Inputs, Row};
 use serde::Serialize;
+use std::time::Duration;
 
 use super::Request;
 use crate::failure::Failure;
 
-/// Totals that differ between optimal lines are sought on this many small inputs, before any other work.
-const INPUTS_FOR_TOTALS: usize = 300;
+/// Totals that differ between optimal lines are sought on this many small inputs, and as many
+/// random ones, before any other work.
+const INPUTS_FOR_TOTALS: usize = 150;
 
 pub(super) type Solved = Case<Vec<i64>, Answer>;
 
@@ -73,7 +75,9 @@ impl<'a> Problem<'a> {
         }
         let problem = Self { entry, flags, limits, inputs, asked, tie: args.tie, has_points };
         if problem.asks_total() && !heaviest.has_fixed_total() {
-            for (input, _) in inputs.set.small(INPUTS_FOR_TOTALS) {
+            let small = inputs.set.small(INPUTS_FOR_TOTALS).into_iter().map(|(input, _)| input);
+            let random = (0..INPUTS_FOR_TOTALS as u64).map(|seed| inputs.set.random(seed));
+            for input in small.chain(random.filter(|input| input.len() <= 100)) {
                 problem.solve(&input)?;
             }
         }
@@ -86,6 +90,11 @@ impl<'a> Problem<'a> {
 
     pub(super) fn asking(self, asked: Asked, tie: TieGoesTo) -> Self {
         Self { asked, tie, ..self }
+    }
+
+    /// Fails unless its heaviest input is solved within `time`.
+    pub(super) fn require_quick(&self, time: Duration) -> Result<(), Failure> {
+        Limits::new().time(time).question(|| self.solve(&self.inputs.set.heaviest())).map(drop)
     }
 
     fn asks_total(&self) -> bool {

@@ -1,0 +1,154 @@
+//! Decides whether a pattern holds in every position. It guesses nothing.
+//!
+//! The `reader` turns rules into formulas, with `loops`. This module holds them to the obligations
+//! that do not depend on a pattern, of which `measure` shows that play ends. `recurrence` then holds
+//! a pattern to the rules, and `moves` finds its winning moves.
+
+mod loops;
+mod measure;
+mod moves;
+mod reader;
+mod recurrence;
+#[cfg(test)]
+mod tests;
+
+use game_core::{Error, Meter};
+pub use moves::WinningMove;
+pub(crate) use moves::Strategy;
+use reader::{Effects, Emitted, read};
+pub use recurrence::Refutation;
+
+use crate::automaton::Variable;
+use crate::logic::{Formula, Term, coordinates, new_variable};
+use crate::words::position_in_words;
+use crate::{Definition, Function, Numeration, Shape};
+
+/// The moves that one place in the rules lists.
+struct MoveKind {
+    emitted: Emitted,
+    /// How many of its numbers say where it leads.
+    width: usize,
+    /// Its condition, and that each of the prover's `targets` is where it leads.
+    facts: Vec<Formula>,
+    /// Between a position and its targets, whatever the loops' indices are.
+    relation: Formula,
+}
+
+/// Rules that never fail, stay within their positions, and end.
+pub(crate) struct Prover {
+    is_heaps: bool,
+    /// The variables of a position,
+    position: Vec<Variable>,
+    /// and those of where a move leads, or of the heaps that it leaves.
+    targets: Vec<Variable>,
+    pub(crate) within: Formula,
+    kinds: Vec<MoveKind>,
+    /// Whether the mover has a move, or else loses.
+    may_lose: Formula,
+    /// A position's canonical twin, and whether that is a position.
+    twin: Option<(Vec<Term>, Formula)>,
+    /// Each move lowers one of these, and keeps those before it.
+    measures: Vec<Term>,
+}
+
+impl Prover {
+    /// It is [`Error::NotApplicable`], with the reason, if the rules fail an obligation.
+    pub(crate) fn new(rules: &Definition, shape: &Shape, meter: &mut Meter) -> Result<Self, Error> {
+        let position = coordinates(shape.axes());
+        let here = Term::variables(&position);
+        let mut obligations = Obligations { position: &position, meter };
+        if let Some(within) = &rules.within {
+            obligations.never_fail(&read(within, &here), &true.into())?;
+        }
+        let within = is_position(rules, &here);
+        let moves = read(&rules.moves, &here);
+        obligations.never_fail(&moves, &within)?;
+
+        let width = |emitted: &Emitted| emitted.to.len().min(rules.width);
+        let widest = moves.emitted.iter().map(width).max().unwrap_or(0);
+        let targets: Vec<_> = (0..widest.max(position.len())).map(|_| new_variable()).collect();
+        let mut kinds = Vec::new();
+        for emitted in moves.emitted {
+            let (width, when) = (width(&emitted), &within & &emitted.when);
+            let indices: Vec<_> = emitted.loops.iter().map(|&(_, index)| index).collect();
+            let ever = |also: &Formula| Formula::exists(indices.clone(), [when.clone(), also.clone()]);
+            obligations.never(&ever(&emitted.again.is_true()), "a move keeps the turn")?;
+
+            let mut to = emitted.to[..width].to_vec();
+            if let Some(canonical) = &rules.canonical {
+                let (is_kept, twin) = (is_position(rules, &to), read(canonical, &to));
+                for fault in &twin.faults {
+                    obligations.never(&ever(&(&!&is_kept & &fault.when)), &fault.why)?;
+                }
+                let choose = |(own, twin)| Term::choice(&is_kept, own, twin);
+                to = to.into_iter().zip(twin_of(&twin, width)).map(choose).collect();
+            }
+            for next in to.chunks(position.len()) {
+                let why = "a move leads to a negative number, or to something else that is no position,";
+                obligations.never(&ever(&!&is_position(rules, next)), why)?;
+            }
+            let arrives = to.iter().zip(&targets).map(|(own, &target)| own.equals(&Term::variable(target)));
+            let facts: Vec<_> = [when].into_iter().chain(arrives).collect();
+            let relation = Formula::exists(indices, facts.clone());
+            kinds.push(MoveKind { emitted, width, facts, relation });
+        }
+
+        let can_move = |kind: &MoveKind| Formula::exists(targets.clone(), [kind.relation.clone()]);
+        let has_move = Formula::any(kinds.iter().map(can_move));
+        let (end, is_over) = (read(&rules.end, &here), &within & &!&has_move);
+        obligations.never_fail(&end, &is_over)?;
+        let end = end.result(|emitted| emitted.gain.clone());
+        obligations.never(&(&is_over & &!&end.is_true()), "the game ends in a draw")?;
+
+        let twin = rules.canonical.as_ref().map(|canonical| {
+            let effects = read(canonical, &here);
+            obligations.never_fail(&effects, &within)?;
+            let twin = twin_of(&effects, here.len());
+            let is_position = is_position(rules, &twin);
+            Ok::<_, Error>((twin, is_position))
+        });
+        let (twin, may_lose) = (twin.transpose()?, &has_move | &end.is_negative());
+        let is_heaps = shape.is_heaps;
+        let mut prover =
+            Self { is_heaps, position, targets, within, kinds, may_lose, twin, measures: Vec::new() };
+        prover.measures = prover.find_measures(meter)?;
+        Ok(prover)
+    }
+
+    /// The value of a `function` of a position, which must not fail in any.
+    pub(crate) fn value_of(&self, function: &Function, meter: &mut Meter) -> Result<Term, Error> {
+        let effects = read(function, &Term::variables(&self.position));
+        Obligations { position: &self.position, meter }.never_fail(&effects, &self.within)?;
+        Ok(effects.result(|emitted| emitted.gain.clone()))
+    }
+}
+
+/// The terms are signed, since an automaton would silently drop a move to a negative number.
+fn is_position(rules: &Definition, numbers: &[Term]) -> Formula {
+    let result = |within| read(within, numbers).result(|emitted| emitted.gain.clone()).is_true();
+    let are_natural = numbers.iter().map(|number| !&number.is_negative());
+    Formula::all(are_natural.chain(rules.within.as_ref().map(result)))
+}
+
+fn twin_of(canonical: &Effects, axes: usize) -> Vec<Term> {
+    (0..axes).map(|axis| canonical.result(|emitted| emitted.to[axis].clone())).collect()
+}
+
+struct Obligations<'a> {
+    position: &'a [Variable],
+    meter: &'a mut Meter,
+}
+
+impl Obligations<'_> {
+    /// Fails, with a position and `what` happens there, unless `formula` holds in none.
+    fn never(&mut self, formula: &Formula, what: &str) -> Result<(), Error> {
+        match formula.example(self.position, Numeration::BINARY, self.meter)? {
+            None => Ok(()),
+            Some(at) => Err(Error::not_applicable(format!("{what} in position {}", position_in_words(&at)))),
+        }
+    }
+
+    fn never_fail(&mut self, effects: &Effects, within: &Formula) -> Result<(), Error> {
+        effects.faults.iter().try_for_each(|fault| self.never(&(within & &fault.when), &fault.why))
+    }
+}

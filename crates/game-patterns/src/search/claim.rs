@@ -1,0 +1,86 @@
+//! Proves or refutes a formula that the user gives.
+
+use std::time::{Duration, Instant};
+
+use game_core::{Error, Meter};
+
+use super::{Finding, Search, attempt, obstacle_in_words};
+use crate::pattern::Status;
+use crate::{Claim, Numeration, Pattern, Refutation};
+
+/// A formula that cannot be proved is compared with larger tables until one takes this long.
+const LONGEST_TABLE: Duration = Duration::from_millis(150);
+/// It is also compared with any pattern that is proved within this time.
+const TIME_FOR_A_RIVAL: Duration = Duration::from_secs(1);
+
+impl Search<'_> {
+    pub(super) fn examine_claim(&mut self, claim: &Claim<'_>) -> Result<Finding, Error> {
+        let (mut sides, mut checked) = (self.sides().into_iter(), 0);
+        if let Some(refutation) = self.compare(claim, sides.by_ref().take(1), &mut checked)? {
+            return Ok(Finding::Wrong(refutation));
+        }
+        let decided = attempt(self.limits, self.time_left(), |meter| {
+            let formula = self.prover.clone()?.value_of(&claim.function.clone()?, meter)?;
+            self.decide(&self.claimed_by(&formula), Numeration::BINARY, meter)
+        })?;
+        let (automaton, status) = match decided {
+            Ok(Ok(automaton)) => (Some(automaton), Status::FormulaProved),
+            Ok(Err(refutation)) => return Ok(Finding::Wrong(refutation)),
+            Err(error) => {
+                let mut refutation = self.compare(claim, sides, &mut checked)?;
+                if refutation.is_none() {
+                    refutation = self.compare_with_rival(claim)?;
+                }
+                if let Some(refutation) = refutation {
+                    return Ok(Finding::Wrong(refutation));
+                }
+                (None, Status::Conjecture(obstacle_in_words(&error)))
+            }
+        };
+        let formula = Some(claim.text.clone());
+        Ok(Finding::Pattern(Pattern { automaton, formula, checked, ..self.pattern(status) }))
+    }
+
+    /// Compares the `claim` with the tables of these `sides`, as far as those can be had.
+    fn compare(
+        &self,
+        claim: &Claim<'_>,
+        sides: impl Iterator<Item = i64>,
+        checked: &mut u64,
+    ) -> Result<Option<Refutation>, Error> {
+        for side in sides {
+            let started = Instant::now();
+            let Ok(table) = attempt(self.limits, self.time_left() / 2, |meter| self.table(side, meter))? else {
+                break;
+            };
+            let (mut meter, mut agreed) = (Meter::new(self.limits), 0);
+            for (cell, value) in table.positions().take_while(|_| !self.time_left().is_zero()) {
+                let position = &cell[..table.axes];
+                if (claim.value)(position) != table.expected(value) {
+                    let position = position.iter().map(|&number| (number as u64).into()).collect();
+                    return Ok(Some(Refutation { position, value: value.into() }));
+                }
+                meter.tick(1)?;
+                agreed += 1;
+            }
+            *checked = agreed.max(*checked);
+            if started.elapsed() > LONGEST_TABLE {
+                break;
+            }
+        }
+        Ok(None)
+    }
+
+    fn compare_with_rival(&mut self, claim: &Claim<'_>) -> Result<Option<Refutation>, Error> {
+        if self.prover.is_err() {
+            return Ok(None);
+        }
+        self.time = self.time.min(self.started.elapsed() + TIME_FOR_A_RIVAL);
+        match self.discover()? {
+            Finding::Pattern(rival) if rival.is_proved() => {
+                self.landmark_against(&rival, &|at| Some((claim.value)(at)), &mut Meter::new(self.limits))
+            }
+            _ => Ok(None),
+        }
+    }
+}

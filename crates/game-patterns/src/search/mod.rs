@@ -1,0 +1,196 @@
+//! Brings the guesses to the prover, within a time limit.
+//!
+//! `discovery` seeks a pattern in ever larger tables, and `claim` examines one that the user gives.
+
+mod claim;
+mod discovery;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use game_core::{Error, Limits, Meter, catch, check_limits};
+use num_bigint::BigUint;
+
+use crate::automaton::Automaton;
+use crate::guess::Table;
+use crate::logic::{Formula, GRUNDY, MOST_AXES, Term, coordinates};
+use crate::pattern::Status;
+use crate::prover::Prover;
+use crate::{Numeration, Pattern, Refutation, Shape, Subject};
+
+/// How long a search takes at most, unless it is given a time.
+pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// A formula is compared with a proved pattern on this many of its lost positions.
+const LANDMARKS: usize = 400;
+
+/// What a search has come to.
+#[derive(Debug)]
+pub enum Finding {
+    /// A proved pattern, or a conjecture.
+    Pattern(Pattern),
+    /// The subject's own formula is wrong.
+    Wrong(Refutation),
+    /// There is not even a conjecture.
+    Nothing {
+        /// Why not.
+        reason: String,
+        /// The limit or the failure of the rules that ended the search, if one did.
+        cause: Option<Error>,
+    },
+}
+
+/// Seeks a pattern for `subject`, or proves its own formula, and gives up after `time`.
+pub fn examine(subject: &dyn Subject, limits: &Limits, time: Duration) -> Result<Finding, Error> {
+    let mut search = Search::new(subject, limits, time)?;
+    match subject.claim() {
+        Some(claim) => search.examine_claim(&claim),
+        None => search.discover(),
+    }
+}
+
+/// Like [`examine`], but it does not trouble with rules that cannot be proved.
+pub(crate) fn find_proved(subject: &dyn Subject, limits: &Limits, time: Duration) -> Result<Pattern, Error> {
+    let search = Search::new(subject, limits, time)?;
+    let obstacle = match search.obstacle() {
+        Some(obstacle) => obstacle,
+        None => match search.discover()? {
+            Finding::Pattern(pattern) if pattern.is_proved() => return Ok(pattern),
+            Finding::Nothing { reason, .. } => reason,
+            _ => "a pattern was found, but not proved".into(),
+        },
+    };
+    Err(Error::not_applicable(obstacle))
+}
+
+struct Search<'a> {
+    subject: &'a dyn Subject,
+    shape: Shape,
+    /// Or what prevents a proof of any pattern.
+    prover: Result<Arc<Prover>, Error>,
+    limits: &'a Limits,
+    /// All that it may take.
+    time: Duration,
+    started: Instant,
+}
+
+impl<'a> Search<'a> {
+    fn new(subject: &'a dyn Subject, limits: &'a Limits, time: Duration) -> Result<Self, Error> {
+        let (shape, started) = (subject.shape(), Instant::now());
+        if !(1..=MOST_AXES).contains(&shape.axes()) {
+            return Err(Error::not_applicable("a pattern needs a position of one to four integers, or heaps"));
+        }
+        let prover = attempt(limits, time / 2, |meter| {
+            Prover::new(&subject.definition()?, &shape, meter).map(Arc::new)
+        })?;
+        Ok(Self { subject, shape, prover, limits, time, started })
+    }
+
+    fn time_left(&self) -> Duration {
+        self.time.saturating_sub(self.started.elapsed())
+    }
+
+    fn obstacle(&self) -> Option<String> {
+        self.prover.as_ref().err().map(obstacle_in_words)
+    }
+
+    fn sides(&self) -> Vec<i64> {
+        Table::sides(&self.shape, self.subject.longest_side())
+    }
+
+    /// The prover has seen all moves of rules that it accepts. Those of others are all played.
+    fn table(&self, side: i64, meter: &mut Meter) -> Result<Table, Error> {
+        Table::solve(self.subject, side, self.prover.is_err(), meter)
+    }
+
+    /// What it means that `formula` is true where the mover loses, or is a heap's Grundy value.
+    fn claimed_by(&self, formula: &Term) -> Formula {
+        if self.shape.is_heaps { formula.equals(&Term::variable(GRUNDY)) } else { formula.is_true() }
+    }
+
+    /// The automaton of what is `claimed` if that is true, and else a position where it is not.
+    fn decide(
+        &self,
+        claimed: &Formula,
+        numeration: Numeration,
+        meter: &mut Meter,
+    ) -> Result<Result<Automaton, Refutation>, Error> {
+        let prover = self.prover.clone()?;
+        let automaton = prover.pattern(claimed, numeration, meter)?;
+        Ok(prover.refute(&automaton, meter)?.map_or(Ok(automaton), Err))
+    }
+
+    /// One with neither a formula nor an automaton yet.
+    fn pattern(&self, status: Status) -> Pattern {
+        Pattern {
+            shape: self.shape.clone(),
+            automaton: None,
+            expression: None,
+            formula: None,
+            status,
+            checked: 0,
+            prover: self.prover.clone().ok(),
+            strategy: Arc::default(),
+            limits: self.limits.clone(),
+        }
+    }
+
+    /// A position in which `formula` differs from a `proved` pattern. It tries lost positions and
+    /// their neighbours, where a formula that is nearly right goes wrong.
+    fn landmark_against(
+        &self,
+        proved: &Pattern,
+        formula: &dyn Fn(&[i64]) -> Option<i64>,
+        meter: &mut Meter,
+    ) -> Result<Option<Refutation>, Error> {
+        let Some(automaton) = &proved.automaton else { return Ok(None) };
+        let variables = coordinates(self.shape.axes());
+        let bounds = Term::variables(&variables).into_iter().map(|own| own.at_most(&u16::MAX.into()));
+        let bounded = Formula::all(bounds.chain([Formula::accepted(automaton, &automaton.alphabet.tracks)]));
+        let bounded = bounded.automaton(automaton.alphabet.numeration, meter)?;
+        let bounded = bounded.widened(&variables, meter)?;
+        for first in bounded.values_of(0, &[], LANDMARKS, meter)? {
+            let mut given = vec![(0, first)];
+            for &variable in &variables[1..] {
+                given.extend(bounded.values_of(variable, &given, 1, meter)?.pop().map(|own| (variable, own)));
+            }
+            let mut numbers: Vec<i64> = given.iter().filter_map(|(_, own)| own.try_into().ok()).collect();
+            for step in [0, 1] {
+                numbers[0] += step;
+                if !self.subject.is_position(&numbers) {
+                    continue;
+                }
+                let position: Vec<_> = numbers.iter().map(|&own| BigUint::from(own as u64)).collect();
+                let value = proved.value(&position)?;
+                let is_lost = value == BigUint::ZERO;
+                let expected = if self.shape.is_heaps { (&value).try_into().ok() } else { Some(is_lost.into()) };
+                if formula(&numbers) != expected {
+                    return Ok(Some(Refutation { position, value }));
+                }
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Does `work` within `time`. The inner error is one that need not end the search: a limit of this
+/// attempt, rules that fail, or rules that cannot be proved.
+fn attempt<T>(
+    limits: &Limits,
+    time: Duration,
+    work: impl FnOnce(&mut Meter) -> Result<T, Error>,
+) -> Result<Result<T, Error>, Error> {
+    match Limits::new().time(time).question(|| catch(|| work(&mut Meter::new(limits)))) {
+        Err(error) if error.is_limit() || error.is_of_rules() || error.is_unsuited() => {
+            check_limits().map(|()| Err(error))
+        }
+        result => result.map(Ok),
+    }
+}
+
+fn obstacle_in_words(error: &Error) -> String {
+    match error {
+        Error::TimeLimit => "the proof did not finish within the time limit".into(),
+        _ if error.is_limit() => format!("the proof grew too large ({error})"),
+        _ => error.to_string(),
+    }
+}
