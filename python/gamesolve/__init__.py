@@ -14,11 +14,12 @@ from . import _threads  # noqa: F401
 from ._analysis import Graph, graph, grundy
 from ._check import Passed, check
 from ._compare import Comparison, Run, compare
-from ._errors import Counterexample
+from ._errors import Counterexample, WrongFormula
 from ._explanation import Explanation
-from ._games import Builtin, Game, Heaps, ScoredGame, builtin
+from ._games import Builtin, Game, Heaps, ScoredGame, Sum, SumMove, builtin
 from ._native import Move
 from ._outcome import DRAW, LOSS, WIN, Outcome
+from ._pattern import Pattern, find_pattern, prove
 from ._solution import Ply, Solution, solve
 
 __all__ = [
@@ -35,14 +36,20 @@ __all__ = [
     "Move",
     "Outcome",
     "Passed",
+    "Pattern",
     "Ply",
     "Run",
     "ScoredGame",
     "Solution",
+    "Sum",
+    "SumMove",
+    "WrongFormula",
     "builtin",
     "check",
     "compare",
+    "find_pattern",
     "graph",
     "grundy",
+    "prove",
     "solve",
 ]

@@ -9,7 +9,17 @@ from typing import NoReturn
 from ._native import run_command
 from ._rules_file import Refusal, RulesFile
 
-GAME_COMMANDS = {"solve", "compare", "positions", "check", "generate", "graph", "play", "grundy"}
+GAME_COMMANDS = {
+    "solve",
+    "compare",
+    "positions",
+    "check",
+    "generate",
+    "graph",
+    "play",
+    "grundy",
+    "pattern",
+}
 FLAGS_WITH_VALUES = {"--threads", "--memory-limit", "--time-limit"}
 
 

@@ -62,6 +62,27 @@ class Counterexample(AssertionError):
         )
 
 
+class WrongFormula(Counterexample):
+    """A position in which a formula is wrong.
+
+    `expected` and `got` are a heap's Grundy value, or whether the mover loses.
+    """
+
+    __module__ = "gamesolve"
+
+    position: object
+
+    def __init__(self, position: object, row: list[int], expected: object, got: object) -> None:
+        super().__init__(row, expected, got, {"position": position})
+        self.position, self.args = position, (position, row, expected, got)
+
+    def __str__(self) -> str:
+        return (
+            f"in position {self.position!r} the formula gives {self.got!r}, and the rules give "
+            f"{self.expected!r}"
+        )
+
+
 def note_position(error: BaseException, position: object) -> None:
     """Makes the traceback of `error` end with the position in which it was raised."""
     note = f"in position {position!r}"

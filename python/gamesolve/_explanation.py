@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from ._games import Builtin
-from ._prepare import Source
+from ._prepare import AnySource, sources_in
 
 Record = tuple[str, str, list[str], int]
 
@@ -27,12 +26,11 @@ class Explanation(str):
         return str(self)
 
 
-def explanation(record: Record, source: Source | Builtin) -> Explanation:
+def explanation(record: Record, source: AnySource) -> Explanation:
     made = Explanation(record[0])
     _, made.solver, made.solvers, made.positions = record
-    compiled, refusal = (
-        (None, None) if isinstance(source, Builtin) else (source.rules.compiled, source.refusal)
-    )
-    made.compiled, made.redone = compiled is not None, compiled.redone if compiled else 0
-    made.obstacle = None if refusal is None else str(refusal)
+    compiled = [each.rules.compiled for each in sources_in(source)]
+    made.compiled = bool(compiled) and None not in compiled
+    made.redone = sum(each.redone for each in compiled if each)
+    made.obstacle = next((str(each.refusal) for each in sources_in(source) if each.refusal), None)
     return made

@@ -7,7 +7,7 @@ import operator
 import re
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, SupportsIndex
+from typing import Any, NamedTuple, SupportsIndex
 
 from ._native import Move
 from ._outcome import LOSS, Outcome
@@ -22,7 +22,7 @@ class Game:
     """A game that is won, lost or drawn. Play may go round in cycles, which is a draw.
 
     A position is any hashable value. If `moves` has several parameters, a position is a tuple that
-    is spread over them; so too for `end`, `canonical` and `show`.
+    is spread over them; so too for `end`, `canonical`, `show` and `split`.
     """
 
     start: Hashable
@@ -37,6 +37,9 @@ class Game:
     """Gives the one position that stands for all its symmetric twins."""
     show: Callable[..., object] | None = None
     """Gives a position as text, for `graph` and `play`."""
+    split: Callable[..., Iterable[Hashable]] | None = None
+    """Gives the positions that, side by side, are this one; or only itself, if it has no parts.
+    Each part is then solved once. The game must be in normal play, without `again` or cycles."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,8 @@ class ScoredGame:
     grid: Grid | None = None
     canonical: Callable[..., Hashable] | None = None
     show: Callable[..., object] | None = None
+    split: None = None
+    """A game with points cannot be split."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +75,32 @@ class Builtin:
     flags: tuple[tuple[str, str], ...]
 
 
-AnyGame = Game | ScoredGame | Heaps | Builtin
+@dataclass(frozen=True)
+class Sum:
+    """Several games side by side: move in any one, and lose when you can move in none.
+
+    Each is a `Game` in normal play, `Heaps` or a built-in game without points. A position is a tuple
+    with one of each game, and a move's name is a `SumMove`.
+    """
+
+    games: Iterable[AnyGame]
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.games, Iterable):
+            raise TypeError("a Sum takes a list of games, as in Sum([first, second])")
+        object.__setattr__(self, "games", tuple(self.games))
+
+
+class SumMove(NamedTuple):
+    """The name of a move in a `Sum`."""
+
+    game: int
+    """The index of the game that it is made in, from 0."""
+    name: Any
+    """What that game calls it."""
+
+
+AnyGame = Game | ScoredGame | Heaps | Builtin | Sum
 
 
 def builtin(

@@ -53,7 +53,10 @@ class Inputs:
             for place, each in enumerate(declared.values())
             if each.name in named
             or place == 0
-            or (each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD))
+            or (
+                each.default is each.empty
+                and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+            )
         ]
         # Those that follow the game's first ones without a gap go by place, since a DP may have
         # other names for them.
@@ -63,7 +66,9 @@ class Inputs:
             if each is own and each.kind is not each.KEYWORD_ONLY
         ]
         ends = {
-            each.name: _ends(named.get(each.name, usual), f"values[{each.name!r}]" if named else "values")
+            each.name: _ends(
+                named.get(each.name, usual), f"values[{each.name!r}]" if named else "values"
+            )
             for each in chosen
         }
         self.names, self.row_name = list(ends), None

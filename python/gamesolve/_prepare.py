@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import functools
 import itertools
 import random
@@ -14,11 +15,20 @@ from ._captured import Captured
 from ._compile import Called, NotCompilable, Program, compile_game, compile_heaps
 from ._errors import CompilerMistake
 from ._functions import Parameters, taking_whole, uncached
-from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, as_number, ranges_of
+from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, Sum, as_number, ranges_of
 from ._grid import Grid
 from ._guard import Edge, Reference, first_difference, parts_of
 from ._native import Compiled, Move, Watch
 from ._outcome import LOSS, WIN
+from ._provable import (
+    NO_CLAIMS,
+    Claims,
+    Functions,
+    Provable,
+    integers_of,
+    is_listed_slowly,
+    small_like,
+)
 from ._shapes import Shape, plain_shape
 from ._slips import require_repeatable, require_unchanged
 from ._symmetry import Symmetry
@@ -37,6 +47,7 @@ class Prepared(NamedTuple):
     listing: Listing
     end: int | Callable[[Any], int]
     canonical: Callable[[Any], Hashable] | None
+    split: Callable[[Any], Iterable[Hashable]] | None
     show: Callable[[Any], str]
     axes: list[str]
     grid: Grid | None
@@ -46,6 +57,7 @@ class Prepared(NamedTuple):
     verify_canonical: Callable[[], object]
     require_unchanged: Callable[[Any], None]
     move_at: Callable[[Any, int], Move | None]
+    provable: Provable | None
 
 
 class PreparedHeaps(NamedTuple):
@@ -54,6 +66,7 @@ class PreparedHeaps(NamedTuple):
     compiled: Compiled | None
     remark: str
     watch: Watch
+    provable: Provable
 
 
 class Source(NamedTuple):
@@ -61,6 +74,23 @@ class Source(NamedTuple):
     rules: Prepared | PreparedHeaps
     refusal: NotCompilable | None
     """Why the rules are not compiled, though that was allowed."""
+
+
+class SumSource(NamedTuple):
+    sources: list[AnySource]
+    """One for each kind of rules."""
+    parts: list[tuple[int, list[Any]]]
+    """Each game's place among those, and its start in a list unless it is the source's own."""
+
+
+AnySource = Source | Builtin | SumSource
+
+
+def sources_in(source: AnySource) -> list[Source]:
+    """All the rules in Python that it has."""
+    if isinstance(source, SumSource):
+        return [inner for part in source.sources for inner in sources_in(part)]
+    return [source] if isinstance(source, Source) else []
 
 
 class Attempt(NamedTuple):
@@ -115,10 +145,13 @@ def _watch(
     return Watch(captured)
 
 
-def _prepare_heaps(game: Heaps, compile: bool | None) -> Source:
-    options, sizes = Parameters(uncached(game.options), "options").function, [64]
+def _prepare_heaps(game: Heaps, compile: bool | None, claims: Claims) -> Source:
+    parameters = Parameters(uncached(game.options), "options")
+    options, sizes = parameters.function, [64]
     with contextlib.suppress(Exception):  # The native part says what is wrong.
         sizes = sorted({size for size in parts_of(game.heaps) if 0 <= size < 2**62}) or sizes
+    if is_listed_slowly(options, sizes):
+        sizes = [64]
 
     def edges(heap: int) -> Iterator[Edge]:
         return ((parts_of(option), 0, False) for option in options(heap))
@@ -133,7 +166,10 @@ def _prepare_heaps(game: Heaps, compile: bool | None) -> Source:
     program, remark, refusal = _attempt(compile, lambda: compile_heaps(options), differs)
     watch = _watch([options], program, lambda: options(sizes[-1]))
     compiled = program.compiled if program else None
-    return Source("Heaps", PreparedHeaps(game.heaps, options, compiled, remark, watch), refusal)
+    functions = Functions(Called(options, False), LOSS.value, None, parameters)
+    provable = Provable(0, functions, claims, None, program is not None)
+    rules = PreparedHeaps(game.heaps, options, compiled, remark, watch, provable)
+    return Source("Heaps", rules, refusal)
 
 
 class _MoveAt:
@@ -158,8 +194,8 @@ class _MoveAt:
 class Rules:
     """The functions of a `Game` or a `ScoredGame`, with how each is called."""
 
-    def __init__(self, game: Game | ScoredGame) -> None:
-        self._game, self._has_points = game, isinstance(game, ScoredGame)
+    def __init__(self, game: Game | ScoredGame, claims: Claims = NO_CLAIMS) -> None:
+        self._game, self._has_points, self._claims = game, isinstance(game, ScoredGame), claims
         self._moves = Parameters(uncached(game.moves), "moves")
         self._spread = self._moves.spread(game.start)
         self._listing = taking_whole(self._moves.function, self._spread)
@@ -175,6 +211,10 @@ class Rules:
         )
         ranges = ranges_of(game)
         self._grid = Grid(game.grid, ranges, game.start) if ranges else None
+        self._integers = None if self._has_points else integers_of(game.start)
+        self.is_huge = is_listed_slowly(self._moves.function, self._integers or ())
+        # The checks that list moves in CPython begin here.
+        self._probe = small_like(game.start) if self.is_huge else game.start
 
     def _spread_of(self, function: Any, name: str) -> int | None:
         return Parameters(function, name).spread(
@@ -187,23 +227,57 @@ class Rules:
     def _end_of(self, position: Any) -> int:
         return self._end if isinstance(self._end, int) else self._end(position)
 
-    def _lower(self) -> Program:
+    def _functions(self) -> Functions:
         def called(function: Any, name: str) -> Called:
             return Called(function, self._spread_of(function, name) is not None)
 
         game, moves = self._game, Called(self._moves.function, self._spread is not None)
         end = self._end if isinstance(self._end, int) else called(self._given_end, "end")
         canonical = None if game.canonical is None else called(game.canonical, "canonical")
-        return compile_game(game.start, moves, end, canonical, bool(self._grid), self._has_points)
+        return Functions(moves, end, canonical, self._moves)
+
+    def _lower(self) -> Program:
+        moves, end, canonical, _ = self._functions()
+        start, has_grid = self._game.start, bool(self._grid)
+        return compile_game(start, moves, end, canonical, has_grid, self._has_points)
+
+    def _split(self) -> Callable[[Any], Iterable[Hashable]] | None:
+        if self._game.split is None:
+            return None
+        if self._has_points or (isinstance(self._end, int) and self._end != LOSS.value):
+            cause = "points" if self._has_points else "an `end` other than LOSS"
+            raise ValueError(
+                f"a game with {cause} cannot be split, since its parts have no Grundy values; "
+                "leave out `split`"
+            )
+        split = self._whole(uncached(self._game.split), "split")
+
+        def parts(position: Any) -> Iterable[Hashable]:
+            if isinstance(given := split(position), str) or not isinstance(given, Iterable):
+                raise TypeError(
+                    f"`split` must give a list of positions, not {given!r}; give [position] for "
+                    "one that has no parts"
+                )
+            return given
+
+        return parts
+
+    def _provable(self, attempt: Attempt, shape: Shape) -> Provable | None:
+        if not self._integers or attempt is NOT_WORTH_IT:
+            return None
+        # A start past 64 bits is not compiled, but a smaller one may be.
+        is_tried = attempt is not FORBIDDEN and (
+            attempt.program is not None or max(self._integers) >= 2**63
+        )
+        return Provable(self._game.start, self._functions(), self._claims, shape, is_tried)
 
     def _differs(self, program: Program) -> list[Any]:
         def edges(position: Any) -> Iterator[Edge]:
             return ((move.to, move.gain, move.again) for move in self._listing(position))
 
-        reference = Reference(
-            edges, self._end_of, self._canonical, self._grid.cells if self._grid else None
-        )
-        return first_difference(program.compiled, program.names, reference, [self._game.start])
+        others = self._grid.cells if self._grid and not self.is_huge else None
+        reference = Reference(edges, self._end_of, self._canonical, others)
+        return first_difference(program.compiled, program.names, reference, [self._probe])
 
     def source(self, compile: bool | None) -> Source:
         return self._source(_attempt(compile, self._lower, self._differs), None)
@@ -220,30 +294,30 @@ class Rules:
             attempt,
         )
         show = self._whole(game.show, "show") if game.show else _text_of
-        functions = [self._moves.function, self._given_end, game.canonical]
+        functions = [self._moves.function, self._given_end, game.canonical, game.split]
+        uncompiled_shape = self._grid.shape if self._grid else lambda: plain_shape(game.start)
+        shape = program.shape if program else uncompiled_shape()
         rules = Prepared(
             game.start,
-            program.shape
-            if program
-            else self._grid.shape()
-            if self._grid
-            else plain_shape(game.start),
+            shape,
             Listing(self._moves.function, self._spread),
             self._end,
             canonical,
+            self._split(),
             lambda position: str(show(position)),
             self._moves.names if self._spread or not isinstance(game.start, tuple) else [],
             self._grid,
             program.compiled if program else None,
             remark,
-            _watch(functions, program, lambda: listing(game.start), most_items),
+            _watch(functions, program, lambda: listing(self._probe), most_items),
             functools.cache(
-                Symmetry(game.start, listing, self._end_of, canonical, self._has_points).verify
+                Symmetry(self._probe, listing, self._end_of, canonical, self._has_points).verify
             )
             if canonical
             else tuple,
             functools.partial(require_unchanged, listing),
             _MoveAt(listing),
+            self._provable(attempt, shape),
         )
         return Source("ScoredGame" if self._has_points else "Game", rules, refusal)
 
@@ -252,14 +326,39 @@ def _text_of(position: object) -> str:
     return position if isinstance(position, str) else repr(position)
 
 
-def prepare(game: AnyGame, compile: bool | None = None) -> Source | Builtin:
+def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
+    sources: list[AnySource] = []
+    parts: list[tuple[int, list[Any]]] = []
+    places: dict[Hashable, int] = {}
+    for part in game.games:
+        # Games that differ only in their starts share one solution.
+        if isinstance(part, Game):
+            part = dataclasses.replace(part, grid=None)
+            functions = part.moves, part.end, part.canonical, part.show, part.split
+            size = len(part.start) if isinstance(part.start, tuple) else None
+            rules: Hashable = (*map(id, functions), size)
+            start = [part.start]
+        elif isinstance(part, Heaps):
+            rules, start = id(part.options), [part.heaps]
+        else:
+            rules, start = part if isinstance(part, Builtin) else id(part), []
+        if rules not in places:
+            places[rules] = len(sources)
+            sources.append(prepare(part, compile))
+        parts.append((places[rules], start))
+    return SumSource(sources, parts)
+
+
+def prepare(game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAIMS) -> AnySource:
     """`game` as the native part takes it."""
     if isinstance(game, Builtin):
         return game
+    if isinstance(game, Sum):
+        return _prepare_sum(game, compile)
     if isinstance(game, Heaps):
-        return _prepare_heaps(game, compile)
+        return _prepare_heaps(game, compile, claims)
     if isinstance(game, Game | ScoredGame):
-        return Rules(game).source(compile)
+        return Rules(game, claims).source(compile)
     advice = "; call it with its input first" if callable(game) else ""
     raise TypeError(f"{game!r} is no Game, ScoredGame, Heaps or builtin(...){advice}")
 

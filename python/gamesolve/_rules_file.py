@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import inspect
 import os
 import re
@@ -12,16 +13,18 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ._functions import signature, type_name
-from ._games import Builtin, Heaps
-from ._prepare import Source, numbered_dp, prepare
+from ._games import Game, Heaps
+from ._prepare import AnySource, numbered_dp, prepare
+from ._provable import NO_CLAIMS, Claims
 from ._warning import start_warning
 
 # The flags that every command takes, which cannot give way to a game's.
 RESERVED = {"help", "json", "threads", "memory-limit", "time-limit"}
 ENGINES = {
-    "Game": ["tabulate", "negamax", "alpha-beta", "minimax", "retrograde"],
+    "Game": ["tabulate", "negamax", "alpha-beta", "minimax", "retrograde", "grundy", "pattern"],
     "ScoredGame": ["tabulate", "negamax", "alpha-beta", "minimax"],
-    "Heaps": ["grundy", "negamax", "alpha-beta", "minimax", "retrograde"],
+    "Heaps": ["grundy", "negamax", "alpha-beta", "minimax", "retrograde", "pattern"],
+    "Sum": ["grundy", "negamax", "alpha-beta", "minimax", "retrograde"],
 }
 
 
@@ -133,6 +136,8 @@ class RulesFile:
         self._dp: Callable[..., object] | None = (
             getattr(module, "dp", None) if command == "compare" else None
         )
+        claims = (getattr(module, name, None) for name in Claims._fields)
+        self._claims = Claims(*claims) if command == "pattern" else None
         self._may_warn = command in ("solve", "positions", "grundy")
         self.name = name
         self.about = (
@@ -166,7 +171,7 @@ class RulesFile:
         self.may_have_points, self.may_be_heaps = "ScoredGame" in classes, "Heaps" in classes
         engines = [
             engine
-            for engine in ["grundy", *ENGINES["Game"]]
+            for engine in dict.fromkeys(["grundy", *ENGINES["Game"]])
             if any(engine in ENGINES[kind] for kind in classes)
         ]
         self.may_be_builtin = len(classes) == len(ENGINES)
@@ -229,7 +234,7 @@ class RulesFile:
 
     def build(
         self, data: list[int] | str | None, given: dict[str, str | None]
-    ) -> tuple[Source | Builtin, Callable[[bool], int] | None] | str:
+    ) -> tuple[AnySource, Callable[[bool], int] | None] | str:
         """The game on this input with its DP, or why the input does not fit.
 
         A command that needs only the rules may have no input. Rules that use it then refuse.
@@ -241,7 +246,9 @@ class RulesFile:
             return str(refusal)
         if data is None and isinstance(game, Heaps):
             game = Heaps([], game.options)
-        source = prepare(game)
+        if self._claims and isinstance(game, Game):
+            game = dataclasses.replace(game, grid=None)
+        source = prepare(game, claims=self._claims or NO_CLAIMS)
         # The process ends with the command, and the timer with it.
         self._may_warn = self._may_warn and not start_warning(source)
         return source, numbered_dp(lambda: dp(*self._arguments(data), **keywords)) if dp else None

@@ -33,3 +33,9 @@ def plain_shape(start: object) -> Shape:
     if type(start) is tuple and 0 < len(start) <= MOST_ITEMS and set(map(type, start)) == {int}:
         return "tuple", tuple, [INTEGER] * len(start)
     return OBJECT
+
+
+def count_of_integers(shape: Shape) -> int | None:
+    """How many integers it is, if it is one or a flat tuple of them."""
+    parts = shape[2] if shape[0] == "tuple" else [shape]
+    return len(parts) if all(part[0] == "number" for part in parts) else None

@@ -14,7 +14,7 @@ from ._explanation import Explanation, Record, explanation
 from ._games import AnyGame, Builtin, Game, ScoredGame, ranges_of
 from ._native import Session, solve_quickly
 from ._outcome import Outcome
-from ._prepare import Prepared, Rules, Source, prepare
+from ._prepare import AnySource, Prepared, Rules, Source, prepare
 from ._sessions import Limits, limits_of, session_of
 from ._warning import warning_if_long
 
@@ -55,7 +55,7 @@ class Solution:
     solver: str
     compiled: bool
     """Whether rules in Python ran as compiled code, and not in CPython."""
-    _source: Source | Builtin
+    _source: AnySource
     _quick_record: Record | None
 
     def __init__(
@@ -73,7 +73,7 @@ class Solution:
         value, self.distance, record = solved
         self.value, self.solver = self._value(value), record[1]
         self.winner = "first" if value > 0 else "second" if value < 0 else "tie"
-        self.compiled = isinstance(self._source, Source) and self._source.rules.compiled is not None
+        self.compiled = explanation(record, self._source).compiled
 
     def _solve_quickly(self, compile: bool | None) -> tuple[int, int | None, Record] | None:
         """Gives a tiny game a try on this thread, where no limit could stop its rules."""
@@ -81,12 +81,15 @@ class Solution:
         if (
             not isinstance(game, Game | ScoredGame)
             or game.grid is not None
+            or game.split is not None
             or limits.seconds is not None
             or limits.memory
         ):
             return None
+        if (rules := Rules(game)).is_huge:
+            return None
         with contextlib.suppress(TooMuchData):
-            self._source = Rules(game).tiny_source(compile, MOST_ITEMS_OF_TINY)
+            self._source = rules.tiny_source(compile, MOST_ITEMS_OF_TINY)
             self._has_points = isinstance(game, ScoredGame)
             if solved := solve_quickly(
                 self._source, MOVES_BEFORE_COMPILING[self._has_points], threading.get_ident()

@@ -8,8 +8,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from ._games import Builtin
-from ._prepare import Source
+from ._prepare import AnySource, sources_in
 
 # An uncompiled run that lasts this many seconds says why it is not compiled.
 LONG_RUN = 2.0
@@ -17,11 +16,11 @@ LONG_RUN = 2.0
 _warned: dict[Any, Any] = {}
 
 
-def start_warning(source: Source | Builtin) -> threading.Timer | None:
+def start_warning(source: AnySource) -> threading.Timer | None:
     """Unless the timer is cancelled, it soon says what keeps the rules from being compiled."""
-    if isinstance(source, Builtin) or source.refusal is None:
+    refusal = next((each.refusal for each in sources_in(source) if each.refusal), None)
+    if refusal is None:
         return None
-    refusal = source.refusal
     place = refusal.file or "gamesolve", refusal.line
     arguments = f"{refusal}; so they run far slower", RuntimeWarning, *place
     timer = threading.Timer(LONG_RUN, warnings.warn_explicit, arguments, {"registry": _warned})
@@ -31,7 +30,7 @@ def start_warning(source: Source | Builtin) -> threading.Timer | None:
 
 
 @contextlib.contextmanager
-def warning_if_long(source: Source | Builtin) -> Iterator[None]:
+def warning_if_long(source: AnySource) -> Iterator[None]:
     timer = start_warning(source)
     try:
         yield

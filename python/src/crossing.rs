@@ -3,16 +3,20 @@
 use game_catalog::text::joined;
 use game_catalog::{AnyMove, AnyPosition, Instance, Worth};
 use game_core::{Explanation, Outcome};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyString, PyTuple};
 
 use crate::choice::Choice;
 use crate::key::Key;
-use crate::rules::Rules;
+use crate::origin::Origin;
+use crate::sum::PartMove;
 
-/// A position of Python's rules, or the coordinates of any other.
+/// A position of Python's rules, those of a sum's parts, or the coordinates of any other.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
     Key(Key),
+    Parts(Vec<Place>),
     Numbers(Vec<i128>),
 }
 
@@ -26,14 +30,33 @@ impl Place {
             .map(Self::Numbers)
     }
 
+    /// That of a position which needs no coordinates.
+    pub(crate) fn own(position: &AnyPosition) -> Option<Self> {
+        let key = position.downcast_ref().cloned().map(Self::Key);
+        key.or_else(|| position.downcast_ref().cloned().map(Self::Parts))
+    }
+
     pub(crate) fn of(
         instance: &Instance,
         position: &AnyPosition,
     ) -> Result<Self, game_catalog::Error> {
-        Ok(match position.downcast_ref::<Key>() {
-            Some(key) => Self::Key(key.clone()),
+        Ok(match Self::own(position) {
+            Some(own) => own,
             None => Self::Numbers(instance.coordinates(position)?.unwrap_or_default()),
         })
+    }
+
+    /// What these places take, with all that they hold.
+    pub(crate) fn bytes_of(places: &[Self]) -> usize {
+        places.iter().map(|place| size_of::<Self>() + place.allocated_bytes()).sum()
+    }
+
+    fn allocated_bytes(&self) -> usize {
+        match self {
+            Self::Key(key) => key.allocated_bytes(),
+            Self::Parts(parts) => Self::bytes_of(parts),
+            Self::Numbers(numbers) => size_of_val(&numbers[..]),
+        }
     }
 
     pub(crate) fn position(
@@ -43,6 +66,7 @@ impl Place {
         match place {
             None => Ok(instance.start()),
             Some(Self::Key(key)) => Ok(AnyPosition::new(key)),
+            Some(Self::Parts(parts)) => Ok(AnyPosition::new(parts)),
             Some(Self::Numbers(numbers)) => instance.position_at(&numbers).ok_or_else(|| {
                 game_core::Error::invalid_input(format!(
                     "({}) is no position of this game",
@@ -54,25 +78,77 @@ impl Place {
     }
 }
 
-/// The name that Python's rules gave a move, or that of any other.
+impl Origin {
+    pub(crate) fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<Place> {
+        if let Self::Sum(parts) = self {
+            let each: Vec<Bound<'_, PyAny>> = position.extract().unwrap_or_default();
+            if each.len() != parts.kinds.len() {
+                return Err(PyValueError::new_err(format!(
+                    "{position:?} is no position of this Sum; give a tuple with a position of each game"
+                )));
+            }
+            let places = each.iter().enumerate().map(|(part, own)| parts.origin(part).place(own));
+            return places.collect::<PyResult<_>>().map(Place::Parts);
+        }
+        let Some(rules) = self.rules() else { return Place::numbers(position) };
+        let key = rules.key(position)?;
+        // Compiled rules make no position of other types than the start's.
+        Ok(Place::Key(if rules.compiled.is_some() { key.plainest().clone() } else { key }))
+    }
+
+    pub(crate) fn object<'py>(
+        &self,
+        py: Python<'py>,
+        place: &Place,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Ok(match (place, self) {
+            (Place::Key(key), _) if let Some(rules) = self.rules() => rules.keys.object(py, key)?,
+            (Place::Parts(places), Self::Sum(parts)) => {
+                let each =
+                    places.iter().enumerate().map(|(part, own)| parts.origin(part).object(py, own));
+                PyTuple::new(py, each.collect::<PyResult<Vec<_>>>()?)?.into_any()
+            }
+            (Place::Numbers(numbers), _) if numbers.len() == 1 && !self.has_heaps() => {
+                numbers[0].into_pyobject(py)?.into_any()
+            }
+            (Place::Numbers(numbers), _) => PyTuple::new(py, numbers)?.into_any(),
+            _ => py.None().into_bound(py),
+        })
+    }
+}
+
+/// The name that Python's rules gave a move, that of a move in a sum's part, or that of any other.
 pub(crate) enum Name {
     Object(Py<PyAny>),
+    InPart(usize, Box<Name>),
     Text(String),
 }
 
 impl Name {
-    pub(crate) fn of(mv: &AnyMove, rules: Option<&Rules>) -> Self {
-        let given = rules.and_then(|rules| {
+    pub(crate) fn of(mv: &AnyMove, origin: &Origin) -> Self {
+        if let (Origin::Sum(parts), Some(PartMove { part, mv, .. })) = (origin, mv.downcast_ref()) {
+            return Self::InPart(*part, Self::of(mv, parts.origin(*part)).into());
+        }
+        let given = origin.rules().and_then(|rules| {
             let scored = mv.downcast_ref::<Choice<i64>>().map(|choice| rules.name(choice));
             scored.or_else(|| mv.downcast_ref::<Choice<Outcome>>().map(|choice| rules.name(choice)))
         });
         given.map_or_else(|| Self::Text(mv.name().into()), Self::Object)
     }
+}
 
-    pub(crate) fn object(self, py: Python<'_>) -> Bound<'_, PyAny> {
+impl<'py> IntoPyObject<'py> for Name {
+    type Target = PyAny;
+    type Output = Bound<'py, PyAny>;
+    type Error = PyErr;
+
+    fn into_pyobject(self, py: Python<'py>) -> PyResult<Self::Output> {
         match self {
-            Self::Object(name) => name.into_bound(py),
-            Self::Text(name) => PyString::new(py, &name).into_any(),
+            Self::Object(name) => Ok(name.into_bound(py)),
+            Self::InPart(part, name) => {
+                py.import("gamesolve._games")?.call_method1("SumMove", (part, *name))
+            }
+            Self::Text(name) => Ok(PyString::new(py, &name).into_any()),
         }
     }
 }

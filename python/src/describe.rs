@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use game_catalog::text::joined;
 use game_catalog::{Description, Entry, InputData, Instance, Worth};
-use game_core::{Game, Limits, Minimax, Outcome, Value};
+use game_core::{Abilities, Candidate, Game, Limits, Minimax, Outcome, Value};
 use game_rules::{AXES, Table};
 use pyo3::intern;
 use pyo3::prelude::*;
@@ -15,6 +15,7 @@ use crate::grundy;
 use crate::heaps::Heaps;
 use crate::key::Key;
 use crate::options::Options;
+use crate::provable::OfPython;
 use crate::rules::Rules;
 use crate::watch::Watch;
 
@@ -46,8 +47,8 @@ impl Source {
         limits: &Limits,
     ) -> Result<Instance, game_catalog::Error> {
         let entry: Entry = match self {
-            Self::Game(rules) => of_rules::<Outcome>(name, rules).into(),
-            Self::Scored(rules) => of_rules::<i64>(name, rules).into(),
+            Self::Game(rules) => of_game(name, rules).into(),
+            Self::Scored(rules) => with_table(of_rules::<i64>(name, rules), rules).into(),
             Self::Heaps(options) => of_heaps(name, options).into(),
         };
         entry.build(InputData::Nothing, &entry.default_flags(), limits)
@@ -121,7 +122,23 @@ fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<
         });
         numbers.filter(|_| game.rules.keys.are_points()).unwrap_or_default()
     };
-    let description = description.coordinates(coordinates).axes(&rules.axes);
+    description.coordinates(coordinates).axes(&rules.axes)
+}
+
+fn of_game(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<Outcome>> {
+    let mut description = of_rules::<Outcome>(name, rules);
+    if rules.split.is_some() {
+        description = description
+            .candidate(Candidate::of_split(|game: &PythonGame<_>, key| game.rules.parts(key)));
+    }
+    let is_tried = rules.provable.as_ref().is_some_and(|provable| provable.is_tried);
+    with_table(description.patterns(OfPython, Abilities::empty(), is_tried), rules)
+}
+
+fn with_table<V: Value>(
+    description: Description<PythonGame<V>>,
+    rules: &Rules,
+) -> Description<PythonGame<V>> {
     let has_cells = rules.keys.are_points() && rules.keys.coordinates <= AXES;
     match (&rules.grid, &rules.compiled) {
         (Some(_), _) => description.candidate(Table::candidate(true)),
@@ -131,8 +148,13 @@ fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<
 }
 
 fn of_heaps(name: &str, options: &Arc<Options>) -> Description<Heaps> {
+    let description = describe(name, options, Heaps::new).patterns(
+        OfPython,
+        Abilities::GRUNDY,
+        options.provable.is_tried,
+    );
     grundy::candidates(options.compiled.is_some())
-        .fold(describe(name, options, Heaps::new), Description::candidate)
+        .fold(description, Description::candidate)
         .position_name(
             |_, heaps| if heaps.is_empty() { "no heaps".into() } else { joined(heaps, " ") },
         )

@@ -8,6 +8,8 @@
 //! | `column`, `tree`, `compiled` | the same functions as data |
 //! | `game`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
 //! | `heaps`, `grundy` | `Heaps` as a Rust game, and its solvers |
+//! | `provable`, `pattern` | both kinds of game as the subject of a pattern, and the pattern that is found |
+//! | `sum` | several games side by side, as one |
 //! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
 //! | `quick` | a tiny game, solved on the caller's thread |
 //! | `worker`, `crossing`, `session`, `array` | the thread that owns a solved game, what crosses to it, and the questions put to it |
@@ -33,10 +35,13 @@ mod moves;
 mod options;
 mod origin;
 mod packed;
+mod pattern;
+mod provable;
 mod quick;
 mod rules;
 mod session;
 mod shape;
+mod sum;
 mod tree;
 mod watch;
 mod watchdog;
@@ -52,6 +57,8 @@ mod _native {
         differential::search_inputs,
         exit::{begin_exit, running_threads},
         moves::{Move, observe_moves},
+        pattern::Pattern,
+        provable::Function,
         quick::solve_quickly,
         session::Session,
         watch::Watch,

@@ -12,6 +12,7 @@ use pyo3::types::PyInt;
 use crate::compiled::Compiled;
 use crate::errors::{in_position, or_raise, raised};
 use crate::moves::yielded;
+use crate::provable::Provable;
 use crate::watch::Watch;
 
 /// The heaps that a move leaves.
@@ -27,6 +28,7 @@ pub(crate) struct Options {
     /// Why they are not compiled.
     pub(crate) remark: String,
     pub(crate) watch: Py<Watch>,
+    pub(crate) provable: Provable,
 }
 
 /// A size, or several.

@@ -14,12 +14,14 @@ use crate::errors::{catch, from_catalog, or_raise};
 use crate::grundy;
 use crate::options::sizes;
 use crate::rules::Rules;
+use crate::sum::{self, Parts};
 
 /// All that it takes to build a game, also again after a failure.
 #[derive(Clone)]
 pub(crate) enum Origin {
     Python(Source),
     Builtin(Arc<(Entry, InputData, Flags)>),
+    Sum(Arc<Parts>),
 }
 
 /// What `gamesolve._games.Builtin` holds.
@@ -39,6 +41,8 @@ impl FromPyObject<'_, '_> for Origin {
     fn extract(game: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         if game.hasattr("rules")? {
             Ok(Self::Python(game.extract()?))
+        } else if game.hasattr("parts")? {
+            Ok(Self::Sum(Arc::new(game.extract()?)))
         } else {
             Self::builtin(game.extract()?)
         }
@@ -99,6 +103,19 @@ impl Origin {
         match self {
             Self::Python(source) => source.instance(name, limits),
             Self::Builtin(game) => game.0.build(game.1.clone(), &game.2, limits),
+            Self::Sum(parts) => {
+                let entry = Entry::from(sum::describe(name, parts, limits));
+                entry.build(InputData::Nothing, &entry.default_flags(), limits)
+            }
+        }
+    }
+
+    /// All rules in Python that it has.
+    pub(crate) fn sources(&self) -> Vec<&Source> {
+        match self {
+            Self::Python(source) => vec![source],
+            Self::Builtin(_) => Vec::new(),
+            Self::Sum(parts) => parts.origins.iter().flat_map(Self::sources).collect(),
         }
     }
 
@@ -137,24 +154,29 @@ impl Origin {
 
     /// Does `work`, which is one question.
     pub(crate) fn question<T>(&self, work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-        let Self::Python(source) = self else { return work() };
+        let sources = self.sources();
+        if sources.is_empty() {
+            return work();
+        }
         let answer = catch(work);
-        let settled = Python::attach(|py| source.watch().settle(py));
+        let settled =
+            Python::attach(|py| sources.iter().try_for_each(|source| source.watch().settle(py)));
         answer.and_then(|answer| settled.map(|()| answer))
     }
 
     pub(crate) fn sequence(&self, limits: &Limits) -> PyResult<Sequence> {
         match self {
             Self::Python(Source::Heaps(options)) => Ok(grundy::sequence(options, limits)),
-            Self::Python(_) => Err(PyValueError::new_err(
+            Self::Python(_) | Self::Sum(_) => Err(PyValueError::new_err(
                 "Grundy values of single heaps need rules whose game is Heaps, or a built-in heap game",
             )),
             Self::Builtin(game) => game.0.sequence(&game.2, limits).map_err(from_catalog),
         }
     }
 
-    pub(crate) fn is_compiled(&self) -> bool {
-        matches!(self, Self::Python(source) if source.is_compiled())
+    /// Whether it is a built-in game of any number of heaps under one rule.
+    pub(crate) fn is_builtin_heaps(&self) -> bool {
+        matches!(self, Self::Builtin(game) if game.0.shares_solutions())
     }
 
     /// Those of a `Game` or a `ScoredGame`.
@@ -168,6 +190,7 @@ impl Origin {
         match self {
             Self::Python(source) => source.rules().is_none(),
             Self::Builtin(game) => game.0.input() == InputKind::Heaps,
+            Self::Sum(_) => false,
         }
     }
 }

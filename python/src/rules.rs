@@ -11,6 +11,7 @@ use crate::compiled::Compiled;
 use crate::errors::{in_position, or_raise};
 use crate::key::{Key, Keys};
 use crate::moves::{Move, MovesOf};
+use crate::provable::Provable;
 use crate::watch::Watch;
 
 /// What `gamesolve._prepare.Prepared` holds. Its other functions take a position whole.
@@ -22,6 +23,8 @@ pub(crate) struct Rules {
     pub(crate) listing: MovesOf,
     end: End,
     pub(crate) canonical: Option<Py<PyAny>>,
+    /// Gives a list of positions.
+    pub(crate) split: Option<Py<PyAny>>,
     show: Py<PyAny>,
     /// The names of the parameters of `moves`.
     pub(crate) axes: Vec<String>,
@@ -34,6 +37,8 @@ pub(crate) struct Rules {
     pub(crate) require_unchanged: Py<PyAny>,
     /// Gives the move of a position that has a number.
     move_at: Py<PyAny>,
+    /// If the start is one to four integers, in a game without points.
+    pub(crate) provable: Option<Provable>,
 }
 
 #[derive(FromPyObject)]
@@ -126,6 +131,20 @@ impl Rules {
                 )),
             }
         })
+    }
+
+    /// The parts of a position, by the game's `split`.
+    pub(crate) fn parts(&self, key: &Key) -> Option<Vec<Key>> {
+        let split = self.split.as_ref()?;
+        Some(self.with_position(key, |position| {
+            self.watch.get().verify(position.py());
+            split
+                .bind(position.py())
+                .call1((position,))?
+                .try_iter()?
+                .map(|part| self.key(&part?))
+                .collect()
+        }))
     }
 
     pub(crate) fn show(&self, key: &Key) -> String {

@@ -7,7 +7,7 @@ use game_catalog::{AnyPosition, Instance, Question, Storage};
 use game_core::{Heat, Limits, Meter, Outcome, Player};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::{PyBytes, PyList, PyTuple};
+use pyo3::types::{PyBytes, PyList};
 
 use crate::array::{Array, Memory};
 use crate::crossing::{Name, Place, Record, number, record};
@@ -15,6 +15,7 @@ use crate::describe::Source;
 use crate::errors::{or_raise, with_progress};
 use crate::key::Key;
 use crate::origin::Origin;
+use crate::pattern::Found;
 use crate::worker::{Worker, callers_context, lend_the_gil};
 
 /// Its place here, and then two tuples and their numbers in Python.
@@ -31,6 +32,7 @@ pub(crate) struct Session {
     worker: Worker,
     limits: Limits,
     time: Option<Duration>,
+    bytes: u64,
     solver: Option<String>,
     storage: Option<Storage>,
 }
@@ -82,29 +84,9 @@ impl Session {
         + Send
         + 'static,
     ) -> PyResult<T> {
-        let place = position.first().map(|position| self.place(position)).transpose()?;
+        let place = position.first().map(|position| self.origin.place(position)).transpose()?;
         self.ask(py, Some(self.question()), |instance| {
             work(instance, &Place::position(place, instance)?)
-        })
-    }
-
-    fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<Place> {
-        let Some(rules) = self.origin.rules() else { return Place::numbers(position) };
-        let key = rules.key(position)?;
-        // Compiled rules make no position of other types than the start's.
-        Ok(Place::Key(if rules.compiled.is_some() { key.plainest().clone() } else { key }))
-    }
-
-    fn object<'py>(&self, py: Python<'py>, place: &Place) -> PyResult<Bound<'py, PyAny>> {
-        Ok(match place {
-            Place::Key(key) => match self.origin.rules() {
-                Some(rules) => rules.keys.object(py, key)?,
-                None => py.None().into_bound(py),
-            },
-            Place::Numbers(numbers) if numbers.len() == 1 && !self.origin.has_heaps() => {
-                numbers[0].into_pyobject(py)?.into_any()
-            }
-            Place::Numbers(numbers) => PyTuple::new(py, numbers)?.into_any(),
         })
     }
 }
@@ -125,8 +107,8 @@ impl Session {
         context: Option<Py<PyAny>>,
     ) -> PyResult<Self> {
         let origin = game;
-        let calls_python = matches!(origin, Origin::Python(_));
-        let is_uncompiled = calls_python && !origin.is_compiled();
+        let calls_python = !origin.sources().is_empty();
+        let is_uncompiled = origin.sources().iter().any(|source| !source.is_compiled());
         let context =
             calls_python.then(|| context.map_or_else(|| callers_context(py), Ok)).transpose()?;
         let worker =
@@ -143,6 +125,7 @@ impl Session {
             worker,
             limits: time.into_iter().fold(limits, Limits::time),
             time,
+            bytes,
             solver,
             storage: table.map(Storage::new),
         })
@@ -185,33 +168,34 @@ impl Session {
         self.ask_about(py, &position, Instance::distance_of)
     }
 
-    fn best_moves<'py>(
-        &self,
-        py: Python<'py>,
-        position: Vec<Bound<'py, PyAny>>,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    fn best_moves(&self, py: Python<'_>, position: Vec<Bound<'_, PyAny>>) -> PyResult<Vec<Name>> {
         let origin = self.origin.clone();
-        let names: Vec<_> = self.ask_about(py, &position, move |instance, position| {
+        self.ask_about(py, &position, move |instance, position| {
             Ok(instance
                 .best_moves(position, usize::MAX)?
                 .iter()
-                .map(|mv| Name::of(mv, origin.rules()))
+                .map(|mv| Name::of(mv, &origin))
                 .collect())
-        })?;
-        Ok(names.into_iter().map(|name| name.object(py)).collect())
+        })
     }
 
-    fn move_values<'py>(
+    fn move_values(
         &self,
-        py: Python<'py>,
-        position: Vec<Bound<'py, PyAny>>,
-    ) -> PyResult<Vec<(Bound<'py, PyAny>, i64)>> {
+        py: Python<'_>,
+        position: Vec<Bound<'_, PyAny>>,
+    ) -> PyResult<Vec<(Name, i64)>> {
         let origin = self.origin.clone();
-        let values: Vec<_> = self.ask_about(py, &position, move |instance, position| {
+        self.ask_about(py, &position, move |instance, position| {
             let values = instance.move_values(position)?.into_iter();
-            Ok(values.map(|(mv, value)| (Name::of(&mv, origin.rules()), number(value))).collect())
-        })?;
-        Ok(values.into_iter().map(|(name, value)| (name.object(py), value)).collect())
+            Ok(values.map(|(mv, value)| (Name::of(&mv, &origin), number(value))).collect())
+        })
+    }
+
+    /// Gives up after `seconds`, which each question to the pattern then gets too.
+    fn find_pattern(&self, py: Python<'_>, seconds: f64) -> PyResult<Found> {
+        let time = Duration::try_from_secs_f64(seconds).unwrap_or(Duration::MAX);
+        let report = self.ask(py, None, move |instance| instance.find_pattern(time))?;
+        Ok(Found::new(report.finding, &Limits::new().memory(self.bytes).time(time)))
     }
 
     /// Both players' totals, in a game with points.
@@ -234,7 +218,7 @@ impl Session {
 
     /// Whether play can reach `position`, or a twin of it.
     fn reaches(&self, position: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let Place::Key(sought) = self.place(position)? else { return Ok(false) };
+        let Place::Key(sought) = self.origin.place(position)? else { return Ok(false) };
         self.ask(position.py(), Some(self.question()), move |instance| {
             let mut is_found = false;
             instance.for_each_position(|entry| {
@@ -252,7 +236,7 @@ impl Session {
             let (meter, mut plies, mut bytes) = (Meter::new(&limits), Vec::new(), 0);
             instance.for_each_ply(|player, position, mv, gain| {
                 bytes += BYTES_A_PLY + allocated_bytes(&position);
-                plies.push((player, Name::of(&mv, origin.rules()), gain, position));
+                plies.push((player, Name::of(&mv, &origin), gain, position));
                 meter.require(bytes)
             })?;
             let place = |(player, name, gain, position)| {
@@ -262,7 +246,7 @@ impl Session {
         })?;
         let line = PyList::empty(py);
         for (is_first, name, gain, place) in plies {
-            line.append((is_first, name.object(py), gain, self.object(py, &place)?))?;
+            line.append((is_first, name, gain, self.origin.object(py, &place)?))?;
             py.check_signals()?;
         }
         Ok(line)
@@ -277,14 +261,10 @@ impl Session {
             let mut listed = Vec::new();
             let mut room = Ok(());
             instance.for_each_position(|entry| {
-                let key = entry.position().downcast_ref::<Key>().cloned();
-                listed.push((
-                    key.map_or_else(
-                        || Place::Numbers(entry.coordinates().unwrap_or_default()),
-                        Place::Key,
-                    ),
-                    number(entry.value()),
-                ));
+                let place = Place::own(&entry.position());
+                let place = place
+                    .unwrap_or_else(|| Place::Numbers(entry.coordinates().unwrap_or_default()));
+                listed.push((place, number(entry.value())));
                 room = meter.require(BYTES_A_LISTED_POSITION * listed.len() as u64);
                 if room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             })?;
@@ -292,7 +272,7 @@ impl Session {
         })?;
         let positions = PyList::empty(py);
         for (place, value) in listed {
-            positions.append((self.object(py, &place)?, value))?;
+            positions.append((self.origin.object(py, &place)?, value))?;
             py.check_signals()?;
         }
         Ok(positions)
@@ -345,7 +325,7 @@ impl Session {
         let origin = self.origin.clone();
         self.ask(py, None, move |instance| {
             or_raise(origin.enter_comparison(instance, Some(dp)));
-            let results = instance.race(|_| true).measure()?;
+            let results = instance.race(|name| !instance.seeks_proof(name)).measure()?;
             let runs = results.heats().iter().flat_map(Heat::runs).map(|run| {
                 let value = run.margin().unwrap_or(run.outcome() as i64);
                 (run.solver().into(), value, run.seconds(), run.ratio())

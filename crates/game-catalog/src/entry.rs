@@ -146,6 +146,11 @@ impl Entry {
         self.0.info().sequence.is_some()
     }
 
+    /// Whether its instances may [have a pattern](Instance::find_pattern).
+    pub fn has_patterns(&self) -> bool {
+        self.solvers().contains(&"pattern")
+    }
+
     /// Whether one instance can [answer for other inputs](Instance::solve_other).
     pub fn shares_solutions(&self) -> bool {
         self.0.info().shares_solutions

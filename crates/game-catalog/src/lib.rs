@@ -39,10 +39,10 @@ pub use description::{Description, Flag, Flags, Input, InputData, InputKind};
 pub use entry::Entry;
 pub use error::{BuildError, Error, FlagError};
 pub use instance::{AnyMove, AnyPosition, Instance, LineKind, Listed, Played, Question};
-#[doc(hidden)]
-pub use outline::Outline;
 pub use reports::{
     Diagram, Figure, Line, MoveArrow, MoveValue, NamedMove, PositionBox, Report, Totals, Turn,
     Winner, Worth,
 };
 pub use storage::Storage;
+#[doc(hidden)]
+pub use {instance::PatternReport, outline::Outline};

@@ -6,7 +6,9 @@ use game_core::{Abilities, Candidate, Error, Game, Grid, Limits, Outcome, Point,
 use game_rules::{Edge, Move, Rules};
 use num_bigint::BigUint;
 
-use crate::{Adapter, DEFAULT_TIME, Definition, Finding, OfGame, Pattern, Shape, Subject, WinningMove};
+use crate::{
+    Adapter, DEFAULT_TIME, Definition, Finding, OfGame, Pattern, Shape, Subject, WinningMove,
+};
 use crate::{candidate_of, examine};
 
 /// Seeks a pattern for rules on one to four integers, and tries to prove it for all natural numbers.
@@ -26,21 +28,28 @@ pub fn guess<G: Grid<Value = Outcome>>(game: &G, limits: &Limits) -> Result<Patt
     let subject = OfGame {
         game,
         shape: Shape::of_integers(highest.len()),
-        definition: Err(Error::not_applicable("only rules from the builder of `game-rules` can be proved")),
+        definition: Err(Error::not_applicable(
+            "only rules from the builder of `game-rules` can be proved",
+        )),
         longest_side: shortest as i64 + 1,
         position: |game, numbers| {
             let [low, high] = game.corners().map(|corner| corner.coordinates());
             let numbers: Vec<_> = numbers.iter().map(|&number| i128::from(number)).collect();
-            let is_inside = (0..numbers.len()).all(|axis| (low[axis]..=high[axis]).contains(&numbers[axis]));
+            let is_inside =
+                (0..numbers.len()).all(|axis| (low[axis]..=high[axis]).contains(&numbers[axis]));
             Point::from_coordinates(&numbers).filter(|cell| is_inside && game.is_position(cell))
         },
-        numbers: |cell, numbers| numbers.extend(cell.coordinates().into_iter().map(|own| own as i64)),
+        numbers: |cell, numbers| {
+            numbers.extend(cell.coordinates().into_iter().map(|own| own as i64))
+        },
     };
     pattern_of(&subject, limits)
 }
 
 /// Like [`Rules::solve`], but where a table or a search would take long, it tries to prove a pattern.
-pub fn solve<const N: usize>(rules: &Rules<N, Outcome>) -> Result<Solution<'_, Rules<N, Outcome>>, Error> {
+pub fn solve<const N: usize>(
+    rules: &Rules<N, Outcome>,
+) -> Result<Solution<'_, Rules<N, Outcome>>, Error> {
     rules.planner().prefer(candidate()).solve()
 }
 
@@ -58,13 +67,18 @@ fn pattern_of(subject: &dyn Subject, limits: &Limits) -> Result<Pattern, Error> 
 }
 
 /// That of rules which use only their first `axes` coordinates, and keep the others at 0.
-pub fn subject_of_rules<const N: usize>(rules: &Rules<N, Outcome>, axes: usize) -> OfGame<'_, Rules<N, Outcome>> {
+pub fn subject_of_rules<const N: usize>(
+    rules: &Rules<N, Outcome>,
+    axes: usize,
+) -> OfGame<'_, Rules<N, Outcome>> {
     OfGame {
         game: rules,
         shape: Shape::of_integers(axes),
         definition: Ok(Definition::of_tree(rules.tree(), axes)),
         longest_side: i64::MAX,
-        position: |_, numbers| Some(std::array::from_fn(|axis| numbers.get(axis).map_or(0, |&own| own))),
+        position: |_, numbers| {
+            Some(std::array::from_fn(|axis| numbers.get(axis).map_or(0, |&own| own)))
+        },
         numbers: |position, numbers| numbers.extend(position),
     }
 }
@@ -76,7 +90,8 @@ pub fn move_of_rules<const N: usize>(
     found: &WinningMove,
 ) -> Result<Move<N>, Error> {
     let numbers = found.name_numbers.as_ref().map(|name| found.to.iter().chain(name));
-    let numbers: Option<Vec<i64>> = numbers.and_then(|all| all.map(|own| own.try_into().ok()).collect());
+    let numbers: Option<Vec<i64>> =
+        numbers.and_then(|all| all.map(|own| own.try_into().ok()).collect());
     Ok(rules.move_of(Edge::new(&numbers.ok_or_else(|| Error::overflow(position))?, 0, false)))
 }
 

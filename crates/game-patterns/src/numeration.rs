@@ -33,6 +33,15 @@ impl Numeration {
         [Self::BINARY, Self::Fibonacci, Self::Base(3), Self::Pell].into_iter().chain(rare)
     }
 
+    /// What reports call it: `base`, `fibonacci` or `pell`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Base(_) => "base",
+            Self::Fibonacci => "fibonacci",
+            Self::Pell => "pell",
+        }
+    }
+
     /// How many digits there are.
     pub(crate) fn radix(self) -> u8 {
         match self {

@@ -81,7 +81,8 @@ impl Pattern {
     /// The outcome for the mover of `position`.
     pub fn value_of(&self, position: &[impl Into<BigUint> + Clone]) -> Result<Outcome, Error> {
         let position = self.position(position)?;
-        let value = if self.shape.is_heaps { self.grundy_of(&position)? } else { self.value(&position)? };
+        let value =
+            if self.shape.is_heaps { self.grundy_of(&position)? } else { self.value(&position)? };
         Ok(Outcome::win_if(!value.is_zero()))
     }
 
@@ -90,7 +91,9 @@ impl Pattern {
         if !self.shape.is_heaps {
             return Err(Error::not_applicable("only a pattern of heaps has Grundy values"));
         }
-        heaps.iter().try_fold(BigUint::ZERO, |sum, heap| Ok(sum ^ self.value(&[heap.clone().into()])?))
+        heaps
+            .iter()
+            .try_fold(BigUint::ZERO, |sum, heap| Ok(sum ^ self.value(&[heap.clone().into()])?))
     }
 
     /// The first `most` winning moves of `position`, in the order in which the rules list them.
@@ -102,12 +105,17 @@ impl Pattern {
         most: usize,
     ) -> Result<Vec<WinningMove>, Error> {
         let (position, meter) = (self.position(position)?, &mut Meter::new(&self.limits));
-        let (prover, automaton) = self.prover.as_ref().zip(self.automaton.as_ref()).ok_or_else(|| {
-            Error::not_applicable("the moves of this conjecture can only be found by listing them all")
-        })?;
+        let (prover, automaton) =
+            self.prover.as_ref().zip(self.automaton.as_ref()).ok_or_else(|| {
+                Error::not_applicable(
+                    "the moves of this conjecture can only be found by listing them all",
+                )
+            })?;
         let strategy = match self.strategy.get() {
             Some(strategy) => strategy,
-            None => prover.strategy(automaton, meter).map(|new| self.strategy.get_or_init(|| new))?,
+            None => {
+                prover.strategy(automaton, meter).map(|new| self.strategy.get_or_init(|| new))?
+            }
         };
         if !self.shape.is_heaps {
             return prover.moves(strategy, &(0..).zip(position).collect(), most, meter);
@@ -116,7 +124,12 @@ impl Pattern {
         for (heap, size) in position.into_iter().enumerate().filter(|_| !total.is_zero()) {
             if found.len() < most {
                 let wanted = &total ^ self.value(std::slice::from_ref(&size))?;
-                let moves = prover.moves(strategy, &vec![(0, size), (GRUNDY, wanted)], most - found.len(), meter)?;
+                let moves = prover.moves(
+                    strategy,
+                    &vec![(0, size), (GRUNDY, wanted)],
+                    most - found.len(),
+                    meter,
+                )?;
                 found.extend(moves.into_iter().map(|own| WinningMove { heap, ..own }));
             }
         }
@@ -131,9 +144,17 @@ impl Pattern {
 
     /// Like [`count`](Self::count), but only where a function is not 0.
     #[doc(hidden)]
-    pub fn count_within(&self, last: &BigUint, within: Option<&Function>) -> Result<BigUint, Error> {
-        let (Some(prover), Some(automaton), None) = (&self.prover, &self.automaton, self.obstacle()) else {
-            return Err(Error::invalid_input("only a proved pattern is counted, and this is a conjecture"));
+    pub fn count_within(
+        &self,
+        last: &BigUint,
+        within: Option<&Function>,
+    ) -> Result<BigUint, Error> {
+        let (Some(prover), Some(automaton), None) =
+            (&self.prover, &self.automaton, self.obstacle())
+        else {
+            return Err(Error::invalid_input(
+                "only a proved pattern is counted, and this is a conjecture",
+            ));
         };
         let meter = &mut Meter::new(&self.limits);
         let mut all = vec![Formula::accepted(automaton, &automaton.alphabet.tracks)];
@@ -143,7 +164,8 @@ impl Pattern {
         if let Some(within) = within {
             all.push(prover.value_of(within, meter)?.is_true());
         }
-        let lost = Formula::exists(vec![GRUNDY], all).automaton(automaton.alphabet.numeration, meter)?;
+        let lost =
+            Formula::exists(vec![GRUNDY], all).automaton(automaton.alphabet.numeration, meter)?;
         lost.widened(&coordinates(self.shape.axes()), meter)?.count(last, meter)
     }
 
@@ -160,10 +182,13 @@ impl Pattern {
     }
 
     fn position(&self, numbers: &[impl Into<BigUint> + Clone]) -> Result<Vec<BigUint>, Error> {
-        let (numbers, axes): (Vec<_>, _) = (numbers.iter().cloned().map(Into::into).collect(), self.shape.axes());
+        let (numbers, axes): (Vec<_>, _) =
+            (numbers.iter().cloned().map(Into::into).collect(), self.shape.axes());
         if !self.shape.is_heaps && numbers.len() != axes {
             let numbers = position_in_words(&numbers);
-            return Err(Error::invalid_input(format!("{numbers} is no position; give {axes} number(s)")));
+            return Err(Error::invalid_input(format!(
+                "{numbers} is no position; give {axes} number(s)"
+            )));
         }
         Ok(numbers)
     }
@@ -178,7 +203,8 @@ impl Pattern {
             (Some(automaton), _) => Some((!automaton.accepts(&given)).into()),
             (None, Some(expression)) => {
                 let at: Vec<_> = position.iter().cloned().map(Term::from).collect();
-                let value = expression.term(&at).as_constant().and_then(num_bigint::BigInt::to_biguint);
+                let value =
+                    expression.term(&at).as_constant().and_then(num_bigint::BigInt::to_biguint);
                 value.map(|value| if self.shape.is_heaps { value } else { value.is_zero().into() })
             }
             (None, None) => None,
@@ -206,7 +232,9 @@ impl fmt::Display for Pattern {
             (Some(formula), label) if *is_heaps => {
                 writeln!(f, "{label}: the Grundy value of a heap of {} is {formula}", names[0])?;
             }
-            (Some(formula), label) => writeln!(f, "{label}: the mover loses exactly where {formula}")?,
+            (Some(formula), label) => {
+                writeln!(f, "{label}: the mover loses exactly where {formula}")?
+            }
             (None, _) => {}
         }
         write!(f, "It agrees with a table of {} positions", grouped(self.checked))?;

@@ -21,7 +21,12 @@ pub trait Adapter<G: Game>: Send + Sync {
     fn numbers(&self, game: &G, position: &G::Position) -> Option<Vec<BigUint>>;
 
     /// The game's own move.
-    fn move_of(&self, game: &G, position: &G::Position, found: &WinningMove) -> Result<G::Move, Error>;
+    fn move_of(
+        &self,
+        game: &G,
+        position: &G::Position,
+        found: &WinningMove,
+    ) -> Result<G::Move, Error>;
 }
 
 /// The solver `pattern`, with any `further` abilities. Preparing it finds the proof.
@@ -48,18 +53,30 @@ impl<G: Game> ByPattern<G> {
     fn numbers(&self, game: &G, position: &G::Position) -> Result<Vec<BigUint>, Error> {
         self.adapter.numbers(game, position).ok_or_else(|| {
             let position = game.debug_position(position);
-            Error::not_applicable(format!("the pattern is one of natural numbers, and not of {position}"))
+            Error::not_applicable(format!(
+                "the pattern is one of natural numbers, and not of {position}"
+            ))
         })
     }
 }
 
 impl<G: Game> Solver<G> for ByPattern<G> {
-    fn value_of(&mut self, game: &G, position: &G::Position, _: &mut Meter) -> Result<G::Value, Error> {
+    fn value_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        _: &mut Meter,
+    ) -> Result<G::Value, Error> {
         let outcome: Outcome = self.pattern.value_of(&self.numbers(game, position)?)?;
         G::Value::from_number(outcome as i64).ok_or_else(|| Error::overflow(position))
     }
 
-    fn grundy_of(&mut self, game: &G, position: &G::Position, _: &mut Meter) -> Result<Option<u64>, Error> {
+    fn grundy_of(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        _: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
         let value = self.pattern.grundy_of(&self.numbers(game, position)?)?;
         value.try_into().map(Some).map_err(|_| Error::overflow(position))
     }
@@ -71,14 +88,20 @@ impl<G: Game> Solver<G> for ByPattern<G> {
         most: usize,
         _: &mut Meter,
     ) -> Result<Vec<G::Move>, Error> {
-        let found = self.pattern.winning_moves(&self.numbers(game, position)?, most.min(MOST_MOVES + 1))?;
+        let found =
+            self.pattern.winning_moves(&self.numbers(game, position)?, most.min(MOST_MOVES + 1))?;
         if found.len() > MOST_MOVES {
             return Err(Error::too_many("winning moves", MOST_MOVES as u64));
         }
         found.iter().map(|own| self.adapter.move_of(game, position, own)).collect()
     }
 
-    fn optimal_move(&mut self, game: &G, position: &G::Position, meter: &mut Meter) -> Result<Option<G::Move>, Error> {
+    fn optimal_move(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<G::Move>, Error> {
         let mut chosen = self.best_moves(game, position, 1, meter)?.pop();
         if chosen.is_none() {
             let _ = game.moves(position, |first| {
@@ -89,7 +112,12 @@ impl<G: Game> Solver<G> for ByPattern<G> {
         Ok(chosen)
     }
 
-    fn line(&mut self, game: &G, playout: &mut Playout<'_, G>, meter: &mut Meter) -> Result<(), Error> {
+    fn line(
+        &mut self,
+        game: &G,
+        playout: &mut Playout<'_, G>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         while let Some(mv) = self.optimal_move(game, playout.position(), meter)? {
             playout.play(mv, meter)?;
         }

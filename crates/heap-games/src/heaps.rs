@@ -1,10 +1,11 @@
 //! Any number of heaps, each played by the same rule.
 
 use std::cmp::Reverse;
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, RangeInclusive};
 
 use game_core::{Game, Impartial, Outcome, Step};
 
+use crate::recipe::Leaves;
 use crate::rule::Rule;
 
 /// The game on several heaps. A position is their sizes.
@@ -99,10 +100,22 @@ impl<R: Rule> Heaps<R> {
     pub fn misere(self, is_misere: bool) -> Self {
         Self { is_misere, ..self }
     }
+
+    /// Whether the player who cannot move wins.
+    pub fn is_misere(&self) -> bool {
+        self.is_misere
+    }
+
+    /// Its rule as ranges of takes in rising order, unless that has no such form.
+    #[doc(hidden)]
+    pub fn move_kinds(&self) -> Option<Vec<(RangeInclusive<u64>, Leaves)>> {
+        self.rule.recipe().move_kinds()
+    }
 }
 
 impl HeapMove {
-    pub(crate) fn new(heap: usize, size: u64, parts: [u64; 2]) -> Self {
+    #[doc(hidden)]
+    pub fn new(heap: usize, size: u64, parts: [u64; 2]) -> Self {
         Self { heap, taken: size - parts[0] - parts[1], parts }
     }
 

@@ -41,6 +41,8 @@ mod sums;
 mod takes;
 
 pub use heaps::{HeapMove, Heaps};
+#[doc(hidden)]
+pub use recipe::Leaves;
 pub use rule::Rule;
 pub use sequence::{Period, Sequence};
 pub use single::outcomes;

@@ -1,5 +1,6 @@
 //! A rule in the form that sequences are computed from.
 
+use std::ops::RangeInclusive;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use game_core::{Error, Meter};
@@ -64,7 +65,44 @@ impl Unsplit {
     }
 }
 
+/// What a take may leave of a heap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Leaves {
+    /// One heap, or none.
+    Rest,
+    /// No heap.
+    Nothing,
+    /// One heap.
+    OneHeap,
+    /// Two heaps.
+    TwoHeaps,
+    /// Two heaps of different sizes.
+    UnequalHeaps,
+}
+
 impl Recipe {
+    pub(crate) fn move_kinds(&self) -> Option<Vec<(RangeInclusive<u64>, Leaves)>> {
+        match self {
+            Self::Subtraction(Takes::Ranges(ranges)) => {
+                Some(ranges.iter().map(|&(low, high)| (low..=high, Leaves::Rest)).collect())
+            }
+            Self::Splitting(rule) => {
+                let two = if rule.is_unequal { Leaves::UnequalHeaps } else { Leaves::TwoHeaps };
+                let lists = [
+                    (&rule.clearing, Leaves::Nothing),
+                    (&rule.shrinking, Leaves::OneHeap),
+                    (&rule.dividing, two),
+                ];
+                let of_take = |take: usize| {
+                    let allowed = lists.into_iter().filter(move |(takes, _)| takes.contains(&take));
+                    allowed.map(move |(_, leaves)| (take as u64..=take as u64, leaves))
+                };
+                Some((0..=rule.largest_take()).flat_map(of_take).collect())
+            }
+            _ => None,
+        }
+    }
+
     /// The recipe for who wins a single heap.
     pub(crate) fn outcomes(self, is_misere: bool) -> Result<Self, Error> {
         let listed = |takes: &[usize]| {

@@ -5,17 +5,28 @@ above it:
 
 - `values`, `forms`: what a name may hold meanwhile, and what holds either of two values
 - `source`, `syntax`: a function's syntax tree, if that is the one that runs, and what it shows
-- `tree`, `flow`: the statements written, and how names come through branches and loops
+- `tree`, `notes`, `flow`: the statements written, their lines, and how names come through branches and loops
 - `arithmetic`, `data`, `memory`: numbers, the copies of lists, and the room for new ones
 - `sequences`, `packing`, `iteration`, `comparisons`: operations on sequences, and loops over them
 - `lists`, `mappings`, `texts`: lists that change, constant sets and dicts, and strings
 - `scopes`, `code`: where names belong, and all those parts together
 - `operators`, `aggregates`, `iterators`, `library`, `methods`: what is built into Python
-- `calls`, `names`, `expressions`, `statements`, `functions`: Python's constructs
-- `positions`, `game`: a game's positions, and its functions
+- `calls`, `recipes`, `names`, `expressions`, `statements`, `functions`: Python's constructs
+- `positions`, `results`, `game`, `proof`: a game's positions, and its functions
 """
 
 from .game import Called, Program, compile_game, compile_heaps
+from .proof import Defined, define
+from .source import definition
 from .values import NotCompilable
 
-__all__ = ["Called", "NotCompilable", "Program", "compile_game", "compile_heaps"]
+__all__ = [
+    "Called",
+    "Defined",
+    "NotCompilable",
+    "Program",
+    "compile_game",
+    "compile_heaps",
+    "define",
+    "definition",
+]

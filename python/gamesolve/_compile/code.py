@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Protocol
 from .arithmetic import Arithmetic
 from .comparisons import Comparisons
 from .data import Data
-from .flow import Findings, Flow
+from .flow import Flow
 from .iteration import Iteration
 from .lists import Lists
 from .mappings import Mappings, is_mapping
@@ -38,12 +38,10 @@ class Caller(Protocol):
 class Code:
     functions: Caller
 
-    def __init__(
-        self, findings: Findings, data: Data, coordinates: int, items: int, most_copies: int
-    ) -> None:
-        """The position has so many `coordinates`, and its sequences at most so many `items`."""
+    def __init__(self, flow: Flow, data: Data, items: int, most_copies: int) -> None:
+        """The position's sequences have at most so many `items`."""
         self.data = data
-        self.flow = flow = Flow(findings, coordinates)
+        self.flow = flow
         self.numbers = numbers = Arithmetic(flow)
         self.memory = memory = Memory(flow, numbers, items)
         self.sequences = sequences = Sequences(flow, numbers, memory, data)

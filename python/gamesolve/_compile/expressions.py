@@ -306,7 +306,9 @@ class Expressions:
             index_of(as_number(code, parts["gain"])),
             code.comparisons.truth(parts["again"]),
         )
-        return Group((parts["to"], Number(gain), Number(again)), Move)
+        recipe = getattr(parts["name"], "recipe", None)
+        for_proof = () if recipe is None else (Number(recipe),)
+        return Group((parts["to"], Number(gain), Number(again), *for_proof), Move)
 
     def require(self, test: ast.expr, failed: Join, holds: bool = True) -> None:
         """Exits to `failed` unless the truth of `test` is `holds`."""

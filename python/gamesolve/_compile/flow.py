@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from .forms import form_of, with_atoms
+from .notes import Notes, Place
 from .tree import Block, Counter, Exit, Loop, Statement
 from .values import Atom, Choice, Key, NotCompilable, Number, Slot, Value
 
@@ -85,7 +86,8 @@ class Variable:
 class Flow:
     pack: Pack
 
-    def __init__(self, findings: Findings, coordinates: int) -> None:
+    def __init__(self, findings: Findings, coordinates: int, notes: Notes | None) -> None:
+        self.notes = notes
         self.body: list[Statement] = []
         self.names: Names = {}
         self.is_reached = True
@@ -99,7 +101,15 @@ class Flow:
             raise NotCompilable(
                 f"with their helpers they have over {MOST_SLOTS} operations; use fewer nested loops"
             )
+        if self.notes:
+            self.notes.places[self._slots - 1] = self.notes.place
         return Slot(self._slots - 1)
+
+    def at_line(self, place: Place) -> None:
+        """Lets a proof say where in the source it is. It knows the places of slots only."""
+        if self.notes:
+            self.notes.place = place
+            self.result("let", "Add", 0, 0)
 
     def write(self, statement: Statement) -> None:
         if self.is_reached:

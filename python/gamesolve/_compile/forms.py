@@ -51,7 +51,8 @@ def form_of(first: Value | None, second: Value | None) -> Value | None:
         for key, option in options_of(value).items():
             by_key.setdefault(key, []).append(option.value)
     if None in by_key:
-        return next((each for each in by_key[None] if isinstance(each, Opaque)), Opaque())
+        known = (Opaque(each.description) for each in by_key[None] if isinstance(each, Opaque))
+        return next(known, Opaque())
     words = [own for own, *_ in by_key.values() if isinstance(own, Static) and kind_of(own) is str]
     for kind in STORABLE:
         if (Stored, kind) in by_key or (kind is str and len(words) > MOST_WORDS):

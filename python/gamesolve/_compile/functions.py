@@ -134,6 +134,7 @@ class Functions:
             on_yield,
             shown.result,
         )
+        caller = flow.notes.place if flow.notes else ("", 0)
         with scopes.opening(scope), flow.block() as returned:
             for each in shown.signature.parameters.values():
                 is_rest = each.kind is each.VAR_POSITIONAL
@@ -142,11 +143,13 @@ class Functions:
                     raise NotCompilable(f"`{name}` gets no `{each.name}`")
                 scopes.bind(each.name, value)
             if isinstance(node, ast.Lambda):
+                flow.at_line((source.__code__.co_filename, node.lineno))
                 leave(node.body)
             else:
                 self._statements.run(node.body)
                 if flow.is_reached:
                     leave(None)
+        flow.at_line(caller)
 
 
 def _closure(callee: Value) -> Closure | None:

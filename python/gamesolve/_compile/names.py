@@ -7,6 +7,7 @@ import ast
 from .code import Code
 from .flow import value_in
 from .methods import CHANGING
+from .recipes import recipe_of
 from .syntax import names_in, nodes_in, unsupported
 from .values import TEXT, Opaque, kind_of
 
@@ -38,6 +39,9 @@ def move_name(code: Code, node: ast.expr, text: Opaque = TEXT) -> Opaque:
             raise unsupported(inner, "do that on a line of its own, and not in a move's name")
     first, last = (node.lineno, node.col_offset), (node.end_lineno or 0, node.end_col_offset or 0)
     code.data.names.append((code.scopes.current.function.__code__.co_filename, first, last))
+    if notes := code.flow.notes:
+        notes.recipes.append(recipe_of(code, notes, node))
+        return Opaque(text.description, len(notes.recipes) - 1)
     return text
 
 

@@ -65,7 +65,7 @@ def combine(code: Code, name: str, left: Value, right: Value) -> Value:
     if name == "Add" and kinds[0] is kinds[1] and kinds[0] in JOINABLE:
         return code.sequences.joined([left, right], kinds[0])
     if name == "Add" and str in kinds and Opaque in map(type, (left, right)):
-        return left if isinstance(left, Opaque) else right
+        return next(Opaque(each.description) for each in (left, right) if isinstance(each, Opaque))
     for sequence, times in ((left, right), (right, left)):
         is_plain = isinstance(times, Number) and times.kinds <= {int, bool}
         if name == "Mul" and kind_of(sequence) in JOINABLE and is_plain:

@@ -28,6 +28,7 @@ class Statements:
     def run(self, body: Sequence[ast.stmt]) -> None:
         scope = self._scopes.current
         for statement in body:
+            self._flow.at_line((scope.function.__code__.co_filename, statement.lineno))
             try:
                 if self._flow.is_reached and not self._adds_to_result(statement):
                     self._statement(statement)

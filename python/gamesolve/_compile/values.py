@@ -157,6 +157,8 @@ class Opaque:
         "a value whose kind depends on the branch that was taken; give it the same kind and "
         "length in every branch"
     )
+    recipe: int | None = None
+    """The number of a text's `Recipe`, where the rules are lowered for a proof."""
 
 
 TEXT = Opaque("a formatted text, which can serve only as a move's name; join strings with +")

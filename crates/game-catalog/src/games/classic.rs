@@ -5,10 +5,12 @@ use coins::last_coin::{self, LastCoin};
 use coins::take_ends::{self, Parity, TakeEnds};
 use coins::take_left::{self, TakeLeft};
 use coins::{End, Span};
+use game_core::Abilities;
 use heap_games::Sequence;
 use heap_games::subtraction::Subtraction;
 
 use super::labels;
+use super::patterns::Builtin;
 use crate::{Description, text};
 
 pub(super) fn last_coin() -> Description<LastCoin> {
@@ -19,6 +21,7 @@ pub(super) fn last_coin() -> Description<LastCoin> {
         .solver("formula", last_coin::formula)
         .sweep()
         .tabulate()
+        .patterns(Builtin, Abilities::empty(), false)
         .axes(["coins"])
         .move_name(|_, take| format!("take {take}"))
         .move_detail(|_, left, take| format!("leaving {}", left - take))

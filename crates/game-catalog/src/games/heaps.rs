@@ -1,14 +1,17 @@
 //! The heap games.
 
-use game_core::Game;
+use std::fmt::Display;
+
+use game_core::{Abilities, Game};
 use heap_games::chomp::Chomp;
 use heap_games::grundys_game::GrundysGame;
 use heap_games::nim::{self, Nim};
 use heap_games::octal::Octal;
 use heap_games::subtraction::Subtraction;
 use heap_games::wythoff::{self, Wythoff};
-use heap_games::{HeapMove, Heaps, Rule, Sequence};
+use heap_games::{Heaps, Rule, Sequence};
 
+use super::patterns::Builtin;
 use super::takes::TakeSet;
 use crate::{BuildError, Description, Flag, Flags, text};
 
@@ -20,13 +23,24 @@ fn set(flags: &Flags) -> Result<Subtraction, BuildError> {
     })
 }
 
-fn move_name(mv: &HeapMove) -> String {
-    match (mv.heap() + 1, mv.taken(), mv.parts()) {
-        (heap, taken, [_, 0]) => format!("heap {heap} take {taken}"),
-        (heap, 0, [larger, smaller]) => format!("heap {heap} split {larger}+{smaller}"),
-        (heap, taken, [larger, smaller]) => {
-            format!("heap {heap} take {taken} split {larger}+{smaller}")
-        }
+/// The `parts` have the smaller second, with 0 for none.
+pub(super) fn heap_move_name<N: Display + Default + PartialEq>(
+    index: usize,
+    taken: &N,
+    parts: &[N; 2],
+) -> String {
+    let (heap, [larger, smaller]) = (index + 1, parts);
+    match [taken, smaller].map(|number| *number == N::default()) {
+        [_, true] => format!("heap {heap} take {taken}"),
+        [true, _] => format!("heap {heap} split {larger}+{smaller}"),
+        _ => format!("heap {heap} take {taken} split {larger}+{smaller}"),
+    }
+}
+
+pub(super) fn wythoff_move_name<N: Display + Default + PartialEq>(takes: &[N]) -> String {
+    match takes.iter().position(|take| *take == N::default()) {
+        Some(untouched) => format!("heap {} take {}", 2 - untouched, takes[1 - untouched]),
+        None => format!("both take {}", takes[0]),
     }
 }
 
@@ -53,7 +67,7 @@ fn on_heaps<R: Rule + 'static>(
     .axes(["heap 1", "heap 2"])
     .coordinates(|_, heaps| heaps.iter().map(|&heap| heap.into()).collect())
     .position_at(|_, heaps| heaps.iter().map(|&heap| heap.try_into().ok()).collect())
-    .move_name(|_, mv| move_name(mv))
+    .move_name(|_, mv| heap_move_name(mv.heap(), &mv.taken(), &mv.parts()))
     .move_detail(|game, heaps, mv| {
         format!("leaving {}", text::abridged(game.play(heaps, mv).next(), 10, " "))
     })
@@ -61,7 +75,11 @@ fn on_heaps<R: Rule + 'static>(
 }
 
 pub(super) fn nim() -> Description<Heaps<Nim>> {
-    on_heaps("nim", "Take any number from one heap", |_| Ok(Nim)).solver("xor", nim::xor)
+    on_heaps("nim", "Take any number from one heap", |_| Ok(Nim)).solver("xor", nim::xor).patterns(
+        Builtin,
+        Abilities::empty(),
+        false,
+    )
 }
 
 pub(super) fn subtraction() -> Description<Heaps<Subtraction>> {
@@ -70,6 +88,7 @@ pub(super) fn subtraction() -> Description<Heaps<Subtraction>> {
         .flag(Flag::value("set", "The takes: a list 1,3,4, a range 1..3, squares or primes"))
         .solver("grundy", heap_games::grundy)
         .solver("outcomes", heap_games::outcomes)
+        .patterns(Builtin, Abilities::empty(), true)
 }
 
 pub(super) fn octal() -> Description<Heaps<Octal>> {
@@ -81,13 +100,14 @@ pub(super) fn octal() -> Description<Heaps<Octal>> {
     .example("--code 0.77 5")
     .flag(Flag::value("code", "The octal code, such as 0.77; digit k adds 1, 2 and 4 if taking k may leave no heap, one and two"))
     .solver("grundy", heap_games::grundy)
-    .solver("outcomes", heap_games::outcomes)
+    .solver("outcomes", heap_games::outcomes).patterns(Builtin, Abilities::empty(), true)
 }
 
 pub(super) fn grundys_game() -> Description<Heaps<GrundysGame>> {
     on_heaps("grundys-game", "Split one heap into two unequal ones", |_| Ok(GrundysGame))
         .example("8")
         .solver("grundy", heap_games::grundy)
+        .patterns(Builtin, Abilities::empty(), false)
 }
 
 pub(super) fn wythoff() -> Description<Wythoff> {
@@ -99,11 +119,8 @@ pub(super) fn wythoff() -> Description<Wythoff> {
     .solver("golden-ratio", wythoff::golden_ratio)
     .tabulate()
     .axes(["heap 1", "heap 2"])
-    .move_name(|_, takes| match takes {
-        [take, 0] => format!("heap 1 take {take}"),
-        [0, take] => format!("heap 2 take {take}"),
-        [take, _] => format!("both take {take}"),
-    })
+    .patterns(Builtin, Abilities::empty(), false)
+    .move_name(|_, takes| wythoff_move_name(takes))
     .move_detail(|_, [x, y], takes| format!("leaving {} {}", x - takes[0], y - takes[1]))
     .position_name(|_, [x, y]| format!("{x} {y}"))
 }

@@ -3,8 +3,10 @@
 mod classic;
 mod heaps;
 mod labels;
+mod patterns;
 mod takes;
 mod variants;
+mod vector;
 
 use crate::Entry;
 
@@ -23,5 +25,6 @@ pub(crate) fn all() -> Vec<Entry> {
         heaps::grundys_game().into(),
         heaps::wythoff().into(),
         heaps::chomp().into(),
+        vector::vector().into(),
     ]
 }

@@ -131,9 +131,10 @@ pub(super) fn circle() -> Description<Circle> {
 /// A pile as it is dealt, in the game, in the solver, and in the last few positions of a line.
 const PILE_BYTES: u64 = 320;
 
-struct CoinList(Vec<i64>);
+/// The value of a flag of numbers.
+pub(super) struct NumberList(pub(super) Vec<i64>);
 
-impl FromStr for CoinList {
+impl FromStr for NumberList {
     type Err = String;
 
     fn from_str(list: &str) -> Result<Self, String> {
@@ -143,9 +144,9 @@ impl FromStr for CoinList {
 
 /// Each `row` and then each `stack`; or else the numbers, dealt into rows.
 fn all_piles(numbers: Option<Vec<i64>>, flags: &Flags) -> Result<Vec<Pile>, BuildError> {
-    let rows = flags.all("row")?.into_iter().map(|CoinList(coins)| Pile::Row(coins));
+    let rows = flags.all("row")?.into_iter().map(|NumberList(coins)| Pile::Row(coins));
     let piles: Vec<_> = rows
-        .chain(flags.all("stack")?.into_iter().map(|CoinList(coins)| Pile::Stack(coins)))
+        .chain(flags.all("stack")?.into_iter().map(|NumberList(coins)| Pile::Stack(coins)))
         .collect();
     let refusal = match (numbers, flags.get::<usize>("deal")?) {
         (None, _) if piles.is_empty() => FlagError::new("no coins were given; add ")

@@ -3,11 +3,13 @@
 use std::fmt;
 use std::ops::ControlFlow;
 use std::sync::Arc;
+use std::time::Duration;
 
-use game_core::{Candidate, Claim, Explanation, Game, Limits, Player, Scope, catch};
+use game_core::{Abilities, Candidate, Claim, Explanation, Game, Limits, Player, Scope, catch};
 
 use super::any::{AnyMove, AnyPosition, Played};
 use super::listing::Listed;
+use super::pattern::PatternReport;
 use super::question::Question;
 use super::race::Entrant;
 use super::untyped::{Cell, Owned, Untyped};
@@ -59,7 +61,22 @@ impl Instance {
 
     /// Whether `solver` is one of the generic engines, which check every value for overflow.
     pub fn is_engine(&self, solver: &str) -> bool {
-        self.game().solvers().contains(&(solver, true))
+        self.has_solver(solver, Abilities::ENGINE)
+    }
+
+    /// Whether `solver` begins by seeking a proof, which takes seconds where there is none.
+    pub fn seeks_proof(&self, solver: &str) -> bool {
+        self.has_solver(solver, Abilities::PROOF)
+    }
+
+    fn has_solver(&self, solver: &str, ability: Abilities) -> bool {
+        self.game().solvers().iter().any(|&(name, own)| name == solver && own.contains(ability))
+    }
+
+    /// Seeks a pattern of who wins at every size, and gives up after `time`.
+    #[doc(hidden)]
+    pub fn find_pattern(&self, time: Duration) -> Result<PatternReport, Error> {
+        self.look(|game| game.find_pattern(time))
     }
 
     /// Whether it is scored, and not only won or lost.
@@ -233,6 +250,11 @@ impl Instance {
     /// Tries briefly to find the distances of a win/lose game for the list, and says whether it has them.
     pub fn measure_distances(&mut self) -> Result<bool, Error> {
         self.ask(|game| game.measure_distances())
+    }
+
+    /// Tries briefly to find the Grundy values for the list. It fails if the game has none.
+    pub fn measure_grundy_values(&mut self) -> Result<(), Error> {
+        self.ask(|game| game.measure_grundy_values())
     }
 
     /// Passes each position in the scope of the solution that was kept to `visit`, until that breaks.

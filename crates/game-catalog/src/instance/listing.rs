@@ -10,14 +10,15 @@ use super::any::AnyPosition;
 use super::typed::{Typed, chosen};
 use crate::{Description, Error, Worth};
 
-/// How long a list waits for distances that its own solver does not measure.
-const DISTANCE_TIME: Duration = Duration::from_secs(2);
+/// How long a list waits for distances that its own solver does not measure, and for Grundy values.
+const MEASURING_TIME: Duration = Duration::from_secs(2);
 
 /// A position with its value, as [`Instance::for_each_position`](crate::Instance::for_each_position) visits it.
 pub struct Listed<'a> {
     position: &'a dyn Nameable,
     value: Worth,
     distance: Option<u64>,
+    grundy: Option<u64>,
 }
 
 /// Most visitors only count, so a position is put into words only when that is asked for.
@@ -52,6 +53,11 @@ impl Listed<'_> {
         self.distance
     }
 
+    /// Its Grundy value, if those are [measured](crate::Instance::measure_grundy_values).
+    pub fn grundy(&self) -> Option<u64> {
+        self.grundy
+    }
+
     /// The position in words.
     pub fn name(&self) -> String {
         self.position.name()
@@ -80,6 +86,7 @@ impl fmt::Debug for Listed<'_> {
 pub(super) trait List {
     fn prepare_to_list(&mut self, solver: Option<&str>) -> Result<(String, Scope), Error>;
     fn measure_distances(&mut self) -> Result<bool, Error>;
+    fn measure_grundy_values(&mut self) -> Result<(), Error>;
     fn for_each_position(
         &mut self,
         visit: &mut dyn FnMut(&Listed<'_>) -> ControlFlow<()>,
@@ -88,7 +95,7 @@ pub(super) trait List {
 
 impl<G: Game + 'static> List for Typed<'_, G> {
     fn prepare_to_list(&mut self, solver: Option<&str>) -> Result<(String, Scope), Error> {
-        (self.solved, self.distances) = (None, None);
+        (self.solved, self.distances, self.grundy_values) = (None, None, None);
         let mut candidates = self.candidates.to_vec();
         candidates.sort_by_key(|candidate| !candidate.abilities().contains(Abilities::GRID));
         // Such a solver has valued every position once it has the start, and so has met any cycle.
@@ -103,10 +110,17 @@ impl<G: Game + 'static> List for Typed<'_, G> {
         if G::Value::HAS_POINTS || chosen(self.solution()?).1.contains(Abilities::DISTANCES) {
             return Ok(true);
         }
-        let brief = self.limits.clone().time(DISTANCE_TIME);
+        let brief = self.limits.clone().time(MEASURING_TIME);
         self.distances = self.by_distance(self.game).limits(&brief).solve().ok();
         check_limits()?;
         Ok(self.distances.is_some())
+    }
+
+    fn measure_grundy_values(&mut self) -> Result<(), Error> {
+        let planner = self.planner(self.game, |own| !own.abilities().contains(Abilities::PROOF));
+        let brief = self.limits.clone().time(MEASURING_TIME);
+        self.grundy_values = Some(planner.needs(Abilities::GRUNDY).limits(&brief).solve()?);
+        Ok(())
     }
 
     fn for_each_position(
@@ -115,15 +129,18 @@ impl<G: Game + 'static> List for Typed<'_, G> {
     ) -> Result<(), Error> {
         let (description, game, mut distances) =
             (self.description, self.game, self.distances.take());
+        let mut grundy_values = self.grundy_values.take();
         let listed = self.solution()?.for_each_position(|entry| {
             // The table may value a cell by a winning move, although the rules fault on another.
             let measure =
                 |distances: &mut Solution<'_, G>| distances.distance_of(entry.position()).ok()?;
             let distance = entry.distance().or_else(|| distances.as_mut().and_then(measure));
+            let grundy =
+                grundy_values.as_mut().and_then(|own| own.grundy_of(entry.position()).ok()?);
             let position = &(description, game, entry.position());
-            visit(&Listed { position, value: Worth::of(entry.value()), distance })
+            visit(&Listed { position, value: Worth::of(entry.value()), distance, grundy })
         });
-        self.distances = distances;
+        (self.distances, self.grundy_values) = (distances, grundy_values);
         Ok(listed?)
     }
 }

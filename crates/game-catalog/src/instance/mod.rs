@@ -3,7 +3,7 @@
 //! An [`Instance`] is the `handle` of a `typed` game, which `untyped` hides behind object-safe
 //! traits; `any` has its positions and moves. The work is in `solve`, for a `question`, with
 //! `transcript` and `totals`; `explore`, for single positions, with `progress`; `listing`, for all
-//! of them; `graph`; and `race`.
+//! of them; `graph`; `pattern`; and `race`.
 
 mod any;
 mod explore;
@@ -12,6 +12,7 @@ mod handle;
 mod listing;
 mod move_values;
 mod next_input;
+mod pattern;
 mod progress;
 mod question;
 mod race;
@@ -24,4 +25,5 @@ mod untyped;
 pub use any::{AnyMove, AnyPosition, Played};
 pub use handle::Instance;
 pub use listing::Listed;
+pub use pattern::PatternReport;
 pub use question::{LineKind, Question};

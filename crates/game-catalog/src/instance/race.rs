@@ -14,8 +14,12 @@ impl Instance {
     /// The names of its solvers, the fastest first.
     pub fn solvers(&self) -> Vec<String> {
         let is_entered = |name: &str| self.entrants.iter().any(|(entered, _)| entered == name);
-        let own = self.game().solvers().into_iter().map(|(name, is_engine)| {
-            if !is_engine && is_entered(name) { format!("{BUILT_IN}{name}") } else { name.into() }
+        let own = self.game().solvers().into_iter().map(|(name, _)| {
+            if !self.is_engine(name) && is_entered(name) {
+                format!("{BUILT_IN}{name}")
+            } else {
+                name.into()
+            }
         });
         let own: Vec<_> = own.collect();
         let entered =

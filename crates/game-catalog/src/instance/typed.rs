@@ -27,6 +27,8 @@ pub(super) struct Typed<'g, G: Game> {
     pub(super) solved: Option<Solution<'g, G>>,
     /// For a list whose solver does not measure them.
     pub(super) distances: Option<Solution<'g, G>>,
+    /// For a list.
+    pub(super) grundy_values: Option<Solution<'g, G>>,
     pub(super) cycles: Cycles<'g, G>,
 }
 
@@ -63,6 +65,7 @@ impl<'g, G: Game> Typed<'g, G> {
             stage: Rc::default(),
             solved: None,
             distances: None,
+            grundy_values: None,
             cycles: Cycles::NotSought,
         }
     }
@@ -127,13 +130,13 @@ impl<'g, G: Game> Typed<'g, G> {
         position: &G::Position,
         most: usize,
     ) -> Result<Vec<G::Move>, Error> {
-        // Hand-written solvers, stored tables and Grundy values are for games that end.
+        // Hand-written solvers, stored tables, Grundy values and proofs are for games that end.
         let is_own = |own: &Candidate<'_, G>| {
             own.abilities() & (Abilities::MOVES | Abilities::ENGINE) == Abilities::MOVES
         };
         let must_end = self.description.on_table.is_some()
             || self.candidates.iter().any(is_own)
-            || chosen(solution).1.contains(Abilities::GRUNDY);
+            || chosen(solution).1.intersects(Abilities::GRUNDY | Abilities::PROOF);
         if G::Value::HAS_POINTS || must_end {
             return solution.best_moves_of(position, most);
         }
@@ -177,7 +180,7 @@ impl<'g, G: Game> Typed<'g, G> {
         let mut others = self.candidates.iter().filter(|other| {
             other.name() != failed
                 && !other.is_helper()
-                && other.abilities().contains(Abilities::MOVES)
+                && other.abilities() & (Abilities::MOVES | Abilities::PROOF) == Abilities::MOVES
         });
         let found = others.find(|other| {
             let is_at_work = Arc::new(AtomicBool::new(false));

@@ -1,11 +1,13 @@
 //! A game with its solution, behind traits that have none of its types.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use game_core::{Abilities, Candidate, Claim, Explanation, Game, Limits, Solution, Value};
 
 use super::explore::Explore;
 use super::listing::List;
+use super::pattern::PatternReport;
 use super::question::Question;
 use super::typed::{Stage, Typed};
 use crate::{Description, Diagram, Error, Flags, InputData, Report, Worth};
@@ -40,8 +42,7 @@ impl<G: Game + 'static> Owner for Owned<G> {
 pub(super) trait Untyped: Explore + List {
     fn limits(&self) -> &Limits;
     fn stage(&self) -> &Stage;
-    /// Each with whether it is an engine.
-    fn solvers(&self) -> Vec<(&str, bool)>;
+    fn solvers(&self) -> Vec<(&str, Abilities)>;
     fn has_points(&self) -> bool;
     fn has_fixed_total(&self) -> bool;
     fn value_by(&self, solver: &str, limits: &Limits) -> Result<Worth, game_core::Error>;
@@ -54,6 +55,7 @@ pub(super) trait Untyped: Explore + List {
     ) -> Result<Report, Error>;
     fn explain(&self) -> Option<Explanation>;
     fn graph(&self, most_positions: usize) -> Result<Diagram, Error>;
+    fn find_pattern(&self, time: Duration) -> Result<PatternReport, Error>;
 }
 
 impl<G: Game + 'static> Untyped for Typed<'_, G> {
@@ -65,11 +67,10 @@ impl<G: Game + 'static> Untyped for Typed<'_, G> {
         &self.stage
     }
 
-    fn solvers(&self) -> Vec<(&str, bool)> {
+    fn solvers(&self) -> Vec<(&str, Abilities)> {
         let named = self.candidates.iter().filter(|each| !each.is_helper());
-        let mut solvers: Vec<_> =
-            named.map(|each| (each.name(), each.abilities().contains(Abilities::ENGINE))).collect();
-        solvers.dedup();
+        let mut solvers: Vec<_> = named.map(|each| (each.name(), each.abilities())).collect();
+        solvers.dedup_by_key(|&mut (name, _)| name);
         solvers
     }
 
@@ -104,5 +105,9 @@ impl<G: Game + 'static> Untyped for Typed<'_, G> {
 
     fn graph(&self, most_positions: usize) -> Result<Diagram, Error> {
         Ok(self.diagram(most_positions)?)
+    }
+
+    fn find_pattern(&self, time: Duration) -> Result<PatternReport, Error> {
+        Ok(self.pattern_report(time)?)
     }
 }

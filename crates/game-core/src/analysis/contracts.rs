@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::ops::ControlFlow;
 
 use super::rules::{Behaviour, MOST_POSITIONS, compare_engines, explore, explore_with};
-use crate::engines::{Bounds, checked_slot, slot_below};
-use crate::of_game::StepOf;
+use crate::engines::split::compare_with_parts;
+use crate::engines::{Bounds, checked_slot, grundy, slot_below};
 use crate::search::try_moves;
 use crate::tiered::{checked_place, each_step_down};
-use crate::{Error, Game, Grid, Grundy, Impartial, Layered, Outcome, Sweep, Tabulate, Tiered};
+use crate::{Error, Grid, Impartial, Layered, Limits, Meter, Sweep, Tabulate, Tiered};
 
 /// Everything in [`check_rules`](crate::check_rules), and the contract of [`Grid`].
 ///
@@ -89,8 +89,9 @@ pub fn check_layered_rules<G: Layered + Sync>(game: &G) -> Result<(), Error> {
 pub fn check_impartial_rules<G: Impartial>(game: &G) -> Result<(), Error> {
     let reached = explore(game)?;
     compare_engines(game, &reached, None)?;
-    let unsplit = Unsplit(game);
-    let mut values = Grundy::new(&unsplit).solve()?;
+    let meter = &mut Meter::new(&Limits::new());
+    let mut unsplit = grundy::Search::new(game, |_, _| None, meter)?;
+    unsplit.grundy(&game.start(), meter)?;
     // The parts may split in turn, in ways that no position of the game does.
     let mut pending: Vec<_> = (0..reached.len()).map(|id| reached.key(id).clone()).collect();
     let mut seen = HashSet::new();
@@ -108,51 +109,8 @@ pub fn check_impartial_rules<G: Impartial>(game: &G) -> Result<(), Error> {
             })?;
             continue;
         };
-        let whole = values.value_of(&position)?;
-        let sum = values.value_of_sum(&parts)?;
-        if whole != sum {
-            let [left, right] = parts;
-            let fault = format!(
-                "its Grundy value is {whole}, but `split` gives {left:?} and {right:?}, whose values xor to {sum}; split only where no move touches both parts"
-            );
-            return Err(Error::broken(&position, fault));
-        }
+        compare_with_parts(game, &position, &parts, |own| unsplit.grundy(own, meter))?;
         pending.extend(parts);
     }
     Ok(())
 }
-
-/// An impartial game without its `split`.
-struct Unsplit<'g, G>(&'g G);
-
-impl<G: Impartial> Game for Unsplit<'_, G> {
-    type Position = G::Position;
-    type Move = G::Move;
-    type Value = Outcome;
-
-    fn start(&self) -> G::Position {
-        self.0.start()
-    }
-
-    fn moves(
-        &self,
-        position: &G::Position,
-        visit: impl FnMut(G::Move) -> ControlFlow<()>,
-    ) -> ControlFlow<()> {
-        self.0.moves(position, visit)
-    }
-
-    fn play(&self, position: &G::Position, mv: &G::Move) -> StepOf<G> {
-        self.0.play(position, mv)
-    }
-
-    fn end(&self, position: &G::Position) -> Outcome {
-        self.0.end(position)
-    }
-
-    fn canonical(&self, position: G::Position) -> G::Position {
-        self.0.canonical(position)
-    }
-}
-
-impl<G: Impartial> Impartial for Unsplit<'_, G> {}

@@ -14,7 +14,8 @@ use crate::{Error, Impartial, Limits, Meter, Stats};
 /// xor of its parts, so the product of the parts is never searched. `Sum` has an example.
 ///
 /// It needs normal play and alternating turns: a step that moves again, or an end other than a
-/// loss, is [`Error::BrokenRules`].
+/// loss, is [`Error::BrokenRules`]. So is a split that a brief search of small positions shows to be
+/// false.
 #[derive(Debug)]
 #[must_use]
 pub struct Grundy<'g, G> {
@@ -37,7 +38,7 @@ impl<'g, G: Impartial> Grundy<'g, G> {
     pub fn solve(self) -> Result<GrundyValues<'g, G>, Error> {
         let (game, mut meter) = (self.game, Meter::new(&self.limits));
         let split = |game: &G, position: &G::Position| game.split(position).map(Vec::from);
-        let search = Search::new(game, split, &mut meter)?;
+        let search = Search::checked(game, split, &mut meter)?;
         let mut values = GrundyValues { game, search, meter, stats: Stats::default(), value: 0 };
         values.value = values.value_of(&game.start())?;
         Ok(values)

@@ -2,13 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use super::split::{Split, check_split, parts_of};
 use crate::lane::Encoded;
-use crate::of_game::shown;
+use crate::of_game::{StepOf, shown};
 use crate::search::{Backup, Walk};
-use crate::{Buffer, Error, Game, Meter, Outcome, Solver, Step, Value};
-
-/// Gives the positions that side by side are a position, if it falls into parts.
-type Split<G> = fn(&G, &<G as Game>::Position) -> Option<Vec<<G as Game>::Position>>;
+use crate::{Buffer, Error, Game, Meter, Outcome, Solver, Step, Value, raise};
 
 pub(crate) struct Search<'g, G: Game> {
     parts: Parts<'g, G>,
@@ -25,12 +23,40 @@ impl<'g, G: Game> Search<'g, G> {
         Ok(Self { walk: Walk::new(&parts, estimate, meter)?, parts })
     }
 
+    /// Like `new`, for a user's `split`, which is first held to a plain search.
+    pub(crate) fn checked(game: &'g G, split: Split<G>, meter: &mut Meter) -> Result<Self, Error> {
+        let search = Self::new(game, split, meter)?;
+        check_split(game, split, meter).map(|()| search)
+    }
+
     pub(crate) fn grundy(
         &mut self,
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<u32, Error> {
-        self.walk.result_of(&self.parts, position, (), Options(meter.buffer()), meter)
+        let found = self.walk.result_of(&self.parts, position, (), Options(meter.buffer()), meter);
+        found.map_err(|error| match error {
+            Error::Cycle { position } => {
+                Error::BrokenRules { position, mv: None, fault: CYCLE.into() }
+            }
+            error => error,
+        })
+    }
+}
+
+pub(super) const CYCLE: &str =
+    "play can return to it, and Grundy values and splitting need every game to end";
+pub(super) const KEPT_TURN: &str =
+    "a move keeps the turn, and Grundy values and splitting need alternating turns";
+
+/// Fails unless a player who has no move in `position` loses.
+pub(super) fn require_loss<G: Game>(game: &G, position: &G::Position) -> Result<(), Error> {
+    match game.end(position).outcome() {
+        Outcome::Loss => Ok(()),
+        end => Err(Error::broken(
+            &shown(game, position),
+            format!("the end is a {end}, and Grundy values and splitting need a loss"),
+        )),
     }
 }
 
@@ -54,21 +80,18 @@ impl<G: Game> Solver<G> for Search<'_, G> {
     }
 }
 
-/// The game as it is searched: a position that splits leads to its two parts, and nowhere else.
+/// The game as it is searched, so that only whole parts are kept. A move is a step to each part that
+/// it leaves, and a position that splits has one such move.
+///
+/// Here a step that keeps the turn means that the same move has more parts.
 struct Parts<'g, G: Game> {
     game: &'g G,
     split: Split<G>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-enum Branch<P, M> {
-    Part(P),
-    Move(M),
-}
-
 impl<G: Game> Game for Parts<'_, G> {
     type Position = G::Position;
-    type Move = Branch<G::Position, G::Move>;
+    type Move = StepOf<G>;
     type Value = G::Value;
 
     fn start(&self) -> G::Position {
@@ -78,19 +101,32 @@ impl<G: Game> Game for Parts<'_, G> {
     fn moves(
         &self,
         position: &G::Position,
-        mut visit: impl FnMut(Self::Move) -> ControlFlow<()>,
+        mut visit: impl FnMut(StepOf<G>) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        match (self.split)(self.game, position) {
-            Some(parts) => parts.into_iter().map(Branch::Part).try_for_each(visit),
-            None => self.game.moves(position, |mv| visit(Branch::Move(mv))),
+        let steps = |parts: Vec<G::Position>| {
+            let more = (0..parts.len()).rev().map(|left| left > 0);
+            parts
+                .into_iter()
+                .zip(more)
+                .map(|(part, more)| if more { Step::to(part).again() } else { Step::to(part) })
+        };
+        if let Some(parts) = parts_of(self.game, self.split, position) {
+            return steps(parts).try_for_each(visit);
         }
+        self.game.moves(position, |mv| {
+            let step = self.game.play(position, &mv);
+            if step.is_again() {
+                raise(Error::broken(&shown(self, position), KEPT_TURN));
+            }
+            match parts_of(self.game, self.split, step.next()) {
+                Some(parts) => steps(parts).try_for_each(&mut visit),
+                None => visit(step),
+            }
+        })
     }
 
-    fn play(&self, position: &G::Position, branch: &Self::Move) -> Step<G::Position, G::Value> {
-        match branch {
-            Branch::Part(part) => Step::to(part.clone()),
-            Branch::Move(mv) => self.game.play(position, mv),
-        }
+    fn play(&self, _: &G::Position, step: &StepOf<G>) -> StepOf<G> {
+        step.clone()
     }
 
     fn end(&self, position: &G::Position) -> G::Value {
@@ -113,6 +149,9 @@ impl<G: Game> Game for Parts<'_, G> {
 /// The values seen so far by every position on the stack. A tally is where a position's begin.
 struct Options(Buffer<u32>);
 
+/// Marks the value of a move that has more parts to come. No Grundy value reaches it.
+const UNFINISHED: u32 = 1 << 31;
+
 impl<'g, G: Game> Backup<Parts<'g, G>> for Options {
     type Tag = ();
     type Result = u32;
@@ -122,22 +161,22 @@ impl<'g, G: Game> Backup<Parts<'g, G>> for Options {
 
     fn add(
         &mut self,
-        parts: &Parts<'g, G>,
-        (position, ()): &(G::Position, ()),
+        _: &Parts<'g, G>,
+        _: &(G::Position, ()),
         first: u32,
         step: Step<(), G::Value>,
         next: u32,
     ) -> Result<u32, Error> {
-        if step.is_again() {
-            return Err(Error::broken(
-                &shown(parts, position),
-                "a move keeps the turn, and Grundy values need alternating turns",
-            ));
+        let value = if step.is_again() { next | UNFINISHED } else { next };
+        if let Some(last) =
+            self.0.last_mut().filter(|last| first != u32::MAX && **last >= UNFINISHED)
+        {
+            *last ^= value ^ UNFINISHED;
+        } else if self.0.len() < UNFINISHED as usize {
+            self.0.push(value)?;
+        } else {
+            return Err(Error::too_many("moves under way", UNFINISHED.into()));
         }
-        if self.0.len() >= 1 << 31 {
-            return Err(Error::TooMany { what: "moves under way", limit: 1 << 31 });
-        }
-        self.0.push(next)?;
         Ok(first.min(self.0.len() as u32 - 1))
     }
 
@@ -147,25 +186,22 @@ impl<'g, G: Game> Backup<Parts<'g, G>> for Options {
         (position, ()): &(G::Position, ()),
         first: u32,
     ) -> Result<u32, Error> {
-        let splits = (parts.split)(parts.game, position).is_some();
         if first == u32::MAX {
-            return match parts.end(position).outcome() {
-                _ if splits => Ok(0),
-                Outcome::Loss => Ok(0),
-                end => Err(Error::broken(
-                    &shown(parts, position),
-                    format!("the end is a {end}, and Grundy values need a loss"),
-                )),
-            };
+            return require_loss(parts, position).map(|()| 0);
         }
         let options = &mut self.0[first as usize..];
-        let value = if splits {
-            options.iter().fold(0, |sum, part| sum ^ part)
+        let value = if parts_of(parts.game, parts.split, position).is_some() {
+            options[0]
         } else {
-            options.sort_unstable();
-            options.iter().fold(0, |mex, &option| mex + u32::from(option == mex))
+            mex(options)
         };
         self.0.truncate(first as usize);
         Ok(value)
     }
+}
+
+/// The least number that is not among the `values`.
+pub(super) fn mex(values: &mut [u32]) -> u32 {
+    values.sort_unstable();
+    values.iter().fold(0, |mex, &value| mex + u32::from(value == mex))
 }

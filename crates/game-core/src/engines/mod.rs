@@ -1,10 +1,11 @@
-//! The generic engines. None knows any game, and none recurses.
+//! The generic engines. None knows any game, and none recurses deeply.
 
 pub(crate) mod distance;
 pub(crate) mod grundy;
 pub(crate) mod minimax;
 pub(crate) mod negamax;
 pub(crate) mod retrograde;
+pub(crate) mod split;
 mod sweep;
 mod tabulate;
 

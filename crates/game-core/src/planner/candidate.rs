@@ -4,13 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::nested::Nested;
+use crate::engines::split::Split;
 use crate::engines::{distance, grundy, minimax, negamax, retrograde};
 use crate::lane::Encoded;
-use crate::{Abilities, Error, Game, Limits, Meter, Solution, Solver};
+use crate::{Abilities, Error, Game, Impartial, Limits, Meter, Solution, Solver};
 
 type Prepare<'c, G> =
     dyn for<'g> Fn(&'g G, &mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error> + Send + Sync + 'c;
-type Split<G> = fn(&G, &<G as Game>::Position) -> Option<Vec<<G as Game>::Position>>;
 
 /// A named way to build a [`Solver`], with what that can do. Clones share it.
 ///
@@ -90,12 +90,29 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     }
 
     /// [`Grundy`](crate::Grundy), for which `split` gives the positions that side by side are a
-    /// position, or `None` if that is all of a piece.
+    /// position, or `None` if that is all of a piece. The `split` is trusted.
     pub fn grundy(split: Split<G>) -> Self {
         let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
         Self::new("grundy", abilities, move |game, meter| {
             Ok(Box::new(grundy::Search::new(game, split, meter)?))
         })
+    }
+
+    /// Like [`grundy`](Self::grundy), but it first holds the `split` to a plain search on some small
+    /// positions, and refuses a false one with [`Error::BrokenRules`].
+    pub fn of_split(split: Split<G>) -> Self {
+        let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
+        Self::new("grundy", abilities, move |game, meter| {
+            Ok(Box::new(grundy::Search::checked(game, split, meter)?))
+        })
+    }
+
+    /// [`of_split`](Self::of_split), with the game's own [`Impartial::split`].
+    pub fn impartial() -> Self
+    where
+        G: Impartial,
+    {
+        Self::of_split(|game, position| game.split(position).map(Vec::from))
     }
 
     /// Makes it a [helper](Self::is_helper).

@@ -46,7 +46,9 @@ impl<G: Game> Plan<'_, G> {
         for (patience, time) in ROUNDS.into_iter().filter(|round| most >= LEAST_RATIO * round.0) {
             match meter.trial(patience, |meter| self.ask_from(place + 1, question, None, meter)) {
                 Ok(()) => return Ok(Sought::Answered),
-                Err(error) if error.is_limit() || matches!(error, Error::NotApplicable { .. }) => meter.check()?,
+                Err(error) if error.is_limit() || matches!(error, Error::NotApplicable { .. }) => {
+                    meter.check()?
+                }
                 Err(error) => return Err(error),
             }
             if !self.suits(place, question) {
@@ -54,7 +56,8 @@ impl<G: Game> Plan<'_, G> {
             }
             self.announce(place);
             let (game, slot) = (self.game, &mut self.slots[place]);
-            match meter.trial(time.min(most), |meter| catch(|| slot.candidate.prepare(game, meter))) {
+            match meter.trial(time.min(most), |meter| catch(|| slot.candidate.prepare(game, meter)))
+            {
                 Ok(solver) => {
                     slot.solver = Some(solver);
                     return Ok(Sought::Proved);
@@ -73,9 +76,20 @@ impl<G: Game> Plan<'_, G> {
     }
 
     /// What the next candidate expects, if it is a table. A search may take any time.
-    fn time_without_proof(&mut self, place: usize, question: &Question<'_, G>, meter: &mut Meter) -> Duration {
-        let is_table = |&rival: &usize| self.slots[rival].candidate.abilities().contains(Abilities::KNOWN_SIZE);
-        match self.rival(place, question).filter(is_table).map(|table| self.forecast(table, question, meter)) {
+    fn time_without_proof(
+        &mut self,
+        place: usize,
+        question: &Question<'_, G>,
+        meter: &mut Meter,
+    ) -> Duration {
+        let is_table = |&rival: &usize| {
+            self.slots[rival].candidate.abilities().contains(Abilities::KNOWN_SIZE)
+        };
+        match self
+            .rival(place, question)
+            .filter(is_table)
+            .map(|table| self.forecast(table, question, meter))
+        {
             Some(Ok(forecast)) => forecast.map_or(Duration::ZERO, |forecast| forecast.time),
             _ => Duration::MAX,
         }

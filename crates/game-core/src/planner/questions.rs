@@ -79,16 +79,8 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<Option<u64>, Error> {
-        let found = self.measure(position, Abilities::GRUNDY, meter, |solver, meter| {
+        self.measure(position, Abilities::GRUNDY, meter, |solver, meter| {
             solver.grundy_of(game, position, meter)
-        });
-        found.map_err(|error| match error {
-            Error::Cycle { position } => Error::BrokenRules {
-                position,
-                mv: None,
-                fault: "play can return to it, and Grundy values need every game to end".into(),
-            },
-            error => error,
         })
     }
 

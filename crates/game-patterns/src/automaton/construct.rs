@@ -55,7 +55,8 @@ impl Automaton {
             }
             // The rows grow by doubling, and minimising copies them. A meaning is kept twice.
             let allocated = state.map_or(0, |(meaning, _)| meaning.allocated_bytes());
-            bytes += (3 * size_of::<State>() * masks.len() + 4 * size_of::<M>() + 2 * allocated) as u64;
+            bytes +=
+                (3 * size_of::<State>() * masks.len() + 4 * size_of::<M>() + 2 * allocated) as u64;
             if bytes > MOST_BYTES {
                 return Err(Error::too_many("bytes in an automaton", MOST_BYTES));
             }
@@ -76,7 +77,8 @@ impl Automaton {
 /// Moore's method: split the classes of states until all of a class lead to the same classes.
 fn minimise(next: &[State], accepting: &[bool], meter: &mut Meter) -> Result<Transitions, Error> {
     let letters = next.len() / accepting.len();
-    let mut classes: Vec<_> = accepting.iter().map(|&own| State::from(own != accepting[0])).collect();
+    let mut classes: Vec<_> =
+        accepting.iter().map(|&own| State::from(own != accepting[0])).collect();
     let (mut count, mut rows) = (0, Vec::new());
     loop {
         rows.clear();

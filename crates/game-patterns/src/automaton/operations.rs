@@ -16,7 +16,11 @@ impl Meaning for Subset {
 
 impl Automaton {
     /// Accepts all numbers, or none.
-    pub(crate) fn constant(alphabet: Alphabet, holds: bool, meter: &mut Meter) -> Result<Self, Error> {
+    pub(crate) fn constant(
+        alphabet: Alphabet,
+        holds: bool,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
         Self::construct(alphabet, 0, |_: &State, _| Some(0), |_| holds, meter)
     }
 

@@ -138,7 +138,8 @@ impl Automaton {
         let is_free = |track: &Variable| given.iter().all(|(variable, _)| variable != track);
         let free = self.alphabet.tracks.iter().copied().filter(is_free);
         let guesses = Alphabet::new(self.alphabet.numeration, free)?.letters_in(&self.alphabet);
-        let word = [vec![0; self.longest_lead(&guesses, meter)?], self.alphabet.word(given)].concat();
+        let word =
+            [vec![0; self.longest_lead(&guesses, meter)?], self.alphabet.word(given)].concat();
         let mut layers = vec![HashSet::from_iter([0])];
         for (place, &letter) in word.iter().enumerate() {
             layers.push(self.after(&layers[place], letter, &guesses, meter)?);

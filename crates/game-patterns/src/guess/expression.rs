@@ -74,9 +74,9 @@ impl Expression {
             Self::Coordinate(axis) => at[*axis],
             Self::Binary(op, pair) => op.apply(pair[0].value(at)?, pair[1].value(at)?)?,
             Self::Call(op, all) if all.len() == 1 => op.apply(all[0].value(at)?, 0)?,
-            Self::Call(op, all) => {
-                all.iter().try_fold(all[0].value(at)?, |so_far, own| op.apply(so_far, own.value(at)?))?
-            }
+            Self::Call(op, all) => all
+                .iter()
+                .try_fold(all[0].value(at)?, |so_far, own| op.apply(so_far, own.value(at)?))?,
             Self::Abs(inner) => inner.value(at)?.checked_abs()?,
             Self::Minus(inner) => inner.value(at)?.checked_neg()?,
             Self::Among(items, tuples, is_among) => {
@@ -109,14 +109,18 @@ impl Expression {
             Self::Among(items, tuples, is_among) => {
                 let items: Vec<_> = items.iter().map(|item| item.term(at)).collect();
                 let equals = |tuple: &Vec<i64>| {
-                    Formula::all(items.iter().zip(tuple).map(|(item, &own)| item.equals(&own.into())))
+                    Formula::all(
+                        items.iter().zip(tuple).map(|(item, &own)| item.equals(&own.into())),
+                    )
                 };
                 let found = Formula::any(tuples.iter().map(equals));
                 Term::truth(&if *is_among { found } else { !&found })
             }
             Self::All(all) => Term::truth(&Formula::all(all.iter().map(holds))),
             Self::Any(any) => Term::truth(&Formula::any(any.iter().map(holds))),
-            Self::If(parts) => Term::choice(&holds(&parts[0]), parts[1].term(at), parts[2].term(at)),
+            Self::If(parts) => {
+                Term::choice(&holds(&parts[0]), parts[1].term(at), parts[2].term(at))
+            }
             Self::Item(items, index) => Term::item(items, &index.term(at)),
         }
     }
@@ -133,7 +137,8 @@ impl Expression {
     }
 
     fn binding_and_text(&self, names: &[String]) -> (Binding, String) {
-        let each = |all: &[Self], least| all.iter().map(|own| own.bound(least, names)).collect::<Vec<_>>();
+        let each =
+            |all: &[Self], least| all.iter().map(|own| own.bound(least, names)).collect::<Vec<_>>();
         let list = |all: &[Self]| each(all, Binding::If).join(", ");
         match self {
             Self::Number(number) => (Binding::Minus, number.to_string()),
@@ -141,7 +146,8 @@ impl Expression {
             Self::Coordinate(axis) => (Binding::Atom, names[*axis].clone()),
             Self::Binary(op, pair) => {
                 let (sign, binding, [left, right]) = notation(*op);
-                let is_chain = binding == Binding::Bits && matches!(pair[0], Self::Binary(own, _) if own == *op);
+                let is_chain = binding == Binding::Bits
+                    && matches!(pair[0], Self::Binary(own, _) if own == *op);
                 let left = pair[0].bound(if is_chain { binding } else { left }, names);
                 (binding, format!("{left} {sign} {}", pair[1].bound(right, names)))
             }
@@ -157,12 +163,15 @@ impl Expression {
                 (Binding::Atom, text)
             }
             Self::Abs(inner) => (Binding::Atom, format!("abs({})", inner.text(names))),
-            Self::Minus(inner) => (Binding::Minus, format!("-{}", inner.bound(Binding::Atom, names))),
+            Self::Minus(inner) => {
+                (Binding::Minus, format!("-{}", inner.bound(Binding::Atom, names)))
+            }
             Self::Among(items, tuples, is_among) => {
                 let least = if items.len() == 1 { Binding::Sum } else { Binding::If };
                 let tuples: Vec<_> = tuples.iter().map(|tuple| position_in_words(tuple)).collect();
                 let signs = if tuples.len() == 1 { ["!=", "=="] } else { ["not in", "in"] };
-                let [items, tuples] = [each(items, least), tuples].map(|own| position_in_words(&own));
+                let [items, tuples] =
+                    [each(items, least), tuples].map(|own| position_in_words(&own));
                 (Binding::Comparison, format!("{items} {} {tuples}", signs[usize::from(*is_among)]))
             }
             Self::All(all) => (Binding::And, each(all, Binding::And).join(" and ")),
@@ -171,7 +180,9 @@ impl Expression {
                 let parts = each(&parts[..], Binding::Or);
                 (Binding::If, format!("{} if {} else {}", parts[1], parts[0], parts[2]))
             }
-            Self::Item(items, index) => (Binding::Atom, format!("{items:?}[{}]", index.text(names))),
+            Self::Item(items, index) => {
+                (Binding::Atom, format!("{items:?}[{}]", index.text(names)))
+            }
         }
     }
 }

@@ -31,14 +31,19 @@ pub(super) fn fit(table: &Table) -> Option<Expression> {
     let mut keys = keys::all(table.axes);
     if table.axes == 1 {
         let outcomes: Vec<_> = (0..table.side).map(|n| table.value(&[n])).collect();
-        keys.extend(period(&outcomes).map(|length| Key::Residues(vec![Coordinate(0).op(Op::Mod, length)])));
+        keys.extend(
+            period(&outcomes).map(|length| Key::Residues(vec![Coordinate(0).op(Op::Mod, length)])),
+        );
     }
     let is_large = |cell: &Cell| !is_small(cell, table);
-    let excepted = conditions(&keys, &probes(table, is_large)).filter_map(|own| with_exceptions(own, table));
+    let excepted =
+        conditions(&keys, &probes(table, is_large)).filter_map(|own| with_exceptions(own, table));
     let in_cases = splits(table).into_iter().filter_map(|split| {
-        let case = |side| conditions(&keys, &probes(table, |cell| split.value(cell) == Some(side))).next();
+        let case =
+            |side| conditions(&keys, &probes(table, |cell| split.value(cell) == Some(side))).next();
         let (otherwise, then) = (case(0)?, case(1)?);
-        Some(split.choose(then, otherwise)).filter(|formula| table.mistakes(formula).next().is_none())
+        Some(split.choose(then, otherwise))
+            .filter(|formula| table.mistakes(formula).next().is_none())
     });
     match excepted.take(2).min_by_key(length) {
         Some(plain) if length(&plain) <= PLAIN_LENGTH => Some(plain),
@@ -59,8 +64,11 @@ fn is_small(cell: &Cell, table: &Table) -> bool {
 fn probes(table: &Table, is_wanted: impl Fn(&Cell) -> bool) -> Vec<Probe> {
     const LARGE_PRIME: usize = 1_000_000_007;
     let positions = table.positions().filter(|(cell, _)| is_wanted(cell)).take(MOST_CELLS);
-    let (lost, won): (Vec<_>, Vec<_>) = positions.map(|(cell, value)| (cell, value == 0)).partition(|own| own.1);
-    let pick = |all: &[Probe], turn: usize| (turn < all.len()).then(|| all[turn * LARGE_PRIME % all.len()]);
+    let (lost, won): (Vec<_>, Vec<_>) =
+        positions.map(|(cell, value)| (cell, value == 0)).partition(|own| own.1);
+    let pick = |all: &[Probe], turn: usize| {
+        (turn < all.len()).then(|| all[turn * LARGE_PRIME % all.len()])
+    };
     let turns = if table.axes == 1 { PROBES_OF_ONE_AXIS } else { PROBES };
     (0..turns).flat_map(|turn| [pick(&lost, turn), pick(&won, turn)]).flatten().collect()
 }
@@ -68,7 +76,9 @@ fn probes(table: &Table, is_wanted: impl Fn(&Cell) -> bool) -> Vec<Probe> {
 /// The conditions on one key that are right on all `probes`, the shortest first.
 fn conditions(keys: &[Key], probes: &[Probe]) -> impl Iterator<Item = Expression> + use<> {
     let mut all: Vec<_> = match probes {
-        [(_, first), rest @ ..] if rest.iter().all(|(_, is_lost)| is_lost == first) => vec![Truth(*first)],
+        [(_, first), rest @ ..] if rest.iter().all(|(_, is_lost)| is_lost == first) => {
+            vec![Truth(*first)]
+        }
         [] => Vec::new(),
         _ => keys.iter().filter_map(|key| condition(key, probes)).collect(),
     };
@@ -79,7 +89,8 @@ fn conditions(keys: &[Key], probes: &[Probe]) -> impl Iterator<Item = Expression
 fn condition(key: &Key, probes: &[Probe]) -> Option<Expression> {
     let (numbers, most) = match key {
         Key::Condition(condition) => {
-            let is_right = |(cell, is_lost): &Probe| condition.value(cell) == Some((*is_lost).into());
+            let is_right =
+                |(cell, is_lost): &Probe| condition.value(cell) == Some((*is_lost).into());
             return probes.iter().all(is_right).then(|| condition.clone());
         }
         Key::Residues(residues) => (&residues[..], MOST_RESIDUES),
@@ -87,7 +98,8 @@ fn condition(key: &Key, probes: &[Probe]) -> Option<Expression> {
     };
     let mut outcomes = BTreeMap::new();
     for &(cell, is_lost) in probes {
-        let values: Vec<_> = numbers.iter().map(|number| number.value(&cell)).collect::<Option<_>>()?;
+        let values: Vec<_> =
+            numbers.iter().map(|number| number.value(&cell)).collect::<Option<_>>()?;
         if *outcomes.entry(values).or_insert(is_lost) != is_lost {
             return None;
         }
@@ -96,7 +108,8 @@ fn condition(key: &Key, probes: &[Probe]) -> Option<Expression> {
         outcomes.iter().filter(|own| *own.1 == is_lost).map(|own| own.0.clone()).collect()
     };
     let (lost, won) = (with_outcome(true), with_outcome(false));
-    let is_first_run = lost.iter().zip(0..).all(|(values, place)| *values == [place]) && won[0][0] > 0;
+    let is_first_run =
+        lost.iter().zip(0..).all(|(values, place)| *values == [place]) && won[0][0] > 0;
     Some(match (numbers, &lost[..]) {
         ([number], [_, _, ..]) if is_first_run => number.op(Op::Lt, lost.len() as i64),
         (_, [only]) if numbers.len() > 1 => {
@@ -134,7 +147,8 @@ fn splits(table: &Table) -> Vec<Expression> {
         return Vec::new();
     }
     let all: Vec<_> = (0..table.axes).map(Coordinate).collect();
-    let mut splits = vec![Call(Op::Max, all.clone()).op(Op::Le, 1), Call(Op::Min, all.clone()).op(Op::Eq, 0)];
+    let mut splits =
+        vec![Call(Op::Max, all.clone()).op(Op::Le, 1), Call(Op::Min, all.clone()).op(Op::Eq, 0)];
     if let [a, b] = &all[..] {
         splits.extend([a.op(Op::Eq, 0), b.op(Op::Eq, 0), b.op(Op::Lt, a.clone())]);
         splits.extend([Op::Lt, Op::Eq].map(|op| a.op(op, b.clone())));

@@ -29,7 +29,8 @@ pub(super) fn trailing_zeros(number: &Expression) -> Expression {
 /// All keys of a position with so many coordinates.
 pub(super) fn all(axes: usize) -> Vec<Key> {
     let coordinates: Vec<_> = (0..axes).map(Coordinate).collect();
-    let of_each = |map: &dyn Fn(&Expression) -> Expression| coordinates.iter().map(map).collect::<Vec<_>>();
+    let of_each =
+        |map: &dyn Fn(&Expression) -> Expression| coordinates.iter().map(map).collect::<Vec<_>>();
     let mut numbers = linear_forms(&coordinates);
     let mut keys = Vec::new();
     if axes == 1 {
@@ -37,10 +38,13 @@ pub(super) fn all(axes: usize) -> Vec<Key> {
     } else {
         keys.extend(numbers.iter().flat_map(inequalities));
         numbers.extend([Op::Min, Op::Max].map(|op| Call(op, coordinates.clone())));
-        let xor = |parts: Vec<Expression>| parts.into_iter().reduce(|sum, own| sum.op(Op::Xor, own));
+        let xor =
+            |parts: Vec<Expression>| parts.into_iter().reduce(|sum, own| sum.op(Op::Xor, own));
         let shifted = (0..=1).map(|by| of_each(&|own| own.op(Op::Add, by)));
         let divided = (2..=4).map(|by| of_each(&|own| own.op(Op::FloorDiv, by)));
-        keys.extend(shifted.chain(divided).chain([of_each(&lowest_bit)]).filter_map(xor).map(Key::Number));
+        keys.extend(
+            shifted.chain(divided).chain([of_each(&lowest_bit)]).filter_map(xor).map(Key::Number),
+        );
         for modulus in 2..=LARGEST_MODULUS {
             let residues = of_each(&|own| own.op(Op::Mod, modulus));
             keys.extend(xor(residues.clone()).map(Key::Number));
@@ -55,11 +59,15 @@ pub(super) fn all(axes: usize) -> Vec<Key> {
             keys.push(Key::Number(own.op(Op::Mod, other.op(Op::Add, 1))));
         }
         let moduli = (2..=6).flat_map(|first| (2..=6).map(move |second| [first, second]));
-        keys.extend(moduli.map(|[first, second]| Key::Residues(vec![a.op(Op::Mod, first), b.op(Op::Mod, second)])));
+        keys.extend(moduli.map(|[first, second]| {
+            Key::Residues(vec![a.op(Op::Mod, first), b.op(Op::Mod, second)])
+        }));
         numbers.push(gap);
     }
     for number in numbers {
-        keys.extend((2..=LARGEST_MODULUS).map(|modulus| Key::Residues(vec![number.op(Op::Mod, modulus)])));
+        keys.extend(
+            (2..=LARGEST_MODULUS).map(|modulus| Key::Residues(vec![number.op(Op::Mod, modulus)])),
+        );
         keys.push(Key::Number(number));
     }
     keys
@@ -67,10 +75,13 @@ pub(super) fn all(axes: usize) -> Vec<Key> {
 
 fn of_bits(n: &Expression) -> impl Iterator<Item = Key> {
     // One bit is left in a power of two.
-    let powers = (-2..=2).map(|shift| Key::Number(n.op(Op::Add, shift).op(Op::And, n.op(Op::Add, shift - 1))));
+    let powers = (-2..=2)
+        .map(|shift| Key::Number(n.op(Op::Add, shift).op(Op::And, n.op(Op::Add, shift - 1))));
     let counts = (0..=1).map(|shift| n.op(Op::Add, shift));
-    let counts = counts.flat_map(|own| [trailing_zeros(&own), own.call(Op::BitLength), own.call(Op::BitCount)]);
-    let residues = counts.flat_map(|count| [2, 3].map(|modulus| Key::Residues(vec![count.op(Op::Mod, modulus)])));
+    let counts = counts
+        .flat_map(|own| [trailing_zeros(&own), own.call(Op::BitLength), own.call(Op::BitCount)]);
+    let residues = counts
+        .flat_map(|count| [2, 3].map(|modulus| Key::Residues(vec![count.op(Op::Mod, modulus)])));
     powers.chain(residues)
 }
 
@@ -92,7 +103,8 @@ fn linear_forms(coordinates: &[Expression]) -> Vec<Expression> {
 
 fn inequalities(form: &Expression) -> impl Iterator<Item = Key> {
     let bounds = (-2..=2).map(Expression::from);
-    let both_ways = |bound: Expression| [form.op(Op::Le, bound.clone()), bound.op(Op::Lt, form.clone())];
+    let both_ways =
+        |bound: Expression| [form.op(Op::Le, bound.clone()), bound.op(Op::Lt, form.clone())];
     bounds.flat_map(both_ways).map(Key::Condition)
 }
 

@@ -46,10 +46,11 @@ impl<'a> Tree<'a> {
     fn new(table: &'a Table, numeration: Numeration) -> Result<Self, Error> {
         let tracks = if table.is_heaps { vec![0, GRUNDY] } else { coordinates(table.axes) };
         let alphabet = Alphabet::new(numeration, tracks)?;
-        let letters = (0..alphabet.letters).map(|letter| alphabet.digits(letter).collect()).collect();
+        let letters =
+            (0..alphabet.letters).map(|letter| alphabet.digits(letter).collect()).collect();
         let values = table.is_heaps.then(|| table.positions().map(|(_, value)| value).max());
         let largest_value = values.flatten().unwrap_or(0).into();
- Ok(Self { table, side: table.side, alphabet, letters, largest_value })
+        Ok(Self { table, side: table.side, alphabet, letters, largest_value })
     }
 
     fn child(&self, node: Node, letter: usize) -> Node {
@@ -86,17 +87,26 @@ impl<'a> Tree<'a> {
     /// Whether no suffix in the table tells them apart. It counts the nodes that it has `visited`.
     /// The second must not be the root.
     fn are_alike(&self, first: Node, second: Node, visited: &mut usize) -> bool {
-        if matches!((first, second), (Node::Unknown, _) | (_, Node::Unknown) | (Node::Dead, Node::Dead)) {
+        if matches!(
+            (first, second),
+            (Node::Unknown, _) | (_, Node::Unknown) | (Node::Dead, Node::Dead)
+        ) {
             return true;
         }
         *visited += 1;
         // Zeros lead from the root to itself, and from a dead node to itself.
-        let is_root = |node| matches!(node, Node::Inside(all, _) if all.iter().all(|own| own.value == 0));
+        let is_root =
+            |node| matches!(node, Node::Inside(all, _) if all.iter().all(|own| own.value == 0));
         let first_letter = usize::from(matches!(second, Node::Dead) && is_root(first));
-        let letters = if self.has_children(first) && self.has_children(second) { self.letters.len() } else { 0 };
+        let letters = if self.has_children(first) && self.has_children(second) {
+            self.letters.len()
+        } else {
+            0
+        };
         self.is_in_pattern(first) == self.is_in_pattern(second)
-            && (first_letter..letters)
-                .all(|letter| self.are_alike(self.child(first, letter), self.child(second, letter), visited))
+            && (first_letter..letters).all(|letter| {
+                self.are_alike(self.child(first, letter), self.child(second, letter), visited)
+            })
     }
 
     /// Whether `automaton`, from `state` on, is right below `node`. Below the root it skips the
@@ -125,7 +135,11 @@ impl<'a> Tree<'a> {
 }
 
 /// Whether a pattern's `automaton` is right on all of `table`.
-pub(crate) fn agrees(automaton: &Automaton, table: &Table, meter: &mut Meter) -> Result<bool, Error> {
+pub(crate) fn agrees(
+    automaton: &Automaton,
+    table: &Table,
+    meter: &mut Meter,
+) -> Result<bool, Error> {
     Tree::new(table, automaton.alphabet.numeration)?.agrees(automaton, (ROOT, 0), true, meter)
 }
 
@@ -146,7 +160,8 @@ pub(crate) fn learn(
     // Each state is known by the first prefix that leads to it.
     let (mut states, mut next) = (vec![ROOT, Node::Dead], vec![0]);
     let is_binary = numeration == Numeration::BINARY;
-    let mut budget = table.cells() * if is_binary { NODES_A_CELL_IN_BINARY } else { NODES_A_CELL } + MOST_TRANSITIONS;
+    let mut budget = table.cells() * if is_binary { NODES_A_CELL_IN_BINARY } else { NODES_A_CELL }
+        + MOST_TRANSITIONS;
     while let Some(&state) = states.get(next.len() / letters) {
         let child = tree.child(state, next.len() % letters);
         if states.len() > most_states || budget == 0 || matches!(child, Node::Unknown) {

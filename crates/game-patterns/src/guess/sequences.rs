@@ -28,7 +28,8 @@ pub(super) fn period<T: PartialEq>(values: &[T]) -> Option<i64> {
 /// The shortest formula of the families that is right on all of `table`.
 pub(super) fn fit(table: &Table) -> Option<Expression> {
     let n = Coordinate(0);
-    let values: Vec<i64> = (0..table.side).map(|heap| table.value(&[heap]).unwrap_or(0).into()).collect();
+    let values: Vec<i64> =
+        (0..table.side).map(|heap| table.value(&[heap]).unwrap_or(0).into()).collect();
     let mut formulas = Vec::new();
     for number in [n.clone(), n.op(Op::Add, 1)] {
         formulas.extend([trailing_zeros(&number), lowest_bit(&number).call(Op::BitLength)]);
@@ -44,7 +45,9 @@ pub(super) fn fit(table: &Table) -> Option<Expression> {
             0 => formula,
             1 => n.op(Op::Eq, 0).choose(values[0].into(), formula),
             _ if start > LONGEST_LIST.min(table.side / 4) => return None,
-            _ => n.op(Op::Lt, start).choose(Item(values[..start as usize].into(), n.clone().into()), formula),
+            _ => n
+                .op(Op::Lt, start)
+                .choose(Item(values[..start as usize].into(), n.clone().into()), formula),
         })
     };
     formulas.into_iter().filter_map(with_exceptions).min_by_key(|own| own.text(&["n".into()]).len())
@@ -55,10 +58,13 @@ fn periodic(values: &[i64], length: i64) -> Vec<Expression> {
     let (n, last) = (Coordinate(0), values.len() as i64 / length - 1);
     let at = |heap: i64| values[heap as usize];
     let saltus = at(last * length) - at((last - 1) * length);
-    let first: Vec<_> = (0..length).map(|place| at(last * length + place) - saltus * last).collect();
-    let (residue, rise) = (n.op(Op::Mod, length), Expression::from(saltus).op(Op::Mul, n.op(Op::FloorDiv, length)));
+    let first: Vec<_> =
+        (0..length).map(|place| at(last * length + place) - saltus * last).collect();
+    let (residue, rise) =
+        (n.op(Op::Mod, length), Expression::from(saltus).op(Op::Mul, n.op(Op::FloorDiv, length)));
     let run = first.iter().take_while(|&&value| value == first[0]).count() as i64;
-    let mut formulas = vec![first[0].into(), residue.op(Op::FloorDiv, run), rise.op(Op::Add, first[0])];
+    let mut formulas =
+        vec![first[0].into(), residue.op(Op::FloorDiv, run), rise.op(Op::Add, first[0])];
     if length <= LONGEST_LIST {
         let listed = Item(first, residue.into());
         formulas.push(if saltus == 0 { listed } else { listed.op(Op::Add, rise) });

@@ -115,7 +115,11 @@ impl Table {
         self.positions().filter(|(cell, value)| formula.value(cell) != Some(self.expected(*value)))
     }
 
-    fn find_grundy_values(&mut self, subject: &dyn Subject, meter: &mut Meter) -> Result<(), Error> {
+    fn find_grundy_values(
+        &mut self,
+        subject: &dyn Subject,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
         // For each value, the last heap that had an option of it. No xor reaches twice the side.
         let mut seen_by = meter.filled(2 * self.values.len() + 1, -1)?;
         for heap in 0..self.side {
@@ -129,7 +133,8 @@ impl Table {
                 seen_by[xor.ok_or_else(broken)? as usize] = heap;
                 Ok(ControlFlow::Continue(()))
             })?;
-            self.values[heap as usize] = seen_by.iter().take_while(|&&by| by == heap).count() as u32;
+            self.values[heap as usize] =
+                seen_by.iter().take_while(|&&by| by == heap).count() as u32;
             meter.advance(1)?;
         }
         Ok(())
@@ -151,8 +156,11 @@ impl Search<'_> {
             return &mut self.table.values[index];
         }
         let numbers = &cell[..self.table.axes];
-        let is_position = || numbers.iter().all(|&number| number >= 0) && self.subject.is_position(numbers);
-        self.outside.entry(*cell).or_insert_with(|| if is_position() { UNSEEN } else { NO_POSITION })
+        let is_position =
+            || numbers.iter().all(|&number| number >= 0) && self.subject.is_position(numbers);
+        self.outside
+            .entry(*cell)
+            .or_insert_with(|| if is_position() { UNSEEN } else { NO_POSITION })
     }
 
     fn solve(&mut self, root: Cell, meter: &mut Meter) -> Result<(), Error> {
@@ -184,23 +192,31 @@ impl Search<'_> {
         stack: &mut Vec<Cell>,
         meter: &mut Meter,
     ) -> Result<Option<bool>, Error> {
-        let (subject, waiting, mut has_move, mut is_won) = (self.subject, stack.len(), false, false);
+        let (subject, waiting, mut has_move, mut is_won) =
+            (self.subject, stack.len(), false, false);
         try_moves(subject, position, meter, |to, again| {
             has_move = true;
             let mut next = cell_of(to);
-            if *self.entry(&next) == NO_POSITION && let Some(twin) = subject.canonical(to) {
+            if *self.entry(&next) == NO_POSITION
+                && let Some(twin) = subject.canonical(to)
+            {
                 next = cell_of(&twin);
             }
             match *self.entry(&next) {
                 NO_POSITION => {
-                    let what = format!("a move leads to {}, which is no position,", position_in_words(to));
+                    let what =
+                        format!("a move leads to {}, which is no position,", position_in_words(to));
                     return Err(failure(&what, position));
                 }
                 OPEN => return Err(failure("play can go round in a cycle", position)),
                 UNSEEN => stack.push(next),
                 value => is_won |= (value == 0) != again,
             }
-            Ok(if is_won && !self.is_thorough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+            Ok(if is_won && !self.is_thorough {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            })
         })?;
         match has_move {
             true if is_won && !self.is_thorough => Ok(Some(true)),
@@ -214,7 +230,10 @@ impl Search<'_> {
 
     fn require_room(&self, root: &Cell, waiting: usize, meter: &Meter) -> Result<(), Error> {
         if self.outside.len() > OUTSIDE_A_CELL * self.table.cells() + (1 << 16) {
-            return Err(failure("play leads ever further away, and may not end,", &root[..self.table.axes]));
+            return Err(failure(
+                "play leads ever further away, and may not end,",
+                &root[..self.table.axes],
+            ));
         }
         // A map and a list have up to twice the room that they need.
         meter.require((2 * size_of::<(Cell, u32)>() * (self.outside.len() + waiting)) as u64)

@@ -16,7 +16,8 @@ impl Term {
     pub(super) fn bitwise(&self, op: Op, other: &Self) -> Self {
         let variables = [(); 3].map(|()| new_variable());
         let [own, others, results] = variables.map(|each| Self::variable(each).and_complement());
-        let (own, others) = (own.map(|each| self.equals(&each)), others.map(|each| other.equals(&each)));
+        let (own, others) =
+            (own.map(|each| self.equals(&each)), others.map(|each| other.equals(&each)));
         let bit = move |a: bool, b: bool| op.apply(a.into(), b.into()) == Some(1);
         let case = |(a_is_negative, b_is_negative): (bool, bool)| {
             let is_negative = bit(a_is_negative, b_is_negative);

@@ -55,7 +55,10 @@ impl Formula {
         let automaton = self.automaton(numeration, meter)?;
         let numbers = automaton.example().map(|numbers| {
             let of = |variable| automaton.alphabet.tracks.binary_search(variable).ok();
-            variables.iter().map(|own| of(own).map_or(BigUint::ZERO, |at| numbers[at].clone())).collect()
+            variables
+                .iter()
+                .map(|own| of(own).map_or(BigUint::ZERO, |at| numbers[at].clone()))
+                .collect()
         });
         Ok(numbers)
     }
@@ -92,7 +95,11 @@ fn constant(holds: bool, numeration: Numeration, meter: &mut Meter) -> Result<Au
     Automaton::constant(Alphabet::new(numeration, [])?, holds, meter)
 }
 
-fn any(formulas: &[Formula], numeration: Numeration, meter: &mut Meter) -> Result<Automaton, Error> {
+fn any(
+    formulas: &[Formula],
+    numeration: Numeration,
+    meter: &mut Meter,
+) -> Result<Automaton, Error> {
     match formulas {
         [] => constant(false, numeration, meter),
         [only] => only.automaton(numeration, meter),

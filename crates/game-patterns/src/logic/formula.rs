@@ -39,7 +39,8 @@ impl Formula {
 
     pub(super) fn comparison(term: Term, relation: Relation) -> Self {
         if let Some(number) = term.as_constant() {
-            return (number.is_zero() || (relation == Relation::AtMost && number.is_negative())).into();
+            return (number.is_zero() || (relation == Relation::AtMost && number.is_negative()))
+                .into();
         }
         if let Some((condition, then, otherwise)) = term.as_choice_of_constants() {
             let [then, otherwise] = [then, otherwise].map(|arm| Self::comparison(arm, relation));

@@ -78,7 +78,8 @@ impl Term {
             None if then.is_same(&otherwise) => return then,
             None => {}
         }
-        let case = |when, value: &Self| Case { bound: vec![], when: vec![when], value: value.clone() };
+        let case =
+            |when, value: &Self| Case { bound: vec![], when: vec![when], value: value.clone() };
         let cases = vec![case(condition.clone(), &then), case(!condition, &otherwise)];
         Self::piece(Kind::Choice(condition.clone(), then, otherwise), Ok(cases))
     }
@@ -141,9 +142,11 @@ impl Term {
                 Some(Kind::Choice(condition, then, otherwise)) => {
                     if holds(condition)? { then } else { otherwise }.value(numbers, holds)?
                 }
-                Some(Kind::Operation(op, a, b)) => {
-                    super::operations::apply(*op, &a.value(numbers, holds)?, &b.value(numbers, holds)?)?
-                }
+                Some(Kind::Operation(op, a, b)) => super::operations::apply(
+                    *op,
+                    &a.value(numbers, holds)?,
+                    &b.value(numbers, holds)?,
+                )?,
                 Some(Kind::Unknown) => return None,
             };
             sum += factor * value;

@@ -48,7 +48,10 @@ impl Reader<'_> {
             // One more iteration finds that the loop is over.
             self.write_out(count + 1, |reader, iteration| {
                 let value = |own: &Carried| {
-                    (own.slot, reader.term(if iteration == 0 { own.first } else { Atom::Slot(own.next) }))
+                    (
+                        own.slot,
+                        reader.term(if iteration == 0 { own.first } else { Atom::Slot(own.next) }),
+                    )
                 };
                 let values: Vec<_> = carried.iter().map(value).collect();
                 reader.slots.extend(values);
@@ -72,8 +75,10 @@ impl Reader<'_> {
         let earlier = new_variable();
         let stops_there =
             Formula::exists(vec![variable], [index.equals(&Term::variable(earlier)), !&goes_on]);
-        let has_stopped =
-            Formula::exists(vec![earlier], [Term::variable(earlier).less_than(&index), stops_there]);
+        let has_stopped = Formula::exists(
+            vec![earlier],
+            [Term::variable(earlier).less_than(&index), stops_there],
+        );
         self.add_iterations(effects, (place, variable), &(&before & &!&has_stopped));
         self.fault(&!&Formula::exists(vec![variable], [!&goes_on]), "a loop never ends");
         self.reach = false.into();
@@ -92,9 +97,15 @@ impl Reader<'_> {
         walk(body, &mut |statement| {
             is_linear &= match statement {
                 Statement::Let(_, op, ..) => {
-                    matches!(op, Op::Add | Op::Sub | Op::Min | Op::Max | Op::Lt | Op::Le | Op::Eq | Op::Ne)
+                    matches!(
+                        op,
+                        Op::Add | Op::Sub | Op::Min | Op::Max | Op::Lt | Op::Le | Op::Eq | Op::Ne
+                    )
                 }
-                Statement::Load(..) | Statement::Wide(..) | Statement::Read(..) | Statement::Write(..) => false,
+                Statement::Load(..)
+                | Statement::Wide(..)
+                | Statement::Read(..)
+                | Statement::Write(..) => false,
                 _ => true,
             };
         });
@@ -118,7 +129,8 @@ impl Reader<'_> {
     /// Whatever the loop writes to the memory is unknown at the start of an iteration, and after the loop.
     fn any_iteration(&mut self, label: Label, body: &[Statement]) -> (usize, Effects, Formula) {
         self.places += 1;
-        let (place, outer, mut changed) = (self.places, mem::take(&mut self.effects), BTreeSet::new());
+        let (place, outer, mut changed) =
+            (self.places, mem::take(&mut self.effects), BTreeSet::new());
         let (mut memory, unknown) = (self.memory.clone(), self.unknown(CARRIED));
         loop {
             self.reach = true.into();
@@ -135,7 +147,12 @@ impl Reader<'_> {
     }
 
     /// Adds what one iteration does, for each `index` at which the loop `is_run`.
-    fn add_iterations(&mut self, effects: Effects, (place, index): (usize, Variable), is_run: &Formula) {
+    fn add_iterations(
+        &mut self,
+        effects: Effects,
+        (place, index): (usize, Variable),
+        is_run: &Formula,
+    ) {
         let in_some = |when: &Formula| Formula::exists(vec![index], [is_run.clone(), when.clone()]);
         for mut emitted in effects.emitted {
             emitted.when = is_run & &emitted.when;

@@ -21,7 +21,8 @@ impl Measure {
     /// The simplest first.
     fn all(axes: usize) -> Vec<Self> {
         let radix = LARGEST_WEIGHTS[axes - 1] + 1;
-        let weights = |code: u64| (0..axes as u32).map(|axis| code / radix.pow(axis) % radix).collect();
+        let weights =
+            |code: u64| (0..axes as u32).map(|axis| code / radix.pow(axis) % radix).collect();
         let mut sums: Vec<Vec<u64>> = (1..radix.pow(axes as u32)).map(weights).collect();
         sums.retain(|weights| weights.iter().fold(0, |all, weight| weight.gcd(&all)) == 1);
         sums.sort_by_key(|weights| (weights.iter().max().copied(), weights.contains(&0)));
@@ -47,8 +48,10 @@ impl Prover {
         if self.is_heaps {
             let mut obligations = Obligations { position: &self.position, meter };
             for kind in &self.kinds {
-                let is_large = Formula::any(there[..kind.width].iter().map(|part| here[0].at_most(part)));
-                let grows = Formula::exists(self.targets.clone(), [kind.relation.clone(), is_large]);
+                let is_large =
+                    Formula::any(there[..kind.width].iter().map(|part| here[0].at_most(part)));
+                let grows =
+                    Formula::exists(self.targets.clone(), [kind.relation.clone(), is_large]);
                 obligations.never(&grows, "a move leaves a heap that is no smaller")?;
             }
             return Ok(here);
@@ -105,7 +108,9 @@ impl Prover {
     ) -> Result<Option<Vec<Term>>, Error> {
         let variables = [&self.position[..], &self.targets].concat();
         for own in moves {
-            if let Some(numbers) = (own & condition).example(&variables, Numeration::BINARY, meter)? {
+            if let Some(numbers) =
+                (own & condition).example(&variables, Numeration::BINARY, meter)?
+            {
                 return Ok(Some(numbers.into_iter().map(Term::from).collect()));
             }
         }

@@ -13,8 +13,8 @@ mod recurrence;
 mod tests;
 
 use game_core::{Error, Meter};
-pub use moves::WinningMove;
 pub(crate) use moves::Strategy;
+pub use moves::WinningMove;
 use reader::{Effects, Emitted, read};
 pub use recurrence::Refutation;
 
@@ -71,7 +71,8 @@ impl Prover {
         for emitted in moves.emitted {
             let (width, when) = (width(&emitted), &within & &emitted.when);
             let indices: Vec<_> = emitted.loops.iter().map(|&(_, index)| index).collect();
-            let ever = |also: &Formula| Formula::exists(indices.clone(), [when.clone(), also.clone()]);
+            let ever =
+                |also: &Formula| Formula::exists(indices.clone(), [when.clone(), also.clone()]);
             obligations.never(&ever(&emitted.again.is_true()), "a move keeps the turn")?;
 
             let mut to = emitted.to[..width].to_vec();
@@ -84,10 +85,12 @@ impl Prover {
                 to = to.into_iter().zip(twin_of(&twin, width)).map(choose).collect();
             }
             for next in to.chunks(position.len()) {
-                let why = "a move leads to a negative number, or to something else that is no position,";
+                let why =
+                    "a move leads to a negative number, or to something else that is no position,";
                 obligations.never(&ever(&!&is_position(rules, next)), why)?;
             }
-            let arrives = to.iter().zip(&targets).map(|(own, &target)| own.equals(&Term::variable(target)));
+            let arrives =
+                to.iter().zip(&targets).map(|(own, &target)| own.equals(&Term::variable(target)));
             let facts: Vec<_> = [when].into_iter().chain(arrives).collect();
             let relation = Formula::exists(indices, facts.clone());
             kinds.push(MoveKind { emitted, width, facts, relation });
@@ -109,8 +112,16 @@ impl Prover {
         });
         let (twin, may_lose) = (twin.transpose()?, &has_move | &end.is_negative());
         let is_heaps = shape.is_heaps;
-        let mut prover =
-            Self { is_heaps, position, targets, within, kinds, may_lose, twin, measures: Vec::new() };
+        let mut prover = Self {
+            is_heaps,
+            position,
+            targets,
+            within,
+            kinds,
+            may_lose,
+            twin,
+            measures: Vec::new(),
+        };
         prover.measures = prover.find_measures(meter)?;
         Ok(prover)
     }
@@ -144,7 +155,9 @@ impl Obligations<'_> {
     fn never(&mut self, formula: &Formula, what: &str) -> Result<(), Error> {
         match formula.example(self.position, Numeration::BINARY, self.meter)? {
             None => Ok(()),
-            Some(at) => Err(Error::not_applicable(format!("{what} in position {}", position_in_words(&at)))),
+            Some(at) => {
+                Err(Error::not_applicable(format!("{what} in position {}", position_in_words(&at))))
+            }
         }
     }
 

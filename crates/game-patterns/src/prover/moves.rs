@@ -27,12 +27,19 @@ type Given = Vec<(Variable, BigUint)>;
 pub(crate) struct Strategy(Vec<Automaton>);
 
 impl Prover {
-    pub(crate) fn strategy(&self, pattern: &Automaton, meter: &mut Meter) -> Result<Strategy, Error> {
+    pub(crate) fn strategy(
+        &self,
+        pattern: &Automaton,
+        meter: &mut Meter,
+    ) -> Result<Strategy, Error> {
         let winning = |kind: &MoveKind| {
             // Hiding the targets could blow up, and a search through the digits needs no hiding.
-            let facts = kind.facts.iter().cloned().chain([self.targets_are_worth(kind, pattern, GRUNDY)]);
+            let facts =
+                kind.facts.iter().cloned().chain([self.targets_are_worth(kind, pattern, GRUNDY)]);
             let indices: Vec<_> = kind.emitted.loops.iter().map(|&(_, index)| index).collect();
-            Formula::all(facts).automaton(pattern.alphabet.numeration, meter)?.widened(&indices, meter)
+            Formula::all(facts)
+                .automaton(pattern.alphabet.numeration, meter)?
+                .widened(&indices, meter)
         };
         self.kinds.iter().map(winning).collect::<Result<_, _>>().map(Strategy)
     }

@@ -99,9 +99,11 @@ impl Reader<'_> {
     pub(super) fn term(&self, atom: Atom) -> Term {
         match atom {
             Atom::Constant(number) => number.into(),
-            Atom::Slot(slot) => self.slots.get(&slot).cloned().unwrap_or_else(|| {
-                self.unknown("a variable has no value")
-            }),
+            Atom::Slot(slot) => self
+                .slots
+                .get(&slot)
+                .cloned()
+                .unwrap_or_else(|| self.unknown("a variable has no value")),
         }
     }
 
@@ -140,7 +142,8 @@ impl Reader<'_> {
             }
             Statement::Wide(slot, op, operands) => {
                 let [a, b, c] = operands.map(|atom| self.term(atom));
-                let (first, second) = if *op == Op::Pow { (Op::Pow, Op::Mod) } else { (Op::Mul, *op) };
+                let (first, second) =
+                    if *op == Op::Pow { (Op::Pow, Op::Mod) } else { (Op::Mul, *op) };
                 let inner = self.operate(first, &a, &b);
                 let result = self.operate(second, &inner, &c);
                 self.slots.insert(*slot, result);
@@ -164,7 +167,11 @@ impl Reader<'_> {
             }
             Statement::Raise(when) | Statement::GiveUp(when) => {
                 let is_certain = matches!(statement, Statement::Raise(_));
-                let why = if is_certain { RAISES } else { "the rules fail, or pass a limit of compiled code" };
+                let why = if is_certain {
+                    RAISES
+                } else {
+                    "the rules fail, or pass a limit of compiled code"
+                };
                 let when = self.term(*when).is_true();
                 self.fault(&when, why);
                 if when.as_constant() == Some(true) {
@@ -196,7 +203,9 @@ impl Reader<'_> {
         self.fault(&(&index.is_negative() | &Term::from(column.len()).at_most(index)), RAISES);
         match index.as_constant() {
             Some(index) => index.to_i64().and_then(|at| column.get(at)).unwrap_or(0).into(),
-            None if column.len() > LONGEST_LIST => self.unknown("an item of a long list is not linear"),
+            None if column.len() > LONGEST_LIST => {
+                self.unknown("an item of a long list is not linear")
+            }
             None => Term::item(&(0..).map_while(|at| column.get(at)).collect::<Vec<_>>(), index),
         }
     }
@@ -224,7 +233,12 @@ impl Reader<'_> {
     fn exit(&mut self, label: Label, condition: &Formula, values: Vec<(Slot, Term)>) {
         let when = &self.reach & condition;
         if when.as_constant() != Some(false) {
-            self.effects.arrivals.push(Arrival { label, when, values, memory: self.memory.clone() });
+            self.effects.arrivals.push(Arrival {
+                label,
+                when,
+                values,
+                memory: self.memory.clone(),
+            });
         }
         self.reach = &self.reach & &!condition;
     }
@@ -234,7 +248,8 @@ impl Reader<'_> {
         let (before, first) = (self.reach.clone(), self.effects.arrivals.len());
         self.run(body);
         self.exit(label, &true.into(), Vec::new());
-        let own: Vec<_> = self.effects.arrivals.extract_if(first.., |own| own.label == label).collect();
+        let own: Vec<_> =
+            self.effects.arrivals.extract_if(first.., |own| own.label == label).collect();
         let Some((last, others)) = own.split_last() else { return };
         let keeps_all = self.effects.arrivals.len() == first;
         self.reach =
@@ -243,7 +258,8 @@ impl Reader<'_> {
         self.memory = last.memory.clone();
         for Arrival { when, values, memory, .. } in others {
             for (slot, value) in values {
-                self.slots.insert(*slot, Term::choice(when, value.clone(), self.term(Atom::Slot(*slot))));
+                self.slots
+                    .insert(*slot, Term::choice(when, value.clone(), self.term(Atom::Slot(*slot))));
             }
             // Compiled rules read no address that the way to them has not written.
             for (&address, value) in memory {

@@ -71,7 +71,8 @@ impl Prover {
         let option = new_variable();
         let is_option = self.has_move_worth(pattern, option);
         let (value, option_value) = (Term::variable(GRUNDY), Term::variable(option));
-        let is_taken = Formula::exists(vec![option], [option_value.equals(&value), is_option.clone()]);
+        let is_taken =
+            Formula::exists(vec![option], [option_value.equals(&value), is_option.clone()]);
         let has_gap = Formula::exists(vec![option], [option_value.less_than(&value), !&is_option]);
         &!&is_taken & &!&has_gap
     }
@@ -95,10 +96,14 @@ impl Prover {
             return Formula::accepted(pattern, &self.targets);
         }
         let values: Vec<_> = (0..kind.width).map(|_| new_variable()).collect();
-        let xor = Term::variables(&values).into_iter().reduce(|sum, own| sum.operate(Op::Xor, &own, ""));
+        let xor =
+            Term::variables(&values).into_iter().reduce(|sum, own| sum.operate(Op::Xor, &own, ""));
         let has_value = |(&part, &value)| Formula::accepted(pattern, &[part, value]);
         let parts = self.targets.iter().zip(&values).map(has_value);
-        Formula::exists(values.clone(), parts.chain([Term::variable(value).equals(&xor.unwrap_or_default())]))
+        Formula::exists(
+            values.clone(),
+            parts.chain([Term::variable(value).equals(&xor.unwrap_or_default())]),
+        )
     }
 
     /// Of the positions for which `formula` holds, one that is least in the measures.
@@ -112,7 +117,9 @@ impl Prover {
             let size = new_variable();
             let has_size = [formula.clone(), measure.equals(&Term::variable(size))];
             let sizes = Formula::exists(self.position.clone(), has_size);
-            let Some(least) = sizes.example(&[size], numeration, meter)?.and_then(|mut all| all.pop()) else {
+            let Some(least) =
+                sizes.example(&[size], numeration, meter)?.and_then(|mut all| all.pop())
+            else {
                 return Ok(None);
             };
             formula = &formula & &measure.equals(&least.into());
@@ -122,14 +129,17 @@ impl Prover {
 
     fn require_true_twins(&self, pattern: &Automaton, meter: &mut Meter) -> Result<(), Error> {
         let Some((twin, is_position)) = &self.twin else { return Ok(()) };
-        let is_twin = twin.iter().zip(&self.targets).map(|(own, &at)| own.equals(&Term::variable(at)));
+        let is_twin =
+            twin.iter().zip(&self.targets).map(|(own, &at)| own.equals(&Term::variable(at)));
         let is_twin_lost = is_twin.chain([Formula::accepted(pattern, &self.targets)]);
         let differs = Formula::exists(self.targets.clone(), is_twin_lost)
             .differs_from(&Formula::accepted(pattern, &self.position));
         let is_false = Formula::all([self.within.clone(), is_position.clone(), differs]);
         is_false.example(&self.position, pattern.alphabet.numeration, meter)?.map_or(Ok(()), |at| {
             let at = position_in_words(&at);
-            Err(Error::not_applicable(format!("`canonical` gives a twin of another value for position {at}")))
+            Err(Error::not_applicable(format!(
+                "`canonical` gives a twin of another value for position {at}"
+            )))
         })
     }
 }

@@ -7,7 +7,12 @@ use crate::automaton::{Automaton, State};
 use crate::find;
 
 /// `pattern` with one transition, or with `None` one state's acceptance, changed.
-fn changed(pattern: &Automaton, at: State, change: Option<(usize, State)>, meter: &mut Meter) -> Automaton {
+fn changed(
+    pattern: &Automaton,
+    at: State,
+    change: Option<(usize, State)>,
+    meter: &mut Meter,
+) -> Automaton {
     let step = |&state: &State, letter| match change {
         Some((own, target)) if (state, letter) == (at, own) => Some(target),
         _ => Some(pattern.next(state, letter)),
@@ -23,7 +28,8 @@ fn refutes_every_change<const N: usize>(rules: &Rules<N, Outcome>) {
     let (states, mut refuted) = (0..pattern.states() as State, 0);
     for state in states.clone() {
         let letters = usize::from(state == 0)..pattern.alphabet.letters;
-        let transitions = letters.flat_map(|letter| states.clone().map(move |target| Some((letter, target))));
+        let transitions =
+            letters.flat_map(|letter| states.clone().map(move |target| Some((letter, target))));
         for change in transitions.chain([None]) {
             let other = changed(pattern, state, change, meter);
             if other == *pattern {
@@ -47,7 +53,9 @@ fn refutes_every_change<const N: usize>(rules: &Rules<N, Outcome>) {
 
 #[test]
 fn every_change_of_a_pattern_is_refuted_where_it_is_wrong() {
-    let at_most_half = Rules::win_lose([0], |[n], moves| moves.for_range(1, n / 2, |k, moves| _ = moves.add("", [n - k])));
+    let at_most_half = Rules::win_lose([0], |[n], moves| {
+        moves.for_range(1, n / 2, |k, moves| _ = moves.add("", [n - k]))
+    });
     refutes_every_change(&at_most_half.unwrap());
     let listed = Rules::win_lose([0], |[n], moves| {
         for take in [1, 3, 4] {

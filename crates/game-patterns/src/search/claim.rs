@@ -50,7 +50,9 @@ impl Search<'_> {
     ) -> Result<Option<Refutation>, Error> {
         for side in sides {
             let started = Instant::now();
-            let Ok(table) = attempt(self.limits, self.time_left() / 2, |meter| self.table(side, meter))? else {
+            let Ok(table) =
+                attempt(self.limits, self.time_left() / 2, |meter| self.table(side, meter))?
+            else {
                 break;
             };
             let (mut meter, mut agreed) = (Meter::new(self.limits), 0);
@@ -77,9 +79,11 @@ impl Search<'_> {
         }
         self.time = self.time.min(self.started.elapsed() + TIME_FOR_A_RIVAL);
         match self.discover()? {
-            Finding::Pattern(rival) if rival.is_proved() => {
-                self.landmark_against(&rival, &|at| Some((claim.value)(at)), &mut Meter::new(self.limits))
-            }
+            Finding::Pattern(rival) if rival.is_proved() => self.landmark_against(
+                &rival,
+                &|at| Some((claim.value)(at)),
+                &mut Meter::new(self.limits),
+            ),
             _ => Ok(None),
         }
     }

@@ -42,26 +42,38 @@ impl Progress {
 impl Search<'_> {
     pub(super) fn discover(&self) -> Result<Finding, Error> {
         let mut progress = Progress::default();
-        let grown = attempt(self.limits, self.time_left(), |meter| self.grow(&mut progress, meter))?;
+        let grown =
+            attempt(self.limits, self.time_left(), |meter| self.grow(&mut progress, meter))?;
         let cause = match grown {
             Ok(Some(proved)) => return Ok(Finding::Pattern(proved)),
             result => result.err(),
         };
-        if let Some(conjecture) = progress.conjecture().filter(|_| cause.as_ref().is_none_or(Error::is_limit)) {
+        if let Some(conjecture) =
+            progress.conjecture().filter(|_| cause.as_ref().is_none_or(Error::is_limit))
+        {
             return Ok(Finding::Pattern(conjecture.clone()));
         }
         let seen = format!("no pattern shows in {} positions", grouped(progress.positions));
-        let furthest = progress.refutations.iter().map(|own| &own.position).max_by_key(|own| own.iter().max());
+        let furthest =
+            progress.refutations.iter().map(|own| &own.position).max_by_key(|own| own.iter().max());
         let mut reason = match (&cause, furthest) {
             (Some(error), _) if !error.is_limit() => {
-                return Ok(Finding::Nothing { reason: format!("the small positions cannot all be solved: {error}"), cause });
+                return Ok(Finding::Nothing {
+                    reason: format!("the small positions cannot all be solved: {error}"),
+                    cause,
+                });
             }
-            (None, Some(at)) => format!("the pattern of the small positions fails in position {}", position_in_words(at)),
+            (None, Some(at)) => format!(
+                "the pattern of the small positions fails in position {}",
+                position_in_words(at)
+            ),
             (Some(Error::TimeLimit), _) => format!("{seen}, and the time is up"),
             (Some(_), _) => format!("{seen}, and there is no room for more"),
             (None, None) => seen,
         };
-        reason.extend(self.obstacle().map(|obstacle| format!("; nor could any be proved: {obstacle}")));
+        reason.extend(
+            self.obstacle().map(|obstacle| format!("; nor could any be proved: {obstacle}")),
+        );
         Ok(Finding::Nothing { reason, cause })
     }
 
@@ -82,8 +94,10 @@ impl Search<'_> {
             if let Some(proved) = self.guess(&table, progress, meter)? {
                 return Ok(Some(self.with_formula(proved, progress, meter)));
             }
-            let is_out_of_reach = |own: &Refutation| own.position.iter().any(|number| *number >= longest);
-            let awaits_formula = progress.open[progress.confirmed..].iter().any(|own| own.formula.is_some());
+            let is_out_of_reach =
+                |own: &Refutation| own.position.iter().any(|number| *number >= longest);
+            let awaits_formula =
+                progress.open[progress.confirmed..].iter().any(|own| own.formula.is_some());
             let is_settled = self.prover.is_err() && progress.confirmed > 0 && !awaits_formula;
             if is_settled || progress.refutations.iter().any(is_out_of_reach) {
                 break;
@@ -93,7 +107,12 @@ impl Search<'_> {
     }
 
     /// Keeps the guesses that hold on a larger `table`, and gives their proofs more time.
-    fn confirm(&self, table: &Table, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Pattern>, Error> {
+    fn confirm(
+        &self,
+        table: &Table,
+        progress: &mut Progress,
+        meter: &mut Meter,
+    ) -> Result<Option<Pattern>, Error> {
         let (mut held, mut newly_held) = (Vec::new(), Vec::new());
         for (place, guess) in progress.open.iter().enumerate() {
             let holds = match (&guess.expression, &guess.automaton) {
@@ -109,7 +128,8 @@ impl Search<'_> {
         }
         (progress.confirmed, progress.open) = (held.len(), held);
         for place in newly_held {
-            let guess = self.try_to_prove(progress.open[place].clone(), self.time_left() / 2, progress)?;
+            let guess =
+                self.try_to_prove(progress.open[place].clone(), self.time_left() / 2, progress)?;
             if guess.is_proved() {
                 return Ok(Some(guess));
             }
@@ -119,9 +139,15 @@ impl Search<'_> {
     }
 
     /// Tries a formula, and then an automaton in each numeration.
-    fn guess(&self, table: &Table, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Pattern>, Error> {
+    fn guess(
+        &self,
+        table: &Table,
+        progress: &mut Progress,
+        meter: &mut Meter,
+    ) -> Result<Option<Pattern>, Error> {
         let obstacle = self.obstacle().unwrap_or_default();
-        let blank = Pattern { checked: progress.positions, ..self.pattern(Status::Conjecture(obstacle)) };
+        let blank =
+            Pattern { checked: progress.positions, ..self.pattern(Status::Conjecture(obstacle)) };
         for numeration in [None].into_iter().chain(Numeration::all().map(Some)) {
             let guess = match numeration {
                 None => guess::formula(table).map(|expression| Pattern {
@@ -133,10 +159,16 @@ impl Search<'_> {
                     .map(|automaton| Pattern { automaton: Some(automaton), ..blank.clone() }),
             };
             let is_open = |new: &Pattern| {
-                progress.open.iter().any(|old| (&old.expression, &old.automaton) == (&new.expression, &new.automaton))
+                progress.open.iter().any(|old| {
+                    (&old.expression, &old.automaton) == (&new.expression, &new.automaton)
+                })
             };
             if let Some(guess) = guess.filter(|new| !is_open(new) && !progress.is_refuted(new)) {
-                match self.try_to_prove(guess, self.started.elapsed().max(TIME_FOR_A_NEW_GUESS), progress)? {
+                match self.try_to_prove(
+                    guess,
+                    self.started.elapsed().max(TIME_FOR_A_NEW_GUESS),
+                    progress,
+                )? {
                     proved if proved.is_proved() => return Ok(Some(proved)),
                     guess => progress.open.push(guess),
                 }
@@ -146,13 +178,22 @@ impl Search<'_> {
     }
 
     /// The `guess` as proved, or else with its obstacle. Any refutation goes to `progress`.
-    fn try_to_prove(&self, guess: Pattern, time: Duration, progress: &mut Progress) -> Result<Pattern, Error> {
+    fn try_to_prove(
+        &self,
+        guess: Pattern,
+        time: Duration,
+        progress: &mut Progress,
+    ) -> Result<Pattern, Error> {
         let position = Term::variables(&coordinates(self.shape.axes()));
         let (claimed, numeration, status) = match (&guess.expression, &guess.automaton) {
-            (Some(own), _) => (self.claimed_by(&own.term(&position)), Numeration::BINARY, Status::FormulaProved),
-            (None, Some(own)) => {
-                (Formula::accepted(own, &own.alphabet.tracks), own.alphabet.numeration, Status::AutomatonProved)
+            (Some(own), _) => {
+                (self.claimed_by(&own.term(&position)), Numeration::BINARY, Status::FormulaProved)
             }
+            (None, Some(own)) => (
+                Formula::accepted(own, &own.alphabet.tracks),
+                own.alphabet.numeration,
+                Status::AutomatonProved,
+            ),
             (None, None) => return Ok(guess),
         };
         Ok(match attempt(self.limits, time, |meter| self.decide(&claimed, numeration, meter))? {
@@ -161,7 +202,9 @@ impl Search<'_> {
                 progress.refutations.push(refutation);
                 guess
             }
-            Err(error) => Pattern { status: Status::Conjecture(obstacle_in_words(&error)), ..guess },
+            Err(error) => {
+                Pattern { status: Status::Conjecture(obstacle_in_words(&error)), ..guess }
+            }
         })
     }
 

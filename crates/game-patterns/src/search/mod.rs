@@ -49,7 +49,11 @@ pub fn examine(subject: &dyn Subject, limits: &Limits, time: Duration) -> Result
 }
 
 /// Like [`examine`], but it does not trouble with rules that cannot be proved.
-pub(crate) fn find_proved(subject: &dyn Subject, limits: &Limits, time: Duration) -> Result<Pattern, Error> {
+pub(crate) fn find_proved(
+    subject: &dyn Subject,
+    limits: &Limits,
+    time: Duration,
+) -> Result<Pattern, Error> {
     let search = Search::new(subject, limits, time)?;
     let obstacle = match search.obstacle() {
         Some(obstacle) => obstacle,
@@ -77,7 +81,9 @@ impl<'a> Search<'a> {
     fn new(subject: &'a dyn Subject, limits: &'a Limits, time: Duration) -> Result<Self, Error> {
         let (shape, started) = (subject.shape(), Instant::now());
         if !(1..=MOST_AXES).contains(&shape.axes()) {
-            return Err(Error::not_applicable("a pattern needs a position of one to four integers, or heaps"));
+            return Err(Error::not_applicable(
+                "a pattern needs a position of one to four integers, or heaps",
+            ));
         }
         let prover = attempt(limits, time / 2, |meter| {
             Prover::new(&subject.definition()?, &shape, meter).map(Arc::new)
@@ -104,7 +110,11 @@ impl<'a> Search<'a> {
 
     /// What it means that `formula` is true where the mover loses, or is a heap's Grundy value.
     fn claimed_by(&self, formula: &Term) -> Formula {
-        if self.shape.is_heaps { formula.equals(&Term::variable(GRUNDY)) } else { formula.is_true() }
+        if self.shape.is_heaps {
+            formula.equals(&Term::variable(GRUNDY))
+        } else {
+            formula.is_true()
+        }
     }
 
     /// The automaton of what is `claimed` if that is true, and else a position where it is not.
@@ -144,25 +154,35 @@ impl<'a> Search<'a> {
     ) -> Result<Option<Refutation>, Error> {
         let Some(automaton) = &proved.automaton else { return Ok(None) };
         let variables = coordinates(self.shape.axes());
-        let bounds = Term::variables(&variables).into_iter().map(|own| own.at_most(&u16::MAX.into()));
-        let bounded = Formula::all(bounds.chain([Formula::accepted(automaton, &automaton.alphabet.tracks)]));
+        let bounds =
+            Term::variables(&variables).into_iter().map(|own| own.at_most(&u16::MAX.into()));
+        let bounded =
+            Formula::all(bounds.chain([Formula::accepted(automaton, &automaton.alphabet.tracks)]));
         let bounded = bounded.automaton(automaton.alphabet.numeration, meter)?;
         let bounded = bounded.widened(&variables, meter)?;
         for first in bounded.values_of(0, &[], LANDMARKS, meter)? {
             let mut given = vec![(0, first)];
             for &variable in &variables[1..] {
-                given.extend(bounded.values_of(variable, &given, 1, meter)?.pop().map(|own| (variable, own)));
+                given.extend(
+                    bounded.values_of(variable, &given, 1, meter)?.pop().map(|own| (variable, own)),
+                );
             }
-            let mut numbers: Vec<i64> = given.iter().filter_map(|(_, own)| own.try_into().ok()).collect();
+            let mut numbers: Vec<i64> =
+                given.iter().filter_map(|(_, own)| own.try_into().ok()).collect();
             for step in [0, 1] {
                 numbers[0] += step;
                 if !self.subject.is_position(&numbers) {
                     continue;
                 }
-                let position: Vec<_> = numbers.iter().map(|&own| BigUint::from(own as u64)).collect();
+                let position: Vec<_> =
+                    numbers.iter().map(|&own| BigUint::from(own as u64)).collect();
                 let value = proved.value(&position)?;
                 let is_lost = value == BigUint::ZERO;
-                let expected = if self.shape.is_heaps { (&value).try_into().ok() } else { Some(is_lost.into()) };
+                let expected = if self.shape.is_heaps {
+                    (&value).try_into().ok()
+                } else {
+                    Some(is_lost.into())
+                };
                 if formula(&numbers) != expected {
                     return Ok(Some(Refutation { position, value }));
                 }

@@ -121,8 +121,7 @@ impl Writer {
     fn large_factors(&self, atom: Atom) -> Option<[Atom; 2]> {
         let (Op::Mul, a, b) = self.known.operation(atom)? else { return None };
         let is_small = matches!(b, Constant(factor) if factor.unsigned_abs() < SMALL_FACTOR);
-        (!is_small && !self.known.range(atom).fits_a_word())
-            .then_some([a, b])
+        (!is_small && !self.known.range(atom).fits_a_word()).then_some([a, b])
     }
 
     /// Whether it is such a product, plus or minus a few numbers.

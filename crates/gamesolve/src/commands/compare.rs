@@ -66,12 +66,14 @@ pub(super) fn run(request: &Request<'_>, args: &CompareArgs) -> Result<(), Failu
     let Request { entry, job, .. } = *request;
     let sizes = sizes(request, args)?;
     let plot = args.plot.as_deref().map(|path| OutputFile::svg(path, job)).transpose()?;
-    let is_wanted =
-        |name: &str| args.solvers.is_empty() || args.solvers.iter().any(|own| own == name);
 
     let (mut headings, mut heats) = (Vec::new(), Vec::new());
     for (done, &size) in sizes.iter().enumerate() {
         let Built { instance, heading, size } = request.read(size)?;
+        let is_wanted = |name: &str| match &args.solvers[..] {
+            [] => !instance.seeks_proof(name),
+            named => named.iter().any(|own| own == name),
+        };
         let race = instance.race(is_wanted).sizes([size as usize]);
         let race = match job.deadline.map(|end| end.saturating_duration_since(Instant::now())) {
             // A tenth is left over, for the report.

@@ -13,6 +13,7 @@ mod grundy;
 mod judge;
 mod list;
 mod matrix;
+mod pattern;
 mod play;
 mod positions;
 mod request;
@@ -46,7 +47,7 @@ struct GameCommand {
     example: &'static str,
 }
 
-const GAME_COMMANDS: [GameCommand; 7] = [
+const GAME_COMMANDS: [GameCommand; 8] = [
     GameCommand {
         name: "solve",
         about: "Say who wins, by how much, and how",
@@ -76,6 +77,12 @@ const GAME_COMMANDS: [GameCommand; 7] = [
         about: "Count, list or draw the won and lost positions",
         add_args: positions::PositionsArgs::augment_args,
         example: "",
+    },
+    GameCommand {
+        name: "pattern",
+        about: "Find who wins at every size, and prove it",
+        add_args: pattern::PatternArgs::augment_args,
+        example: "--count 1e18",
     },
     GameCommand {
         name: "graph",
@@ -114,13 +121,13 @@ impl GameCommand {
 
     /// `None` if no game has this command.
     fn build(&self, program: &Program) -> Option<Command> {
-        let has_numbers =
-            |game: &&Entry| !matches!(game.input(), InputKind::Nothing | InputKind::Text);
-        let games = program
-            .games
-            .entries()
-            .iter()
-            .filter(|game| !draws_inputs(self.name) || has_numbers(game));
+        let has_command = |game: &&Entry| match self.name {
+            "pattern" => game.has_patterns(),
+            name => {
+                !draws_inputs(name) || !matches!(game.input(), InputKind::Nothing | InputKind::Text)
+            }
+        };
+        let games = program.games.entries().iter().filter(has_command);
         let help = format!(
             "{}\n\n`{} {} GAME --help` lists the flags.",
             self.example(program, games.clone().next()?),
@@ -240,6 +247,7 @@ pub(crate) fn run(program: &Program, matches: &ArgMatches, job: &Job) -> Result<
                 "check" => check::run(request, &parsed(matches)?),
                 "generate" => generate::run(request, &parsed(matches)?),
                 "positions" => positions::run(request, &parsed(matches)?),
+                "pattern" => pattern::run(request, &parsed(matches)?),
                 "graph" => graph::run(request, &parsed(matches)?),
                 "play" => play::run(request, &parsed(matches)?),
                 "grundy" => grundy::run(request, &parsed(matches)?),

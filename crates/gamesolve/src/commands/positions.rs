@@ -7,14 +7,14 @@ use std::path::PathBuf;
 use clap::Args;
 use game_catalog::text::{count, grouped, parse_integer};
 use game_catalog::{Instance, Listed};
-use game_core::{Outcome, Scope};
+use game_core::{Error, Meter, Outcome, Scope};
 use serde::Serialize;
 
 use super::matrix::{self, Cells};
 use super::{Built, Request};
 use crate::drawing::Raster;
 use crate::failure::Failure;
-use crate::run::{OutputFile, require_distinct};
+use crate::run::{Job, OutputFile, require_distinct};
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
@@ -97,10 +97,12 @@ pub(super) fn run(request: &Request<'_>, args: &PositionsArgs) -> Result<(), Fai
             if !instance.measure_distances()? {
                 job.note("note: the distances would take long, and are left out; --solver retrograde finds them");
             }
+            let has_grundy = has_grundy_values(&mut instance, job)?;
+            let columns = Columns { axes, has_grundy };
             // The file can report only its own errors, so the solver's is kept beside it.
             let mut listing = Ok(());
             file.write(job, |out| {
-                write_csv(&mut instance, axes, args.losing, &mut report, &mut listing, out)
+                write_csv(&mut instance, columns, args.losing, &mut report, &mut listing, out)
             })?;
             listing?;
         }
@@ -137,10 +139,28 @@ fn each(instance: &mut Instance, mut visit: impl FnMut(&Listed<'_>)) -> Result<(
     })?)
 }
 
-/// A row for each position: its coordinates, if it has `axes`, or else its name; and its value.
+/// Whether the game has Grundy values, and they are quick to find.
+fn has_grundy_values(instance: &mut Instance, job: &Job) -> Result<bool, Failure> {
+    let Err(error) = instance.measure_grundy_values() else { return Ok(true) };
+    // The command's own limits still end it.
+    Meter::new(&job.limits).check()?;
+    if error.cause().is_some_and(Error::is_limit) {
+        job.note("note: the Grundy values would take long, and are left out");
+    }
+    Ok(false)
+}
+
+#[derive(Clone, Copy)]
+struct Columns {
+    /// How many coordinates a position has. Without those it is given by name.
+    axes: Option<usize>,
+    has_grundy: bool,
+}
+
+/// A row for each position, with its value.
 fn write_csv(
     instance: &mut Instance,
-    axes: Option<usize>,
+    Columns { axes, has_grundy }: Columns,
     only_losing: bool,
     report: &mut Report,
     solved: &mut Result<(), game_catalog::Error>,
@@ -154,6 +174,7 @@ fn write_csv(
     header.extend(
         ["outcome", if instance.has_points() { "margin" } else { "distance" }].map(String::from),
     );
+    header.extend(has_grundy.then(|| "grundy".into()));
     let mut csv = csv::Writer::from_writer(out);
     let mut written = csv.write_record(header);
     *solved = instance.for_each_position(|position| {
@@ -169,7 +190,9 @@ fn write_csv(
                 value.outcome().to_string(),
                 number.map(|number| number.to_string()).unwrap_or_default(),
             ];
-            written = csv.write_record(place.iter().chain(&value));
+            let grundy = has_grundy
+                .then(|| position.grundy().map(|own| own.to_string()).unwrap_or_default());
+            written = csv.write_record(place.iter().chain(&value).chain(&grundy));
         }
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

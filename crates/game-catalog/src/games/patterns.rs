@@ -1,0 +1,219 @@
+//! The heap games as rules that a pattern can be proved against.
+
+use std::ops::RangeInclusive;
+
+use coins::last_coin::LastCoin;
+use game_core::{Error, Game, Outcome};
+use game_patterns::{Adapter, BigInt, BigUint, Definition, OfGame, Shape, Subject, WinningMove};
+use game_rules::{Moves, Number, Rules};
+use heap_games::wythoff::Wythoff;
+use heap_games::{HeapMove, Heaps, Leaves, Rule};
+
+use super::heaps::{heap_move_name, wythoff_move_name};
+
+/// The most heaps of a game whose pattern is not one of Grundy values.
+pub(super) const MOST_HEAPS: usize = 4;
+
+type Writer = Moves<MOST_HEAPS, Outcome>;
+
+pub(super) struct Builtin;
+
+/// That of rules on the first `width` of four numbers, with this `end`.
+fn definition(
+    width: usize,
+    end: Outcome,
+    write: impl FnOnce([Number; MOST_HEAPS], &mut Writer),
+) -> Result<Definition, Error> {
+    Ok(Definition::of_tree(Rules::win_lose([0; MOST_HEAPS], write)?.ending(|_| end)?.tree(), width))
+}
+
+/// What a move takes from each coordinate of `position`.
+pub(super) fn takes(position: &[BigUint], found: &WinningMove) -> Vec<BigInt> {
+    position
+        .iter()
+        .zip(&found.to)
+        .map(|(before, after)| BigInt::from(before.clone()) - after)
+        .collect()
+}
+
+/// A number that a move leaves of a heap of 64 bits.
+fn small(number: &BigInt) -> u64 {
+    number.try_into().unwrap_or(0)
+}
+
+fn naturals(numbers: &[i64]) -> impl Iterator<Item = u64> {
+    numbers.iter().map(|number| number.unsigned_abs())
+}
+
+impl Adapter<LastCoin> for Builtin {
+    fn subject<'g>(&self, game: &'g LastCoin) -> Result<Box<dyn Subject + 'g>, Error> {
+        let move_name =
+            |coins: &[BigUint], found: &WinningMove| format!("take {}", takes(coins, found)[0]);
+        Ok(Box::new(OfGame {
+            game,
+            shape: Shape { move_name: Some(move_name), ..Shape::of_integers(1) },
+            definition: definition(1, Outcome::Loss, |[n, ..], moves| {
+                moves.for_range(1, n.min(2), |take, moves| {
+                    _ = moves.add("", [n - take; MOST_HEAPS])
+                });
+            }),
+            longest_side: i64::MAX,
+            position: |_, numbers| naturals(numbers).next(),
+            numbers: |&coins, numbers| numbers.push(coins as i64),
+        }))
+    }
+
+    fn numbers(&self, _: &LastCoin, &coins: &u64) -> Option<Vec<BigUint>> {
+        Some(vec![coins.into()])
+    }
+
+    fn move_of(&self, _: &LastCoin, coins: &u64, found: &WinningMove) -> Result<u64, Error> {
+        Ok(coins - small(&found.to[0]))
+    }
+}
+
+impl Adapter<Wythoff> for Builtin {
+    fn subject<'g>(&self, game: &'g Wythoff) -> Result<Box<dyn Subject + 'g>, Error> {
+        let move_name =
+            |heaps: &[BigUint], found: &WinningMove| wythoff_move_name(&takes(heaps, found));
+        Ok(Box::new(OfGame {
+            game,
+            shape: Shape { move_name: Some(move_name), ..Shape::of_integers(2) },
+            definition: definition(2, Outcome::Loss, |[a, b, c, d], moves| {
+                moves.for_range(1, a, |take, moves| _ = moves.add("", [a - take, b, c, d]));
+                moves.for_range(1, b, |take, moves| _ = moves.add("", [a, b - take, c, d]));
+                moves.for_range(1, a.min(b), |take, moves| {
+                    _ = moves.add("", [a - take, b - take, c, d])
+                });
+            }),
+            longest_side: i64::MAX,
+            position: |_, numbers| Some([0, 1].map(|axis| numbers[axis].unsigned_abs())),
+            numbers: |heaps, numbers| numbers.extend(heaps.map(|heap| heap as i64)),
+        }))
+    }
+
+    fn numbers(&self, _: &Wythoff, heaps: &[u64; 2]) -> Option<Vec<BigUint>> {
+        Some(heaps.map(BigUint::from).into())
+    }
+
+    fn move_of(
+        &self,
+        _: &Wythoff,
+        heaps: &[u64; 2],
+        found: &WinningMove,
+    ) -> Result<[u64; 2], Error> {
+        Ok([0, 1].map(|axis| heaps[axis] - small(&found.to[axis])))
+    }
+}
+
+/// Passes the two parts that each move leaves of `heap` to `add`.
+fn options(
+    kinds: &[(RangeInclusive<u64>, Leaves)],
+    heap: Number,
+    moves: &mut Writer,
+    add: impl Fn([Number; 2], &mut Writer),
+) {
+    for (takes, leaves) in kinds {
+        let most = if *takes.end() == u64::MAX { heap } else { heap.min(*takes.end()) };
+        moves.for_range(*takes.start(), most, |take, moves| {
+            let rest = heap - take;
+            let unsplit = |moves: &mut Writer| add([rest, 0.into()], moves);
+            let split = |part, moves: &mut Writer| add([rest - part, part], moves);
+            match leaves {
+                Leaves::Rest => unsplit(moves),
+                Leaves::Nothing => moves.when(rest.eq(0), unsplit),
+                Leaves::OneHeap => moves.when(rest.gt(0), unsplit),
+                Leaves::TwoHeaps => moves.for_range(1, rest / 2, split),
+                Leaves::UnequalHeaps => moves.for_range(1, (rest - 1) / 2, split),
+            }
+        });
+    }
+}
+
+/// In normal play a move is in one heap, and leaves two parts. In misère play it leads to all heaps.
+fn heap_and_parts(heaps: &[BigUint], found: &WinningMove, is_misere: bool) -> (usize, [BigInt; 2]) {
+    if !is_misere {
+        return (found.heap, [found.to[0].clone(), found.to[1].clone()]);
+    }
+    let heap = takes(heaps, found).iter().position(|take| *take != BigInt::ZERO).unwrap_or(0);
+    (heap, [found.to[heap].clone(), BigInt::ZERO])
+}
+
+fn name_in_heaps<const IS_MISERE: bool>(heaps: &[BigUint], found: &WinningMove) -> String {
+    let (heap, parts) = heap_and_parts(heaps, found, IS_MISERE);
+    heap_move_name(heap, &(BigInt::from(heaps[heap].clone()) - &parts[0] - &parts[1]), &parts)
+}
+
+impl<R: Rule> Adapter<Heaps<R>> for Builtin {
+    fn subject<'g>(&self, game: &'g Heaps<R>) -> Result<Box<dyn Subject + 'g>, Error> {
+        let kinds = game
+            .move_kinds()
+            .ok_or_else(|| Error::not_applicable("squares and primes are not linear"));
+        let (shape, definition) = if game.is_misere() {
+            let splits = |(_, leaves): &(_, Leaves)| {
+                matches!(leaves, Leaves::TwoHeaps | Leaves::UnequalHeaps)
+            };
+            let count = game.start().len();
+            if !(1..=MOST_HEAPS).contains(&count) || kinds.iter().flatten().any(splits) {
+                return Err(Error::not_applicable(
+                    "in misère play a pattern needs one to four heaps, which no move splits",
+                ));
+            }
+            let write = |kinds: Vec<_>| {
+                definition(count, Outcome::Win, |heaps, moves| {
+                    for (place, &heap) in heaps.iter().enumerate().take(count) {
+                        options(&kinds, heap, moves, |[rest, _], moves| {
+                            moves.add(
+                                "",
+                                std::array::from_fn(
+                                    |own| if own == place { rest } else { heaps[own] },
+                                ),
+                            );
+                        });
+                    }
+                })
+            };
+            (
+                Shape { move_name: Some(name_in_heaps::<true>), ..Shape::of_integers(count) },
+                kinds.and_then(write),
+            )
+        } else {
+            let write = |kinds: Vec<_>| {
+                definition(2, Outcome::Loss, |[heap, _, c, d], moves| {
+                    options(&kinds, heap, moves, |[larger, smaller], moves| {
+                        _ = moves.add("", [larger, smaller, c, d])
+                    });
+                })
+            };
+            let shape = Shape {
+                is_heaps: true,
+                move_name: Some(name_in_heaps::<false>),
+                ..Shape::of_integers(1)
+            };
+            (shape, kinds.and_then(write))
+        };
+        Ok(Box::new(OfGame {
+            game,
+            shape,
+            definition,
+            longest_side: i64::MAX,
+            position: |_, numbers| Some(naturals(numbers).collect()),
+            numbers: |heaps, numbers| numbers.extend(heaps.iter().map(|&heap| heap as i64)),
+        }))
+    }
+
+    fn numbers(&self, _: &Heaps<R>, heaps: &Vec<u64>) -> Option<Vec<BigUint>> {
+        Some(heaps.iter().map(|&heap| heap.into()).collect())
+    }
+
+    fn move_of(
+        &self,
+        game: &Heaps<R>,
+        heaps: &Vec<u64>,
+        found: &WinningMove,
+    ) -> Result<HeapMove, Error> {
+        let (heap, parts) =
+            heap_and_parts(&self.numbers(game, heaps).unwrap_or_default(), found, game.is_misere());
+        Ok(HeapMove::new(heap, heaps[heap], parts.each_ref().map(small)))
+    }
+}

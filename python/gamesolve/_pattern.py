@@ -1,0 +1,268 @@
+"""Who wins at every size: `find_pattern`, `prove`, and the `Pattern` that they give."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import itertools
+import math
+import operator
+import warnings
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from . import _native
+from ._compile import Called
+from ._errors import WrongFormula
+from ._functions import Parameters
+from ._games import AnyGame, Builtin, Game, Heaps, integer
+from ._guard import parts_of
+from ._native import Move, Session
+from ._outcome import LOSS, WIN, Outcome
+from ._prepare import Source, prepare
+from ._provable import NO_CLAIMS, Claims, Functions, Provable, in_time, integers_of, small_like
+from ._sessions import limits_of
+
+# Rules that are stuck in CPython are stopped this long after the search should have given up.
+SECONDS_OF_GRACE = 1.0
+# A `where` that is not linear is counted position by position, up to this many.
+MOST_COUNTED = 2_000_000
+
+
+class Pattern:
+    """Who wins in every position: proved, or a conjecture. `str` says it in words.
+
+    Its questions take integers of any size. One about anything but a position raises ValueError.
+    """
+
+    proved: bool
+    """Whether it is proved for every position."""
+    obstacle: str | None
+    """What prevents a proof, if it is a conjecture."""
+    checked: int
+    """On how many positions it was compared with a table."""
+    formula: str | None
+    """A Python expression that is true where the mover loses, or gives a heap's Grundy value."""
+    formula_proved: bool
+    """Whether the formula too is proved, and not only an automaton."""
+    base: int | str | None
+    """The digits that its automaton reads: a base, `"fibonacci"` or `"pell"`."""
+    states: int | None
+    """How many states its automaton has."""
+
+    def __init__(
+        self, native: _native.Pattern, rules: Provable, is_own: bool, seconds: float
+    ) -> None:
+        self._native, self._rules, self._seconds = native, rules, seconds
+        self.obstacle, self.proved = native.obstacle, native.obstacle is None
+        self.checked, self.formula = native.checked, native.formula
+        self.formula_proved = native.formula_proved
+        self.base, self.states = native.base, native.states
+        self._is_own_conjecture = is_own and not self.proved
+
+    def __str__(self) -> str:
+        return str(self._native)
+
+    def __repr__(self) -> str:
+        return f"<Pattern {'proved' if self.proved else 'conjecture'} formula={self.formula!r}>"
+
+    def value_of(self, position: Any) -> Outcome:
+        """The outcome for the mover. A position of heaps is one heap, or several."""
+        numbers = self._numbers(position)
+        if self._rules.is_heaps:
+            return WIN if self._xor(numbers) else LOSS
+        if self._is_own_conjecture:
+            return LOSS if self._rules.formula_at(numbers) else WIN
+        return Outcome(self._native.value_of(numbers))
+
+    def grundy(self, heap: int) -> int:
+        """The Grundy value of a heap, in a game of heaps."""
+        if not self._rules.is_heaps:
+            raise ValueError("only a pattern of heaps has Grundy values; use value_of")
+        numbers = self._numbers([heap])
+        if self._is_own_conjecture:
+            return self._rules.formula_at(numbers)
+        return self._native.grundy(numbers[0])
+
+    def best_move(self, position: Any) -> Move | None:
+        """The first winning move, or None if there is none."""
+        rules, numbers = self._rules, self._numbers(position)
+        if self.value_of(position) is LOSS:
+            return None
+        # The moves of a twin are not those of the position.
+        is_own = rules.is_heaps or numbers == rules.numbers(position)
+        found = self._native.winning_move(numbers) if is_own else None
+        if found is None:
+            return self._listed_in_heaps(numbers) if rules.is_heaps else self._listed(position)
+        for heap, to, name_numbers, name in found:
+            if rules.is_heaps:
+                return _heap_move(numbers, heap, to, name)
+            return (
+                Move(name, rules.position(to)) if name else rules.move(position, to, name_numbers)
+            )
+        return None
+
+    def count(self, up_to: int, where: Callable[..., object] | None = None) -> int:
+        """The lost positions whose numbers are all from 0 to `up_to`; or the lost single heaps.
+
+        With `where`, it counts only those for which that is true. It raises ValueError unless the
+        pattern is proved.
+        """
+        if not self.proved:
+            raise ValueError(f"only a proved pattern is counted, and this is not: {self.obstacle}")
+        if (up_to := integer(up_to, "up_to")) < 0:
+            return 0
+        if where is None:
+            return self._native.count(up_to, None)
+        rules, called = self._rules, self._rules.called(where, "where")
+        try:
+            if isinstance(function := rules.define(called, "truth").function, str):
+                raise ValueError(function)
+            return self._native.count(up_to, function)
+        except ValueError as obstacle:
+            if (up_to + 1) ** rules.axes > MOST_COUNTED:
+                raise ValueError(f"`where` cannot be counted so far, since {obstacle}") from None
+        cells = itertools.product(range(up_to + 1), repeat=rules.axes)
+        inside = (cell for cell in cells if rules.is_position(cell) and rules.call(called, cell))
+        return sum(self._native.value_of(cell) == LOSS.value for cell in inside)
+
+    def _numbers(self, position: Any) -> list[int]:
+        """Those of a position or, if only that is within `where`, of its canonical twin."""
+        rules = self._rules
+        if rules.is_heaps:
+            heaps = position if isinstance(position, Iterable) else [position]
+            numbers = [rules.numbers(heap)[0] for heap in heaps]
+            if all(rules.is_position([heap]) for heap in numbers):
+                return numbers
+        elif rules.is_position(numbers := rules.numbers(position)):
+            return numbers
+        elif min(numbers) >= 0 and (twin := rules.twin(numbers)) and rules.is_position(twin):
+            return twin
+        raise ValueError(
+            f"{position!r} is no position of this pattern, which has only natural numbers "
+            "within `where`"
+        )
+
+    def _xor(self, heaps: Iterable[int]) -> int:
+        return functools.reduce(operator.xor, map(self.grundy, heaps), 0)
+
+    def _listed(self, position: Any) -> Move | None:
+        moves = in_time(self._rules.moves(self._rules.numbers(position)), self._seconds)
+        return next(
+            (mv for mv in moves if self.value_of(mv.to) is (WIN if mv.again else LOSS)), None
+        )
+
+    def _listed_in_heaps(self, heaps: list[int]) -> Move | None:
+        total = self._xor(heaps)
+        for place, heap in enumerate(heaps):
+            for parts in in_time(map(parts_of, self._rules.moves([heap])), self._seconds):
+                if self._xor(parts) == total ^ self.grundy(heap):
+                    return _heap_move(heaps, place, parts, None)
+        return None
+
+
+def _heap_move(heaps: list[int], place: int, parts: Sequence[int], name: str | None) -> Move:
+    """As `solve` has it. A built-in game gives the `name`, and a second part of 0 means none."""
+    others = [part for part in parts[1:] if part or not name]
+    to = (*heaps[:place], *parts[:1], *heaps[place + 1 :], *others)
+    return Move(name or f"heap {place + 1} leave {'+'.join(map(str, parts)) or 'nothing'}", to)
+
+
+def _not_listed(_: object) -> Iterable[Move]:
+    raise ValueError("a conjecture about a built-in game gives no moves; use solve")
+
+
+def _of_builtin(native: _native.Pattern) -> Provable:
+    """Only the form of its positions, since its rules are in the native part."""
+    start = (0,) * native.axes if native.axes > 1 else 0
+    functions = Functions(Called(_not_listed, False), -1, None, Parameters(_not_listed, "moves"))
+    return Provable(start, functions, NO_CLAIMS, None if native.is_heaps else ("object",), False)
+
+
+def _source(game: AnyGame, claims: Claims) -> Source | Builtin:
+    """The start does not matter to a pattern, and is made small."""
+    if isinstance(game, Builtin):
+        return game
+    if isinstance(game, Heaps):
+        game = Heaps((), game.options)
+    elif isinstance(game, Game) and integers_of(game.start):
+        game = dataclasses.replace(game, start=small_like(game.start), grid=None, split=None)
+    else:
+        raise ValueError(
+            "a pattern needs a Game whose positions are one to four integers, Heaps, or a "
+            "built-in game of those kinds"
+        )
+    source = prepare(game, claims=claims)
+    assert isinstance(source, Source)
+    return source
+
+
+def _examine(
+    game: AnyGame,
+    claims: Claims,
+    time_limit: float | None,
+    memory_limit: int | str | None,
+    threads: int | None,
+) -> Pattern | None:
+    limits, source = limits_of(time_limit, memory_limit, threads, None), _source(game, claims)
+    seconds = math.inf if time_limit is None else time_limit
+    session = Session(source, None, seconds + SECONDS_OF_GRACE, limits.memory, limits.threads)
+    found = session.find_pattern(seconds)
+    rules = source.rules.provable if isinstance(source, Source) else None
+    if isinstance(found, _native.Pattern):
+        rules = rules or _of_builtin(found)
+        return Pattern(found, rules, claims.formula is not None, max(seconds, SECONDS_OF_GRACE))
+    if isinstance(found[0], list) and rules:
+        numbers, value = found
+        got: Any = rules.formula_at(numbers)
+        expected: Any = value
+        if not rules.is_heaps:
+            expected, got = value == 0, bool(got)
+        raise WrongFormula(rules.position(numbers), numbers, expected, got)
+    if found[1]:
+        remedy = "say with `where` which numbers are positions"
+        warnings.warn(f"no pattern, since {found[0]}; {remedy}", RuntimeWarning, stacklevel=3)
+    return None
+
+
+def find_pattern(
+    game: AnyGame,
+    *,
+    where: Callable[..., object] | None = None,
+    time_limit: float | None = 10,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+) -> Pattern | None:
+    """Guesses who wins from the small positions, and tries to prove that for all.
+
+    The game is a `Game` on one to four integers, `Heaps`, or a built-in game of those kinds.
+    `where` says which tuples of natural numbers are positions; by default all are. It gives None if
+    it has not even a conjecture within the limits, which are those of `solve`.
+
+    >>> from gamesolve import builtin
+    >>> find_pattern(builtin("last-coin", 5)).formula
+    'n % 3 == 0'
+    """
+    try:
+        return _examine(game, Claims(where), time_limit, memory_limit, threads)
+    except TimeoutError:
+        return None
+
+
+def prove(
+    game: AnyGame,
+    formula: Callable[..., object],
+    *,
+    where: Callable[..., object] | None = None,
+    time_limit: float | None = 10,
+    memory_limit: int | str | None = None,
+    threads: int | None = None,
+) -> Pattern:
+    """The pattern of your own `formula`, which is true where the mover loses, or for heaps gives
+    the Grundy value. The other arguments are those of `find_pattern`.
+
+    A wrong formula raises `WrongFormula`. One that is neither proved nor refuted is a conjecture.
+    """
+    pattern = _examine(game, Claims(where, formula), time_limit, memory_limit, threads)
+    assert pattern is not None
+    return pattern

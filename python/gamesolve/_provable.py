@@ -1,0 +1,216 @@
+"""A game on a few integers, as the native part needs it to find and prove a pattern."""
+
+from __future__ import annotations
+
+import ast
+import contextlib
+import copy
+import inspect
+import operator
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
+
+from ._compile import Called, Defined, NotCompilable, define, definition
+from ._functions import Parameters, taking_whole, uncached
+from ._native import Function, Move
+from ._outcome import Outcome
+from ._shapes import Shape, count_of_integers
+
+MOST_AXES = 4
+# CPython cannot build a list that has a move for each counter of a heap above this.
+HUGE = 10**7
+SMALL = 9
+SECONDS_OF_LISTING = 10.0
+
+Item = TypeVar("Item")
+
+
+class Claims(NamedTuple):
+    """The user's functions of a position, beside the rules."""
+
+    where: Callable[..., object] | None = None
+    formula: Callable[..., object] | None = None
+
+
+NO_CLAIMS = Claims()
+
+
+class Functions(NamedTuple):
+    moves: Called
+    """Or the options of a heap."""
+    end: Called | int
+    canonical: Called | None
+    parameters: Parameters
+    """Those of `moves`."""
+
+
+def integers_of(position: object) -> list[int] | None:
+    """Those of a position that is one to four of them."""
+    parts = position if isinstance(position, tuple) else (position,)
+    is_plain = 0 < len(parts) <= MOST_AXES and all(isinstance(part, int) for part in parts)
+    return list(parts) if is_plain else None
+
+
+def shaped_like(start: Any, numbers: Sequence[int]) -> Any:
+    if not isinstance(start, tuple):
+        return numbers[0]
+    return start._make(numbers) if hasattr(start, "_make") else tuple(numbers)
+
+
+def small_like(start: Any) -> Any:
+    numbers = integers_of(start)
+    return start if numbers is None else shaped_like(start, [min(abs(n), SMALL) for n in numbers])
+
+
+def is_listed_slowly(moves: Callable[..., Any], numbers: Iterable[int]) -> bool:
+    """Whether CPython may never come to the first move of a position with these numbers."""
+    return any(number > HUGE for number in numbers) and not inspect.isgeneratorfunction(moves)
+
+
+def in_time(items: Iterable[Item], seconds: float) -> Iterator[Item]:
+    deadline = time.monotonic() + seconds
+    for item in items:
+        if time.monotonic() > deadline:
+            raise TimeoutError(
+                "this move can be found only by listing the others, and they are too many; "
+                "ask about a smaller position"
+            )
+        yield item
+
+
+class Provable:
+    """Its methods take a position as a list of numbers, unless they say otherwise."""
+
+    def __init__(
+        self,
+        start: Any,
+        functions: Functions,
+        claims: Claims,
+        shape: Shape | None,
+        is_tried: bool,
+    ) -> None:
+        """The `shape` is that of the game's keys; None for heaps."""
+        self._start, self._functions, self._shape = start, functions, shape
+        self.is_heaps, self.is_tried = shape is None, is_tried
+        self._where = claims.where and self.called(claims.where, "where")
+        self._formula = claims.formula and self.called(claims.formula, "formula")
+
+    def called(self, function: Callable[..., Any], name: str) -> Called:
+        """A further function of a position."""
+        function, (moves, _, _, parameters) = uncached(function), self._functions
+        spread = Parameters(function, name).spread(self._start, parameters if moves[1] else None)
+        if spread not in (None, self.axes) or (spread and not isinstance(self._start, tuple)):
+            raise TypeError(f"`{name}` must take a position, as the rules do")
+        return Called(function, spread is not None)
+
+    def call(self, called: Called, numbers: Sequence[int]) -> Any:
+        whole = taking_whole(called.function, len(numbers) if called.is_spread else None)
+        return whole(self.position(numbers))
+
+    @property
+    def axes(self) -> int:
+        return len(self._start) if isinstance(self._start, tuple) else 1
+
+    @property
+    def names(self) -> list[str]:
+        """What a formula calls the coordinates."""
+        given = self._functions.parameters.names
+        if self._functions.moves.is_spread or not isinstance(self._start, tuple):
+            usual = ["n"] if self.axes == 1 else list("abcd"[: self.axes])
+            return given[: self.axes] if len(given) >= self.axes else usual
+        return [f"{given[0] if given else 'position'}[{axis}]" for axis in range(self.axes)]
+
+    def outline(self) -> tuple[list[str], bool]:
+        return self.names, self._where is not None
+
+    def has_plain_keys(self) -> bool:
+        return self._shape is not None and count_of_integers(self._shape) == self.axes
+
+    def position(self, numbers: Sequence[int]) -> Any:
+        return shaped_like(self._start, numbers)
+
+    def numbers(self, position: Any) -> list[int]:
+        """Those of a position as the rules have it."""
+        with contextlib.suppress(TypeError):
+            parts = position if isinstance(self._start, tuple) else [position]
+            if len(numbers := list(map(operator.index, parts))) == self.axes:
+                return numbers
+        raise ValueError(f"{position!r} is no position of {self.axes} integer(s), as the start is")
+
+    def naturals(self, position: Any) -> list[int] | None:
+        with contextlib.suppress(ValueError):
+            return numbers if min(numbers := self.numbers(position)) >= 0 else None
+        return None
+
+    def is_position(self, numbers: Sequence[int]) -> bool:
+        return min(numbers) >= 0 and (not self._where or bool(self.call(self._where, numbers)))
+
+    def twin(self, numbers: Sequence[int]) -> list[int] | None:
+        canonical = self._functions.canonical
+        return self.numbers(self.call(canonical, numbers)) if canonical else None
+
+    def moves(self, numbers: Sequence[int]) -> Iterable[Any]:
+        """Its moves, or a heap's options, as CPython lists them."""
+        return self.call(self._functions.moves, numbers) or ()
+
+    def define(self, called: Called, role: str) -> Defined:
+        return define(small_like(self._start), called, role)
+
+    def definition(self) -> tuple[Function | str | int | None, ...]:
+        moves, end, canonical, _ = self._functions
+        self._defined_moves = self.define(moves, "options" if self.is_heaps else "moves")
+        return (
+            self._defined_moves.function,
+            end if isinstance(end, int) else self.define(end, "end").function,
+            self.define(self._where, "truth").function if self._where else None,
+            self.define(canonical, "canonical").function if canonical else None,
+        )
+
+    def claim(self) -> tuple[str, Function | str] | None:
+        if not self._formula:
+            return None
+        defined = self.define(self._formula, "number" if self.is_heaps else "truth")
+        return self._formula_text(self._formula), defined.function
+
+    def formula_at(self, numbers: Sequence[int]) -> int:
+        """A heap's Grundy value by the user's formula, or 1 where that says that the mover loses."""
+        value = self.call(self._formula, numbers) if self._formula else None
+        if isinstance(value, Outcome):
+            raise TypeError("`formula` must be true where the mover loses, and give no outcome")
+        return operator.index(value) if self.is_heaps else int(bool(value))  # type: ignore[arg-type]
+
+    def claimed_value(self, numbers: Sequence[int]) -> int:
+        """Within 64 bits. No value in a table comes near that."""
+        return max(-1, min(self.formula_at(numbers), 2**62))
+
+    def _formula_text(self, formula: Called) -> str:
+        """The one expression that it returns, in the rules' names; or else a call of it."""
+        is_whole = isinstance(self._start, tuple) and not formula.is_spread
+        arguments = [f"({', '.join(self.names)},)"] if is_whole else self.names
+        if is_whole and self.names[0].endswith("[0]"):
+            arguments = [self.names[0].removesuffix("[0]")]
+        with contextlib.suppress(NotCompilable, AttributeError):
+            node = copy.deepcopy(definition(formula.function))  # type: ignore[arg-type]
+            match node.body:
+                case (
+                    [ast.Return(ast.expr() as result)]
+                    | [ast.Expr(ast.Constant()), ast.Return(ast.expr() as result)]
+                    | (ast.expr() as result)
+                ):
+                    own = [each.arg for each in node.args.posonlyargs + node.args.args]
+                    renamed = dict(zip(own, arguments, strict=False))
+                    for each in ast.walk(result):
+                        if isinstance(each, ast.Name):
+                            each.id = renamed.get(each.id, each.id)
+                    return ast.unparse(result)
+        return f"{getattr(formula.function, '__name__', 'formula')}({', '.join(arguments)})"
+
+    def move(self, position: Any, to: Sequence[int], name_numbers: Sequence[int] | None) -> Move:
+        """The move that leads from a whole `position` to these numbers."""
+        target = self.position(to)
+        if name_numbers and (recipe := self._defined_moves.recipes[name_numbers[0]]):
+            return Move(recipe.evaluate(iter(name_numbers[1:])), target)
+        listed = in_time(self.moves(self.numbers(position)), SECONDS_OF_LISTING)
+        found: Move = next(move for move in listed if move.to == target)
+        return found

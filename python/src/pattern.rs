@@ -1,0 +1,119 @@
+//! A pattern, and the questions that Python puts to it.
+
+use game_core::{Error, Limits};
+use game_patterns::{BigInt, BigUint, Finding, Numeration};
+use pyo3::prelude::*;
+
+use crate::errors::{exception_of, from_engine};
+use crate::provable::Function;
+
+#[pyclass(frozen, module = "gamesolve._native")]
+pub(crate) struct Pattern(game_patterns::Pattern);
+
+/// What a search has come to: a pattern; a position where the user's formula is wrong, with its
+/// true value; or why there is none, with any exception of the rules.
+#[derive(IntoPyObject)]
+pub(crate) enum Found {
+    Pattern(Pattern),
+    Wrong(Vec<BigUint>, BigUint),
+    Nothing(String, Option<PyErr>),
+}
+
+impl Found {
+    /// A pattern's questions get these `limits`.
+    pub(crate) fn new(finding: Finding, limits: &Limits) -> Self {
+        match finding {
+            Finding::Pattern(pattern) => Self::Pattern(Pattern(pattern.limits(limits))),
+            Finding::Wrong(refutation) => Self::Wrong(refutation.position, refutation.value),
+            Finding::Nothing { reason, cause: Some(Error::Raised(raised)) } => {
+                Self::Nothing(reason, Some(exception_of(&raised)))
+            }
+            Finding::Nothing { reason, .. } => Self::Nothing(reason, None),
+        }
+    }
+}
+
+/// The heap that it is made in, where it leads, the numbers for its name, and any name of its own.
+type Move = (usize, Vec<BigInt>, Option<Vec<BigInt>>, Option<String>);
+
+#[pymethods]
+impl Pattern {
+    #[getter]
+    fn obstacle(&self) -> Option<&str> {
+        self.0.obstacle()
+    }
+
+    #[getter]
+    fn checked(&self) -> u64 {
+        self.0.checked()
+    }
+
+    #[getter]
+    fn formula(&self) -> Option<&str> {
+        self.0.formula()
+    }
+
+    #[getter]
+    fn formula_proved(&self) -> bool {
+        self.0.is_formula_proved()
+    }
+
+    #[getter]
+    fn base<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        use pyo3::IntoPyObjectExt;
+        match self.0.numeration() {
+            Some(Numeration::Base(base)) => base.into_bound_py_any(py),
+            other => other.map(Numeration::name).into_bound_py_any(py),
+        }
+    }
+
+    #[getter]
+    fn states(&self) -> Option<usize> {
+        self.0.states()
+    }
+
+    #[getter]
+    fn axes(&self) -> usize {
+        self.0.shape().names.len()
+    }
+
+    #[getter]
+    fn is_heaps(&self) -> bool {
+        self.0.shape().is_heaps
+    }
+
+    fn __str__(&self) -> String {
+        self.0.to_string()
+    }
+
+    fn value_of(&self, position: Vec<BigUint>) -> PyResult<i64> {
+        self.0.value_of(&position).map(|outcome| outcome as i64).map_err(from_engine)
+    }
+
+    fn grundy(&self, heap: BigUint) -> PyResult<BigUint> {
+        self.0.grundy_of(&[heap]).map_err(from_engine)
+    }
+
+    /// The first winning move, in a list; or `None` if only listing the moves can find it.
+    fn winning_move(&self, py: Python<'_>, position: Vec<BigUint>) -> PyResult<Option<Vec<Move>>> {
+        let found = match py.detach(|| self.0.winning_moves(&position, 1)) {
+            Err(Error::NotApplicable { .. }) => return Ok(None),
+            found => found.map_err(from_engine)?,
+        };
+        let describe = |mv: game_patterns::WinningMove| {
+            let name = self.0.shape().move_name.map(|name| name(&position, &mv));
+            (mv.heap, mv.to, mv.name_numbers, name)
+        };
+        Ok(Some(found.into_iter().map(describe).collect()))
+    }
+
+    fn count(
+        &self,
+        py: Python<'_>,
+        last: BigUint,
+        within: Option<Py<Function>>,
+    ) -> PyResult<BigUint> {
+        py.detach(|| self.0.count_within(&last, within.as_ref().map(|own| &own.get().0)))
+            .map_err(from_engine)
+    }
+}
