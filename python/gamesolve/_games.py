@@ -79,8 +79,8 @@ class Builtin:
 class Sum:
     """Several games side by side: move in any one, and lose when you can move in none.
 
-    Each is a `Game` in normal play, `Heaps` or a built-in game without points. A position is a tuple
-    with one of each game, and a move's name is a `SumMove`.
+    Each is a `Game` in normal play, `Heaps` or a built-in game without points. A position is a
+    tuple with one of each game, and a move's name is a `SumMove`.
     """
 
     games: Iterable[AnyGame]

@@ -94,7 +94,7 @@ class Inputs:
         guesses: list[str | None] = [*rows] or [*unsure, *[None] * (not has_length or not unsure)]
         for self.row_name in guesses:
             numbers = [ends[name][0] for name in self.names if name != self.row_name]
-            row = [ends[self.row_name][0]] * 2 if self.row_name else []
+            row: list[int] = [ends[self.row_name][0]] * 2 if self.row_name else []
             try:
                 if len(guesses) > 1:
                     solve(self.call(game, numbers + row), compile=False, threads=1)

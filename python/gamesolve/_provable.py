@@ -174,7 +174,7 @@ class Provable:
         return self._formula_text(self._formula), defined.function
 
     def formula_at(self, numbers: Sequence[int]) -> int:
-        """A heap's Grundy value by the user's formula, or 1 where that says that the mover loses."""
+        """By the user's formula: a heap's Grundy value, or 1 where the mover loses."""
         value = self.call(self._formula, numbers) if self._formula else None
         if isinstance(value, Outcome):
             raise TypeError("`formula` must be true where the mover loses, and give no outcome")

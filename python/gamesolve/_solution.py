@@ -156,7 +156,7 @@ class Solution:
         return self._session().best_moves(self._place(position))
 
     def move_values(self, position: Any = _START) -> list[tuple[Any, int | Outcome]]:
-        """The name of each move of `position`, or else of the start, with its value for the mover."""
+        """Each move of `position`, or else of the start: its name and its value for the mover."""
         values = self._session().move_values(self._place(position))
         return [(name, self._value(value)) for name, value in values]
 

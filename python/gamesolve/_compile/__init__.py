@@ -5,7 +5,7 @@ above it:
 
 - `values`, `forms`: what a name may hold meanwhile, and what holds either of two values
 - `source`, `syntax`: a function's syntax tree, if that is the one that runs, and what it shows
-- `tree`, `notes`, `flow`: the statements written, their lines, and how names come through branches and loops
+- `tree`, `notes`, `flow`: the statements written, their lines, and the way of names through them
 - `arithmetic`, `data`, `memory`: numbers, the copies of lists, and the room for new ones
 - `sequences`, `packing`, `iteration`, `comparisons`: operations on sequences, and loops over them
 - `lists`, `mappings`, `texts`: lists that change, constant sets and dicts, and strings

@@ -1,0 +1,167 @@
+"""`split`, `Sum` and Grundy values, held to searches of whole positions and to published values."""
+
+import csv
+import functools
+import itertools
+import random
+
+import pytest
+
+from gamesolve import LOSS, WIN, Game, Heaps, Move, ScoredGame, Sum, builtin, solve
+
+
+def knocking(takes):
+    """The moves on a row of pins, of which each knocks down so many that stand side by side."""
+
+    def moves(row):
+        for take in takes:
+            for at in range(len(row) - take + 1):
+                if "-" not in row[at : at + take]:
+                    yield Move((take, at), row[:at] + "-" * take + row[at + take :])
+
+    return moves
+
+
+def at_gaps(row):
+    return row.split("-")
+
+
+def mex(values):
+    values = set(values)
+    return next(value for value in itertools.count() if value not in values)
+
+
+def by_recursion(moves):
+    value = functools.cache(lambda position: mex(value(move.to) for move in moves(position)))
+    return value
+
+
+def test_published_sequences():
+    # OEIS A002186, and A002187 from its second term on.
+    kayles = [0, 1, 2, 3, 1, 4, 3, 2, 1, 4, 2, 6, 4, 1, 2, 7, 1, 4, 3, 2, 1, 4, 6, 7, 4, 1, 2, 8]
+    dawson = [0, 0, 1, 1, 2, 0, 3, 1, 1, 0, 3, 3, 2, 2, 4, 0, 5, 2, 2, 3, 3, 0, 1, 1, 3, 0, 2, 1]
+    for takes, values in [((1, 2), kayles), ((2,), dawson)]:
+        solution = solve(Game("|" * 100, knocking(takes), split=at_gaps))
+        assert solution.solver == "grundy" and solution.explain().positions < 300
+        assert [solution.grundy_of("|" * pins) for pins in range(28)] == values
+
+    def unequal(heaps):
+        for at, heap in enumerate(heaps):
+            for part in range(1, (heap + 1) // 2):
+                yield Move((heap, part), (*heaps[:at], part, heap - part, *heaps[at + 1 :]))
+
+    solution = solve(Game((60,), unequal, split=lambda heaps: [(heap,) for heap in heaps]))
+    # OEIS A036685.
+    zeros = [heap for heap in range(61) if solution.value_of((heap,)) is LOSS]
+    assert zeros == [0, 1, 2, 4, 7, 10, 20, 23, 26, 50, 53]
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_split_and_whole_solves_agree(seed):
+    chance = random.Random(seed)
+    moves = knocking(chance.sample([1, 2, 3, 4], chance.randint(1, 3)))
+    row = "".join(chance.choices("|||||-", k=chance.randint(0, 13)))
+    split = chance.choice([at_gaps, lambda row: row.split("-", 1), lambda row: row.split("-")[::-1]])
+    canonical = chance.choice([None, lambda row: min(row, row[::-1])])
+    parts = solve(Game(row, moves, split=split, canonical=canonical), compile=seed % 2 == 0 or None)
+    whole, value = solve(Game(row, moves)), by_recursion(moves)
+    assert (parts.value, parts.grundy, whole.grundy) == (whole.value, value(row), value(row))
+    for ply in parts.line():
+        assert parts.best_moves(ply.position) == whole.best_moves(ply.position)
+        assert parts.grundy_of(ply.position) == value(ply.position)
+
+
+@pytest.mark.parametrize("pins", [6, 300])
+@pytest.mark.parametrize(
+    "split",
+    [
+        list,
+        lambda row: row.split("-")[:1],
+        lambda row: [row[: len(row) // 2], row[len(row) // 2 :]],
+        lambda row: [row.replace("-", "")],
+    ],
+)
+def test_a_false_split_is_refused(pins, split):
+    with pytest.raises(ValueError, match=r"in position '[|-]+': its Grundy value is \d+, but"):
+        solve(Game("|" * pins, knocking((1, 2)), split=split))
+
+
+def test_a_game_that_cannot_be_split_says_why():
+    moves = knocking((1, 2))
+
+    def again(row):
+        return [Move(move.name, move.to, again=move.name[0] == 2) for move in moves(row)]
+
+    for game, why in [
+        (ScoredGame("|||", moves, split=at_gaps), "points"),
+        (Game("|||", moves, end=WIN, split=at_gaps), "`end` other than LOSS"),
+        (Game("|||", moves, end=lambda row: WIN, split=at_gaps), "the end is a win"),
+        (Game("|||", again, split=at_gaps), "keeps the turn"),
+        (Game("|||", lambda row: [*moves(row), Move("pass", row)], split=at_gaps), "can return"),
+    ]:
+        with pytest.raises(ValueError, match=why):
+            solve(game)
+    with pytest.raises(TypeError, match="must give a list"):
+        solve(Game("|||", moves, split=lambda row: row))
+
+
+def take_one_or_three(n):
+    return [Move(f"take {k}", n - k) for k in (1, 3) if k <= n]
+
+
+def halves(heap):
+    return range(heap // 2, heap)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_a_sum_agrees_with_a_search_of_the_whole(seed):
+    chance, pins = random.Random(seed), knocking((1, 2))
+    kinds = [
+        lambda size: Game(size, take_one_or_three),
+        lambda size: Game("|" * size, pins, split=at_gaps),
+        lambda size: Heaps([size, 2], halves),
+        lambda size: builtin("nim", [size]),
+        lambda size: builtin("octal", [size], code="0.137"),
+        lambda size: builtin("wythoff", [size, 1]),
+        lambda size: Sum([Game(size, take_one_or_three), builtin("last-coin", 2)]),
+    ]
+    game = Sum(chance.choice(kinds)(chance.randint(0, 4)) for _ in range(chance.randint(0, 3)))
+    parts, whole = solve(game), solve(game, solver="minimax")
+    assert parts.solver == "grundy" and parts.value == whole.value
+    assert parts.grundy == functools.reduce(int.__xor__, (solve(own).grundy for own in game.games), 0)
+    for ply in parts.line():
+        assert parts.best_moves(ply.position) == whole.best_moves(ply.position)
+
+
+def test_a_sum_costs_its_parts():
+    listed = []
+
+    def counted(n):
+        listed.append(n)
+        return take_one_or_three(n)
+
+    solution = solve(Sum(Game(200 + size, counted) for size in range(51)))
+    assert solution.grundy == 1 and len(listed) < 3000
+    solution = solve(Sum([builtin("nim", [10**18]), Game(10**5 + 1, take_one_or_three)]))
+    assert solution.best_moves() == [(0, f"heap 1 take {10**18 - 1}")]
+    assert solution.value_of(([0], 4)) is LOSS and solution.best_moves((0, 1))[0].name == "take 1"
+    for part, why in [
+        (ScoredGame(3, take_one_or_three), "points"),
+        (Game(3, take_one_or_three, end=WIN), "the end is a win"),
+        (builtin("nim", [3], misere=True), "the end is a win"),
+    ]:
+        with pytest.raises(ValueError, match=why):
+            solve(Sum([part, Game(2, take_one_or_three)]))
+
+
+def test_the_command(command, tmp_path):
+    (tmp_path / "sum.py").write_text("""
+from gamesolve import *
+
+def game(a: int, b: int):
+    return Sum([builtin("nim", [a]), Game(b, lambda n: [Move("one", n - 1)] if n else [])])
+""")
+    assert command("solve sum.py 4 3 --print grundy") == "5\n"
+    assert command("solve sum.py 4 3 --print best_moves") == "game 1: heap 1 take 3\n"
+    rows = csv.DictReader(command("positions sum.py 2 1 --csv -").splitlines())
+    assert sorted(row["grundy"] for row in rows) == list("001123")
