@@ -1,9 +1,6 @@
 //! The files beside this one, which the tests compile, are the tutorial's code word for word.
 
-#[allow(unreachable_pub, reason = "the tutorial keeps to plain `pub`")]
-mod rules;
-
-use rules::TwoStacks;
+use std::process::Command;
 
 fn blocks(language: &str) -> Vec<&'static str> {
     let fenced = include_str!("../../docs/tutorial.md").split("```").skip(1).step_by(2);
@@ -12,18 +9,39 @@ fn blocks(language: &str) -> Vec<&'static str> {
 
 #[test]
 fn the_code_is_the_same() {
-    let [rules, solve, main, tests] = blocks("rust")[..] else {
-        panic!("the tutorial has four blocks")
+    let [rules, solve, dp, race, tests, bench, main] = blocks("rust")[..] else {
+        panic!("the tutorial has seven blocks")
     };
     // The workspace has more lints than a new crate.
-    let as_shown = |file: &'static str| &file[file.find("mod rules;").unwrap()..];
-    assert_eq!(rules, include_str!("rules.rs"));
+    let as_shown = |file: &'static str| &file[file.find("\nmod ").unwrap() + 1..];
+    assert_eq!([rules, dp], [include_str!("rules.rs"), include_str!("dp.rs")]);
     assert_eq!(solve, as_shown(include_str!("solve.rs")));
-    assert_eq!([main, tests].join("\n"), as_shown(include_str!("main.rs")));
+    assert_eq!([race, tests].join("\n"), as_shown(include_str!("race.rs")));
+    assert_eq!(bench, as_shown(include_str!("bench.rs")));
+    assert_eq!(main, as_shown(include_str!("main.rs")));
+}
+
+/// Runs an example that `cargo test` has built beside this test, in an empty folder.
+fn run(example: &str, arguments: &str) -> String {
+    let test = std::env::current_exe().unwrap();
+    let program = test.ancestors().nth(2).unwrap().join("examples").join(example);
+    let (mut command, folder) = (Command::new(program), tempfile::tempdir().unwrap());
+    let ran = command.args(arguments.split_whitespace()).current_dir(&folder).output().unwrap();
+    assert!(ran.status.success(), "{arguments}: {}", String::from_utf8_lossy(&ran.stderr));
+    String::from_utf8(ran.stdout).unwrap()
 }
 
 #[test]
-fn the_margin_is_as_printed() {
-    let margin = game_core::solve(&TwoStacks([vec![4, 9, 1], vec![2, 6, 3]])).unwrap().value();
-    assert!(blocks("text")[0].starts_with(&format!("margin {margin},")), "{margin}");
+fn the_programs_run() {
+    assert_eq!(run("tutorial_solve", ""), blocks("text")[0]);
+    assert!(run("tutorial_bench", "--test").contains("two stacks/dp/1000"));
+    let lines = blocks("sh").into_iter().flat_map(str::lines);
+    let commands: Vec<_> =
+        lines.filter_map(|line| line.strip_prefix("cargo run --release -- ")).collect();
+    assert_eq!(commands.len(), 5);
+    for arguments in commands {
+        assert!(
+            run("tutorial_main", arguments).contains("stacks") || arguments.starts_with("graph")
+        );
+    }
 }

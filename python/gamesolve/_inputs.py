@@ -71,7 +71,8 @@ class Inputs:
             )
             for each in chosen
         }
-        self.names, self.row_name = list(ends), None
+        self.names = list(ends)
+        self.row_name: str | None = None
         self._find_row(game, chosen, ends, length is not None)
         if self.row_name is None and length is not None:
             raise ValueError("`length` is for a row, and this game takes none; leave it out")

@@ -14,13 +14,13 @@ use crate::sum::PartMove;
 
 /// A position of Python's rules, those of a sum's parts, or the coordinates of any other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Place {
+pub(crate) enum SentPosition {
     Key(Key),
-    Parts(Vec<Place>),
+    Parts(Vec<SentPosition>),
     Numbers(Vec<i128>),
 }
 
-impl Place {
+impl SentPosition {
     /// Of an integer, or of a sequence of them.
     pub(crate) fn numbers(position: &Bound<'_, PyAny>) -> PyResult<Self> {
         position
@@ -79,7 +79,7 @@ impl Place {
 }
 
 impl Origin {
-    pub(crate) fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<Place> {
+    pub(crate) fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<SentPosition> {
         if let Self::Sum(parts) = self {
             let each: Vec<Bound<'_, PyAny>> = position.extract().unwrap_or_default();
             if each.len() != parts.kinds.len() {
@@ -88,30 +88,32 @@ impl Origin {
                 )));
             }
             let places = each.iter().enumerate().map(|(part, own)| parts.origin(part).place(own));
-            return places.collect::<PyResult<_>>().map(Place::Parts);
+            return places.collect::<PyResult<_>>().map(SentPosition::Parts);
         }
-        let Some(rules) = self.rules() else { return Place::numbers(position) };
+        let Some(rules) = self.rules() else { return SentPosition::numbers(position) };
         let key = rules.key(position)?;
         // Compiled rules make no position of other types than the start's.
-        Ok(Place::Key(if rules.compiled.is_some() { key.plainest().clone() } else { key }))
+        Ok(SentPosition::Key(if rules.compiled.is_some() { key.plainest().clone() } else { key }))
     }
 
     pub(crate) fn object<'py>(
         &self,
         py: Python<'py>,
-        place: &Place,
+        place: &SentPosition,
     ) -> PyResult<Bound<'py, PyAny>> {
         Ok(match (place, self) {
-            (Place::Key(key), _) if let Some(rules) = self.rules() => rules.keys.object(py, key)?,
-            (Place::Parts(places), Self::Sum(parts)) => {
+            (SentPosition::Key(key), _) if let Some(rules) = self.rules() => {
+                rules.keys.object(py, key)?
+            }
+            (SentPosition::Parts(places), Self::Sum(parts)) => {
                 let each =
                     places.iter().enumerate().map(|(part, own)| parts.origin(part).object(py, own));
                 PyTuple::new(py, each.collect::<PyResult<Vec<_>>>()?)?.into_any()
             }
-            (Place::Numbers(numbers), _) if numbers.len() == 1 && !self.has_heaps() => {
+            (SentPosition::Numbers(numbers), _) if numbers.len() == 1 && !self.has_heaps() => {
                 numbers[0].into_pyobject(py)?.into_any()
             }
-            (Place::Numbers(numbers), _) => PyTuple::new(py, numbers)?.into_any(),
+            (SentPosition::Numbers(numbers), _) => PyTuple::new(py, numbers)?.into_any(),
             _ => py.None().into_bound(py),
         })
     }

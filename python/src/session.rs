@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
 
 use crate::array::{Array, Memory};
-use crate::crossing::{Name, Place, Record, number, record};
+use crate::crossing::{Name, Record, SentPosition, number, record};
 use crate::describe::Source;
 use crate::errors::{or_raise, with_progress};
 use crate::key::Key;
@@ -86,7 +86,7 @@ impl Session {
     ) -> PyResult<T> {
         let place = position.first().map(|position| self.origin.place(position)).transpose()?;
         self.ask(py, Some(self.question()), |instance| {
-            work(instance, &Place::position(place, instance)?)
+            work(instance, &SentPosition::position(place, instance)?)
         })
     }
 }
@@ -218,7 +218,7 @@ impl Session {
 
     /// Whether play can reach `position`, or a twin of it.
     fn reaches(&self, position: &Bound<'_, PyAny>) -> PyResult<bool> {
-        let Place::Key(sought) = self.origin.place(position)? else { return Ok(false) };
+        let SentPosition::Key(sought) = self.origin.place(position)? else { return Ok(false) };
         self.ask(position.py(), Some(self.question()), move |instance| {
             let mut is_found = false;
             instance.for_each_position(|entry| {
@@ -240,7 +240,12 @@ impl Session {
                 meter.require(bytes)
             })?;
             let place = |(player, name, gain, position)| {
-                Ok((player == Player::First, name, number(gain), Place::of(instance, &position)?))
+                Ok((
+                    player == Player::First,
+                    name,
+                    number(gain),
+                    SentPosition::of(instance, &position)?,
+                ))
             };
             plies.into_iter().map(place).collect::<Result<Vec<_>, _>>()
         })?;
@@ -261,9 +266,10 @@ impl Session {
             let mut listed = Vec::new();
             let mut room = Ok(());
             instance.for_each_position(|entry| {
-                let place = Place::own(&entry.position());
-                let place = place
-                    .unwrap_or_else(|| Place::Numbers(entry.coordinates().unwrap_or_default()));
+                let place = SentPosition::own(&entry.position());
+                let place = place.unwrap_or_else(|| {
+                    SentPosition::Numbers(entry.coordinates().unwrap_or_default())
+                });
                 listed.push((place, number(entry.value())));
                 room = meter.require(BYTES_A_LISTED_POSITION * listed.len() as u64);
                 if room.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -315,7 +321,7 @@ impl Session {
                 svg.ok(),
                 refusal,
                 diagram.boxes.len(),
-                diagram.arrows.len(),
+                diagram.edges.len(),
             ))
         })
     }

@@ -9,7 +9,7 @@ use game_catalog::{AnyMove, AnyPosition, Description, Instance};
 use game_core::{Abilities, Candidate, Error, Game, Limits, Meter, Outcome, Solver, Step, raise};
 use pyo3::prelude::*;
 
-use crate::crossing::Place;
+use crate::crossing::SentPosition;
 use crate::origin::Origin;
 
 /// A part's moves are listed in ever longer runs, since a search may want only the first.
@@ -22,7 +22,7 @@ pub(crate) struct Parts {
     /// For each part, which of those it has,
     pub(crate) kinds: Vec<usize>,
     /// and its start, unless that is the one of its rules.
-    starts: Vec<Option<Place>>,
+    starts: Vec<Option<SentPosition>>,
 }
 
 impl FromPyObject<'_, '_> for Parts {
@@ -49,7 +49,7 @@ pub(crate) struct Sum {
     parts: Arc<Parts>,
     /// One for each kind of rules, so that equal parts are solved once.
     instances: Vec<RefCell<Instance>>,
-    start: Vec<Place>,
+    start: Vec<SentPosition>,
 }
 
 /// A move in one part.
@@ -57,7 +57,7 @@ pub(crate) struct Sum {
 pub(crate) struct PartMove {
     pub(crate) part: usize,
     pub(crate) mv: AnyMove,
-    step: Step<Place, Outcome>,
+    step: Step<SentPosition, Outcome>,
 }
 
 impl PartialEq for PartMove {
@@ -88,8 +88,10 @@ impl Sum {
             )
             .into());
         }
-        let start = |(&kind, start): (&usize, &Option<Place>)| {
-            start.clone().map_or_else(|| Place::of(&instances[kind], &instances[kind].start()), Ok)
+        let start = |(&kind, start): (&usize, &Option<SentPosition>)| {
+            start
+                .clone()
+                .map_or_else(|| SentPosition::of(&instances[kind], &instances[kind].start()), Ok)
         };
         let start = parts.kinds.iter().zip(&parts.starts).map(start).collect::<Result<_, _>>()?;
         Ok(Self {
@@ -103,19 +105,19 @@ impl Sum {
     fn ask<T>(
         &self,
         part: usize,
-        place: &Place,
+        place: &SentPosition,
         question: impl FnOnce(&mut Instance, &AnyPosition) -> Result<T, game_catalog::Error>,
     ) -> T {
         let instance = &mut *self.instances[self.parts.kinds[part]].borrow_mut();
-        let answer =
-            Place::position(Some(place.clone()), instance).and_then(|at| question(instance, &at));
+        let answer = SentPosition::position(Some(place.clone()), instance)
+            .and_then(|at| question(instance, &at));
         answer.unwrap_or_else(|error| raise(cause(error)))
     }
 
-    fn part_move(&self, part: usize, place: &Place, mv: AnyMove) -> PartMove {
+    fn part_move(&self, part: usize, place: &SentPosition, mv: AnyMove) -> PartMove {
         let step = self.ask(part, place, |instance, position| {
             let played = instance.play(position, &mv)?;
-            Ok(Step::new(Place::of(instance, &played.next)?, Outcome::Draw, played.is_again))
+            Ok(Step::new(SentPosition::of(instance, &played.next)?, Outcome::Draw, played.is_again))
         });
         PartMove { part, mv, step }
     }
@@ -123,7 +125,7 @@ impl Sum {
     fn moves_in(
         &self,
         part: usize,
-        place: &Place,
+        place: &SentPosition,
         mut visit: impl FnMut(PartMove) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (mut visited, mut most) = (0, FIRST_RUN);
@@ -141,14 +143,14 @@ impl Sum {
         }
     }
 
-    fn grundy(&self, part: usize, place: &Place) -> u64 {
+    fn grundy(&self, part: usize, place: &SentPosition) -> u64 {
         let value = self.ask(part, place, Instance::grundy_of);
         value.unwrap_or_else(|| {
             raise(Error::invalid_input(format!("game {} of the Sum has no Grundy value", part + 1)))
         })
     }
 
-    fn xor(&self, places: &[Place]) -> u64 {
+    fn xor(&self, places: &[SentPosition]) -> u64 {
         places.iter().enumerate().fold(0, |sum, (part, place)| sum ^ self.grundy(part, place))
     }
 
@@ -157,17 +159,19 @@ impl Sum {
     fn moves_beside_a_heap(
         &self,
         part: usize,
-        place: &Place,
+        place: &SentPosition,
         wanted: u64,
         most: usize,
     ) -> Option<Vec<PartMove>> {
-        let (origin, Place::Numbers(heaps)) = (self.parts.origin(part), place) else { return None };
+        let (origin, SentPosition::Numbers(heaps)) = (self.parts.origin(part), place) else {
+            return None;
+        };
         if !origin.is_builtin_heaps()
-            || self.grundy(part, &Place::Numbers(vec![wanted.into()])) != wanted
+            || self.grundy(part, &SentPosition::Numbers(vec![wanted.into()])) != wanted
         {
             return None;
         }
-        let both = Place::Numbers([heaps, &[wanted.into()][..]].concat());
+        let both = SentPosition::Numbers([heaps, &[wanted.into()][..]].concat());
         let best = self.ask(part, &both, |instance, position| instance.best_moves(position, most));
         let is_own = |mv: &AnyMove| {
             mv.downcast_ref::<heap_games::HeapMove>().is_some_and(|own| own.heap() < heaps.len())
@@ -177,17 +181,17 @@ impl Sum {
 }
 
 impl Game for Sum {
-    type Position = Vec<Place>;
+    type Position = Vec<SentPosition>;
     type Move = PartMove;
     type Value = Outcome;
 
-    fn start(&self) -> Vec<Place> {
+    fn start(&self) -> Vec<SentPosition> {
         self.start.clone()
     }
 
     fn moves(
         &self,
-        places: &Vec<Place>,
+        places: &Vec<SentPosition>,
         mut visit: impl FnMut(PartMove) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         places
@@ -196,17 +200,17 @@ impl Game for Sum {
             .try_for_each(|(part, place)| self.moves_in(part, place, &mut visit))
     }
 
-    fn play(&self, places: &Vec<Place>, mv: &PartMove) -> Step<Vec<Place>, Outcome> {
+    fn play(&self, places: &Vec<SentPosition>, mv: &PartMove) -> Step<Vec<SentPosition>, Outcome> {
         mv.step.clone().map(|next| [&places[..mv.part], &[next], &places[mv.part + 1..]].concat())
     }
 
     /// A part that ends otherwise than in a loss has no Grundy value, and is refused here.
-    fn end(&self, places: &Vec<Place>) -> Outcome {
+    fn end(&self, places: &Vec<SentPosition>) -> Outcome {
         Outcome::win_if(self.xor(places) != 0)
     }
 
-    fn allocated_bytes(&self, places: &Vec<Place>) -> usize {
-        Place::bytes_of(places)
+    fn allocated_bytes(&self, places: &Vec<SentPosition>) -> usize {
+        SentPosition::bytes_of(places)
     }
 }
 
@@ -216,7 +220,7 @@ impl Solver<Sum> for Xor {
     fn value_of(
         &mut self,
         game: &Sum,
-        places: &Vec<Place>,
+        places: &Vec<SentPosition>,
         _: &mut Meter,
     ) -> Result<Outcome, Error> {
         Ok(Outcome::win_if(game.xor(places) != 0))
@@ -225,7 +229,7 @@ impl Solver<Sum> for Xor {
     fn grundy_of(
         &mut self,
         game: &Sum,
-        places: &Vec<Place>,
+        places: &Vec<SentPosition>,
         _: &mut Meter,
     ) -> Result<Option<u64>, Error> {
         Ok(Some(game.xor(places)))
@@ -234,7 +238,7 @@ impl Solver<Sum> for Xor {
     fn best_moves(
         &mut self,
         game: &Sum,
-        places: &Vec<Place>,
+        places: &Vec<SentPosition>,
         most: usize,
         meter: &mut Meter,
     ) -> Result<Vec<PartMove>, Error> {

@@ -1,38 +1,43 @@
-"""The manual's code runs, and prints what it shows."""
+"""The manual's Python runs, and its sessions print what they show."""
 
 import doctest
+import linecache
 import re
 import shlex
 
 import pytest
 from conftest import ROOT
 
+PAGES = {page: page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+WITH_PYTHON = sorted(page for page, text in PAGES.items() if "```python" in text)
 
-def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text(), re.DOTALL)
+
+def with_source(text, name):
+    """As in a notebook's cell, where the compiler can read it."""
+    linecache.cache[name] = len(text), None, text.splitlines(keepends=True), name
+    return compile(text, name, "exec")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
-def test_the_sessions(page, tmp_path, monkeypatch):
-    (tmp_path / "take_ends.py").write_text(blocks(page, "python")[0])
+@pytest.mark.parametrize("page", WITH_PYTHON, ids=lambda page: page.name)
+def test_a_page(page, command, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.chdir(tmp_path)
-    names = {}
-    exec(blocks(page, "python")[0], names)
-    test = doctest.DocTestParser().get_doctest(
-        "\n".join(blocks(page, "pycon")), names, page, page, 0
-    )
-    results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test)
-    assert results.attempted > 0 and results.failed == 0
-
-
-def test_the_commands(command, tmp_path):
-    (tmp_path / "take_ends.py").write_text(blocks("docs/python.md", "python")[0])
-    shown = re.findall(
-        r"^\$ gamesolve (.*)\n((?:[^$].*\n)*)",
-        "".join(blocks("docs/python.md", "shell-session")),
-        re.MULTILINE,
-    )
-    assert len(shown) >= 3
-    for arguments, output in shown:
-        assert command("", *shlex.split(arguments)) == output
+    names, examples = {"__name__": "manual"}, 0
+    blocks = re.findall(r"```([\w-]+)\n(.*?)```", PAGES[page], re.DOTALL)
+    for number, (language, block) in enumerate(blocks):
+        title = f"{page.stem}-{number}"
+        if language == "python":
+            if file := re.match(r"# (\w+\.py)\n", block):
+                (tmp_path / file[1]).write_text(block)
+            exec(with_source(block, f"<{title}>"), names)
+        elif language == "pycon":
+            test = doctest.DocTestParser().get_doctest(block, names, title, str(page), 0)
+            results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test, clear_globs=False)
+            assert results.failed == 0
+            names, examples = test.globs, examples + results.attempted
+        elif language == "shell-session":
+            for arguments, output in re.findall(r"^\$ gamesolve (.*)\n((?:(?!\$).*\n)*)", block, re.M):
+                code = int(output.startswith("Wrong answer"))
+                assert command("", *shlex.split(arguments), code=code) == output
+                examples += 1
+    assert examples > 0

@@ -12,21 +12,21 @@ use rustc_hash::FxHashMap;
 use crate::packed::{Packed, Successors, counters};
 
 pub(super) fn outcome<S: Successors>(game: &Packed<S>) -> i64 {
-    let mut solver = Solver::new(game, Table::default(), (), PreserveGeneratedOrder, ());
+    let mut solver = Solver::new(game, Transpositions::default(), (), PreserveGeneratedOrder, ());
     Outcome::win_if(!solver.has_nimber(&game.start, 0)) as i64
 }
 
 #[derive(Default)]
-struct Table(FxHashMap<u64, u8>);
+struct Transpositions(FxHashMap<u64, u8>);
 
-impl NimbersProvider<u64> for Table {
+impl NimbersProvider<u64> for Transpositions {
     #[inline]
     fn get_nimber(&self, position: &u64) -> Option<u8> {
         self.0.get(position).copied()
     }
 }
 
-impl NimbersStorer<u64> for Table {
+impl NimbersStorer<u64> for Transpositions {
     #[inline]
     fn store_nimber(&mut self, position: u64, nimber: u8) {
         self.0.insert(position, nimber);
@@ -66,7 +66,7 @@ impl<S: Successors> SimpleGame for Packed<S> {
         stats: C,
     ) -> Box<dyn SolverForSimpleGame<Game = Self, StatsCollector = C> + 's> {
         Box::new(DefSolver {
-            solver: Solver::new(self, Table::default(), (), PreserveGeneratedOrder, stats),
+            solver: Solver::new(self, Transpositions::default(), (), PreserveGeneratedOrder, stats),
         })
     }
 }

@@ -40,7 +40,7 @@ pub use entry::Entry;
 pub use error::{BuildError, Error, FlagError};
 pub use instance::{AnyMove, AnyPosition, Instance, LineKind, Listed, Played, Question};
 pub use reports::{
-    Diagram, Figure, Line, MoveArrow, MoveValue, NamedMove, PositionBox, Report, Totals, Turn,
+    Diagram, Figure, Line, MoveEdge, MoveValue, NamedMove, PositionBox, Report, Totals, Turn,
     Winner, Worth,
 };
 pub use storage::Storage;

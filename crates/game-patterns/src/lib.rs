@@ -59,3 +59,7 @@ pub use {
     solver::{Adapter, candidate_of},
     subject::{Claim, OfGame, Shape, Subject},
 };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/patterns.md")]
+struct TheManualRuns;

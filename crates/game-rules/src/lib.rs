@@ -67,4 +67,5 @@ pub use {
 #[cfg(doctest)]
 #[doc = include_str!("../../../README.md")]
 #[doc = include_str!("../../../docs/fast-games.md")]
+#[doc = include_str!("../../../docs/sums.md")]
 struct TheManualRuns;

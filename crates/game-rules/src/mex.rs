@@ -10,7 +10,7 @@ use crate::native::IS_AVAILABLE;
 use crate::sample::Source;
 use crate::scout::Scout;
 use crate::stop::Stop;
-use crate::vector::{BATCH, Cut, Line, Machine, Moves, Operand, Sink};
+use crate::vector::{BATCH, Cut, Machine, Moves, Operand, Progression, Sink};
 use crate::{Axis, Backend, Each, Edge, Fallback, Fault, Program, Region};
 
 /// Finds each heap's value as the least that none of its options has.
@@ -193,16 +193,16 @@ impl Sink<i64> for Options<'_> {
             let run = values.get(sizes.low as usize..=sizes.high as usize);
             let add = |(sum, value): (&mut u32, &u32)| *sum ^= value;
             match (part, run) {
-                (Operand::Line(Line { step: 1 | -1, .. }), Some(run))
+                (Operand::Progression(Progression { step: 1 | -1, .. }), Some(run))
                     if moves.to.len() == 1 && moves.lanes.mask().is_none() =>
                 {
                     mark(seen_at, run, heap);
                     return Ok(None);
                 }
-                (Operand::Line(Line { step: 1, .. }), Some(run)) => {
+                (Operand::Progression(Progression { step: 1, .. }), Some(run)) => {
                     sums.iter_mut().zip(run).for_each(add)
                 }
-                (Operand::Line(Line { step: -1, .. }), Some(run)) => {
+                (Operand::Progression(Progression { step: -1, .. }), Some(run)) => {
                     sums.iter_mut().zip(run.iter().rev()).for_each(add)
                 }
                 _ => {

@@ -53,9 +53,13 @@ fn the_solver_agrees_with_a_search() {
         "vector --take 2,-1 --take 0,1 --multiples 1,2 --misere 12 17",
     ];
     for game in games {
-        let [proved, searched] = ["pattern", "negamax"].map(|by| json(&format!("solve {game} --solver {by}")));
+        let [proved, searched] =
+            ["pattern", "negamax"].map(|by| json(&format!("solve {game} --solver {by}")));
         assert_eq!(proved["solver"], "pattern");
-        assert_eq!([&proved["winner"], &proved["best_moves"]], [&searched["winner"], &searched["best_moves"]]);
+        assert_eq!(
+            [&proved["winner"], &proved["best_moves"]],
+            [&searched["winner"], &searched["best_moves"]]
+        );
     }
 }
 
@@ -73,7 +77,10 @@ fn any_game_in_normal_play_has_grundy_values() {
     for game in ["wythoff", WYTHOFF] {
         assert_eq!(run(&format!("solve {game} 3 3 --print grundy")).exits(0).out, "6\n");
         let listed = run(&format!("positions {game} 3 3 --csv -")).exits(0).out;
-        assert!(listed.starts_with("x,y,outcome,distance,grundy\n") && listed.contains("\n3,3,win,1,6\n"));
+        assert!(
+            listed.starts_with("x,y,outcome,distance,grundy\n")
+                && listed.contains("\n3,3,win,1,6\n")
+        );
     }
     assert!(!run("positions nim --misere 2 --csv -").exits(0).out.contains("grundy"));
 }

@@ -36,7 +36,7 @@ struct Halving {
 }
 
 impl Halving {
-    /// Whether it is on course for over a quarter of the DP's time, which is about that of fusing
+    /// Whether it looks set to take over a quarter of the DP's time, which is about that of fusing
     /// n / 4 coins for each reply. It gets a start of n / 16 replies, and of 64 coins each.
     fn is_behind(&self) -> bool {
         let n = self.n;

@@ -23,7 +23,7 @@ pub fn dp_doubling<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, L
         ));
     }
     Solution::new(game, limits, |meter| {
-        let mut table = Table::new(game.coins.len(), meter)?;
+        let mut table = DoublingMargins::new(game.coins.len(), meter)?;
         match rules.recall {
             Recall::Last => table.fill_for_last(&game.sums, meter)?,
             Recall::Largest => table.fill_for_largest(&game.sums, meter)?,
@@ -35,7 +35,7 @@ pub fn dp_doubling<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, L
 }
 
 /// Margins by the coins left, then by m up to where every take is legal and it stops mattering.
-struct Table {
+struct DoublingMargins {
     coins: usize,
     margins: Buffer<i64>,
 }
@@ -45,7 +45,7 @@ fn cells_before(left: usize) -> usize {
     (left / 2).saturating_mul(left.div_ceil(2))
 }
 
-impl Table {
+impl DoublingMargins {
     fn new(coins: usize, meter: &mut Meter) -> Result<Self, Error> {
         meter.expect(cells_before(coins + 1) as u64);
         Ok(Self { coins, margins: meter.with_capacity(cells_before(coins + 1))? })

@@ -21,7 +21,7 @@ pub fn dp_own<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>,
         ));
     }
     Solution::new(game, limits, |meter| {
-        let table = Table::fill(game, meter)?;
+        let table = OwnEndMargins::fill(game, meter)?;
         Ok(move |game: &Line, state: &State, _: &mut Meter| {
             let (left, right, m) =
                 (state.span.start, game.coins.len() - state.span.range().end, state.m as usize);
@@ -34,7 +34,7 @@ pub fn dp_own<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>,
     })
 }
 
-struct Table<'g> {
+struct OwnEndMargins<'g> {
     coins: usize,
     sums: &'g [i64],
     /// The cells for one `l`: a triangle of m and `d`.
@@ -47,7 +47,7 @@ fn largest_m(gone: usize) -> usize {
     ((8 * gone + 9).isqrt() - 1) / 2
 }
 
-impl<'g> Table<'g> {
+impl<'g> OwnEndMargins<'g> {
     fn fill(Line { coins, sums, .. }: &'g Line, meter: &mut Meter) -> Result<Self, Error> {
         let (n, most) = (coins.len(), largest_m(coins.len()));
         let stride = most * (most + 1) / 2;

@@ -4,7 +4,7 @@ use game_core::petgraph::visit::EdgeRef;
 use game_core::{Edge, Error, Game, Meter, Node, Value, position_graph};
 
 use super::typed::Typed;
-use crate::{Diagram, MoveArrow, PositionBox, Worth};
+use crate::{Diagram, MoveEdge, PositionBox, Worth};
 
 impl<G: Game> Typed<'_, G> {
     pub(super) fn diagram(&self, most_positions: usize) -> Result<Diagram, Error> {
@@ -23,7 +23,7 @@ impl<G: Game> Typed<'_, G> {
         let _graph = meter.hold(graph_bytes as u64)?;
 
         let mut bytes = graph.node_count() * size_of::<PositionBox>()
-            + graph.edge_count() * size_of::<MoveArrow>();
+            + graph.edge_count() * size_of::<MoveEdge>();
         meter.require(bytes as u64)?;
         let mut counted = |mut name: String| {
             name.shrink_to_fit();
@@ -37,9 +37,9 @@ impl<G: Game> Typed<'_, G> {
             let position = counted((description.position_name)(game, node.position()))?;
             boxes.push(PositionBox { position, value: Worth::of(node.value()) });
         }
-        let mut arrows = Vec::with_capacity(graph.edge_count());
+        let mut edges = Vec::with_capacity(graph.edge_count());
         for edge in graph.edge_references() {
-            arrows.push(MoveArrow {
+            edges.push(MoveEdge {
                 from: edge.source().index(),
                 to: edge.target().index(),
                 name: counted((description.move_name)(game, edge.weight().mv()))?,
@@ -48,6 +48,6 @@ impl<G: Game> Typed<'_, G> {
                 is_again: edge.weight().is_again(),
             });
         }
-        Ok(Diagram { boxes, arrows, _claim: meter.hold(bytes as u64)? })
+        Ok(Diagram { boxes, edges, _claim: meter.hold(bytes as u64)? })
     }
 }

@@ -12,14 +12,14 @@ use super::listing::Listed;
 use super::pattern::PatternReport;
 use super::question::Question;
 use super::race::Entrant;
-use super::untyped::{Cell, Owned, Untyped};
+use super::untyped::{GameAndSolution, Owned, Untyped};
 use crate::{Description, Diagram, Error, Flags, InputData, NamedMove, Report, Totals, Worth};
 
 /// A game built from its input, with its solution once it has one.
 ///
 /// It is not `Send`, since a [`Solution`](game_core::Solution) is not: build it on the thread that uses it.
 pub struct Instance {
-    cell: Cell,
+    cell: GameAndSolution,
     pub(super) entrants: Vec<Entrant>,
 }
 
@@ -32,7 +32,7 @@ impl Instance {
         limits: &Limits,
     ) -> Self {
         let owner = Box::new(Owned { description, game, on_table, _footprint: footprint });
-        Self { cell: Cell::new(owner, |owner| owner.lend(limits)), entrants: Vec::new() }
+        Self { cell: GameAndSolution::new(owner, |owner| owner.lend(limits)), entrants: Vec::new() }
     }
 
     pub(super) fn game(&self) -> &dyn Untyped {

@@ -15,7 +15,7 @@ use crate::{Description, Diagram, Error, Flags, InputData, Report, Worth};
 type Borrowed<'g> = Box<dyn Untyped + 'g>;
 
 self_cell::self_cell! {
-    pub(super) struct Cell {
+    pub(super) struct GameAndSolution {
         owner: Box<dyn Owner>,
         #[covariant]
         dependent: Borrowed,

@@ -11,7 +11,7 @@ pub struct Diagram {
     /// The positions.
     pub boxes: Vec<PositionBox>,
     /// The moves.
-    pub arrows: Vec<MoveArrow>,
+    pub edges: Vec<MoveEdge>,
     /// Keeps the diagram counted against the memory limit.
     #[serde(skip)]
     pub(crate) _claim: Claim,
@@ -30,7 +30,7 @@ pub struct PositionBox {
 /// A move in a [`Diagram`].
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct MoveArrow {
+pub struct MoveEdge {
     /// The index of the box that it leaves.
     pub from: usize,
     /// The index of the box that it reaches.

@@ -5,7 +5,7 @@ mod line;
 mod named_move;
 mod worth;
 
-pub use diagram::{Diagram, MoveArrow, PositionBox};
+pub use diagram::{Diagram, MoveEdge, PositionBox};
 pub(crate) use line::Recorder;
 pub use line::{Line, Turn};
 pub use named_move::NamedMove;

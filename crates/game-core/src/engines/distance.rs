@@ -39,16 +39,16 @@ pub(crate) fn solver<G: Game>(
     game: &G,
     meter: &mut Meter,
 ) -> Result<impl Solver<G> + use<G>, Error> {
-    Walk::<G, Ranks>::new(game, game.estimated_positions(), meter)
+    Walk::<G, Preferences>::new(game, game.estimated_positions(), meter)
 }
 
-/// A win in n plies ranks `HORIZON - n`, a loss the negative of that, and a draw 0, so that the
-/// mover always wants the highest rank. No table holds enough positions for n to come near it.
-struct Ranks;
+/// A win in n plies has the preference `HORIZON - n`, a loss the negative of that, and a draw 0, so that the
+/// mover always wants the highest preference. No table holds enough positions for n to come near it.
+struct Preferences;
 
 const HORIZON: i64 = 1 << 62;
 
-impl<G: Game> Backup<G> for Ranks {
+impl<G: Game> Backup<G> for Preferences {
     type Tag = ();
     type Result = i64;
     const NONE: i64 = i64::MIN;
@@ -79,14 +79,16 @@ impl<G: Game> Backup<G> for Ranks {
     }
 }
 
-impl<G: Game> Solver<G> for Walk<G, Ranks> {
+impl<G: Game> Solver<G> for Walk<G, Preferences> {
     fn value_of(
         &mut self,
         game: &G,
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<G::Value, Error> {
-        Ok(G::Value::from_outcome(self.result_of(game, position, (), Ranks, meter)?.outcome()))
+        Ok(G::Value::from_outcome(
+            self.result_of(game, position, (), Preferences, meter)?.outcome(),
+        ))
     }
 
     fn distance_of(
@@ -95,7 +97,7 @@ impl<G: Game> Solver<G> for Walk<G, Ranks> {
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<Option<u64>, Error> {
-        let rank = self.result_of(game, position, (), Ranks, meter)?;
-        Ok((rank != 0).then(|| HORIZON.abs_diff(rank.abs())))
+        let preference = self.result_of(game, position, (), Preferences, meter)?;
+        Ok((preference != 0).then(|| HORIZON.abs_diff(preference.abs())))
     }
 }

@@ -37,11 +37,11 @@ pub(crate) trait Backup<G: Game> {
     ) -> Result<Self::Result, Error>;
 }
 
-type Table<G, B> = Memo<(<G as Game>::Position, <B as Backup<G>>::Tag), <B as Backup<G>>::Result>;
+type MemoOf<G, B> = Memo<(<G as Game>::Position, <B as Backup<G>>::Tag), <B as Backup<G>>::Result>;
 
 /// A memoized search without pruning, on an explicit stack.
 pub(crate) struct Walk<G: Game, B: Backup<G>> {
-    memo: Table<G, B>,
+    memo: MemoOf<G, B>,
 }
 
 struct Frame<R, V> {
@@ -57,7 +57,7 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
     pub(crate) fn new(game: &G, positions: Option<u64>, meter: &mut Meter) -> Result<Self, Error> {
         let mut memo = Memo::new(meter);
         if let Some(positions) = positions {
-            meter.require(Table::<G, B>::bytes_for(
+            meter.require(MemoOf::<G, B>::bytes_for(
                 positions,
                 game.allocated_bytes(&game.start()),
             ))?;

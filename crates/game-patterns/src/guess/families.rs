@@ -7,7 +7,7 @@ use game_rules::Op;
 use super::Expression::{self, All, Among, Any, Call, Coordinate, Truth};
 use super::keys::{self, Key};
 use super::sequences::period;
-use super::table::{Cell, Table};
+use super::table::{Cell, SmallTable};
 
 const MOST_EXCEPTIONS: usize = 8;
 const MOST_RESIDUES: usize = 24;
@@ -24,7 +24,7 @@ const MOST_CELLS: usize = 1 << 18;
 type Probe = (Cell, bool);
 
 /// The shortest formula of the families that is right on all of `table`.
-pub(super) fn fit(table: &Table) -> Option<Expression> {
+pub(super) fn fit(table: &SmallTable) -> Option<Expression> {
     if table.axes > 1 && table.cells() > MOST_CELLS {
         return None;
     }
@@ -56,12 +56,12 @@ fn length(formula: &Expression) -> usize {
 }
 
 /// Whether it may be an exception.
-fn is_small(cell: &Cell, table: &Table) -> bool {
+fn is_small(cell: &Cell, table: &SmallTable) -> bool {
     cell.iter().all(|&number| number < table.side / 4)
 }
 
 /// Lost and won positions in turn, from all over the table, so that a wrong key soon fails.
-fn probes(table: &Table, is_wanted: impl Fn(&Cell) -> bool) -> Vec<Probe> {
+fn probes(table: &SmallTable, is_wanted: impl Fn(&Cell) -> bool) -> Vec<Probe> {
     const LARGE_PRIME: usize = 1_000_000_007;
     let positions = table.positions().filter(|(cell, _)| is_wanted(cell)).take(MOST_CELLS);
     let (lost, won): (Vec<_>, Vec<_>) =
@@ -121,7 +121,7 @@ fn condition(key: &Key, probes: &[Probe]) -> Option<Expression> {
 }
 
 /// The `formula`, with the few small positions named in which it is wrong.
-fn with_exceptions(mut formula: Expression, table: &Table) -> Option<Expression> {
+fn with_exceptions(mut formula: Expression, table: &SmallTable) -> Option<Expression> {
     let (mut lost, mut won) = (Vec::new(), Vec::new());
     for (cell, value) in table.mistakes(&formula) {
         if !is_small(&cell, table) || lost.len() + won.len() == MOST_EXCEPTIONS {
@@ -142,7 +142,7 @@ fn with_exceptions(mut formula: Expression, table: &Table) -> Option<Expression>
 }
 
 /// The conditions that may part a formula's two cases.
-fn splits(table: &Table) -> Vec<Expression> {
+fn splits(table: &SmallTable) -> Vec<Expression> {
     if table.axes == 1 {
         return Vec::new();
     }

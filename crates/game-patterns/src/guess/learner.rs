@@ -2,7 +2,7 @@
 
 use game_core::{Error, Meter};
 
-use super::Table;
+use super::SmallTable;
 use crate::Numeration;
 use crate::automaton::{Alphabet, Automaton, State};
 use crate::logic::{GRUNDY, MOST_AXES, coordinates};
@@ -33,7 +33,7 @@ const ROOT: Node = Node::Inside([Prefix { value: 0, shifted: 0 }; MOST_AXES], 0)
 
 /// A table, as the tree of its numbers' digits.
 struct Tree<'a> {
-    table: &'a Table,
+    table: &'a SmallTable,
     /// It sees only the coordinates below this.
     side: i64,
     alphabet: Alphabet,
@@ -43,7 +43,7 @@ struct Tree<'a> {
 }
 
 impl<'a> Tree<'a> {
-    fn new(table: &'a Table, numeration: Numeration) -> Result<Self, Error> {
+    fn new(table: &'a SmallTable, numeration: Numeration) -> Result<Self, Error> {
         let tracks = if table.is_heaps { vec![0, GRUNDY] } else { coordinates(table.axes) };
         let alphabet = Alphabet::new(numeration, tracks)?;
         let letters =
@@ -137,7 +137,7 @@ impl<'a> Tree<'a> {
 /// Whether a pattern's `automaton` is right on all of `table`.
 pub(crate) fn agrees(
     automaton: &Automaton,
-    table: &Table,
+    table: &SmallTable,
     meter: &mut Meter,
 ) -> Result<bool, Error> {
     Tree::new(table, automaton.alphabet.numeration)?.agrees(automaton, (ROOT, 0), true, meter)
@@ -145,7 +145,7 @@ pub(crate) fn agrees(
 
 /// A small automaton in this numeration that is right on all of `table`.
 pub(crate) fn learn(
-    table: &Table,
+    table: &SmallTable,
     numeration: Numeration,
     meter: &mut Meter,
 ) -> Result<Option<Automaton>, Error> {

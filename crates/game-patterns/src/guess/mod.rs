@@ -12,9 +12,9 @@ mod table;
 
 pub(crate) use expression::Expression;
 pub(crate) use learner::{agrees, learn};
-pub(crate) use table::Table;
+pub(crate) use table::SmallTable;
 
 /// A formula of a familiar kind that is right on all of `table`.
-pub(crate) fn formula(table: &Table) -> Option<Expression> {
+pub(crate) fn formula(table: &SmallTable) -> Option<Expression> {
     if table.is_heaps { sequences::fit(table) } else { families::fit(table) }
 }

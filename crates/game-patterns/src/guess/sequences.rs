@@ -3,7 +3,7 @@
 use game_rules::Op;
 
 use super::Expression::{self, Coordinate, Item};
-use super::Table;
+use super::SmallTable;
 use super::keys::{lowest_bit, trailing_zeros};
 
 /// A formula lists at most this many values, for its period and for the heaps before that.
@@ -26,7 +26,7 @@ pub(super) fn period<T: PartialEq>(values: &[T]) -> Option<i64> {
 }
 
 /// The shortest formula of the families that is right on all of `table`.
-pub(super) fn fit(table: &Table) -> Option<Expression> {
+pub(super) fn fit(table: &SmallTable) -> Option<Expression> {
     let n = Coordinate(0);
     let values: Vec<i64> =
         (0..table.side).map(|heap| table.value(&[heap]).unwrap_or(0).into()).collect();

@@ -29,14 +29,14 @@ pub(crate) type Cell = [i64; MOST_AXES];
 
 /// It has every position whose coordinates are below `side`. A value is a heap's Grundy value, and
 /// otherwise 0 for a lost position and 1 for a won one.
-pub(crate) struct Table {
+pub(crate) struct SmallTable {
     pub(crate) axes: usize,
     pub(crate) is_heaps: bool,
     pub(crate) side: i64,
     values: Buffer<u32>,
 }
 
-impl Table {
+impl SmallTable {
     /// The sides of ever larger tables, of which there are at least two.
     pub(crate) fn sides(shape: &Shape, longest: i64) -> Vec<i64> {
         let (first, factor) = if shape.is_heaps { SIDES_OF_HEAPS } else { SIDES[shape.axes() - 1] };
@@ -144,7 +144,7 @@ impl Table {
 /// A depth-first search for the outcomes of a table's cells.
 struct Search<'a> {
     subject: &'a dyn Subject,
-    table: Table,
+    table: SmallTable,
     outside: HashMap<Cell, u32>,
     is_thorough: bool,
 }

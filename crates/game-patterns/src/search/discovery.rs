@@ -6,7 +6,7 @@ use game_core::{Error, Meter, grouped};
 use num_bigint::BigUint;
 
 use super::{Finding, Search, attempt, obstacle_in_words};
-use crate::guess::{self, Table};
+use crate::guess::{self, SmallTable};
 use crate::logic::{Formula, Term, coordinates};
 use crate::pattern::Status;
 use crate::words::position_in_words;
@@ -109,7 +109,7 @@ impl Search<'_> {
     /// Keeps the guesses that hold on a larger `table`, and gives their proofs more time.
     fn confirm(
         &self,
-        table: &Table,
+        table: &SmallTable,
         progress: &mut Progress,
         meter: &mut Meter,
     ) -> Result<Option<Pattern>, Error> {
@@ -141,7 +141,7 @@ impl Search<'_> {
     /// Tries a formula, and then an automaton in each numeration.
     fn guess(
         &self,
-        table: &Table,
+        table: &SmallTable,
         progress: &mut Progress,
         meter: &mut Meter,
     ) -> Result<Option<Pattern>, Error> {

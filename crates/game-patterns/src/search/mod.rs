@@ -12,7 +12,7 @@ use game_core::{Error, Limits, Meter, catch, check_limits};
 use num_bigint::BigUint;
 
 use crate::automaton::Automaton;
-use crate::guess::Table;
+use crate::guess::SmallTable;
 use crate::logic::{Formula, GRUNDY, MOST_AXES, Term, coordinates};
 use crate::pattern::Status;
 use crate::prover::Prover;
@@ -100,12 +100,12 @@ impl<'a> Search<'a> {
     }
 
     fn sides(&self) -> Vec<i64> {
-        Table::sides(&self.shape, self.subject.longest_side())
+        SmallTable::sides(&self.shape, self.subject.longest_side())
     }
 
     /// The prover has seen all moves of rules that it accepts. Those of others are all played.
-    fn table(&self, side: i64, meter: &mut Meter) -> Result<Table, Error> {
-        Table::solve(self.subject, side, self.prover.is_err(), meter)
+    fn table(&self, side: i64, meter: &mut Meter) -> Result<SmallTable, Error> {
+        SmallTable::solve(self.subject, side, self.prover.is_err(), meter)
     }
 
     /// What it means that `formula` is true where the mover loses, or is a heap's Grundy value.

@@ -21,8 +21,8 @@ use crate::table::task::Task;
 use crate::vector::Word;
 use crate::{Edge, Fault};
 
-/// A call fills at most this many ranks, so that limits are checked.
-const RANKS_A_CALL: i64 = 1 << 18;
+/// A call fills at most this many ordinals, so that limits are checked.
+const ORDINALS_A_CALL: i64 = 1 << 18;
 
 type Entry = unsafe extern "C" fn(*const i64, *mut i64, *mut (), usize) -> i64;
 
@@ -166,16 +166,16 @@ impl<T: Word> NativeFill<T> {
         })
     }
 
-    /// Fills the first of the `ranks`, in a ring that wraps at a power of two. Returns the first
-    /// rank that is left, and whether it is stuck there.
-    pub(crate) fn run(&mut self, ranks: Range<i64>, ring: &mut [T], wrap: i64) -> (i64, bool) {
-        let end = ranks.end.min(ranks.start + RANKS_A_CALL);
-        assert!(0 <= ranks.start && ranks.start < end && end <= self.layout.ranks);
+    /// Fills the first of the `ordinals`, in a ring that wraps at a power of two. Returns the first
+    /// ordinal that is left, and whether it is stuck there.
+    pub(crate) fn run(&mut self, ordinals: Range<i64>, ring: &mut [T], wrap: i64) -> (i64, bool) {
+        let end = ordinals.end.min(ordinals.start + ORDINALS_A_CALL);
+        assert!(0 <= ordinals.start && ordinals.start < end && end <= self.layout.ordinals);
         assert!(wrap > 0 && end.min(wrap) as usize <= ring.len());
-        let (point, level) = self.layout.point(ranks.start);
-        let start = fill::Start { rank: ranks.start, end, level, point };
+        let (point, level) = self.layout.point(ordinals.start);
+        let start = fill::Start { ordinal: ordinals.start, end, level, point };
         // SAFETY: the code runs only on cells of the region, for which its facts hold. It touches
-        // the ring at the masked ranks of such cells below `end`, all of which are asserted to lie
+        // the ring at the masked ordinals of such cells below `end`, all of which are asserted to lie
         // within it; and it checks each address against the memory's length.
         let reached = unsafe {
             (self.function.entry)(

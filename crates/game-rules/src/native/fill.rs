@@ -1,7 +1,7 @@
-//! The function that fills a table's cells, in the order of their ranks.
+//! The function that fills a table's cells, in the order of their ordinals.
 //!
-//! Its arguments are where to start, the memory, the ring, and the mask of a rank's place in that.
-//! It returns the first rank that it has not filled or, if it is stuck there, the complement of that.
+//! Its arguments are where to start, the memory, the ring, and the mask of an ordinal's place in that.
+//! It returns the first ordinal that it has not filled or, if it is stuck there, the complement of that.
 
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
@@ -25,8 +25,8 @@ const EMPTY: i64 = i64::MIN;
 /// Its first argument.
 #[repr(C)]
 pub(super) struct Start {
-    pub(super) rank: i64,
-    /// The first rank not to fill.
+    pub(super) ordinal: i64,
+    /// The first ordinal not to fill.
     pub(super) end: i64,
     pub(super) level: i64,
     pub(super) point: Cell,
@@ -51,7 +51,7 @@ struct Filler<'a> {
     none: i64,
     ring: Value,
     mask: Value,
-    rank: Value,
+    ordinal: Value,
     cell: Vec<Value>,
     best: Variable,
     /// The iterations that the call has left, and how few it may have left in this cell.
@@ -103,8 +103,8 @@ impl Filler<'_> {
                 self.ends.stuck,
             );
         }
-        let rank = assembler.ins().isub(self.rank, back);
-        let place = assembler.ins().band(rank, self.mask);
+        let ordinal = assembler.ins().isub(self.ordinal, back);
+        let place = assembler.ins().band(ordinal, self.mask);
         rules.item(self.kind, self.ring, place, MemFlagsData::trusted())
     }
 
@@ -194,14 +194,14 @@ impl Host for Filler<'_> {
 /// Where the loops over the cells have got to.
 struct Odometer<'a> {
     layout: &'a Layout,
-    rank: Variable,
+    ordinal: Variable,
     level: Variable,
     /// The pivot's is not used, since it follows from the others.
     places: [Variable; AXES],
 }
 
 impl Odometer<'_> {
-    /// The places of the rank's cell. If the rank has none, it leaves for `skipped`.
+    /// The places of the ordinal's cell. If the ordinal has none, it leaves for `skipped`.
     fn cell(&self, assembler: &mut Assembler<'_, '_>, skipped: Block) -> Vec<Value> {
         let Layout { level: weights, pivot, lens, directions, .. } = self.layout;
         let mut cell: Vec<_> =
@@ -264,9 +264,9 @@ pub(super) fn write<T: Word>(
         offset += 8;
         variable
     };
-    let [rank, end, level] = [(); 3].map(|()| field(builder));
+    let [ordinal, end, level] = [(); 3].map(|()| field(builder));
     let odometer =
-        Odometer { layout, rank, level, places: std::array::from_fn(|_| field(builder)) };
+        Odometer { layout, ordinal, level, places: std::array::from_fn(|_| field(builder)) };
     let [best, fuel] = [(); 2].map(|()| builder.declare_var(I64));
     let [head, valued, stored, done] = [(); 4].map(|()| builder.create_block());
     let mut rules = Translator::new(Assembler::new(builder), &task.code, memory);
@@ -276,13 +276,14 @@ pub(super) fn write<T: Word>(
     assembler.builder.def_var(fuel, allowance);
 
     assembler.jump_and_begin(head, head);
-    let (rank, left) = (assembler.builder.use_var(odometer.rank), assembler.builder.use_var(fuel));
+    let (ordinal, left) =
+        (assembler.builder.use_var(odometer.ordinal), assembler.builder.use_var(fuel));
     let is_loop =
         |statement: &Statement| matches!(statement, Statement::Loop(..) | Statement::Each(_));
     if has(&task.code.moves, is_loop) || has(task.code.ending.body(), is_loop) {
         assembler.leave_when(left, IntCC::SignedLessThan, 0, done);
     }
-    let is_through = assembler.ins().icmp(IntCC::Equal, rank, end);
+    let is_through = assembler.ins().icmp(IntCC::Equal, ordinal, end);
     assembler.leave_if(is_through, done);
     let cell = odometer.cell(assembler, stored)[..task.axes].to_vec();
     let least_fuel = assembler
@@ -297,7 +298,7 @@ pub(super) fn write<T: Word>(
         none,
         ring,
         mask,
-        rank,
+        ordinal,
         cell,
         best,
         fuel,
@@ -312,19 +313,19 @@ pub(super) fn write<T: Word>(
     let none = assembler.constant(none);
     assembler.builder.def_var(best, none);
     assembler.jump_and_begin(valued, valued);
-    let (value, place) = (assembler.builder.use_var(best), assembler.ins().band(rank, mask));
+    let (value, place) = (assembler.builder.use_var(best), assembler.ins().band(ordinal, mask));
     let value = if kind == I64 { value } else { assembler.ins().ireduce(kind, value) };
     let address = rules.address(kind, ring, place);
     let assembler = &mut rules.assembler;
     assembler.ins().store(MemFlagsData::trusted(), value, address, 0);
     assembler.jump_and_begin(stored, stored);
-    let next = assembler.ins().iadd_imm_s(rank, 1);
-    assembler.builder.def_var(odometer.rank, next);
+    let next = assembler.ins().iadd_imm_s(ordinal, 1);
+    assembler.builder.def_var(odometer.ordinal, next);
     odometer.step(assembler, head);
 
     assembler.builder.switch_to_block(ends.stuck);
-    let complement = assembler.ins().bnot(rank);
+    let complement = assembler.ins().bnot(ordinal);
     assembler.ins().return_(&[complement]);
     assembler.builder.switch_to_block(done);
-    assembler.ins().return_(&[rank]);
+    assembler.ins().return_(&[ordinal]);
 }

@@ -10,17 +10,17 @@ use super::ring::{Marks, Ring};
 use super::task::{Scoring, Task};
 use crate::stop::Stop;
 use crate::vector::{
-    Bounds, Cut, Lanes, Line, Moves, Operand, Sink, Strip, Word, copy_reversed, fill,
+    Bounds, Cut, Lanes, Moves, Operand, Progression, Sink, Strip, Word, copy_reversed, fill,
 };
 use crate::{AXES, Fallback};
 
-/// The rank of a move out of the grid.
+/// The ordinal of a move out of the grid.
 const OUTSIDE: i64 = i64::MIN;
 
 /// Counts solved cells, and fails if time is up.
 pub(super) type Clock<'a> = &'a (dyn Fn(usize) -> Result<(), Stop> + Sync);
 
-/// What all batches of a sweep share.
+/// What all batches of a traversal share.
 #[derive(Clone, Copy)]
 pub(super) struct Scene<'a> {
     pub(super) task: &'a Task,
@@ -42,7 +42,7 @@ pub(super) struct Scratch<T: Word> {
     gains: Strip<T>,
     next: Strip<T>,
     spare: Strip<T>,
-    ranks: Strip<i64>,
+    ordinals: Strip<i64>,
 }
 
 impl<T: Word> Scratch<T> {
@@ -61,9 +61,9 @@ impl<T: Word> Scratch<T> {
 /// What the lanes of a batch are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Mode {
-    /// The cells of a span, with all earlier ranks solved.
+    /// The cells of a span, with all earlier ordinals solved.
     InOrder,
-    /// The cells of a span, with only the ranks below this one solved.
+    /// The cells of a span, with only the ordinals below this one solved.
     Beside(i64),
     /// Iterations of a loop of the span's first cell.
     Iterations,
@@ -80,7 +80,7 @@ pub(super) struct Batch<'a, T: Word> {
 /// Where a move leads, from some lanes.
 enum Target {
     Outside,
-    Ranks(Line),
+    Ordinals(Progression),
     Scattered,
     /// That differs before and after this lane.
     Mixed(usize),
@@ -99,7 +99,7 @@ impl<T: Word> Sink<T> for Batch<'_, T> {
         let len = moves.lanes.span().len();
         match self.target(moves) {
             Target::Mixed(lane) => return Ok(Some(lane)),
-            Target::Ranks(ranks) => return self.follow(moves, ranks),
+            Target::Ordinals(ordinals) => return self.follow(moves, ordinals),
             Target::Scattered => self.gather(moves)?,
             Target::Outside => {
                 self.scratch.next[..len].fill(T::wrap(T::NONE));
@@ -144,25 +144,26 @@ impl<T: Word> Batch<'_, T> {
             first += layout.weights[axis] * line.at(span.start);
             step += layout.weights[axis] * if span.len() > 1 { line.step } else { 0 };
         }
-        Target::Ranks(Line { base: first - step * span.start as i64, step })
+        Target::Ordinals(Progression { base: first - step * span.start as i64, step })
     }
 
-    /// The solved ranks that a move may lead to.
+    /// The solved ordinals that a move may lead to.
     #[inline]
     fn at_hand(&self) -> Bounds {
-        let unsolved = if let Mode::Beside(rank) = self.mode { rank } else { self.span.rank };
+        let unsolved =
+            if let Mode::Beside(ordinal) = self.mode { ordinal } else { self.span.ordinal };
         Bounds { low: unsolved - self.scene.layout.reach, high: unsolved - 1 }
     }
 
     /// Takes in a move whose targets are evenly spaced.
     #[inline]
-    fn follow(&mut self, moves: &Moves<'_, T>, ranks: Line) -> Result<Cut, Stop> {
+    fn follow(&mut self, moves: &Moves<'_, T>, ordinals: Progression) -> Result<Cut, Stop> {
         let (span, at_hand, ring) = (moves.lanes.span(), self.at_hand(), self.ring);
-        let reached = ranks.bounds(&span);
+        let reached = ordinals.bounds(&span);
         if !reached.within(at_hand.low, at_hand.high) {
-            let back = self.span.rank - ranks.base;
+            let back = self.span.ordinal - ordinals.base;
             if self.mode != Mode::InOrder
-                || ranks.step != 1
+                || ordinals.step != 1
                 || back < 1
                 || reached.low < at_hand.low
             {
@@ -174,17 +175,17 @@ impl<T: Word> Batch<'_, T> {
             return Ok(None);
         }
 
-        match ranks.step {
-            0 => fill(&mut self.scratch.next[..span.len()], ring.get(ranks.base)),
+        match ordinals.step {
+            0 => fill(&mut self.scratch.next[..span.len()], ring.get(ordinals.base)),
             1 | -1 => {
-                if let Some(cut) = ranks.crossing(reached.high & -ring.wrap, &span) {
+                if let Some(cut) = ordinals.crossing(reached.high & -ring.wrap, &span) {
                     return Ok(Some(cut));
                 }
                 let run = ring.run(reached.low, span.len());
-                if ranks.step == 1 && self.hold(moves, reached.low) {
+                if ordinals.step == 1 && self.hold(moves, reached.low) {
                     return Ok(None);
                 }
-                if ranks.step == 1 {
+                if ordinals.step == 1 {
                     return self.improve(moves, moves.lanes, Some(run)).map(|()| None);
                 }
                 copy_reversed(&mut self.scratch.next[..span.len()], run);
@@ -194,21 +195,25 @@ impl<T: Word> Batch<'_, T> {
                 .next
                 .iter_mut()
                 .zip(span)
-                .for_each(|(next, lane)| *next = ring.get(ranks.at(lane))),
+                .for_each(|(next, lane)| *next = ring.get(ordinals.at(lane))),
         }
         self.improve(moves, moves.lanes, None).map(|()| None)
     }
 
     /// Keeps a move for later if it can be [`Held`], and says whether it did.
     #[inline]
-    fn hold(&mut self, moves: &Moves<'_, T>, rank: i64) -> bool {
+    fn hold(&mut self, moves: &Moves<'_, T>, ordinal: i64) -> bool {
         let Operand::Slice { column, shift } = moves.gain() else { return false };
         let is_held = self.mode == Mode::InOrder
             && self.scene.task.scoring == Scoring::Points
             && !moves.again
             && moves.lanes.count() == self.scratch.stale
             && self.scratch.held.len() < 2;
-        self.scratch.held.extend(is_held.then_some(Held { column, place: shift as usize, rank }));
+        self.scratch.held.extend(is_held.then_some(Held {
+            column,
+            place: shift as usize,
+            ordinal,
+        }));
         is_held
     }
 
@@ -217,25 +222,27 @@ impl<T: Word> Batch<'_, T> {
     fn gather(&mut self, moves: &Moves<'_, T>) -> Result<(), Stop> {
         let (Scene { task, layout, .. }, span) = (self.scene, moves.lanes.span());
         let at_hand = self.at_hand();
-        let Scratch { ranks, next, spare, .. } = self.scratch;
-        let ranks = &mut ranks[..span.len()];
-        ranks.fill(layout.origin);
+        let Scratch { ordinals, next, spare, .. } = self.scratch;
+        let ordinals = &mut ordinals[..span.len()];
+        ordinals.fill(layout.origin);
         for ((&atom, len), weight) in moves.to.iter().zip(task.lens).zip(layout.weights) {
             let numbers = moves.registers.read(moves.registers.get(atom), span.clone(), spare)?;
-            for (rank, &number) in ranks.iter_mut().zip(numbers) {
-                let is_inside = *rank != OUTSIDE && (number.into() as u64) < len as u64;
-                *rank = if is_inside { *rank + weight * number.into() } else { OUTSIDE };
+            for (ordinal, &number) in ordinals.iter_mut().zip(numbers) {
+                let is_inside = *ordinal != OUTSIDE && (number.into() as u64) < len as u64;
+                *ordinal = if is_inside { *ordinal + weight * number.into() } else { OUTSIDE };
             }
         }
         let mut is_folded = false;
         for lane in moves.lanes.iter() {
-            let rank = &mut ranks[lane - span.start];
-            let back = (self.span.rank + lane as i64).wrapping_sub(*rank);
-            // From here on, `ranks` holds how far back a move within the batch leads, or else 0.
-            (next[lane - span.start], *rank) = match *rank {
+            let ordinal = &mut ordinals[lane - span.start];
+            let back = (self.span.ordinal + lane as i64).wrapping_sub(*ordinal);
+            // From here on, `ordinals` holds how far back a move within the batch leads, or else 0.
+            (next[lane - span.start], *ordinal) = match *ordinal {
                 OUTSIDE => (T::wrap(T::NONE), 0),
-                rank if (at_hand.low..=at_hand.high).contains(&rank) => (self.ring.get(rank), 0),
-                rank if self.mode == Mode::InOrder && rank > at_hand.high && back > 0 => {
+                ordinal if (at_hand.low..=at_hand.high).contains(&ordinal) => {
+                    (self.ring.get(ordinal), 0)
+                }
+                ordinal if self.mode == Mode::InOrder && ordinal > at_hand.high && back > 0 => {
                     is_folded = true;
                     (T::default(), back)
                 }
@@ -246,10 +253,10 @@ impl<T: Word> Batch<'_, T> {
             return self.improve(moves, moves.lanes, None);
         }
         self.scratch.clear_stale(0..0);
-        let Scratch { best, folds, gains, ranks, next, .. } = self.scratch;
+        let Scratch { best, folds, gains, ordinals, next, .. } = self.scratch;
         let gains = moves.registers.read(moves.gain(), span.clone(), gains)?;
-        folds.add_uneven(&ranks[..span.len()], gains, moves, best)?;
-        let others = moves.lanes.filter(&ranks[..span.len()], |back| back == 0);
+        folds.add_uneven(&ordinals[..span.len()], gains, moves, best)?;
+        let others = moves.lanes.filter(&ordinals[..span.len()], |back| back == 0);
         if others.is_empty() {
             return Ok(());
         }
@@ -276,7 +283,7 @@ impl<T: Word> Batch<'_, T> {
             next = &spare[..span.len()];
         }
         let gains = match moves.gain() {
-            Operand::Line(Line { base, step: 0 }) => Gains::Same(T::wrap(base)),
+            Operand::Progression(Progression { base, step: 0 }) => Gains::Same(T::wrap(base)),
             own => Gains::Own(moves.registers.read(own, span.clone(), gains)?),
         };
         if is_first {

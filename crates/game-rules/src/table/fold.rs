@@ -101,11 +101,11 @@ impl<T: Word> Folds<T> {
 
     /// The best move of a lane, once the lanes before it are in the ring.
     #[inline]
-    pub(super) fn best(&self, lane: usize, best: i64, rank: i64, ring: &Ring<T>) -> i64 {
+    pub(super) fn best(&self, lane: usize, best: i64, ordinal: i64, ring: &Ring<T>) -> i64 {
         let own = self.all[..self.used].iter().filter(|fold| fold.gains[lane].into() != T::ABSENT);
         own.fold(best, |best, fold| {
             let back = if fold.back > 0 { fold.back } else { fold.backs[lane].into() };
-            let next = ring.get(rank - back as i64).into();
+            let next = ring.get(ordinal - back as i64).into();
             best.max(T::worth(fold.gains[lane].into(), next, fold.again))
         })
     }
@@ -121,8 +121,8 @@ impl<T: Word> Folds<T> {
             return false;
         }
         let gains = gains.map(|gains| gains.unwrap_or(&self.absent));
-        let recent = std::array::from_fn(|back| ring.get(span.rank - 1 - back as i64));
-        let out = ring.run_mut(span.rank, span.len);
+        let recent = std::array::from_fn(|back| ring.get(span.ordinal - 1 - back as i64));
+        let out = ring.run_mut(span.ordinal, span.len);
         super::choose::finish(out, best, end);
         match folds.iter().map(|fold| fold.back).max() {
             Some(1) => scan::<T, 1>(out, gains, recent),

@@ -12,9 +12,9 @@ use crate::vector::Word;
 #[derive(Clone, Copy)]
 pub(super) struct Held {
     pub(super) column: usize,
-    /// The gain's place in the column, and the next value's rank, for lane 0.
+    /// The gain's place in the column, and the next value's ordinal, for lane 0.
     pub(super) place: usize,
-    pub(super) rank: i64,
+    pub(super) ordinal: i64,
 }
 
 impl Held {
@@ -25,7 +25,7 @@ impl Held {
 
     /// Weighs it against the best moves so far.
     pub(super) fn improve<T: Word>(self, best: &mut [T], code: &Code, ring: &Ring<T>) {
-        let (gains, next) = (Gains::Own(self.gains(code)), ring.run(self.rank, best.len()));
+        let (gains, next) = (Gains::Own(self.gains(code)), ring.run(self.ordinal, best.len()));
         choose::improve(best, gains, next, None, Scoring::Points);
     }
 
@@ -37,7 +37,7 @@ impl Held {
         code: &Code,
         ring: &mut Ring<T>,
     ) -> bool {
-        let (out, next) = ring.split(first, len, pair.map(|held| held.rank));
+        let (out, next) = ring.split(first, len, pair.map(|held| held.ordinal));
         better(out, pair.map(|held| held.gains(code)), next)
     }
 }

@@ -1,15 +1,15 @@
 //! An order of the cells: by level, then by row, then along the row.
 //!
-//! A cell's place in it, its *rank*, is a weighted sum of its coordinates. Some ranks belong to no
+//! A cell's place in it, its *ordinal*, is a weighted sum of its coordinates. Some ordinals belong to no
 //! cell, as where a diagonal is shorter than the longest.
 
 use std::ops::Range;
 
-use crate::vector::Line;
+use crate::vector::Progression;
 use crate::{AXES, Cell};
 
-/// More ranks than this could overflow a weighted sum.
-const MOST_RANKS: i64 = 1 << 50;
+/// More ordinals than this could overflow a weighted sum.
+const MOST_ORDINALS: i64 = 1 << 50;
 
 /// An axis, and whether it is passed upwards (1) or downwards (-1).
 pub(crate) type Direction = (usize, i64);
@@ -30,8 +30,8 @@ pub(crate) struct Layout {
     pub(super) along: Cell,
     pub(super) row_len: i64,
     pub(super) level_len: i64,
-    pub(crate) ranks: i64,
-    /// How many ranks back a move may lead.
+    pub(crate) ordinals: i64,
+    /// How many ordinals back a move may lead.
     pub(crate) reach: i64,
     /// Whether a move may stay on its level, whose batches then depend on each other.
     pub(super) has_flat_moves: bool,
@@ -41,12 +41,12 @@ pub(crate) struct Layout {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     pub(super) first: Cell,
-    pub(super) rank: i64,
+    pub(super) ordinal: i64,
     pub(super) len: usize,
 }
 
 impl Layout {
-    /// It is `None` if there are too many ranks.
+    /// It is `None` if there are too many ordinals.
     pub(super) fn new(
         lens: Cell,
         level: Cell,
@@ -54,8 +54,9 @@ impl Layout {
         directions: Vec<Direction>,
     ) -> Option<Self> {
         let (mut weights, mut origin, mut level_len) = ([0; AXES], 0, 1_i64);
-        let times =
-            |ranks: i64, len: i64| ranks.checked_mul(len).filter(|&ranks| ranks < MOST_RANKS);
+        let times = |ordinals: i64, len: i64| {
+            ordinals.checked_mul(len).filter(|&ordinals| ordinals < MOST_ORDINALS)
+        };
         lens.iter().try_fold(1, |cells, &len| times(cells, len))?;
         for &(axis, way) in directions.iter().rev() {
             weights[axis] = way * level_len;
@@ -64,7 +65,7 @@ impl Layout {
         }
         let last = lens.map(|len| len - 1);
         let lowest_level = dot(&level.map(|weight| weight.min(0)), &last);
-        let ranks = times(level_len, dot(&level.map(i64::abs), &last) + 1)?;
+        let ordinals = times(level_len, dot(&level.map(i64::abs), &last) + 1)?;
         let &(inner, way) = directions.last()?;
         let mut along = [0; AXES];
         (along[inner], along[pivot]) = (way, -way * level[inner] * level[pivot]);
@@ -79,14 +80,14 @@ impl Layout {
             along,
             row_len: lens[inner],
             level_len,
-            ranks,
+            ordinals,
             reach: 0,
             has_flat_moves: false,
         })
     }
 
     #[inline]
-    pub(super) fn rank(&self, cell: &Cell) -> i64 {
+    pub(super) fn ordinal(&self, cell: &Cell) -> i64 {
         self.origin + dot(&self.weights, cell)
     }
 
@@ -97,39 +98,49 @@ impl Layout {
     }
 
     #[inline]
-    pub(super) fn coordinates(&self, span: &Span, axes: usize) -> impl Iterator<Item = Line> {
-        span.first.iter().zip(&self.along).take(axes).map(|(&base, &step)| Line { base, step })
+    pub(super) fn coordinates(
+        &self,
+        span: &Span,
+        axes: usize,
+    ) -> impl Iterator<Item = Progression> {
+        span.first
+            .iter()
+            .zip(&self.along)
+            .take(axes)
+            .map(|(&base, &step)| Progression { base, step })
     }
 
-    /// The cells of these ranks, in order. No span crosses a multiple of `wrap`, a power of two.
+    /// The cells of these ordinals, in order. No span crosses a multiple of `wrap`, a power of two.
     pub(super) fn spans(
         &self,
-        ranks: Range<i64>,
+        ordinals: Range<i64>,
         longest: usize,
         wrap: i64,
     ) -> impl Iterator<Item = Span> {
-        (ranks.start / self.row_len..(ranks.end + self.row_len - 1) / self.row_len).flat_map(
+        (ordinals.start / self.row_len..(ordinals.end + self.row_len - 1) / self.row_len).flat_map(
             move |row| {
                 let ((start, places), base) = (self.row(row), row * self.row_len);
-                let mut left =
-                    (base + places.start).max(ranks.start)..(base + places.end).min(ranks.end);
+                let mut left = (base + places.start).max(ordinals.start)
+                    ..(base + places.end).min(ordinals.end);
                 std::iter::from_fn(move || {
-                    let rank = Some(left.start).filter(|&rank| rank < left.end)?;
-                    left.start = left.end.min(rank + longest as i64).min((rank | (wrap - 1)) + 1);
-                    let first =
-                        std::array::from_fn(|axis| start[axis] + self.along[axis] * (rank - base));
-                    Some(Span { first, rank, len: (left.start - rank) as usize })
+                    let ordinal = Some(left.start).filter(|&ordinal| ordinal < left.end)?;
+                    left.start =
+                        left.end.min(ordinal + longest as i64).min((ordinal | (wrap - 1)) + 1);
+                    let first = std::array::from_fn(|axis| {
+                        start[axis] + self.along[axis] * (ordinal - base)
+                    });
+                    Some(Span { first, ordinal, len: (left.start - ordinal) as usize })
                 })
             },
         )
     }
 
-    /// The point of a rank, whose pivot may lie outside the region, and its level.
+    /// The point of an ordinal, whose pivot may lie outside the region, and its level.
     #[cfg(feature = "native")]
-    pub(crate) fn point(&self, rank: i64) -> (Cell, i64) {
-        let (start, _) = self.row(rank / self.row_len);
+    pub(crate) fn point(&self, ordinal: i64) -> (Cell, i64) {
+        let (start, _) = self.row(ordinal / self.row_len);
         let point =
-            std::array::from_fn(|axis| start[axis] + self.along[axis] * (rank % self.row_len));
+            std::array::from_fn(|axis| start[axis] + self.along[axis] * (ordinal % self.row_len));
         (point, dot(&self.level, &point))
     }
 

@@ -9,7 +9,7 @@
 //! | `ring` | the recent values, and how a lane says that it has none |
 //! | `batch`, `choose`, `held`, `fold` | the moves of a batch: those to finished cells, and those within it |
 //! | `worker`, `single` | one span of a row, and one cell by itself |
-//! | `sweep` | the loop over all cells, its threads, and going back for an old value |
+//! | `traversal` | the loop over all cells, its threads, and going back for an old value |
 
 mod batch;
 mod choose;
@@ -20,9 +20,9 @@ mod plan;
 pub(crate) mod ring;
 mod single;
 mod solver;
-mod sweep;
 mod tabular;
 pub(crate) mod task;
+mod traversal;
 mod values;
 mod worker;
 

@@ -10,7 +10,7 @@ use super::task::{Scoring, Task};
 use crate::native::IS_AVAILABLE;
 use crate::sample::{Sampler, Source};
 use crate::stop::Stop;
-use crate::vector::{BATCH, Cut, Lanes, Line, Machine, Moves, Sink, cost};
+use crate::vector::{BATCH, Cut, Lanes, Machine, Moves, Progression, Sink, cost};
 use crate::{Backend, Cell, Fallback};
 
 const SAMPLED_CELLS: u64 = 48;
@@ -19,7 +19,7 @@ const TRIED_LAYOUTS: usize = 6;
 const TRIED_CELLS: usize = 8;
 const TRIED_MOVES: usize = 24;
 const ROW_COST: f64 = 400.0;
-/// A grid of so few ranks is kept whole.
+/// A grid of so few ordinals is kept whole.
 const SMALL: i64 = 1 << 20;
 /// With more kinds of moves than this in the sample, the longest is likely not among them.
 const FEW_CHANGES: usize = 64;
@@ -39,7 +39,7 @@ pub(super) struct Plan {
     pub(super) method: Method,
 }
 
-/// What is known of the moves. The sweep checks each one, so a sample is enough.
+/// What is known of the moves. The traversal checks each one, so a sample is enough.
 pub(super) struct Survey {
     changes: BTreeSet<Cell>,
     busy_cells: Vec<Cell>,
@@ -106,7 +106,7 @@ impl Survey {
                     (
                         layout.level.iter().filter(|&&weight| weight != 0).count(),
                         self.farthest(layout),
-                        layout.ranks,
+                        layout.ordinals,
                     )
                 };
                 (
@@ -117,13 +117,16 @@ impl Survey {
         };
         let farthest = self.farthest(layout);
         let has_room = farthest.saturating_mul(2 * 8 * 4) as u64 <= meter.available();
-        let reach = match layout.ranks {
-            ..=SMALL => layout.ranks,
+        let reach = match layout.ordinals {
+            ..=SMALL => layout.ordinals,
             _ if self.was_surprised => 4 * farthest,
             _ if self.changes.len() > FEW_CHANGES && has_room => 2 * farthest,
             _ => farthest,
         };
-        Some(Plan { layout: Layout { reach: reach.min(layout.ranks), ..layout.clone() }, method })
+        Some(Plan {
+            layout: Layout { reach: reach.min(layout.ordinals), ..layout.clone() },
+            method,
+        })
     }
 
     fn farthest(&self, layout: &Layout) -> i64 {
@@ -196,7 +199,7 @@ impl Survey {
     /// The cost for each cell that does not depend on the rules' code.
     fn guess(&self, task: &Task, layout: &Layout) -> f64 {
         let cells = task.lens.iter().product::<i64>() as f64;
-        let rows = (layout.ranks / layout.row_len) as f64;
+        let rows = (layout.ordinals / layout.row_len) as f64;
         let is_folded = self.changes.iter().any(|change| {
             let back = -dot(&layout.weights, change);
             back < BATCH as i64 && *change == layout.along.map(|step| -step * back)
@@ -214,11 +217,11 @@ impl Survey {
         machine.scalar_work = 0;
         let (before, mut lanes, mut extra, mut moves) = (machine.work, 0, 0, 0);
         for cell in self.busy_cells.iter().take(TRIED_CELLS) {
-            let rank = layout.rank(cell);
-            let row = rank - rank % layout.row_len;
-            let near = row.max(rank - BATCH as i64 / 2)..row + layout.row_len;
+            let ordinal = layout.ordinal(cell);
+            let row = ordinal - ordinal % layout.row_len;
+            let near = row.max(ordinal - BATCH as i64 / 2)..row + layout.row_len;
             let Some(span) = layout.spans(near, BATCH, 1 << 62).next() else { continue };
-            let mut trial = Trial { layout, rank: span.rank, moves: 0, lanes: 0, cost: 0 };
+            let mut trial = Trial { layout, ordinal: span.ordinal, moves: 0, lanes: 0, cost: 0 };
             machine.reset();
             let coordinates = layout.coordinates(&span, task.axes);
             // However it ends, what it cost so far says enough.
@@ -260,7 +263,7 @@ fn directions(
 struct Trial<'a> {
     layout: &'a Layout,
     /// That of lane 0.
-    rank: i64,
+    ordinal: i64,
     moves: usize,
     lanes: usize,
     cost: u64,
@@ -268,16 +271,21 @@ struct Trial<'a> {
 
 impl Sink<i64> for Trial<'_> {
     fn emit(&mut self, moves: &Moves<'_, i64>) -> Result<Cut, Stop> {
-        let ranks = moves.to.iter().zip(self.layout.weights).try_fold(
-            Line::constant(self.layout.origin),
+        let ordinals = moves.to.iter().zip(self.layout.weights).try_fold(
+            Progression::constant(self.layout.origin),
             |sum, (&atom, weight)| {
                 let line = moves.registers.line(atom)?;
                 let add = |sum: i64, own: i64| sum.checked_add(own.checked_mul(weight)?);
-                Some(Line { base: add(sum.base, line.base)?, step: add(sum.step, line.step)? })
+                Some(Progression {
+                    base: add(sum.base, line.base)?,
+                    step: add(sum.step, line.step)?,
+                })
             },
         );
         let within_batch = 1..moves.lanes.span().end as i64;
-        let each = match ranks.map(|ranks| (ranks.step, self.rank.saturating_sub(ranks.base))) {
+        let each = match ordinals
+            .map(|ordinals| (ordinals.step, self.ordinal.saturating_sub(ordinals.base)))
+        {
             Some((1, back)) if within_batch.contains(&back) => {
                 if back <= NEAR as i64 {
                     cost::SINGLE / 3

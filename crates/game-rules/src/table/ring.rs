@@ -1,4 +1,4 @@
-//! The values of recent ranks, and the marks that a lane may hold in place of a value.
+//! The values of recent ordinals, and the marks that a lane may hold in place of a value.
 
 use std::ops::Range;
 
@@ -64,17 +64,20 @@ impl<T: Word> Marks for T {}
 
 pub(super) struct Ring<T> {
     values: Buffer<T>,
-    /// A power of two. Ranks that differ by it share a place.
+    /// A power of two. Ordinals that differ by it share a place.
     pub(super) wrap: i64,
 }
 
 impl<T: Word> Ring<T> {
-    /// A ring for the last `kept` of all `ranks`. It has no room until it is told what to `cover`.
-    pub(super) fn new(kept: i64, ranks: i64, meter: &Meter) -> Self {
-        Self { values: meter.buffer(), wrap: (kept.min(ranks) as u64).next_power_of_two() as i64 }
+    /// A ring for the last `kept` of all `ordinals`. It has no room until it is told what to `cover`.
+    pub(super) fn new(kept: i64, ordinals: i64, meter: &Meter) -> Self {
+        Self {
+            values: meter.buffer(),
+            wrap: (kept.min(ordinals) as u64).next_power_of_two() as i64,
+        }
     }
 
-    /// Makes room for the ranks below `end`.
+    /// Makes room for the ordinals below `end`.
     pub(super) fn cover(&mut self, end: i64, meter: &mut Meter) -> Result<(), Error> {
         let len = end.min(self.wrap) as usize;
         self.values.reserve(len.saturating_sub(self.values.len()))?;
@@ -94,17 +97,17 @@ impl<T: Word> Ring<T> {
     }
 
     #[inline(always)]
-    pub(super) fn get(&self, rank: i64) -> T {
-        self.values.get(self.place(rank)).copied().unwrap_or_default()
+    pub(super) fn get(&self, ordinal: i64) -> T {
+        self.values.get(self.place(ordinal)).copied().unwrap_or_default()
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, rank: i64, value: T) {
-        let place = self.place(rank);
+    pub(super) fn set(&mut self, ordinal: i64, value: T) {
+        let place = self.place(ordinal);
         self.values[place] = value;
     }
 
-    /// The values of ranks that cross no multiple of `wrap`.
+    /// The values of ordinals that cross no multiple of `wrap`.
     #[inline]
     pub(super) fn run(&self, first: i64, len: usize) -> &[T] {
         &self.values[self.place(first)..][..len]
@@ -124,7 +127,7 @@ impl<T: Word> Ring<T> {
         len: usize,
         read: [i64; 2],
     ) -> (&mut [T], [&[T]; 2]) {
-        let (start, places) = (self.place(first), read.map(|rank| self.place(rank)));
+        let (start, places) = (self.place(first), read.map(|ordinal| self.place(ordinal)));
         let (before, rest) = self.values.split_at_mut(start);
         let (out, after) = rest.split_at_mut(len);
         let (before, after) = (&*before, &*after);
@@ -134,13 +137,13 @@ impl<T: Word> Ring<T> {
         (out, places.map(|place| &run(place)[..len]))
     }
 
-    pub(super) fn iter(&self, ranks: Range<i64>) -> impl ExactSizeIterator<Item = T> {
-        (0..(ranks.end - ranks.start) as usize)
-            .map(move |offset| self.get(ranks.start + offset as i64))
+    pub(super) fn iter(&self, ordinals: Range<i64>) -> impl ExactSizeIterator<Item = T> {
+        (0..(ordinals.end - ordinals.start) as usize)
+            .map(move |offset| self.get(ordinals.start + offset as i64))
     }
 
     #[inline(always)]
-    fn place(&self, rank: i64) -> usize {
-        (rank & (self.wrap - 1)) as usize
+    fn place(&self, ordinal: i64) -> usize {
+        (ordinal & (self.wrap - 1)) as usize
     }
 }

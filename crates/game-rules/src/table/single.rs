@@ -26,7 +26,7 @@ pub(super) struct Single<'a, T: Word> {
 }
 
 impl<T: Word> Single<'_, T> {
-    /// What to store for the first cell of the span, all ranks before which are solved.
+    /// What to store for the first cell of the span, all ordinals before which are solved.
     pub(super) fn solve(mut self, room: &mut [i64]) -> Result<T, Stop> {
         let (Scene { task, fallback, .. }, cell) = (self.scene, self.span.first);
         let may_spread = self.scratch.is_some();
@@ -78,11 +78,11 @@ impl<T: Word> Visitor for Single<'_, T> {
         }
         let to = if self.is_falling_back { task.region.cell(to) } else { task.cell(to) };
         let Some(to) = to else { return self.add(-T::NONE) };
-        let rank = layout.rank(&to);
-        if !(1..=layout.reach).contains(&(self.span.rank - rank)) {
+        let ordinal = layout.ordinal(&to);
+        if !(1..=layout.reach).contains(&(self.span.ordinal - ordinal)) {
             return Err(Stop::Misfit(Box::new(difference(&to, &self.span.first))));
         }
-        self.add(T::worth(gain, self.ring.get(rank).into(), again))
+        self.add(T::worth(gain, self.ring.get(ordinal).into(), again))
     }
 
     #[inline]

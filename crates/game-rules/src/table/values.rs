@@ -5,8 +5,8 @@ use std::ops::ControlFlow;
 use game_core::{Error, Meter};
 
 use super::plan::Survey;
-use super::sweep::{AnySweep, Sweep};
 use super::task::Task;
+use super::traversal::{AnyTraversal, Traversal};
 use crate::stop::Stop;
 use crate::{Cell, Fallback};
 
@@ -19,19 +19,19 @@ pub(super) struct Values {
     survey: Option<Survey>,
     plans: usize,
     is_wide: bool,
-    sweep: Option<Box<dyn AnySweep>>,
+    traversal: Option<Box<dyn AnyTraversal>>,
 }
 
 impl Values {
     /// Nothing is solved yet.
     pub(super) fn new(task: Task) -> Self {
         let is_wide = !task.code.columns.iter().all(|column| column.bounds.fit::<i32>());
-        Self { task, survey: None, plans: 0, is_wide, sweep: None }
+        Self { task, survey: None, plans: 0, is_wide, traversal: None }
     }
 
     /// How the cells are filled, once some have been.
     pub(super) fn method(&self) -> Option<&'static str> {
-        Some(self.sweep.as_ref()?.method(&self.task))
+        Some(self.traversal.as_ref()?.method(&self.task))
     }
 
     /// Solves as much as this cell needs. It has no value if play from it can leave the region, or
@@ -42,8 +42,8 @@ impl Values {
         fallback: Fallback<'_>,
         meter: &mut Meter,
     ) -> Result<Option<i64>, Error> {
-        self.with_sweep(cell, fallback, meter, |sweep, task, meter| {
-            sweep.value(task, fallback, cell, meter)
+        self.with_traversal(cell, fallback, meter, |traversal, task, meter| {
+            traversal.value(task, fallback, cell, meter)
         })
     }
 
@@ -55,34 +55,34 @@ impl Values {
         meter: &mut Meter,
         visit: &mut dyn FnMut(&[i64], i64) -> ControlFlow<()>,
     ) -> Result<(), Error> {
-        self.with_sweep(&Cell::default(), fallback, meter, |sweep, task, meter| {
-            sweep.for_each(task, fallback, meter, visit)
+        self.with_traversal(&Cell::default(), fallback, meter, |traversal, task, meter| {
+            traversal.for_each(task, fallback, meter, visit)
         })
     }
 
-    fn with_sweep<R>(
+    fn with_traversal<R>(
         &mut self,
         first_cell: &Cell,
         fallback: Fallback<'_>,
         meter: &mut Meter,
-        mut work: impl FnMut(&mut dyn AnySweep, &Task, &mut Meter) -> Result<R, Stop>,
+        mut work: impl FnMut(&mut dyn AnyTraversal, &Task, &mut Meter) -> Result<R, Stop>,
     ) -> Result<R, Error> {
         let task = &self.task;
         let survey = self.survey.get_or_insert_with(|| Survey::of(task, fallback, first_cell));
         let no_order = || Error::not_applicable("no order of loops fits the moves");
         while self.plans < MOST_PLANS {
-            let mut sweep = match self.sweep.take() {
-                Some(sweep) => sweep,
+            let mut traversal = match self.traversal.take() {
+                Some(traversal) => traversal,
                 None => match survey.best_plan(task, meter).ok_or_else(no_order)? {
                     plan if self.is_wide => {
-                        Box::new(Sweep::<i64>::new(task, plan, meter)?) as Box<dyn AnySweep>
+                        Box::new(Traversal::<i64>::new(task, plan, meter)?) as Box<dyn AnyTraversal>
                     }
-                    plan => Box::new(Sweep::<i32>::new(task, plan, meter)?),
+                    plan => Box::new(Traversal::<i32>::new(task, plan, meter)?),
                 },
             };
-            match work(&mut *sweep, task, meter) {
+            match work(&mut *traversal, task, meter) {
                 Ok(result) => {
-                    self.sweep = Some(sweep);
+                    self.traversal = Some(traversal);
                     return Ok(result);
                 }
                 Err(Stop::Failed(error)) => return Err(*error),

@@ -50,7 +50,7 @@ impl<T: Word> Worker<T> {
         self.machine.work
     }
 
-    /// Solves a span into the ring, which has all earlier ranks.
+    /// Solves a span into the ring, which has all earlier ordinals.
     pub(super) fn solve(
         &mut self,
         scene: Scene<'_>,
@@ -65,8 +65,11 @@ impl<T: Word> Worker<T> {
             Ok(end) => self.store(scene, span, end, ring)?,
             // Without a loop to spread, short batches do better, in which fewer moves wait.
             Err(Stop::Crowded) if span.len > SHORT && !scene.task.code.has_each => {
-                let mut parts =
-                    scene.layout.spans(span.rank..span.rank + span.len as i64, SHORT, ring.wrap);
+                let mut parts = scene.layout.spans(
+                    span.ordinal..span.ordinal + span.len as i64,
+                    SHORT,
+                    ring.wrap,
+                );
                 return parts.try_for_each(|part| self.solve(scene, &part, ring));
             }
             Err(Stop::Crowded) => {
@@ -88,7 +91,7 @@ impl<T: Word> Worker<T> {
         self.count(scene, span)
     }
 
-    /// Solves a span into `out`, from the ranks below `unsolved`. It returns false if a cell faults.
+    /// Solves a span into `out`, from the ordinals below `unsolved`. It returns false if a cell faults.
     pub(super) fn solve_beside(
         &mut self,
         scene: Scene<'_>,
@@ -184,34 +187,35 @@ impl<T: Word> Worker<T> {
     ) -> Result<(), Stop> {
         if let [first, second] = self.scratch.held[..] {
             let are_values =
-                Held::solve([first, second], span.rank, span.len, &scene.task.code, ring);
-            return if are_values { Ok(()) } else { settle(ring.run_mut(span.rank, span.len)) };
+                Held::solve([first, second], span.ordinal, span.len, &scene.task.code, ring);
+            return if are_values { Ok(()) } else { settle(ring.run_mut(span.ordinal, span.len)) };
         }
         let has_faults = self.machine.faults.count() > 0;
         if self.scratch.stale > 0 && !has_faults {
-            fill(ring.run_mut(span.rank, span.len), end);
+            fill(ring.run_mut(span.ordinal, span.len), end);
             return Ok(());
         }
         self.scratch.clear_stale(0..0);
         let Scratch { best, folds, .. } = &self.scratch;
         if !has_faults {
             if folds.is_empty() {
-                return finish(ring.run_mut(span.rank, span.len), best, end);
+                return finish(ring.run_mut(span.ordinal, span.len), best, end);
             }
             if folds.solve_near(span, best, end, ring) {
                 return Ok(());
             }
         }
         for lane in 0..span.len {
-            let (Scratch { best, folds, .. }, rank) = (&self.scratch, span.rank + lane as i64);
+            let (Scratch { best, folds, .. }, ordinal) =
+                (&self.scratch, span.ordinal + lane as i64);
             let own = if best[lane] == T::MIN { end } else { best[lane] };
-            let best = folds.best(lane, own.into(), rank, ring);
+            let best = folds.best(lane, own.into(), ordinal, ring);
             // Folding forgets whether a winning move came before the one without a value.
             let is_unclear = T::has_no_value(best) && scene.task.scoring == Scoring::Outcomes;
             if self.machine.faults.has(lane) || is_unclear {
                 self.single(scene, span, lane, ring, false)?;
             } else {
-                ring.set(rank, T::settle(best)?);
+                ring.set(ordinal, T::settle(best)?);
             }
         }
         Ok(())
@@ -226,8 +230,11 @@ impl<T: Word> Worker<T> {
         ring: &mut Ring<T>,
         may_spread: bool,
     ) -> Result<(), Stop> {
-        let span =
-            Span { first: scene.layout.cell(span, lane), rank: span.rank + lane as i64, len: 1 };
+        let span = Span {
+            first: scene.layout.cell(span, lane),
+            ordinal: span.ordinal + lane as i64,
+            len: 1,
+        };
 
         let (machine, scratch) = (&mut self.machine, may_spread.then_some(&mut self.scratch));
         let single = Single {
@@ -240,7 +247,7 @@ impl<T: Word> Worker<T> {
             iterations: 0,
             is_falling_back: false,
         };
-        ring.set(span.rank, single.solve(&mut self.room)?);
+        ring.set(span.ordinal, single.solve(&mut self.room)?);
         Ok(())
     }
 }

@@ -1,7 +1,7 @@
 //! Operations and loads on a batch: free on lines, a vector pass where bounds allow, and else lane by lane.
 
-use super::line::Shape;
-use super::{Bounds, Cut, Lanes, Line, Machine, Operand, Word, cost, passes};
+use super::progression::Shape;
+use super::{Bounds, Cut, Lanes, Machine, Operand, Progression, Word, cost, passes};
 use crate::column::with_items;
 use crate::stop::Stop;
 use crate::{Atom, Op, Slot};
@@ -16,9 +16,9 @@ impl<T: Word> Machine<T> {
         lanes: &mut Lanes,
     ) -> Result<Cut, Stop> {
         if let (Some(a), Some(b)) = (self.registers.line(a), self.registers.line(b)) {
-            match Line::apply(op, a, b, &lanes.span()) {
+            match Progression::apply(op, a, b, &lanes.span()) {
                 Shape::Straight(line) => {
-                    self.registers.set(slot, Operand::Line(line));
+                    self.registers.set(slot, Operand::Progression(line));
                     return Ok(None);
                 }
                 Shape::Bent(lane) => return Ok(Some(lane)),
@@ -102,10 +102,10 @@ impl<T: Word> Machine<T> {
     ) -> Result<(), Stop> {
         let numbers = &self.registers.code.columns[column];
         match self.registers.line(index) {
-            Some(Line { base, step: 0 }) if let Some(item) = numbers.get(base) => {
+            Some(Progression { base, step: 0 }) if let Some(item) = numbers.get(base) => {
                 self.registers.set(slot, Operand::constant(item))
             }
-            Some(line @ Line { base, step: 1 })
+            Some(line @ Progression { base, step: 1 })
                 if T::items(&numbers.items).is_some_and(|items| {
                     line.bounds(&lanes.span()).within(0, items.len() as i64 - 1)
                 }) =>
@@ -137,7 +137,7 @@ impl<T: Word> Machine<T> {
                 return lane_by_lane(out, lanes, |lane| faults.add(lane), item);
             }
             let (out, run) = (&mut out[span.clone()], places.low as usize..=places.high as usize);
-            let step = if let Operand::Line(line) = index { line.step } else { 0 };
+            let step = if let Operand::Progression(line) = index { line.step } else { 0 };
             // Items that lie far apart miss the cache.
             *work += span.len() as u64
                 * if step.abs() == 1 { 1 } else { 8 + 2 * step.unsigned_abs().min(16) };

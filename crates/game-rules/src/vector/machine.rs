@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{BATCH, Cut, Lanes, Line, Operand, Registers, Strip, Word, cost};
+use super::{BATCH, Cut, Lanes, Operand, Progression, Registers, Strip, Word, cost};
 use crate::code::Code;
 use crate::stop::Stop;
 use crate::{Atom, Carried, Each, Emit, Fault, Label, Slot, Statement};
@@ -131,12 +131,12 @@ impl<T: Word> Machine<T> {
     pub(crate) fn call(
         &mut self,
         function: &[Statement],
-        coordinates: impl Iterator<Item = Line>,
+        coordinates: impl Iterator<Item = Progression>,
         lanes: Lanes,
         sink: &mut dyn Sink<T>,
     ) -> Result<(), Stop> {
         for (slot, line) in coordinates.enumerate() {
-            self.registers.set(slot, Operand::Line(line));
+            self.registers.set(slot, Operand::Progression(line));
         }
         self.enter(function, lanes, 0, sink)
     }
@@ -153,7 +153,8 @@ impl<T: Word> Machine<T> {
         for (slot, &number) in slots.iter().enumerate() {
             self.registers.set(slot, Operand::constant(number));
         }
-        self.registers.set(each.index, Operand::Line(Line { base: iterations.start, step: 1 }));
+        self.registers
+            .set(each.index, Operand::Progression(Progression { base: iterations.start, step: 1 }));
         self.enter(
             &each.body,
             Lanes::all(0..(iterations.end - iterations.start) as usize),
@@ -247,9 +248,9 @@ impl<T: Word> Machine<T> {
             }
             Statement::Each(each) => self.each(each, lanes, sink)?,
             Statement::Exit { when, .. } | Statement::Raise(when) | Statement::GiveUp(when)
-                if registers.line(*when) == Some(Line::constant(0)) => {}
+                if registers.line(*when) == Some(Progression::constant(0)) => {}
             Statement::Exit { when, label, values }
-                if let Some(Line { step: 0, .. }) = registers.line(*when) =>
+                if let Some(Progression { step: 0, .. }) = registers.line(*when) =>
             {
                 self.exit(std::mem::take(lanes), *label, values)?
             }
@@ -260,7 +261,7 @@ impl<T: Word> Machine<T> {
             Statement::Raise(when) | Statement::GiveUp(when) => self.fault(*when, lanes)?,
             Statement::Emit(emit @ Emit { to, gain, again, .. }) => {
                 self.work += 2 * cost::STATEMENT + lanes.span().len() as u64;
-                let Some(Line { base, step: 0 }) = registers.line(*again) else {
+                let Some(Progression { base, step: 0 }) = registers.line(*again) else {
                     return self.emit_both_ways(emit, lanes.clone(), sink).map(|()| None);
                 };
                 return sink.emit(&Moves { to, gain: *gain, again: base != 0, lanes, registers });
@@ -393,7 +394,7 @@ impl<T: Word> Machine<T> {
         while !going.is_empty() {
             let span = going.span();
             if self.registers.bounds(iterations, &span).low <= iteration {
-                going = if let Operand::Line(line) = iterations {
+                going = if let Operand::Progression(line) = iterations {
                     match line.crossing(iteration.saturating_add(1), &span) {
                         None => break,
                         Some(cut) if line.step > 0 => going.part(cut..span.end),

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use super::{Line, Word};
+use super::{Progression, Word};
 use crate::Op;
 
 /// `op` on each pair, where [`Bounds::after`](super::Bounds::after) allows it.
@@ -34,9 +34,9 @@ pub(super) fn apply<T: Word>(op: Op, out: &mut [T], a: &[T], b: &[T]) {
     }
 }
 
-/// Writes out `line` from the lane `start` on.
+/// Writes out `progression` from the lane `start` on.
 #[multiversion(targets("x86_64+avx2"))]
-pub(super) fn write_line<T: Word>(out: &mut [T], line: Line, start: usize) {
+pub(super) fn write_line<T: Word>(out: &mut [T], line: Progression, start: usize) {
     let (mut number, fall) = (T::wrap(line.at(start)), T::wrap(-line.step));
     for out in out {
         *out = number;

@@ -3,14 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{Bounds, Lanes, Line, Strip, Word, passes};
+use super::{Bounds, Lanes, Progression, Strip, Word, passes};
 use crate::code::Code;
 use crate::stop::Stop;
 use crate::{Atom, Slot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operand {
-    Line(Line),
+    Progression(Progression),
     /// A run of a column that has the width of the lanes. Lane 0 would read the item `shift`.
     Slice {
         column: usize,
@@ -26,12 +26,12 @@ pub(crate) enum Operand {
 impl Operand {
     #[inline]
     pub(crate) const fn constant(number: i64) -> Self {
-        Self::Line(Line::constant(number))
+        Self::Progression(Progression::constant(number))
     }
 
     #[inline]
     pub(crate) fn as_constant(self) -> Option<i64> {
-        if let Self::Line(Line { base, step: 0 }) = self { Some(base) } else { None }
+        if let Self::Progression(Progression { base, step: 0 }) = self { Some(base) } else { None }
     }
 }
 
@@ -40,7 +40,7 @@ const NO_LINE: i64 = i64::MIN;
 pub(crate) struct Registers<T> {
     pub(super) code: Arc<Code>,
     /// Most operands are lines, and these are quick to reach. The others have the step `NO_LINE`.
-    lines: Vec<Line>,
+    lines: Vec<Progression>,
     others: Vec<Operand>,
     /// `None` until a slot first needs one.
     buffers: Vec<Option<Strip<T>>>,
@@ -51,16 +51,16 @@ impl<T: Word> Registers<T> {
         let slots = code.facts.len();
         Self {
             code: Arc::clone(code),
-            lines: vec![Line::constant(0); slots],
+            lines: vec![Progression::constant(0); slots],
             others: vec![Operand::constant(0); slots],
             buffers: vec![None; slots],
         }
     }
 
     #[inline(always)]
-    pub(crate) fn line(&self, atom: Atom) -> Option<Line> {
+    pub(crate) fn line(&self, atom: Atom) -> Option<Progression> {
         match atom {
-            Atom::Constant(number) => Some(Line::constant(number)),
+            Atom::Constant(number) => Some(Progression::constant(number)),
             Atom::Slot(slot) => Some(self.lines[slot]).filter(|line| line.step != NO_LINE),
         }
     }
@@ -69,13 +69,15 @@ impl<T: Word> Registers<T> {
     pub(crate) fn get(&self, atom: Atom) -> Operand {
         match atom {
             Atom::Constant(number) => Operand::constant(number),
-            Atom::Slot(slot) => self.line(atom).map_or_else(|| self.others[slot], Operand::Line),
+            Atom::Slot(slot) => {
+                self.line(atom).map_or_else(|| self.others[slot], Operand::Progression)
+            }
         }
     }
 
     #[inline(always)]
     pub(super) fn set(&mut self, slot: Slot, operand: Operand) {
-        if let Operand::Line(line) = operand {
+        if let Operand::Progression(line) = operand {
             self.lines[slot] = line;
         } else {
             (self.lines[slot].step, self.others[slot]) = (NO_LINE, operand);
@@ -85,7 +87,7 @@ impl<T: Word> Registers<T> {
     #[inline(always)]
     pub(crate) fn bounds(&self, operand: Operand, span: &Range<usize>) -> Bounds {
         match operand {
-            Operand::Line(line) => line.bounds(span),
+            Operand::Progression(line) => line.bounds(span),
             Operand::Slice { column, .. } => self.code.columns[column].bounds,
             Operand::Buffer { bounds, .. } => bounds,
         }
@@ -94,7 +96,7 @@ impl<T: Word> Registers<T> {
     /// The operand's number in one lane.
     pub(crate) fn at(&self, operand: Operand, lane: usize) -> i64 {
         match operand {
-            Operand::Line(numbers) => numbers.at(lane),
+            Operand::Progression(numbers) => numbers.at(lane),
             Operand::Slice { column, shift } => {
                 self.code.columns[column].get(shift + lane as i64).unwrap_or_default()
             }
@@ -111,11 +113,11 @@ impl<T: Word> Registers<T> {
         room: &'a mut [T],
     ) -> Result<&'a [T], Stop> {
         match operand {
-            Operand::Line(line) if line.bounds(&span).fit::<T>() => {
+            Operand::Progression(line) if line.bounds(&span).fit::<T>() => {
                 passes::write_line(&mut room[..span.len()], line, span.start);
                 Ok(&room[..span.len()])
             }
-            Operand::Line(_) => Err(Stop::Narrow),
+            Operand::Progression(_) => Err(Stop::Narrow),
             Operand::Slice { column, shift } => {
                 let items = T::items(&self.code.columns[column].items).unwrap_or_default();
                 Ok(&items[(shift + span.start as i64) as usize..][..span.len()])

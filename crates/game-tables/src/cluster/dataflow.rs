@@ -63,7 +63,7 @@ pub(super) struct Post {
     pub(super) is_over: Arc<AtomicBool>,
 }
 
-struct Clerk {
+struct Dispatcher {
     post: Post,
     rank: usize,
     size: usize,
@@ -83,22 +83,22 @@ pub(super) fn work(allocator: Allocator, post: Post) {
     // The engine needs every core, so an idle worker must not spin, as it would without a clock.
     let mut worker =
         Worker::new(Config::default().idle_spin(Duration::ZERO), allocator, Some(Instant::now()));
-    let (mut clerk, mut last_beat) = (Clerk::new(&mut worker, post), Instant::now());
-    while clerk.take_orders() {
+    let (mut dispatcher, mut last_beat) = (Dispatcher::new(&mut worker, post), Instant::now());
+    while dispatcher.take_orders() {
         if last_beat.elapsed() >= HEARTBEAT {
-            clerk.send_to_others(&Letter::Alive);
+            dispatcher.send_to_others(&Letter::Alive);
             last_beat = Instant::now();
         }
         worker.step_or_park(Some(HEARTBEAT));
-        clerk.read_letters();
-        clerk.end_round();
+        dispatcher.read_letters();
+        dispatcher.end_round();
     }
     // The last letters go out, and nothing waits for the processes that may be lost.
     worker.step();
     worker.installed_dataflows().into_iter().for_each(|dataflow| worker.drop_dataflow(dataflow));
 }
 
-impl Clerk {
+impl Dispatcher {
     fn new(worker: &mut Worker, post: Post) -> Self {
         let (heard, received, probe) = (Inbox::default(), Inbox::default(), ProbeHandle::new());
         let (rounds, letters) = worker.dataflow::<u64, _, _>(|scope| {

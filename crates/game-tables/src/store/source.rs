@@ -8,7 +8,7 @@ use game_core::Error;
 
 use super::{Folder, Peers};
 
-enum Place {
+enum Location {
     Here(File),
     With(Arc<dyn Peers>),
 }
@@ -16,7 +16,7 @@ enum Place {
 pub(crate) struct Source {
     pub(super) folder: Folder,
     pub(super) name: String,
-    place: Place,
+    location: Location,
     pub(super) len: u64,
 }
 
@@ -26,9 +26,9 @@ impl Source {
     }
 
     pub(crate) fn read(&mut self, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
-        let bytes = match &mut self.place {
-            Place::With(peers) => peers.read(&self.name, offset, len)?,
-            Place::Here(file) => {
+        let bytes = match &mut self.location {
+            Location::With(peers) => peers.read(&self.name, offset, len)?,
+            Location::Here(file) => {
                 let mut bytes = Vec::with_capacity(len);
                 file.seek(SeekFrom::Start(offset))
                     .and_then(|_| file.take(len as u64).read_to_end(&mut bytes))
@@ -46,17 +46,17 @@ impl Folder {
         let opened = File::open(self.root.join(&name));
         let found = match (opened.and_then(|file| Ok((file.metadata()?.len(), file))), &self.peers)
         {
-            (Ok((len, file)), _) => Some((len, Place::Here(file))),
+            (Ok((len, file)), _) => Some((len, Location::Here(file))),
             (Err(error), _) if error.kind() != ErrorKind::NotFound => {
                 return Err(self.cannot("read", &name, &error));
             }
             (_, Some(peers)) => {
-                peers.len_of(&name)?.map(|len| (len, Place::With(Arc::clone(peers))))
+                peers.len_of(&name)?.map(|len| (len, Location::With(Arc::clone(peers))))
             }
             (_, None) => None,
         };
-        let (len, place) = found.ok_or_else(|| self.refusal(&format!(
+        let (len, location) = found.ok_or_else(|| self.refusal(&format!(
             "is not whole: {name} is missing; if several processes wrote the table, start them all or copy their folders together, and otherwise restore the file from a copy")))?;
-        Ok(Source { folder: self.clone(), name, place, len })
+        Ok(Source { folder: self.clone(), name, location, len })
     }
 }

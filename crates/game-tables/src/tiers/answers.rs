@@ -6,14 +6,14 @@ use game_core::{Error, Key, Meter, PositionValue, Solver, Tiered, checked_place,
 
 use super::backward::rules_have_changed;
 use super::output::OpenPack;
-use super::rank;
+use super::preference;
 use super::reader::Reader;
 use crate::store::{Folder, Positions};
 
 pub(super) struct Answers<K> {
     found: Positions,
     reader: Reader<K>,
-    /// The tier, the key and the rank of the last position checked. Its distance is often asked next.
+    /// The tier, the key and the preference of the last position checked. Its distance is often asked next.
     last: Option<(u64, K, i64)>,
 }
 
@@ -44,29 +44,34 @@ impl<K: Key> Answers<K> {
         let twin = game.canonical(position.clone());
         let (folder, (tier, key)) = (self.reader.folder.clone(), checked_place(game, &twin)?);
         let changed = || rules_have_changed(&folder, position);
-        if let Some((.., rank)) = self.last.filter(|last| (last.0, last.1) == (tier, key)) {
-            return rank::meaning(rank).ok_or_else(changed);
+        if let Some((.., preference)) = self.last.filter(|last| (last.0, last.1) == (tier, key)) {
+            return preference::meaning(preference).ok_or_else(changed);
         }
         let stored = self.stored((tier, key))?.ok_or_else(|| {
             Error::invalid_input(format!(
                 "position {position:?} is not in the table, which has those that play can reach"
             ))
         })?;
-        let mut best = rank::NONE;
+        let mut best = preference::NONE;
         let has_moves = each_step_down::<G, true>(game, &twin, tier, |step| {
-            let next =
-                rank::from_stored::<G::Value>(self.stored(*step.next())?.ok_or_else(changed)?);
-            best =
-                best.max(rank::of_move(step.points(), step.is_again(), next).ok_or_else(changed)?);
+            let next = preference::from_stored::<G::Value>(
+                self.stored(*step.next())?.ok_or_else(changed)?,
+            );
+            best = best.max(
+                preference::of_move(step.points(), step.is_again(), next).ok_or_else(changed)?,
+            );
             meter.tick(64)
         })?;
-        let best =
-            if has_moves { best } else { rank::of_end(game.end(&twin)).ok_or_else(changed)? };
-        if best != rank::from_stored::<G::Value>(stored) {
+        let best = if has_moves {
+            best
+        } else {
+            preference::of_end(game.end(&twin)).ok_or_else(changed)?
+        };
+        if best != preference::from_stored::<G::Value>(stored) {
             return Err(changed());
         }
         self.last = Some((tier, key, best));
-        rank::meaning(best).ok_or_else(changed)
+        preference::meaning(best).ok_or_else(changed)
     }
 }
 
@@ -102,7 +107,8 @@ impl<G: Tiered> Solver<G> for Answers<G::Key> {
                     let block = self.reader.valued(tier, &entry, &OpenPack::default())?;
                     for (&key, &stored) in block.keys.iter().zip(&block.values) {
                         let position = game.position(key);
-                        let meaning = rank::meaning(rank::from_stored::<G::Value>(stored));
+                        let meaning =
+                            preference::meaning(preference::from_stored::<G::Value>(stored));
                         let (value, distance) = meaning
                             .ok_or_else(|| rules_have_changed(&self.reader.folder, &position))?;
                         if visit(PositionValue::new(&position, value, distance)).is_break() {

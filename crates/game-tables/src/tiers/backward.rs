@@ -7,11 +7,11 @@ use game_core::{Buffer, Error, Tiered, each_step_down};
 
 use super::batch::Batch;
 use super::by_tier::ByTier;
-use super::crew::fitting;
-use super::crew::{Crew, Queue};
 use super::output::{OpenPack, Output};
-use super::rank;
+use super::preference;
 use super::reader::Reader;
+use super::scheduler::fitting;
+use super::scheduler::{Queue, Scheduler};
 use super::sorting::sort_by_key;
 use crate::store::{Block, Entry, Folder, Half, Positions, Tier};
 
@@ -40,8 +40,8 @@ pub(super) struct Valuer<G: Tiered> {
     requests: ByTier<RequestOf<G>>,
     batch: Batch,
     scratch: Buffer<RequestOf<G>>,
-    /// The best rank so far of each position in the blocks that are `waiting`, and in the next.
-    ranks: Buffer<i64>,
+    /// The best preference so far of each position in the blocks that are `waiting`, and in the next.
+    preferences: Buffer<i64>,
     waiting: Vec<(usize, Entry)>,
     /// The shard that is being written.
     output: Option<(usize, Output)>,
@@ -55,14 +55,18 @@ pub(super) fn rules_have_changed(folder: &Folder, position: &impl std::fmt::Debu
 }
 
 impl<G: Tiered> Valuer<G> {
-    pub(super) fn new(folder: &Folder, positions: u64, crew: &Crew<'_>) -> Result<Self, Error> {
-        let (requests, meter) = (ByTier::new(crew), crew.meter());
+    pub(super) fn new(
+        folder: &Folder,
+        positions: u64,
+        scheduler: &Scheduler<'_>,
+    ) -> Result<Self, Error> {
+        let (requests, meter) = (ByTier::new(scheduler), scheduler.meter());
         Ok(Self {
-            reader: Reader::new(folder, positions, crew.share as u64 / 8, &meter)?,
+            reader: Reader::new(folder, positions, scheduler.share as u64 / 8, &meter)?,
             requests,
-            batch: Batch::new::<RequestOf<G>>(fitting::<RequestOf<G>>(crew, 4)),
+            batch: Batch::new::<RequestOf<G>>(fitting::<RequestOf<G>>(scheduler, 4)),
             scratch: meter.buffer(),
-            ranks: meter.buffer(),
+            preferences: meter.buffer(),
             waiting: Vec::new(),
             output: None,
             for_the_pack: Vec::new(),
@@ -74,7 +78,7 @@ impl<G: Tiered> Valuer<G> {
         &mut self,
         task: &Task<'_, G>,
         queue: &Queue,
-        crew: &Crew<'_>,
+        scheduler: &Scheduler<'_>,
     ) -> Result<Vec<Block>, Error> {
         let Task { game, tier, .. } = *task;
         let (mut keys, mut steps) = (Vec::new(), 0);
@@ -82,8 +86,8 @@ impl<G: Tiered> Valuer<G> {
             for entry in self.reader.files.entries(tier, shard)? {
                 self.reader.keys(tier, &entry, &mut keys)?;
                 for &key in &keys {
-                    let (position, asker) = (game.position(key), 2 * self.ranks.len() as u32);
-                    self.ranks.push(rank::NONE)?;
+                    let (position, asker) = (game.position(key), 2 * self.preferences.len() as u32);
+                    self.preferences.push(preference::NONE)?;
                     let has_moves =
                         each_step_down::<G, false>(game, &position, tier.tier, |step| {
                             let (&(tier, key), asker) =
@@ -91,36 +95,38 @@ impl<G: Tiered> Valuer<G> {
                             self.requests.push(
                                 tier,
                                 Request { key, gain: step.points(), asker },
-                                crew,
+                                scheduler,
                             )?;
                             if self.requests.weight() >= self.batch.capacity() {
-                                self.answer(task, crew)?;
+                                self.answer(task, scheduler)?;
                             }
-                            crew.step(&mut steps)
+                            scheduler.step(&mut steps)
                         })?;
                     if !has_moves {
-                        let end = rank::of_end(game.end(&position))
+                        let end = preference::of_end(game.end(&position))
                             .ok_or_else(|| Error::overflow(&position))?;
-                        self.ranks[asker as usize / 2] = end;
+                        self.preferences[asker as usize / 2] = end;
                     }
                 }
                 self.waiting.push((shard, entry));
-                crew.meter().advance(keys.len())?;
-                if self.requests.weight().max(self.ranks.len()) >= self.batch.capacity() / 8 * 7 {
-                    self.write_waiting(task, crew)?;
+                scheduler.meter().advance(keys.len())?;
+                if self.requests.weight().max(self.preferences.len())
+                    >= self.batch.capacity() / 8 * 7
+                {
+                    self.write_waiting(task, scheduler)?;
                 }
             }
         }
-        self.write_waiting(task, crew)?;
+        self.write_waiting(task, scheduler)?;
         self.finish_shard()?;
         Ok(std::mem::take(&mut self.for_the_pack))
     }
 
     #[inline(never)]
-    fn answer(&mut self, task: &Task<'_, G>, crew: &Crew<'_>) -> Result<(), Error> {
-        let Self { reader, requests, batch, scratch, ranks, .. } = self;
+    fn answer(&mut self, task: &Task<'_, G>, scheduler: &Scheduler<'_>) -> Result<(), Error> {
+        let Self { reader, requests, batch, scratch, preferences, .. } = self;
         let moves = requests.weight();
-        let (folder, ranks) = (reader.folder.clone(), &mut ranks[..]);
+        let (folder, preferences) = (reader.folder.clone(), &mut preferences[..]);
         let missing = |key| rules_have_changed(&folder, &task.game.position(key));
         requests.for_each(0, |tier, requests| {
             let tier = &task.found.tiers
@@ -142,13 +148,13 @@ impl<G: Tiered> Valuer<G> {
                     if block.keys[index] != key {
                         return Err(missing(key));
                     }
-                    let next = rank::from_stored::<G::Value>(block.values[index]);
-                    let worth = rank::of_move(gain, asker % 2 == 1, next);
-                    let best = &mut ranks[asker as usize / 2];
+                    let next = preference::from_stored::<G::Value>(block.values[index]);
+                    let worth = preference::of_move(gain, asker % 2 == 1, next);
+                    let best = &mut preferences[asker as usize / 2];
                     *best =
                         worth.ok_or_else(|| Error::overflow(&task.game.position(key)))?.max(*best);
                 }
-                crew.tick(block.keys.len() / 8)?;
+                scheduler.tick(block.keys.len() / 8)?;
             }
             requests.truncate(0);
             Ok(())
@@ -157,15 +163,19 @@ impl<G: Tiered> Valuer<G> {
         Ok(())
     }
 
-    fn write_waiting(&mut self, task: &Task<'_, G>, crew: &Crew<'_>) -> Result<(), Error> {
-        self.answer(task, crew)?;
+    fn write_waiting(
+        &mut self,
+        task: &Task<'_, G>,
+        scheduler: &Scheduler<'_>,
+    ) -> Result<(), Error> {
+        self.answer(task, scheduler)?;
         let mut start = 0;
         for (shard, entry) in std::mem::take(&mut self.waiting) {
-            let ranks = self.ranks[start..][..entry.count as usize].iter();
-            let block = self
-                .reader
-                .codec
-                .pack(entry, ranks.map(|&rank| rank::to_stored::<G::Value>(rank).into()))?;
+            let preferences = self.preferences[start..][..entry.count as usize].iter();
+            let block = self.reader.codec.pack(
+                entry,
+                preferences.map(|&preference| preference::to_stored::<G::Value>(preference).into()),
+            )?;
             start += entry.count as usize;
             if self.output.as_ref().is_none_or(|(open, _)| *open != shard) {
                 self.finish_shard()?;
@@ -176,7 +186,7 @@ impl<G: Tiered> Valuer<G> {
             }
             self.output.as_mut().map_or(Ok(()), |(_, output)| output.push(block))?;
         }
-        self.ranks.truncate(0);
+        self.preferences.truncate(0);
         Ok(())
     }
 

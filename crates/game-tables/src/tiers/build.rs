@@ -9,11 +9,11 @@ use game_core::{Claim, Error, Meter, Tiered, checked_place};
 use serde::{Deserialize, Serialize};
 
 use super::backward::{Task, Valuer};
-use super::crew::{Crew, Queue};
 use super::forward::{self, Finder};
+use super::fragments;
 use super::output::OpenPack;
 use super::pending::{Pending, Piece, Run, path_of_run};
-use super::scraps;
+use super::scheduler::{Queue, Scheduler};
 use super::team::Team;
 use crate::store::{BLOCK, Block, Codec, Contents, Folder, Half, Manifest, Positions};
 use crate::summary::verify_tiers;
@@ -30,7 +30,7 @@ const WORK_A_CHECKPOINT: u32 = 10;
 struct Build<'a, G> {
     game: &'a G,
     folder: &'a Folder,
-    crew: &'a Crew<'a>,
+    scheduler: &'a Scheduler<'a>,
     /// As it is on the disk, but for its contents.
     manifest: Manifest,
     found: Positions,
@@ -65,12 +65,12 @@ pub(super) fn complete<G: Tiered + Sync>(
     meter.stage("checking tiers:", found.tiers.len() as u64);
     verify_tiers(folder, &found, false, meter)?;
     team.meet(meter)?;
-    let crew = &Crew::new(team, meter)?;
+    let scheduler = &Scheduler::new(team, meter)?;
     let (pack, next_checkpoint) = (OpenPack::default(), Instant::now());
     let mut build = Build {
         game,
         folder,
-        crew,
+        scheduler,
         manifest,
         found,
         pack,
@@ -91,11 +91,11 @@ pub(super) fn complete<G: Tiered + Sync>(
 
 impl<G: Tiered + Sync> Build<'_, G> {
     fn find_keys(&mut self) -> Result<(), Error> {
-        let (folder, crew, mut pending) = (self.folder, self.crew, Pending::default());
+        let (folder, scheduler, mut pending) = (self.folder, self.scheduler, Pending::default());
         if let Some(last) = self.found.tiers.last() {
             let mut pieces = Vec::new();
             for name in self.found.pending.iter().filter(|name| folder.owns(&path_of_run(name))) {
-                pieces.extend(Run::read::<G::Key>(folder, name, last.tier, crew)?);
+                pieces.extend(Run::read::<G::Key>(folder, name, last.tier, scheduler)?);
             }
             self.share(pieces, &mut pending)?;
         } else {
@@ -103,7 +103,7 @@ impl<G: Tiered + Sync> Build<'_, G> {
             pending.add([Piece::in_memory(tier, &[key], &mut Codec::new()?)?]);
         }
         self.pack = OpenPack::reopen(folder, self.found.tiers.iter(), Half::Keys)?;
-        let finders = (0..crew.size).map(|_| Finder::new(folder, crew));
+        let finders = (0..scheduler.size).map(|_| Finder::new(folder, scheduler));
         let finders = &mut finders.collect::<Result<Vec<_>, _>>()?;
         let mut next = pending.highest_tier();
         while let Some(tier) = next {
@@ -132,9 +132,9 @@ impl<G: Tiered + Sync> Build<'_, G> {
         let pieces = pending.pieces_of(tier);
         let mut plan = forward::plan(tier, pieces, &self.found.tiers);
         self.announce("finding tier", tier, plan.positions)?;
-        let (game, crew, queue) = (self.game, self.crew, Queue::new(&plan, self.folder));
-        let found = crew.each(finders, queue.len() > 1, |finder| {
-            finder.find(game, (&plan, pieces), &queue, crew)
+        let (game, scheduler, queue) = (self.game, self.scheduler, Queue::new(&plan, self.folder));
+        let found = scheduler.each(finders, queue.len() > 1, |finder| {
+            finder.find(game, (&plan, pieces), &queue, scheduler)
         })?;
 
         let next_tier = finders.iter().filter_map(|finder| finder.outbox.highest_tier()).max();
@@ -149,17 +149,21 @@ impl<G: Tiered + Sync> Build<'_, G> {
         Ok(done)
     }
 
-    /// Holds the memory that `pending` takes, after joining its scraps below `tier` if they are many.
+    /// Holds the memory that `pending` takes, after joining its fragments below `tier` if they are many.
     fn make_room_for(&mut self, pending: &mut Pending, tier: u64) -> Result<(), Error> {
-        let (folder, crew, team) = (self.folder, self.crew, self.crew.team);
+        let (folder, scheduler, team) = (self.folder, self.scheduler, self.scheduler.team);
         // Between processes, the pieces also pass through buffers, as text.
         let copies = if team.size() > 1 { 3 } else { 1 };
-        let is_scrappy = pending.is_scrappy(crew.share / 8 / copies * crew.size);
-        if team.gather(is_scrappy, &mut crew.meter())?.contains(&true) {
-            let own = scraps::join::<G::Key>(pending.own_scraps_below(tier, folder), folder, crew)?;
-            pending.replace_scraps_below(
+        let is_fragmented = pending.is_fragmented(scheduler.share / 8 / copies * scheduler.size);
+        if team.gather(is_fragmented, &mut scheduler.meter())?.contains(&true) {
+            let own = fragments::join::<G::Key>(
+                pending.own_fragments_below(tier, folder),
+                folder,
+                scheduler,
+            )?;
+            pending.replace_fragments_below(
                 tier,
-                team.gather(own, &mut crew.meter())?.into_iter().flatten(),
+                team.gather(own, &mut scheduler.meter())?.into_iter().flatten(),
             );
         }
         self.hold(pending.bytes() * copies as u64)
@@ -169,7 +173,7 @@ impl<G: Tiered + Sync> Build<'_, G> {
     fn sum(&self, own: Done) -> Result<Done, Error> {
         let own = Done { wants_checkpoint: Instant::now() >= self.next_checkpoint, ..own };
         let mut sum = Done::default();
-        for done in self.crew.team.gather(own, &mut self.crew.meter())? {
+        for done in self.scheduler.team.gather(own, &mut self.scheduler.meter())? {
             sum.positions += done.positions;
             sum.for_the_pack.extend(done.for_the_pack);
             sum.next_tier = sum.next_tier.max(done.next_tier);
@@ -180,12 +184,14 @@ impl<G: Tiered + Sync> Build<'_, G> {
 
     /// Adds every process's new `pieces` to those that are `pending`.
     fn share(&self, pieces: Vec<Piece>, pending: &mut Pending) -> Result<(), Error> {
-        pending.add(self.crew.team.gather(pieces, &mut self.crew.meter())?.into_iter().flatten());
+        pending.add(
+            self.scheduler.team.gather(pieces, &mut self.scheduler.meter())?.into_iter().flatten(),
+        );
         Ok(())
     }
 
     fn meet(&self) -> Result<(), Error> {
-        self.crew.team.meet(&mut self.crew.meter())
+        self.scheduler.team.meet(&mut self.scheduler.meter())
     }
 
     /// Moves the keys for the tiers from `lowest` up out of the outboxes.
@@ -197,7 +203,8 @@ impl<G: Tiered + Sync> Build<'_, G> {
         finders: &mut [Finder<G::Key>],
     ) -> Result<(), Error> {
         let is_long = finders.iter().filter(|finder| finder.outbox.weight() > BLOCK).count() > 1;
-        self.crew.each(finders, is_long, |finder| finder.outbox.flush(lowest, must_be_stored))?;
+        self.scheduler
+            .each(finders, is_long, |finder| finder.outbox.flush(lowest, must_be_stored))?;
         self.share(finders.iter_mut().flat_map(|finder| finder.outbox.collect()).collect(), pending)
     }
 
@@ -218,11 +225,12 @@ impl<G: Tiered + Sync> Build<'_, G> {
     }
 
     fn find_values(&mut self) -> Result<(), Error> {
-        let (folder, crew, valued_from) = (self.folder, self.crew, self.found.valued_from());
+        let (folder, scheduler, valued_from) =
+            (self.folder, self.scheduler, self.found.valued_from());
         self.pack =
             OpenPack::reopen(folder, self.found.tiers[valued_from..].iter().rev(), Half::Values)?;
         let positions = self.found.count();
-        let valuers = (0..crew.size).map(|_| Valuer::new(folder, positions, crew));
+        let valuers = (0..scheduler.size).map(|_| Valuer::new(folder, positions, scheduler));
         let valuers = &mut valuers.collect::<Result<Vec<_>, _>>()?;
         for index in (0..valued_from).rev() {
             let done = (self.value_tier(index, valuers))
@@ -236,12 +244,12 @@ impl<G: Tiered + Sync> Build<'_, G> {
 
     fn value_tier(&mut self, index: usize, valuers: &mut [Valuer<G>]) -> Result<Done, Error> {
         self.hold(0)?;
-        let (crew, tier) = (self.crew, &self.found.tiers[index]);
+        let (scheduler, tier) = (self.scheduler, &self.found.tiers[index]);
         self.announce("valuing tier", tier.tier, tier.positions)?;
         let task = Task { game: self.game, tier, found: &self.found, pack: &self.pack };
         let queue = Queue::new(tier, self.folder);
-        let blocks =
-            crew.each(valuers, queue.len() > 1, |valuer| valuer.value(&task, &queue, crew))?;
+        let blocks = scheduler
+            .each(valuers, queue.len() > 1, |valuer| valuer.value(&task, &queue, scheduler))?;
         let for_the_pack = blocks.into_iter().flatten().collect();
         let mut done = self.sum(Done { for_the_pack, ..Done::default() })?;
         if self.pack.add(self.folder, tier, Half::Values, mem::take(&mut done.for_the_pack))? {
@@ -254,16 +262,16 @@ impl<G: Tiered + Sync> Build<'_, G> {
     }
 
     fn announce(&self, task: &'static str, tier: u64, positions: u64) -> Result<(), Error> {
-        let mut meter = self.crew.meter();
+        let mut meter = self.scheduler.meter();
         meter.stage(task, tier);
-        meter.expect(positions / self.crew.team.size() as u64);
+        meter.expect(positions / self.scheduler.team.size() as u64);
         meter.check()
     }
 
     fn hold(&mut self, bytes: u64) -> Result<(), Error> {
         self.claim = None;
         let all = bytes + self.pack.bytes() + self.found.tiers.len() as u64 * TIER_BYTES;
-        self.claim = Some(self.crew.meter().hold(all)?);
+        self.claim = Some(self.scheduler.meter().hold(all)?);
         Ok(())
     }
 
@@ -275,7 +283,7 @@ impl<G: Tiered + Sync> Build<'_, G> {
         checkpoint: impl FnOnce(&mut Self) -> Result<(), Error>,
     ) -> Error {
         if self.has_news
-            && self.crew.team.size() == 1
+            && self.scheduler.team.size() == 1
             && !self.folder.is_temporary()
             && (error.is_limit() || error == Error::Cancelled)
         {
@@ -288,7 +296,7 @@ impl<G: Tiered + Sync> Build<'_, G> {
     fn checkpoint(&mut self, started: Instant) -> Result<(), Error> {
         self.pack.save(self.folder)?;
         // No manifest may name a file before its owner has it on the disk.
-        if self.crew.team.size() > 1 {
+        if self.scheduler.team.size() > 1 {
             self.folder.sync_names()?;
         }
         self.meet()?;

@@ -5,7 +5,7 @@ use std::mem;
 
 use game_core::{Buffer, Error};
 
-use super::crew::Crew;
+use super::scheduler::Scheduler;
 
 /// A tier's own buffer and its place in the map cost about as much as this many items.
 const TIER_WEIGHT: usize = 48;
@@ -19,8 +19,13 @@ pub(super) struct ByTier<T> {
 }
 
 impl<T> ByTier<T> {
-    pub(super) fn new(crew: &Crew<'_>) -> Self {
-        Self { hot_tier: 0, hot: crew.meter().buffer(), others: BTreeMap::new(), others_weight: 0 }
+    pub(super) fn new(scheduler: &Scheduler<'_>) -> Self {
+        Self {
+            hot_tier: 0,
+            hot: scheduler.meter().buffer(),
+            others: BTreeMap::new(),
+            others_weight: 0,
+        }
     }
 
     /// The number of items, and something for each tier.
@@ -30,14 +35,20 @@ impl<T> ByTier<T> {
     }
 
     #[inline(always)]
-    pub(super) fn push(&mut self, tier: u64, item: T, crew: &Crew<'_>) -> Result<(), Error> {
+    pub(super) fn push(
+        &mut self,
+        tier: u64,
+        item: T,
+        scheduler: &Scheduler<'_>,
+    ) -> Result<(), Error> {
         // An item that went to a call would be built in memory, and reading it back stalls.
-        let items = if tier == self.hot_tier { &mut self.hot } else { self.room_in(tier, crew) };
+        let items =
+            if tier == self.hot_tier { &mut self.hot } else { self.room_in(tier, scheduler) };
         items.push(item)
     }
 
     /// The buffer of a `tier` that is not the hot one, weighed as if it had one more item.
-    fn room_in(&mut self, tier: u64, crew: &Crew<'_>) -> &mut Buffer<T> {
+    fn room_in(&mut self, tier: u64, scheduler: &Scheduler<'_>) -> &mut Buffer<T> {
         if self.hot.is_empty() && !self.others.contains_key(&tier) {
             self.hot_tier = tier;
             return &mut self.hot;
@@ -45,7 +56,7 @@ impl<T> ByTier<T> {
         self.others_weight += 1;
         self.others.entry(tier).or_insert_with(|| {
             self.others_weight += TIER_WEIGHT;
-            crew.meter().buffer()
+            scheduler.meter().buffer()
         })
     }
 

@@ -2,7 +2,7 @@
 
 use game_core::{Error, Meter, Tiered, Value, checked_place, each_step_down};
 
-use super::rank::number;
+use super::preference::number;
 use crate::store::mix;
 
 const WALKS: u64 = 64;

@@ -2,11 +2,11 @@
 
 use game_core::{Error, Key, Tiered, each_step_down};
 
-use super::crew::{Crew, Queue, fitting};
 use super::merge::Merger;
 use super::outbox::Outbox;
 use super::output::Output;
 use super::pending::{KEYS_A_LANDMARK, Piece};
+use super::scheduler::{Queue, Scheduler, fitting};
 use crate::store::{BLOCK, Block, Codec, Folder, Half, Tier};
 
 /// A tier with fewer landmarks shares its files.
@@ -59,10 +59,10 @@ pub(super) struct Found {
 }
 
 impl<K: Key> Finder<K> {
-    pub(super) fn new(folder: &Folder, crew: &Crew<'_>) -> Result<Self, Error> {
+    pub(super) fn new(folder: &Folder, scheduler: &Scheduler<'_>) -> Result<Self, Error> {
         Ok(Self {
-            outbox: Outbox::new(folder, crew)?,
-            merger: Merger::new(folder, fitting::<K>(crew, 6).min(1 << 22), crew)?,
+            outbox: Outbox::new(folder, scheduler)?,
+            merger: Merger::new(folder, fitting::<K>(scheduler, 6).min(1 << 22), scheduler)?,
             block: Vec::new(),
             codec: Codec::new()?,
             folder: folder.clone(),
@@ -75,10 +75,10 @@ impl<K: Key> Finder<K> {
         game: &G,
         (tier, pieces): (&Tier, &[Piece]),
         queue: &Queue,
-        crew: &Crew<'_>,
+        scheduler: &Scheduler<'_>,
     ) -> Result<Found, Error> {
         // Each shard reads a little of every run, so a larger tier gets longer runs and not more.
-        let capacity = fitting::<K>(crew, 4).min(BATCH.max(tier.positions as usize / 32));
+        let capacity = fitting::<K>(scheduler, 4).min(BATCH.max(tier.positions as usize / 32));
         let (mut found, mut steps) = (Found::default(), 0);
         while let Some(shard) = queue.take() {
             let (low, high) = tier.range(shard);
@@ -90,26 +90,26 @@ impl<K: Key> Finder<K> {
                 (Output::new(&self.folder, tier, shard, Half::Keys)?, Some(low));
             self.block.clear();
             while let Some(low) = from {
-                let (keys, reached) = self.merger.next_window(&pieces, (low, high), crew)?;
+                let (keys, reached) = self.merger.next_window(&pieces, (low, high), scheduler)?;
                 from = (reached < high).then(|| reached + 1);
                 for &key in keys {
                     each_step_down::<G, true>(game, &game.position(key), tier.tier, |step| {
                         let (tier, key) = step.into_next();
-                        self.outbox.push(tier, key, capacity, crew)?;
-                        crew.step(&mut steps)
+                        self.outbox.push(tier, key, capacity, scheduler)?;
+                        scheduler.step(&mut steps)
                     })?;
                     self.block.push(key);
                     if self.block.len() == BLOCK {
                         output.push(self.codec.pack_keys(tier.tier, &self.block)?)?;
                         self.block.clear();
-                        crew.meter().pass(BLOCK)?;
+                        scheduler.meter().pass(BLOCK)?;
                     }
                 }
                 found.positions += keys.len() as u64;
             }
             if !self.block.is_empty() {
                 output.push(self.codec.pack_keys(tier.tier, &self.block)?)?;
-                crew.meter().pass(self.block.len())?;
+                scheduler.meter().pass(self.block.len())?;
             }
             found.for_the_pack.extend(output.finish()?);
         }

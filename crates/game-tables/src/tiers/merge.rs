@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use game_core::{Buffer, Error, Key};
 
-use super::crew::Crew;
 use super::pending::{Home, Piece, path_of_run};
+use super::scheduler::Scheduler;
 use super::sorting::drop_repeats;
 use crate::store::{BlockFile, Codec, Folder};
 
@@ -22,8 +22,12 @@ pub(super) struct Merger<K> {
 }
 
 impl<K: Key> Merger<K> {
-    pub(super) fn new(folder: &Folder, capacity: usize, crew: &Crew<'_>) -> Result<Self, Error> {
-        let (window, codec) = (crew.meter().buffer(), Codec::new()?);
+    pub(super) fn new(
+        folder: &Folder,
+        capacity: usize,
+        scheduler: &Scheduler<'_>,
+    ) -> Result<Self, Error> {
+        let (window, codec) = (scheduler.meter().buffer(), Codec::new()?);
         Ok(Self { window, capacity, decoded: Vec::new(), codec, folder: folder.clone(), run: None })
     }
 
@@ -33,7 +37,7 @@ impl<K: Key> Merger<K> {
         &mut self,
         pieces: &[&Piece],
         (low, mut high): (u128, u128),
-        crew: &Crew<'_>,
+        scheduler: &Scheduler<'_>,
     ) -> Result<(&[K], u128), Error> {
         self.window.truncate(0);
         let mut pieces: Vec<_> = pieces.iter().filter(|piece| piece.entry.last >= low).collect();
@@ -47,7 +51,7 @@ impl<K: Key> Merger<K> {
                 continue;
             }
             self.decode(piece)?;
-            crew.tick(self.decoded.len() / 8)?;
+            scheduler.tick(self.decoded.len() / 8)?;
             let mut next = self.decoded.partition_point(|&key| key.into() < low);
             loop {
                 let end = self.decoded.partition_point(|&key| key.into() <= high);

@@ -1,8 +1,8 @@
 //! The engine.
 //!
-//! `build` takes a table tier by tier through two passes, whose shards a `crew` of threads shares.
+//! `build` takes a table tier by tier through two passes, whose shards a `scheduler` gives to threads.
 //! `forward` finds the keys: it `merge`s those that are `pending`, and puts what they lead to into an
-//! `outbox`; both join their `scraps`. `backward` finds the values, from lower ones that a `reader` fetches. Both hand their
+//! `outbox`; both join their `fragments`. `backward` finds the values, from lower ones that a `reader` fetches. Both hand their
 //! blocks to `output`. Then `answers` serves questions. Several processes do all this as a `team`.
 
 mod answers;
@@ -10,18 +10,18 @@ mod backward;
 mod batch;
 mod build;
 mod by_tier;
-mod crew;
 mod fingerprint;
 mod forward;
+mod fragments;
 mod merge;
 #[cfg(feature = "cluster")]
 mod on_cluster;
 mod outbox;
 mod output;
 mod pending;
-mod rank;
+mod preference;
 mod reader;
-mod scraps;
+mod scheduler;
 mod sorting;
 mod team;
 

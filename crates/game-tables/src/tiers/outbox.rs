@@ -3,10 +3,10 @@
 use game_core::{Buffer, Error, Key};
 
 use super::by_tier::ByTier;
-use super::crew::Crew;
-use super::pending::is_scrap;
+use super::fragments;
+use super::pending::is_fragment;
 use super::pending::{Piece, Run};
-use super::scraps;
+use super::scheduler::Scheduler;
 use super::sorting::{drop_repeats, sort_by_key};
 use crate::store::{BLOCK, Codec, Folder};
 
@@ -14,8 +14,8 @@ pub(super) struct Outbox<K> {
     keys: ByTier<K>,
     /// The pieces of the runs that it has written, until they are collected.
     spilled: Vec<Piece>,
-    /// How many of those the last joining left as scraps.
-    scraps_left: usize,
+    /// How many of those the last joining left as fragments.
+    fragments_left: usize,
     scratch: Buffer<K>,
     codec: Codec,
     folder: Folder,
@@ -29,12 +29,13 @@ fn distinct<K: Key>(keys: &mut Buffer<K>, scratch: &mut Buffer<K>) -> Result<(),
 }
 
 impl<K: Key> Outbox<K> {
-    pub(super) fn new(folder: &Folder, crew: &Crew<'_>) -> Result<Self, Error> {
-        let (keys, codec, scratch) = (ByTier::new(crew), Codec::new()?, crew.meter().buffer());
+    pub(super) fn new(folder: &Folder, scheduler: &Scheduler<'_>) -> Result<Self, Error> {
+        let (keys, codec, scratch) =
+            (ByTier::new(scheduler), Codec::new()?, scheduler.meter().buffer());
         Ok(Self {
             keys,
             spilled: Vec::new(),
-            scraps_left: 0,
+            fragments_left: 0,
             scratch,
             codec,
             folder: folder.clone(),
@@ -56,24 +57,25 @@ impl<K: Key> Outbox<K> {
         tier: u64,
         key: K,
         capacity: usize,
-        crew: &Crew<'_>,
+        scheduler: &Scheduler<'_>,
     ) -> Result<(), Error> {
-        self.keys.push(tier, key, crew)?;
-        if self.keys.weight() < capacity { Ok(()) } else { self.make_room(capacity, crew) }
+        self.keys.push(tier, key, scheduler)?;
+        if self.keys.weight() < capacity { Ok(()) } else { self.make_room(capacity, scheduler) }
     }
 
     #[cold]
-    fn make_room(&mut self, capacity: usize, crew: &Crew<'_>) -> Result<(), Error> {
+    fn make_room(&mut self, capacity: usize, scheduler: &Scheduler<'_>) -> Result<(), Error> {
         self.keys.for_each(0, |_, keys| distinct(keys, &mut self.scratch))?;
         if self.keys.weight() <= capacity / 4 {
             return Ok(());
         }
         self.spill(0)?;
-        let scraps: Vec<_> = self.spilled.iter().filter(|piece| is_scrap(piece)).collect();
-        if super::pending::are_too_many(scraps.len(), self.scraps_left, crew.share / 16) {
-            let joined = scraps::join::<K>(scraps, &self.folder, crew)?;
-            self.scraps_left = joined.iter().filter(|piece| is_scrap(piece)).count();
-            self.spilled.retain(|piece| !is_scrap(piece));
+        let fragments: Vec<_> = self.spilled.iter().filter(|piece| is_fragment(piece)).collect();
+        if super::pending::are_too_many(fragments.len(), self.fragments_left, scheduler.share / 16)
+        {
+            let joined = fragments::join::<K>(fragments, &self.folder, scheduler)?;
+            self.fragments_left = joined.iter().filter(|piece| is_fragment(piece)).count();
+            self.spilled.retain(|piece| !is_fragment(piece));
             self.spilled.extend(joined);
         }
         Ok(())
@@ -111,7 +113,7 @@ impl<K: Key> Outbox<K> {
     }
 
     pub(super) fn collect(&mut self) -> Vec<Piece> {
-        self.scraps_left = 0;
+        self.fragments_left = 0;
         std::mem::take(&mut self.spilled)
     }
 }

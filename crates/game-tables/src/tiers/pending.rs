@@ -7,7 +7,7 @@ use std::sync::Arc;
 use game_core::{Error, Key};
 use serde::{Deserialize, Serialize};
 
-use super::crew::Crew;
+use super::scheduler::Scheduler;
 use crate::store::{BLOCK, Block, BlockFile, BlockWriter, Codec, Entry, Folder, WORK, mix};
 
 /// About one key in so many is a landmark.
@@ -16,16 +16,16 @@ pub(super) const KEYS_A_LANDMARK: u64 = 1 << 14;
 pub(super) const PIECE_BYTES: u64 = 160;
 
 /// However much memory there is.
-const MOST_SCRAPS: usize = 1 << 15;
+const MOST_FRAGMENTS: usize = 1 << 15;
 
-pub(super) fn is_scrap(piece: &Piece) -> bool {
+pub(super) fn is_fragment(piece: &Piece) -> bool {
     (piece.entry.count as usize) < BLOCK
 }
 
-/// Whether it is time to join so many `scraps`, if their list may take `bytes`. They must have
+/// Whether it is time to join so many `fragments`, if their list may take `bytes`. They must have
 /// doubled from the number that the last joining `left`, or it would gain too little.
-pub(super) fn are_too_many(scraps: usize, left: usize, bytes: usize) -> bool {
-    scraps > (bytes / PIECE_BYTES as usize).min(MOST_SCRAPS).max(2 * left)
+pub(super) fn are_too_many(fragments: usize, left: usize, bytes: usize) -> bool {
+    fragments > (bytes / PIECE_BYTES as usize).min(MOST_FRAGMENTS).max(2 * left)
 }
 
 /// Landmarks say how large a tier is, and where to cut it, before it is merged. They depend on
@@ -125,7 +125,7 @@ impl Run {
         folder: &Folder,
         name: &str,
         finished: u64,
-        crew: &Crew<'_>,
+        scheduler: &Scheduler<'_>,
     ) -> Result<Vec<Piece>, Error> {
         let (mut codec, mut keys, name) = (Codec::new()?, Vec::<K>::new(), Arc::<str>::from(name));
         let mut file = BlockFile::open(folder.source(path_of_run(&name))?)?;
@@ -133,7 +133,7 @@ impl Run {
             file.entries().iter().copied().filter(|entry| entry.tier < finished).collect();
         let read = |entry: Entry| {
             file.keys(&entry, &mut codec, &mut keys)?;
-            crew.tick(keys.len() / 8)?;
+            scheduler.tick(keys.len() / 8)?;
             Ok(Piece::new(entry, Home::Run(Arc::clone(&name)), &keys))
         };
         waiting.into_iter().map(read).collect()
@@ -144,16 +144,16 @@ impl Run {
 pub(super) struct Pending {
     tiers: BTreeMap<u64, Vec<Piece>>,
     count: u64,
-    scraps: usize,
-    /// How many scraps the last joining left.
-    scraps_left: usize,
+    fragments: usize,
+    /// How many fragments the last joining left.
+    fragments_left: usize,
 }
 
 impl Pending {
     pub(super) fn add(&mut self, pieces: impl IntoIterator<Item = Piece>) {
         for piece in pieces {
             self.count += 1;
-            self.scraps += usize::from(is_scrap(&piece));
+            self.fragments += usize::from(is_fragment(&piece));
             self.tiers.entry(piece.entry.tier).or_default().push(piece);
         }
     }
@@ -176,32 +176,34 @@ impl Pending {
     pub(super) fn remove(&mut self, tier: u64) {
         let pieces = self.tiers.remove(&tier).unwrap_or_default();
         self.count -= pieces.len() as u64;
-        self.scraps -= pieces.iter().filter(|piece| is_scrap(piece)).count();
+        self.fragments -= pieces.iter().filter(|piece| is_fragment(piece)).count();
     }
 
-    /// Whether its scraps should be joined, if their list may take `bytes`.
-    pub(super) fn is_scrappy(&self, bytes: usize) -> bool {
-        are_too_many(self.scraps, self.scraps_left, bytes)
+    /// Whether its fragments should be joined, if their list may take `bytes`.
+    pub(super) fn is_fragmented(&self, bytes: usize) -> bool {
+        are_too_many(self.fragments, self.fragments_left, bytes)
     }
 
-    /// The scraps for the tiers below `tier`, in the runs that this process owns.
-    pub(super) fn own_scraps_below(&self, tier: u64, folder: &Folder) -> Vec<&Piece> {
+    /// The fragments for the tiers below `tier`, in the runs that this process owns.
+    pub(super) fn own_fragments_below(&self, tier: u64, folder: &Folder) -> Vec<&Piece> {
         let is_own =
             |piece: &Piece| piece.run().is_some_and(|name| folder.owns(&path_of_run(name)));
         let pieces = self.tiers.range(..tier).flat_map(|(_, pieces)| pieces);
-        pieces.filter(|piece| is_scrap(piece) && is_own(piece)).collect()
+        pieces.filter(|piece| is_fragment(piece) && is_own(piece)).collect()
     }
 
-    /// Puts the `joined` pieces in the place of all scraps for the tiers below `tier`.
-    pub(super) fn replace_scraps_below(
+    /// Puts the `joined` pieces in the place of all fragments for the tiers below `tier`.
+    pub(super) fn replace_fragments_below(
         &mut self,
         tier: u64,
         joined: impl IntoIterator<Item = Piece>,
     ) {
         let pieces = std::mem::take(self).tiers.into_values().flatten();
-        self.add(pieces.filter(|piece| piece.entry.tier >= tier || !is_scrap(piece)).chain(joined));
+        self.add(
+            pieces.filter(|piece| piece.entry.tier >= tier || !is_fragment(piece)).chain(joined),
+        );
         let below = self.tiers.range(..tier).flat_map(|(_, pieces)| pieces);
-        self.scraps_left = below.filter(|piece| is_scrap(piece)).count();
+        self.fragments_left = below.filter(|piece| is_fragment(piece)).count();
     }
 
     /// Gives each piece that is in memory a run. Only a tier that was under way has such.

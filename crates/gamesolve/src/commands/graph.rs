@@ -49,7 +49,7 @@ pub(super) fn run(request: &Request<'_>, args: &GraphArgs) -> Result<(), Failure
         |out| if is_svg { write_svg(&picture, out) } else { write_dot(&picture, out) },
     )?;
 
-    let (nodes, edges) = (diagram.boxes.len(), diagram.arrows.len());
+    let (nodes, edges) = (diagram.boxes.len(), diagram.edges.len());
     let report = json!({ "file": path.to_string(), "nodes": nodes, "edges": edges });
     job.report(&report, |out| {
         writeln!(out, "Wrote {path}: {} and {}.", count(nodes, "position"), count(edges, "move"))

@@ -26,7 +26,7 @@ pub(super) enum Cells {
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Cell {
+enum MatrixEntry {
     Value(Worth),
     Total(i128),
 }
@@ -37,7 +37,7 @@ struct Matrix {
     axes: Vec<String>,
     rows: BTreeSet<i128>,
     columns: BTreeSet<i128>,
-    matrix: Vec<Vec<Option<Cell>>>,
+    matrix: Vec<Vec<Option<MatrixEntry>>>,
 }
 
 /// Each position by its row, if there are rows, and its column.
@@ -68,9 +68,9 @@ pub(super) fn run(
     for row in rows.iter().copied().map(Some).chain(rows.is_empty().then_some(None)) {
         let mut cell = |column: &i128| match (places.remove(&(row, *column)), cells) {
             (None, _) => Ok(None),
-            (Some((_, value)), Cells::Value) => Ok(Some(Cell::Value(value))),
+            (Some((_, value)), Cells::Value) => Ok(Some(MatrixEntry::Value(value))),
             (Some((position, _)), Cells::First) => {
-                Ok(instance.totals_of(&position)?.map(|totals| Cell::Total(totals.first)))
+                Ok(instance.totals_of(&position)?.map(|totals| MatrixEntry::Total(totals.first)))
             }
         };
         matrix.push(columns.iter().map(&mut cell).collect::<Result<_, Failure>>()?);
@@ -138,9 +138,9 @@ impl Matrix {
             writeln!(out, "The mover's {what}.\n")?;
             (self.axes.concat(), vec![what.into()])
         };
-        let text = |cell: &Option<Cell>| match cell {
-            Some(Cell::Value(value)) => value.to_string(),
-            Some(Cell::Total(total)) => total.to_string(),
+        let text = |cell: &Option<MatrixEntry>| match cell {
+            Some(MatrixEntry::Value(value)) => value.to_string(),
+            Some(MatrixEntry::Total(total)) => total.to_string(),
             None => String::new(),
         };
         let mut rows =

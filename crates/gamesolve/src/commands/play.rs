@@ -42,7 +42,7 @@ struct State {
     mistakes: Vec<String>,
 }
 
-struct Table<'a> {
+struct Match<'a> {
     game: Instance,
     job: &'a Job,
     human: Player,
@@ -70,7 +70,7 @@ pub(super) fn run(request: &Request<'_>, args: &PlayArgs) -> Result<(), Failure>
         mistakes: Vec::new(),
     };
     let human = if args.second { Player::Second } else { Player::First };
-    let mut table = Table { game, job, human, state, history: Vec::new() };
+    let mut table = Match { game, job, human, state, history: Vec::new() };
 
     table.say(&format!("{heading}\n{}.\nYou move {human}. {HELP}\n", request.entry.about()))?;
     let result = table.play()?;
@@ -90,7 +90,7 @@ pub(super) fn run(request: &Request<'_>, args: &PlayArgs) -> Result<(), Failure>
     job.print(|out| write_json(out, &report))
 }
 
-impl Table<'_> {
+impl Match<'_> {
     /// With `--json`, standard output is kept for the one object.
     fn say(&self, text: &str) -> Result<(), Failure> {
         if self.job.json {

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{BEST_COLOUR, OTHER_COLOUR, Picture, fill, value};
 
 pub(crate) fn write_dot(picture: &Picture<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let key = "Blue boxes are won by the mover and orange ones lost. Thick arrows are best moves.";
+    let key = "Blue boxes are won by the mover and orange ones lost. Thick edges are best moves.";
     let caption = [&[picture.title, key], picture.notes()].concat().join("\n");
     writeln!(out, "digraph positions {{")?;
     writeln!(out, "  graph [label={}, labelloc=t, fontname=Helvetica];", string(&caption))?;
@@ -20,12 +20,12 @@ pub(crate) fn write_dot(picture: &Picture<'_>, out: &mut dyn Write) -> io::Resul
             fill(node.value.outcome())
         )?;
     }
-    for arrow in picture.arrows {
-        write!(out, "  {} -> {} [label={}", arrow.from, arrow.to, string(&super::label(arrow)))?;
-        if arrow.is_best {
+    for edge in picture.edges {
+        write!(out, "  {} -> {} [label={}", edge.from, edge.to, string(&super::label(edge)))?;
+        if edge.is_best {
             write!(out, ", color=\"{BEST_COLOUR}\", penwidth=3")?;
         }
-        writeln!(out, "{}];", if arrow.is_again { ", style=dashed" } else { "" })?;
+        writeln!(out, "{}];", if edge.is_again { ", style=dashed" } else { "" })?;
     }
     writeln!(out, "}}")
 }

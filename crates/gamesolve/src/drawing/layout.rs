@@ -1,4 +1,4 @@
-//! Where a picture's boxes, arrows and labels go. layout-rs places them; `svg` draws them.
+//! Where a picture's boxes, edges and labels go. layout-rs places them; `svg` draws them.
 
 use game_catalog::text::count;
 use game_core::petgraph::graph::{DiGraph, NodeIndex};
@@ -15,8 +15,8 @@ use super::Picture;
 
 pub(super) const LINE_HEIGHT: f64 = 22.0;
 const CHARACTER_WIDTH: f64 = 11.0;
-const MOST_ARROWS: usize = 1500;
-/// The library bends an arrow in each row that it crosses. Its time grows steeply with those bends,
+const MOST_EDGES: usize = 1500;
+/// The library bends an edge in each row that it crosses. Its time grows steeply with those bends,
 /// and more so if it also untangles them.
 const MOST_CROSSED_ROWS: usize = 2700;
 const MOST_TO_UNTANGLE: usize = 600;
@@ -25,18 +25,18 @@ const MOST_TO_UNTANGLE: usize = 600;
 pub(super) struct Layout {
     /// The centre and size of each box.
     pub(super) boxes: Vec<(Point, Point)>,
-    /// An arrow's index, and the points that its curve passes through.
+    /// An edge's index, and the points that its curve passes through.
     pub(super) curves: Vec<(usize, Vec<Point>)>,
-    /// An arrow's index, and the centre of its label.
+    /// An edge's index, and the centre of its label.
     pub(super) labels: Vec<(usize, Point)>,
 }
 
 impl Picture<'_> {
     /// Refuses a graph that would take long to lay out, and that nobody could read.
     pub(crate) fn check_size(&self) -> Result<(), String> {
-        let moves = count(self.arrows.len(), "move");
-        if self.arrows.len() > MOST_ARROWS {
-            return Err(format!("{moves} are too many to draw, the most being {MOST_ARROWS}"));
+        let moves = count(self.edges.len(), "move");
+        if self.edges.len() > MOST_EDGES {
+            return Err(format!("{moves} are too many to draw, the most being {MOST_EDGES}"));
         }
         match self.crossed_rows(&self.rows()) {
             ..=MOST_CROSSED_ROWS => Ok(()),
@@ -48,19 +48,17 @@ impl Picture<'_> {
     }
 
     fn crossed_rows(&self, rows: &[usize]) -> usize {
-        self.arrows.iter().map(|arrow| rows[arrow.from].abs_diff(rows[arrow.to])).sum()
+        self.edges.iter().map(|edge| rows[edge.from].abs_diff(rows[edge.to])).sum()
     }
 
     /// The row of each box, when it lies below all that lead to it.
     fn rows(&self) -> Vec<usize> {
         let mut graph = DiGraph::<(), ()>::new();
         let start = graph.add_node(());
-        graph.extend_with_edges(
-            self.arrows.iter().map(|arrow| (arrow.from as u32, arrow.to as u32)),
-        );
+        graph.extend_with_edges(self.edges.iter().map(|edge| (edge.from as u32, edge.to as u32)));
         let mut search = DfsPostOrder::new(&graph, start);
         let order: Vec<_> = std::iter::from_fn(|| search.next(&graph)).collect();
-        // An arrow that closes a cycle leads to a box that has its row already.
+        // An edge that closes a cycle leads to a box that has its row already.
         let mut rows = vec![0_usize; self.boxes.len()];
         let mut is_placed = vec![false; self.boxes.len()];
         for &node in order.iter().rev() {
@@ -105,18 +103,18 @@ impl Layout {
             })
             .collect();
         // The library looks for cycles along every path, which takes exponential time. So it gets
-        // arrows that all point down, from the top row on, and has no path to follow.
+        // edges that all point down, from the top row on, and has no path to follow.
         graph.dag.set_validate(false);
         let rows = picture.rows();
         let points_up =
-            |index: usize| rows[picture.arrows[index].from] > rows[picture.arrows[index].to];
-        let mut arrows: Vec<_> = picture.arrows.iter().enumerate().collect();
-        arrows.sort_by_key(|(_, arrow)| rows[arrow.from].min(rows[arrow.to]));
-        for (index, arrow) in arrows {
+            |index: usize| rows[picture.edges[index].from] > rows[picture.edges[index].to];
+        let mut edges: Vec<_> = picture.edges.iter().enumerate().collect();
+        edges.sort_by_key(|(_, edge)| rows[edge.from].min(rows[edge.to]));
+        for (index, edge) in edges {
             let (upper, lower) =
-                if points_up(index) { (arrow.to, arrow.from) } else { (arrow.from, arrow.to) };
-            // The library gets the arrow's index for a label, padded to the real label's width.
-            let width = (picture.svg_label(arrow).chars().count() * 3).div_ceil(5);
+                if points_up(index) { (edge.to, edge.from) } else { (edge.from, edge.to) };
+            // The library gets the edge's index for a label, padded to the real label's width.
+            let width = (picture.svg_label(edge).chars().count() * 3).div_ceil(5);
             let stand_in = if width > 0 { format!("{index:0width$}") } else { String::new() };
             graph.add_edge(
                 Arrow::simple_with_properties(&stand_in, index.to_string()),
@@ -140,10 +138,10 @@ impl Layout {
 
 impl RenderBackend for Layout {
     fn draw_text(&mut self, centre: Point, text: &str, _: &StyleAttr) {
-        self.labels.extend(text.parse().ok().map(|arrow| (arrow, centre)));
+        self.labels.extend(text.parse().ok().map(|edge| (edge, centre)));
     }
 
-    fn draw_arrow(
+    fn draw_edge(
         &mut self,
         path: &[(Point, Point)],
         _: bool,
@@ -155,7 +153,7 @@ impl RenderBackend for Layout {
         // The first pair is (point, control) and the others (control, point).
         let curve: Vec<_> =
             path.iter().enumerate().map(|(i, pair)| if i == 0 { pair.0 } else { pair.1 }).collect();
-        self.curves.extend(index.and_then(|index| index.parse().ok()).map(|arrow| (arrow, curve)));
+        self.curves.extend(index.and_then(|index| index.parse().ok()).map(|edge| (edge, curve)));
     }
 
     fn draw_rect(

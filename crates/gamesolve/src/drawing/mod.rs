@@ -7,7 +7,7 @@ mod raster;
 mod svg;
 
 pub(crate) use dot::write_dot;
-use game_catalog::{Diagram, MoveArrow, PositionBox};
+use game_catalog::{Diagram, MoveEdge, PositionBox};
 use game_core::Outcome;
 pub(crate) use plots::{plot_times, plot_values};
 pub(crate) use raster::Raster;
@@ -17,12 +17,12 @@ pub(crate) use svg::write_svg;
 pub(crate) struct Picture<'a> {
     pub(crate) title: &'a str,
     pub(crate) boxes: &'a [PositionBox],
-    pub(crate) arrows: &'a [MoveArrow],
+    pub(crate) edges: &'a [MoveEdge],
 }
 
 impl<'a> Picture<'a> {
     pub(crate) fn new(diagram: &'a Diagram, title: &'a str) -> Self {
-        Self { title, boxes: &diagram.boxes, arrows: &diagram.arrows }
+        Self { title, boxes: &diagram.boxes, edges: &diagram.edges }
     }
 
     /// Lines that say how to read the numbers.
@@ -38,14 +38,14 @@ impl<'a> Picture<'a> {
     }
 
     /// Labels take room, so a crowded SVG names only the best moves.
-    fn svg_label(&self, arrow: &MoveArrow) -> String {
-        let is_crowded = self.arrows.len() > (3 * self.boxes.len()).max(30);
-        if is_crowded && !arrow.is_best { String::new() } else { label(arrow) }
+    fn svg_label(&self, edge: &MoveEdge) -> String {
+        let is_crowded = self.edges.len() > (3 * self.boxes.len()).max(30);
+        if is_crowded && !edge.is_best { String::new() } else { label(edge) }
     }
 }
 
-fn label(arrow: &MoveArrow) -> String {
-    arrow.gain.map_or_else(|| arrow.name.clone(), |gain| format!("{} {}", arrow.name, signed(gain)))
+fn label(edge: &MoveEdge) -> String {
+    edge.gain.map_or_else(|| edge.name.clone(), |gain| format!("{} {}", edge.name, signed(gain)))
 }
 
 fn value(node: &PositionBox) -> String {

@@ -20,11 +20,9 @@ pub(crate) fn write_svg(picture: &Picture<'_>, out: &mut dyn Write) -> io::Resul
         .boxes
         .iter()
         .flat_map(|&(centre, size)| [centre.sub(size.scale(0.5)), centre.add(size.scale(0.5))]);
-    let label_ends = layout.labels.iter().flat_map(|&(arrow, centre)| {
-        let half = Point::new(
-            picture.svg_label(&picture.arrows[arrow]).chars().count() as f64 * 5.0,
-            10.0,
-        );
+    let label_ends = layout.labels.iter().flat_map(|&(edge, centre)| {
+        let half =
+            Point::new(picture.svg_label(&picture.edges[edge]).chars().count() as f64 * 5.0, 10.0);
         [centre.sub(half), centre.add(half)]
     });
     let bends = layout.curves.iter().flat_map(|(_, curve)| curve.iter().copied());
@@ -80,20 +78,20 @@ pub(crate) fn write_svg(picture: &Picture<'_>, out: &mut dyn Write) -> io::Resul
 
 fn write_graph(picture: &Picture<'_>, layout: &Layout, out: &mut dyn Write) -> io::Result<()> {
     let mut curves: Vec<_> =
-        layout.curves.iter().map(|(arrow, curve)| (&picture.arrows[*arrow], curve)).collect();
-    curves.sort_by_key(|(arrow, _)| arrow.is_best);
-    for (arrow, curve) in curves {
-        write_arrow(&smooth_path(curve), arrow.is_best, arrow.is_again, out)?;
+        layout.curves.iter().map(|(edge, curve)| (&picture.edges[*edge], curve)).collect();
+    curves.sort_by_key(|(edge, _)| edge.is_best);
+    for (edge, curve) in curves {
+        write_edge(&smooth_path(curve), edge.is_best, edge.is_again, out)?;
     }
-    for &(arrow, centre) in &layout.labels {
-        let arrow = &picture.arrows[arrow];
+    for &(edge, centre) in &layout.labels {
+        let edge = &picture.edges[edge];
         let (colour, weight) =
-            if arrow.is_best { (BEST_COLOUR, "bold") } else { ("#555a62", "normal") };
+            if edge.is_best { (BEST_COLOUR, "bold") } else { ("#555a62", "normal") };
         let (place, label) = (
             format!(r#"x="{:.0}" y="{:.0}" font-weight="{weight}""#, centre.x, centre.y + 5.0),
-            escape(&picture.svg_label(arrow)),
+            escape(&picture.svg_label(edge)),
         );
-        // A white outline keeps the label readable where arrows cross it.
+        // A white outline keeps the label readable where edges cross it.
         writeln!(
             out,
             r#"<text {place} stroke="white" stroke-width="5" stroke-linejoin="round">{label}</text>"#
@@ -162,12 +160,12 @@ fn write_legend(picture: &Picture<'_>, out: &mut dyn Write) -> io::Result<()> {
             write_box(corner, size, fill(outcome), false, out)?;
         }
     }
-    let mut arrows = vec![(true, false, "a best move"), (false, false, "another move")];
-    if picture.arrows.iter().any(|arrow| arrow.is_again) {
-        arrows.push((false, true, "the same player chooses again"));
+    let mut edges = vec![(true, false, "a best move"), (false, false, "another move")];
+    if picture.edges.iter().any(|edge| edge.is_again) {
+        edges.push((false, true, "the same player chooses again"));
     }
-    for (is_best, is_again, text) in arrows {
-        write_arrow(&format!("M0 {} h42", row(text, 56, out)? + 11.0), is_best, is_again, out)?;
+    for (is_best, is_again, text) in edges {
+        write_edge(&format!("M0 {} h42", row(text, 56, out)? + 11.0), is_best, is_again, out)?;
     }
     picture.notes().iter().try_for_each(|note| row(note, 0, out).map(drop))
 }
@@ -187,7 +185,7 @@ fn write_box(
     )
 }
 
-fn write_arrow(path: &str, is_best: bool, is_again: bool, out: &mut dyn Write) -> io::Result<()> {
+fn write_edge(path: &str, is_best: bool, is_again: bool, out: &mut dyn Write) -> io::Result<()> {
     let (id, colour, width) =
         if is_best { ("best", BEST_COLOUR, 3.5) } else { ("other", OTHER_COLOUR, 1.3) };
     let dashes = if is_again { r#" stroke-dasharray="7 5""# } else { "" };

@@ -7,13 +7,13 @@ use game_core::{Buffer, Meter};
 
 use super::cells::{is_missing, is_number};
 use super::quoting::cells;
-use super::records::{Place, read_cells};
+use super::records::{ColumnLayout, read_cells};
 use super::text::{LONGEST_LINE, Noted, encoding_advice, next_line, too_long};
 use super::titles::{Header, MOST_TITLES, Titles, is_title};
 use crate::failure::Failure;
 
 /// One of the first lines that are not blank.
-struct Line {
+struct LeadingLine {
     /// Where it begins in the text that was read ahead.
     offset: usize,
     text: String,
@@ -37,7 +37,11 @@ pub(super) fn read_column<T: Number>(
         if !text.chars().all(|c| c.is_whitespace() || ",;\"".contains(c))
             && !text.trim_start().starts_with("# ")
         {
-            lines.push(Line { offset: ahead.len(), header: Header::new(number, &text), text });
+            lines.push(LeadingLine {
+                offset: ahead.len(),
+                header: Header::new(number, &text),
+                text,
+            });
         }
         ahead.extend(bytes.iter().copied())?;
         if bytes.is_empty() || lines.len() > MOST_TITLES + 1 {
@@ -71,7 +75,7 @@ pub(super) fn read_column<T: Number>(
     ))
 }
 
-fn titles(lines: &[Line]) -> Titles {
+fn titles(lines: &[LeadingLine]) -> Titles {
     let mut titles = Titles::default();
     for line in lines {
         titles.push(line.header.line, &line.text);
@@ -81,11 +85,11 @@ fn titles(lines: &[Line]) -> Titles {
 
 /// The column called `name` in the first line that has one and `may_name` columns.
 fn by_name(
-    lines: &[Line],
+    lines: &[LeadingLine],
     name: &str,
     may_name: impl Fn(usize) -> bool,
-) -> Result<Option<Place>, String> {
-    for (top, Line { text, header, .. }) in
+) -> Result<Option<ColumnLayout>, String> {
+    for (top, LeadingLine { text, header, .. }) in
         lines.iter().enumerate().filter(|&(top, _)| may_name(top))
     {
         let below = lines.get(top + 1).map(|line| line.text.as_str()).unwrap_or_default();
@@ -94,7 +98,7 @@ fn by_name(
             && header.delimiter.is_none()
             && text.trim().trim_matches('"').eq_ignore_ascii_case(name)
         {
-            return Ok(Some(Place {
+            return Ok(Some(ColumnLayout {
                 top,
                 has_names: true,
                 delimiter: Some(b','),
@@ -128,7 +132,7 @@ fn by_name(
             && below.to_lowercase().contains(&name.to_lowercase());
         if !is_title {
             let columns = header.names.len() + labels;
-            return Ok(Some(Place {
+            return Ok(Some(ColumnLayout {
                 top,
                 has_names: true,
                 delimiter: header.delimiter,
@@ -148,14 +152,14 @@ fn has_labels(header: &Header, below: &str) -> bool {
 }
 
 /// The column whose name is this number or else, counting from 1, the one in that place.
-fn by_number(lines: &[Line], name: &str, number: usize) -> Result<Place, String> {
+fn by_number(lines: &[LeadingLine], name: &str, number: usize) -> Result<ColumnLayout, String> {
     let data = lines.iter().position(|line| !is_title(&line.text));
     let data = data.or(lines.len().checked_sub(1)).ok_or_else(|| missing(lines, name))?;
     let delimiter = lines[data].header.delimiter;
     // A row has numbers too, so only the table's first line can be its header.
     let is_top = |index: usize| {
         let header = &lines[index].header;
-        let is_like = |above: &Line| {
+        let is_like = |above: &LeadingLine| {
             above.header.delimiter == delimiter
                 && (has_labels(&above.header, &lines[index].text)
                     || (above.header.names.len() == header.names.len()
@@ -171,7 +175,7 @@ fn by_number(lines: &[Line], name: &str, number: usize) -> Result<Place, String>
 
     let index = number.checked_sub(1).ok_or_else(|| missing(lines, name))?;
     let is_cell = |cell: &String| is_number(cell) || is_missing(cell);
-    let is_row = |line: &Line| cells(&line.text, delimiter).get(index).is_some_and(is_cell);
+    let is_row = |line: &LeadingLine| cells(&line.text, delimiter).get(index).is_some_and(is_cell);
     let top = lines[..data].iter().position(is_row).unwrap_or(data);
     let header = &lines[top].header;
     let below = lines.get(top + 1).map(|line| line.text.as_str()).unwrap_or_default();
@@ -195,7 +199,7 @@ fn by_number(lines: &[Line], name: &str, number: usize) -> Result<Place, String>
             count(columns, "column")
         ));
     }
-    Ok(Place { top, has_names, delimiter, columns, index })
+    Ok(ColumnLayout { top, has_names, delimiter, columns, index })
 }
 
 /// Whether a table's first line is its header, given that its cell at `index` is the `number` that
@@ -219,7 +223,7 @@ fn may_be_names(header: &Header) -> String {
     )
 }
 
-fn missing(lines: &[Line], name: &str) -> String {
+fn missing(lines: &[LeadingLine], name: &str) -> String {
     let worded = lines.iter().take_while(|line| is_title(&line.text)).count();
     let garbled = lines.iter().find_map(|line| encoding_advice(&line.text));
     let remedy = match (garbled, titles(&lines[..worded]).header()) {

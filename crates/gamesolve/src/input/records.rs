@@ -15,7 +15,7 @@ use crate::failure::Failure;
 const END: &str = "\u{1}";
 
 /// Where the column is.
-pub(super) struct Place {
+pub(super) struct ColumnLayout {
     /// The index of the table's first line, and whether that names the columns.
     pub(super) top: usize,
     pub(super) has_names: bool,
@@ -28,7 +28,7 @@ pub(super) struct Place {
 pub(super) fn read_cells<T: Number>(
     table: impl Read,
     first: u64,
-    place: &Place,
+    place: &ColumnLayout,
     meter: &mut Meter,
 ) -> Result<(Buffer<T>, Option<String>), Failure> {
     let mut builder = csv::ReaderBuilder::new();
@@ -97,7 +97,7 @@ fn open_quote(line: u64) -> Failure {
 }
 
 struct Column<'a, T> {
-    place: &'a Place,
+    place: &'a ColumnLayout,
     /// The first line with an empty cell since the last number.
     gap: Option<u64>,
     points: Points,
@@ -130,7 +130,7 @@ impl<T: Number> Column<'_, T> {
 
     fn push(&mut self, line: u64, row: &[String]) -> Result<(), Failure> {
         let refuse = |line, why: &str| Err(Failure::Usage(format!("line {line}: {why}")));
-        let Place { delimiter, columns, index, .. } = *self.place;
+        let ColumnLayout { delimiter, columns, index, .. } = *self.place;
         let cell = row.get(index).filter(|cell| !cell.is_empty());
         let first = if delimiter.is_some() { row[0].clone() } else { row.join(" ") };
         if first.starts_with('#') && error_cell(&first).is_none() {

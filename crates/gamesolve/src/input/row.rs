@@ -21,7 +21,7 @@ pub(super) struct Row<T> {
     pub(super) sheet: Sheet<T>,
     /// `None` in an argument.
     line_number: Option<u64>,
-    line: Line,
+    line: LineTally,
     /// A word that the end of a chunk cut short.
     word: Vec<u8>,
     list: List,
@@ -39,7 +39,7 @@ pub(super) struct Row<T> {
 }
 
 #[derive(Default)]
-struct Line {
+struct LineTally {
     numbers: usize,
     delimiters: usize,
     tabs: usize,
@@ -79,7 +79,7 @@ impl<T: Number> Row<T> {
         Self {
             sheet,
             line_number,
-            line: Line::default(),
+            line: LineTally::default(),
             word: Vec::new(),
             list: List::default(),
             lists_by_line,
@@ -154,7 +154,7 @@ impl<T: Number> Row<T> {
     /// each, which raise no question, and returns the rest. Large files are nothing else.
     #[inline]
     fn read_plain<'a>(&mut self, mut bytes: &'a [u8]) -> Result<&'a [u8], Failure> {
-        let Line { numbers, delimiters, gap, comment, .. } = &self.line;
+        let LineTally { numbers, delimiters, gap, comment, .. } = &self.line;
         if !comment.is_empty()
             || !self.list.admits_number()
             || delimiters + (gap.quotes + gap.narrow_spaces) as usize > 0

@@ -3,7 +3,7 @@
 use game_core::{Buffer, Error, Meter};
 use multiversion::multiversion;
 
-use super::values::Cell;
+use super::values::StoredValue;
 
 /// Consecutive totals that are marked together, one to a vector lane: a single read gives a
 /// part's partner in each.
@@ -32,11 +32,11 @@ struct Page {
 
 /// The bit of `value` in its page, if that is `page`.
 #[inline(always)]
-pub(super) fn bit(value: impl Cell, page: u32) -> u128 {
+pub(super) fn bit(value: impl StoredValue, page: u32) -> u128 {
     u128::from(value.into() / PAGE == page) << (value.into() % PAGE)
 }
 
-impl<C: Cell> Marks<C> {
+impl<C: StoredValue> Marks<C> {
     /// Room for totals up to `spread` apart.
     pub(super) fn new(
         ceiling: usize,
@@ -101,7 +101,7 @@ impl<C: Cell> Marks<C> {
 /// The marks stay in vector registers. Setting a byte in memory for each split takes several
 /// times as long.
 #[multiversion(targets("x86_64+avx2"))]
-fn mark<C: Cell, const WORDS: usize>(
+fn mark<C: StoredValue, const WORDS: usize>(
     cells: &[C],
     sampled: usize,
     listed: &[(u32, C)],
@@ -126,7 +126,7 @@ fn mark<C: Cell, const WORDS: usize>(
 }
 
 #[inline(always)]
-fn mark_splits<C: Cell, const WORDS: usize>(
+fn mark_splits<C: StoredValue, const WORDS: usize>(
     words: &mut [[u32; TOTALS]; WORDS],
     value: u32,
     partners: &[C; TOTALS],

@@ -2,7 +2,7 @@
 
 use game_core::{Error, Meter};
 
-use super::values::Cell;
+use super::values::StoredValue;
 use crate::recipe::Splitting;
 
 /// With more rare heaps than one in this many, searching all splits by vectors is as fast.
@@ -40,7 +40,7 @@ impl Mask {
     ///
     /// The Walsh-Hadamard transform of the values' histogram has, for every mask at once, the
     /// number of heaps in class 0 less the number in class 1.
-    pub(super) fn choose<C: Cell>(
+    pub(super) fn choose<C: StoredValue>(
         rule: &Splitting,
         cells: &[C],
         ceiling: usize,

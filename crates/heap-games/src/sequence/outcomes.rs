@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use game_core::{Buffer, Error, Meter};
 
-use super::values::{Cell, Record};
+use super::values::{Record, StoredValue};
 use crate::recipe::Unsplit;
 use crate::takes::Takes;
 
@@ -37,7 +37,7 @@ impl Finder {
         self.is_current = false;
     }
 
-    fn catch_up<C: Cell>(&mut self, cells: &[C]) -> Result<(), Error> {
+    fn catch_up<C: StoredValue>(&mut self, cells: &[C]) -> Result<(), Error> {
         let lost_below = |end: usize| (1..end).filter(|&heap| cells[heap].index() == 0);
         if let Takes::Ranges(ranges) = &self.rule.shrinking {
             let passed = ranges.iter().map(|&(low, _)| (cells.len() as u64).saturating_sub(low));
@@ -52,7 +52,7 @@ impl Finder {
         Ok(())
     }
 
-    pub(super) fn extend<C: Cell>(
+    pub(super) fn extend<C: StoredValue>(
         &mut self,
         cells: &mut Buffer<C>,
         record: &mut Record,
@@ -99,7 +99,7 @@ fn wins(rule: &Unsplit, heap: u64, can_shrink: bool, reaches_a_loss: bool) -> bo
 }
 
 impl Sieve {
-    fn extend<C: Cell>(
+    fn extend<C: StoredValue>(
         &mut self,
         rule: &Unsplit,
         cells: &mut Buffer<C>,

@@ -6,7 +6,7 @@
 
 use game_core::{Error, Meter};
 
-use super::values::Cell;
+use super::values::StoredValue;
 use crate::recipe::Recipe;
 
 /// A proved period: from heap `start` on, every heap is like the one `length` larger.
@@ -34,7 +34,7 @@ impl Period {
     }
 }
 
-pub(super) fn of_values<C: Cell>(
+pub(super) fn of_values<C: StoredValue>(
     recipe: &Recipe,
     cells: &[C],
     meter: &mut Meter,
@@ -46,21 +46,22 @@ pub(super) fn of_values<C: Cell>(
         Recipe::Outcomes(rule) => {
             // Taking a whole heap may differ from taking part, so heap 0 is in no window.
             let window = rule.largest_take().and_then(|take| take.max(1).try_into().ok());
-            return window.map_or(Ok(None), |window| find(cells, window, 1, Cell::index, meter));
+            return window
+                .map_or(Ok(None), |window| find(cells, window, 1, StoredValue::index, meter));
         }
         // Guy and Smith ask for values up to heap 2(n0 + p) + k - 1, so n0 + p is at most half of
         // what the largest take leaves. Heap 0 is no part of a split, so n0 is at least 1: with
         // n0 = 0, the theorem would certify 4.0, 0.4 and 0.04 falsely.
         Recipe::Splitting(rule) => {
             let window = cells.len() - cells.len().saturating_sub(rule.largest_take()) / 2;
-            return find(cells, window, 1, Cell::index, meter);
+            return find(cells, window, 1, StoredValue::index, meter);
         }
     };
-    window.map_or(Ok(None), |window| find(cells, window, 0, Cell::index, meter))
+    window.map_or(Ok(None), |window| find(cells, window, 0, StoredValue::index, meter))
 }
 
 /// The period of who wins, from that of the `values`, or by a window of its own.
-pub(super) fn of_outcomes<C: Cell>(
+pub(super) fn of_outcomes<C: StoredValue>(
     recipe: &Recipe,
     cells: &[C],
     values: Option<Period>,
@@ -82,7 +83,7 @@ pub(super) fn of_outcomes<C: Cell>(
 
 /// The period shown by the nearest earlier occurrence, not before heap `first`, of the last
 /// `window` keys. A rolling hash finds it in O(n) time and O(1) memory; a comparison confirms it.
-fn find<C: Cell>(
+fn find<C: StoredValue>(
     cells: &[C],
     window: usize,
     first: usize,

@@ -4,10 +4,10 @@ use std::ops::ControlFlow;
 
 use game_core::{Buffer, Error, Meter};
 
-use super::values::{Cell, Record};
+use super::values::{Record, StoredValue};
 use crate::recipe::Recipe;
 
-pub(super) fn extend<C: Cell>(
+pub(super) fn extend<C: StoredValue>(
     recipe: &Recipe,
     cells: &mut Buffer<C>,
     record: &mut Record,

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use game_core::{Buffer, Error, Meter};
 
-use super::values::{Cell, Record};
+use super::values::{Record, StoredValue};
 use crate::takes::Takes;
 
 pub(super) struct Windows {
@@ -30,7 +30,7 @@ impl Windows {
         })
     }
 
-    pub(super) fn extend<C: Cell>(
+    pub(super) fn extend<C: StoredValue>(
         &mut self,
         cells: &mut Buffer<C>,
         record: &mut Record,
@@ -56,7 +56,7 @@ impl Windows {
         Ok(())
     }
 
-    fn slide<C: Cell>(&mut self, cells: &[C]) {
+    fn slide<C: StoredValue>(&mut self, cells: &[C]) {
         let value_before =
             |take: u64| (cells.len() as u64).checked_sub(take).map(|heap| cells[heap as usize]);
         for &(low, high) in &self.ranges {

@@ -11,7 +11,7 @@ use multiversion::multiversion;
 
 use super::marks::{Marks, PAGE, bit};
 use super::mask::Mask;
-use super::values::{Cell, Record};
+use super::values::{Record, StoredValue};
 use crate::recipe::Splitting;
 
 /// Splits are searched this many at a time.
@@ -39,7 +39,7 @@ impl Space {
         Self { rule: rule.clone(), mask: None, next_review: 0 }
     }
 
-    pub(super) fn extend<C: Cell>(
+    pub(super) fn extend<C: StoredValue>(
         &mut self,
         cells: &mut Buffer<C>,
         record: &mut Record,
@@ -75,7 +75,7 @@ impl Space {
         Ok(())
     }
 
-    fn tables<C: Cell>(
+    fn tables<C: StoredValue>(
         &self,
         cells: &[C],
         ceiling: usize,
@@ -95,14 +95,19 @@ impl Space {
     }
 
     #[inline]
-    fn is_rare(&self, heap: usize, value: impl Cell) -> bool {
+    fn is_rare(&self, heap: usize, value: impl StoredValue) -> bool {
         self.mask.is_some_and(|mask| mask.is_rare(heap, value.into()))
     }
 }
 
 /// The value of the next heap.
 #[multiversion(targets("x86_64+avx2+bmi1+bmi2+lzcnt+popcnt"))]
-fn mex<C: Cell>(rule: &Splitting, mask: Option<Mask>, cells: &[C], tables: &mut Tables<C>) -> u32 {
+fn mex<C: StoredValue>(
+    rule: &Splitting,
+    mask: Option<Mask>,
+    cells: &[C],
+    tables: &mut Tables<C>,
+) -> u32 {
     let (Tables { marks, mirror }, mut page) = (tables, 0);
     let takes =
         &rule.dividing[..rule.dividing.iter().take_while(|&&take| take <= cells.len()).count()];
@@ -145,7 +150,7 @@ fn mex<C: Cell>(rule: &Splitting, mask: Option<Mask>, cells: &[C], tables: &mut 
 /// Whether a split of `total` whose smaller part, less 1, is in `parts` has the `wanted` value.
 #[inline(always)]
 #[expect(clippy::needless_bitwise_bool, reason = "a whole block is compared without a branch")]
-fn has_split<C: Cell>(
+fn has_split<C: StoredValue>(
     cells: &[C],
     mirror: &[[C; BLOCK]],
     total: usize,

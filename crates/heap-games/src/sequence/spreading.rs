@@ -6,7 +6,7 @@
 use game_core::{Buffer, Error, Meter};
 use multiversion::multiversion;
 
-use super::values::{Cell, Record};
+use super::values::{Record, StoredValue};
 use crate::takes::Takes;
 
 /// The rows cover only the heaps being added, so that this many at a time stay in the cache.
@@ -23,7 +23,7 @@ impl Spread {
         Self { set: set.clone(), takes: meter.buffer() }
     }
 
-    pub(super) fn extend<C: Cell>(
+    pub(super) fn extend<C: StoredValue>(
         &mut self,
         cells: &mut Buffer<C>,
         record: &mut Record,

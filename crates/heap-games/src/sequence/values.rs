@@ -5,7 +5,7 @@ use std::ops::BitXor;
 use game_core::{Buffer, Error, Meter};
 
 /// An integer that values are stored in.
-pub(super) trait Cell:
+pub(super) trait StoredValue:
     Copy + Default + Eq + BitXor<Output = Self> + Into<u32> + TryFrom<u32> + 'static
 {
     #[inline]
@@ -14,9 +14,9 @@ pub(super) trait Cell:
     }
 }
 
-impl Cell for u8 {}
-impl Cell for u16 {}
-impl Cell for u32 {}
+impl StoredValue for u8 {}
+impl StoredValue for u16 {}
+impl StoredValue for u32 {}
 
 pub(super) enum Cells {
     Narrow(Buffer<u8>),
@@ -57,7 +57,7 @@ impl Record {
 
     /// Appends `value`, or returns false if it needs wider cells.
     #[inline]
-    pub(super) fn push<C: Cell>(
+    pub(super) fn push<C: StoredValue>(
         &mut self,
         cells: &mut Buffer<C>,
         value: u32,

@@ -54,14 +54,19 @@ impl<G: Game, K: Knowledge<G>> Solver<G> for Narrowing<K> {
         meter: &mut Meter,
     ) -> Result<G::Value, Error> {
         let position = game.canonical(position.clone());
-        let [zero, one] = [false, true].map(WideOf::<G>::from);
+        let zero = WideOf::<G>::from(false);
+        let one = WideOf::<G>::from(true);
         let beyond = if G::Value::SCORED { WideOf::<G>::from(LaneOf::<G>::MAX) + one } else { one };
         let (mut lower, mut upper) = (-beyond, beyond);
         let (mut target, mut stride, mut searches) = (one, zero, 0);
         while lower < upper {
             let answer = search(game, &mut self.known, &position, target, meter)?;
             let reaches = answer >= target;
-            *(if reaches { &mut lower } else { &mut upper }) = answer;
+            if reaches {
+                lower = answer;
+            } else {
+                upper = answer;
+            }
             let middle = lower + ((upper - lower + one) >> 1);
             target =
                 if reaches { middle.min(lower + one + stride) } else { middle.max(upper - stride) };

@@ -10,7 +10,7 @@ use std::cmp::Ordering;
 use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
 
 use super::sieve::Sieve;
-use super::table::Table;
+use super::table::ShardedMap;
 use crate::of_game::{LaneOf, WideOf};
 use crate::search::hash;
 use crate::{Error, Game, Meter, Outcome};
@@ -22,14 +22,14 @@ const WINS_TO_ONE: usize = 2;
 
 pub(super) struct Outcomes<P> {
     /// The least and the most that each position is worth.
-    bounds: Table<P, [Outcome; 2]>,
+    bounds: ShardedMap<P, [Outcome; 2]>,
     mostly_won: Option<MostlyWon<P>>,
     heeds_depth: bool,
 }
 
 /// While this lasts, won positions are here, and not among the bounds.
 struct MostlyWon<P> {
-    won: Table<P, ()>,
+    won: ShardedMap<P, ()>,
     others: Sieve,
     won_count: usize,
     other_count: usize,
@@ -37,9 +37,9 @@ struct MostlyWon<P> {
 
 impl<P: crate::Position> Outcomes<P> {
     pub(super) fn new(heeds_depth: bool, meter: &Meter) -> Self {
-        let (won, others) = (Table::new(meter), Sieve::new(meter));
+        let (won, others) = (ShardedMap::new(meter), Sieve::new(meter));
         Self {
-            bounds: Table::new(meter),
+            bounds: ShardedMap::new(meter),
             mostly_won: Some(MostlyWon { won, others, won_count: 0, other_count: 0 }),
             heeds_depth,
         }

@@ -15,7 +15,7 @@ const SPLIT_AT: usize = 1 << 14;
 
 /// Positions in hash tables that are chosen by hash and double one by one, so that growing never
 /// holds two copies of the whole, nor keeps the limits waiting.
-pub(super) struct Table<P, T> {
+pub(super) struct ShardedMap<P, T> {
     shards: Vec<HashTable<(P, T)>>,
     claim: Claim,
 }
@@ -24,7 +24,7 @@ fn rehash<P: Hash, T>((position, _): &(P, T)) -> u64 {
     hash(position)
 }
 
-impl<P: Eq + Hash, T> Table<P, T> {
+impl<P: Eq + Hash, T> ShardedMap<P, T> {
     pub(super) fn new(meter: &Meter) -> Self {
         Self { shards: vec![HashTable::new()], claim: meter.claim() }
     }

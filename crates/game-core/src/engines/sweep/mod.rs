@@ -26,7 +26,7 @@ mod wide_sweeps;
 use std::ops::ControlFlow;
 
 pub(crate) use careful::{checked_slot, slot_below};
-use table::Table;
+use table::KeptLayers;
 
 use crate::lane::Encoded;
 use crate::of_game::LaneOf;
@@ -110,7 +110,7 @@ impl<'g, G: Layered + Sync> Sweep<'g, G> {
 
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
-        Solution::new(self.game, &self.limits, |meter| Table::new(self.game, meter))
+        Solution::new(self.game, &self.limits, |meter| KeptLayers::new(self.game, meter))
     }
 }
 
@@ -124,12 +124,12 @@ impl<'g, G: Game<Value = i64>> Sweep<'g, G> {
         N: Layered<Position = G::Position, Value = i32> + Sync + 'g,
     {
         Solution::new(self.game, &self.limits, |meter| {
-            Ok(Narrowed { table: Table::new(&narrow, meter)?, narrow })
+            Ok(Narrowed { table: KeptLayers::new(&narrow, meter)?, narrow })
         })
     }
 }
 
-impl<G: Layered + Sync> Solver<G> for Table<LaneOf<G>> {
+impl<G: Layered + Sync> Solver<G> for KeptLayers<LaneOf<G>> {
     fn value_of(
         &mut self,
         game: &G,
@@ -165,7 +165,7 @@ impl<G: Layered + Sync> Solver<G> for Table<LaneOf<G>> {
 
 struct Narrowed<N> {
     narrow: N,
-    table: Table<i32>,
+    table: KeptLayers<i32>,
 }
 
 impl<G: Game<Value = i64>, N: Layered<Position = G::Position, Value = i32> + Sync> Solver<G>

@@ -15,7 +15,7 @@ const WINDOW_BYTES: u64 = 4 << 20;
 /// The most checkpoints left on the way to a layer. The gap before it is split again as needed.
 const MOST_CHECKPOINTS: u64 = 32;
 
-pub(super) struct Table<L> {
+pub(super) struct KeptLayers<L> {
     shape: Shape,
     /// `None` until the first question, and after a failed one.
     window: Option<Window<L>>,
@@ -68,7 +68,7 @@ impl<L: Lane> Window<L> {
     }
 }
 
-impl<L: Lane> Table<L> {
+impl<L: Lane> KeptLayers<L> {
     pub(super) fn new(game: &impl Layered, meter: &mut Meter) -> Result<Self, Error> {
         let shape = Shape::of(game, meter)?;
         let keep = (shape.reach + 1).min(shape.layers);

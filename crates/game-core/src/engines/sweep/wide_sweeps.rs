@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rayon::ThreadPoolBuilder;
 
 use super::pace::{Forced, Taken};
-use super::table::Table;
+use super::table::KeptLayers;
 use crate::{Error, Game, Layered, Limits, Meter, Step, Sweep};
 
 /// A token falls through a board whose width changes, scoring the slot that it lands on.
@@ -94,7 +94,7 @@ const CLIMBING: Forced = Forced {
 fn sweep(board: &Board, threads: usize, forced: Forced) -> Result<(Vec<i32>, Taken), Error> {
     ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
         let meter = &mut Meter::new(&Limits::new());
-        let mut table = Table::new(board, meter)?;
+        let mut table = KeptLayers::new(board, meter)?;
         table.forced = forced;
         let slots = [1, 2].into_iter().flat_map(|depth| {
             let layer = board.layers - depth;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::kernel::{self, Cells, Ranks, Readable, Runs, worth};
+use super::kernel::{self, Cells, Ordinals, Readable, Runs, worth};
 use super::plan::Plan;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::{LaneOf, is_win};
@@ -68,13 +68,13 @@ impl Clock for SharedClock<'_> {
     }
 }
 
-/// The cells with ranks from `low` up to `high`.
+/// The cells with ordinals from `low` up to `high`.
 pub(super) struct Block<'a, G: Grid> {
     pub(super) game: &'a G,
     pub(super) plan: &'a Plan<G::Position>,
-    pub(super) readable: Readable<Ranks<G>>,
-    pub(super) low: Ranks<G>,
-    pub(super) high: Ranks<G>,
+    pub(super) readable: Readable<Ordinals<G>>,
+    pub(super) low: Ordinals<G>,
+    pub(super) high: Ordinals<G>,
 }
 
 impl<G: Grid> Block<'_, G> {
@@ -82,7 +82,7 @@ impl<G: Grid> Block<'_, G> {
         &self,
         mut cells: impl Cells<LaneOf<G>>,
         clock: &mut impl Clock,
-    ) -> Result<(), Halt<Ranks<G>>> {
+    ) -> Result<(), Halt<Ordinals<G>>> {
         let Self { game, plan, readable, low, high } = self;
         let (&inner, outside) = plan.order.split_last().unwrap_or((&0, &[]));
         let len = high[inner] - low[inner];
@@ -103,10 +103,10 @@ impl<G: Grid> Block<'_, G> {
                 _ => kernel::fill(*game, plan, readable, cells.part(0..cells.len()), &runs),
             };
             let mut last = next;
-            if let Some(ranks) = doubt {
-                let value = self.value_with_care(&ranks, &mut cells, clock)?;
-                cells.write(self.index(&ranks), value);
-                last = ranks;
+            if let Some(ordinals) = doubt {
+                let value = self.value_with_care(&ordinals, &mut cells, clock)?;
+                cells.write(self.index(&ordinals), value);
+                last = ordinals;
             } else {
                 last[inner] = runs.inner.end - 1;
                 if let Some(&middle) = outside.last() {
@@ -128,12 +128,12 @@ impl<G: Grid> Block<'_, G> {
         Ok(())
     }
 
-    fn index(&self, ranks: &Ranks<G>) -> usize {
-        let (slab, place) = self.plan.place(ranks);
+    fn index(&self, ordinals: &Ordinals<G>) -> usize {
+        let (slab, place) = self.plan.place(ordinals);
         slab.wrapping_sub(self.readable.shift) * self.plan.slab_len + place
     }
 
-    fn is_readable(&self, from: &Ranks<G>, to: &Ranks<G>) -> bool {
+    fn is_readable(&self, from: &Ordinals<G>, to: &Ordinals<G>) -> bool {
         let (own, next) = (self.plan.place(from), self.plan.place(to));
         next < own
             && own.0 - next.0 <= self.plan.reach
@@ -146,12 +146,12 @@ impl<G: Grid> Block<'_, G> {
     #[cold]
     fn value_with_care(
         &self,
-        ranks: &Ranks<G>,
+        ordinals: &Ordinals<G>,
         cells: &mut impl Cells<LaneOf<G>>,
         clock: &mut impl Clock,
-    ) -> Result<LaneOf<G>, Halt<Ranks<G>>> {
+    ) -> Result<LaneOf<G>, Halt<Ordinals<G>>> {
         let Self { game, plan, .. } = *self;
-        let cell = plan.cell(ranks);
+        let cell = plan.cell(ordinals);
         if !game.is_position(&cell) {
             return Ok(Lane::NONE);
         }
@@ -166,9 +166,9 @@ impl<G: Grid> Block<'_, G> {
             let step = game.play(&cell, &mv);
             let to =
                 plan.bounds.locate(game, step.next()).ok().map(|offsets| plan.flipped(&offsets));
-            let next = match to.filter(|to| to != ranks) {
-                Some(to) if self.is_readable(ranks, &to) => {
-                    cells.read(self.index(&to), self.index(ranks))
+            let next = match to.filter(|to| to != ordinals) {
+                Some(to) if self.is_readable(ordinals, &to) => {
+                    cells.read(self.index(&to), self.index(ordinals))
                 }
                 to => {
                     misfit = to;
@@ -186,7 +186,7 @@ impl<G: Grid> Block<'_, G> {
             Ok(if is_win::<G>(value) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
         match misfit {
-            Some(to) => Err(Halt::Misfit(plan.flipped(ranks), plan.flipped(&to))),
+            Some(to) => Err(Halt::Misfit(plan.flipped(ordinals), plan.flipped(&to))),
             None => Ok(best.unwrap_or_else(|| game.end(&cell).encode())),
         }
     }

@@ -15,7 +15,7 @@ use crate::of_game::{LaneOf, is_win};
 use crate::point::Axes;
 use crate::{Game, Grid};
 
-pub(super) type Ranks<G> = <<G as Game>::Position as Axes>::Each;
+pub(super) type Ordinals<G> = <<G as Game>::Position as Axes>::Each;
 
 /// The slabs that are held: all to one thread, or shared.
 pub(super) trait Cells<L: Lane> {
@@ -81,7 +81,7 @@ impl<L: Lane> Cells<L> for &[L::Shared] {
 /// Which of the earlier cells are finished and may be read.
 #[derive(Clone, Copy)]
 pub(super) struct Readable<E> {
-    /// Ranks from these on are not.
+    /// Ordinals from these on are not.
     pub(super) limits: E,
     /// Whether those of a cell's own slab are.
     pub(super) has_own_slab: bool,
@@ -96,14 +96,14 @@ pub(super) struct Runs<E> {
     pub(super) count: usize,
 }
 
-/// Fills `runs`, or returns the ranks of the first cell that needs a closer look.
+/// Fills `runs`, or returns the ordinals of the first cell that needs a closer look.
 pub(super) fn fill<G: Grid>(
     game: &G,
     plan: &Plan<G::Position>,
-    readable: &Readable<Ranks<G>>,
+    readable: &Readable<Ordinals<G>>,
     cells: impl Cells<LaneOf<G>>,
-    runs: &Runs<Ranks<G>>,
-) -> Option<Ranks<G>> {
+    runs: &Runs<Ordinals<G>>,
+) -> Option<Ordinals<G>> {
     let inner = plan.order[G::Position::AXES - 1];
     match (G::Position::AXES == 1 || inner > 0, plan.signs[inner] == 1) {
         (true, true) => game.fill_runs::<true, true>(plan, readable, cells, runs),
@@ -121,22 +121,22 @@ trait Kernel: Grid + Sized {
     fn fill_runs<const LAST: bool, const UPWARDS: bool>(
         &self,
         plan: &Plan<Self::Position>,
-        readable: &Readable<Ranks<Self>>,
+        readable: &Readable<Ordinals<Self>>,
         mut cells: impl Cells<LaneOf<Self>>,
-        runs: &Runs<Ranks<Self>>,
-    ) -> Option<Ranks<Self>> {
+        runs: &Runs<Ordinals<Self>>,
+    ) -> Option<Ordinals<Self>> {
         let axes = Self::Position::AXES;
         let inner = Run::<Self, LAST, UPWARDS>::INNER;
         let middle = plan.order[axes.saturating_sub(2)];
-        let mut ranks = runs.first;
+        let mut ordinals = runs.first;
         for _ in 0..runs.count {
-            ranks[inner] = runs.inner.start;
-            let (slab, place) = plan.place(&ranks);
+            ordinals[inner] = runs.inner.start;
+            let (slab, place) = plan.place(&ordinals);
             let reach = plan.reach.min(slab);
             let floor = (slab - reach).wrapping_sub(readable.shift) * plan.slab_len;
             let first = reach * plan.slab_len + place;
             let run = Run::<Self, LAST, UPWARDS> {
-                ranks,
+                ordinals,
                 limits: readable.limits,
                 signs: plan.signs,
                 steps: plan.steps,
@@ -144,11 +144,11 @@ trait Kernel: Grid + Sized {
                 end_of_readable: if readable.has_own_slab { usize::MAX } else { first - place },
             };
             let cells = cells.part(floor..floor + first + runs.inner.len());
-            if let Some(done) = run.fill(self, plan.cell(&ranks), cells) {
-                ranks[inner] += done;
-                return Some(ranks);
+            if let Some(done) = run.fill(self, plan.cell(&ordinals), cells) {
+                ordinals[inner] += done;
+                return Some(ordinals);
             }
-            ranks = Self::Position::each(|axis| ranks[axis] + usize::from(axis == middle));
+            ordinals = Self::Position::each(|axis| ordinals[axis] + usize::from(axis == middle));
         }
         None
     }
@@ -159,10 +159,10 @@ impl<G: Grid> Kernel for G {}
 /// One run of cells. Indices count from the first slab that its moves may reach.
 struct Run<G: Grid, const LAST: bool, const UPWARDS: bool> {
     /// Those of its first cell.
-    ranks: Ranks<G>,
-    limits: Ranks<G>,
-    signs: Ranks<G>,
-    steps: Ranks<G>,
+    ordinals: Ordinals<G>,
+    limits: Ordinals<G>,
+    signs: Ordinals<G>,
+    steps: Ordinals<G>,
     /// The index of its first cell.
     first: usize,
     end_of_readable: usize,
@@ -192,7 +192,7 @@ impl<G: Grid, const LAST: bool, const UPWARDS: bool> Run<G, LAST, UPWARDS> {
     ) -> Option<usize> {
         // Most games wait for the value of the cell before, and should not wait for memory too.
         let mut last = LaneOf::<G>::NONE;
-        if self.ranks[Self::INNER] > 0 {
+        if self.ordinals[Self::INNER] > 0 {
             last = cells
                 .read(self.first.wrapping_sub(1), self.first.min(self.end_of_readable))
                 .unwrap_or(last);
@@ -283,7 +283,7 @@ impl<G: Grid, const LAST: bool, const UPWARDS: bool> Run<G, LAST, UPWARDS> {
                 delta.wrapping_add(LONGEST) < 2 * LONGEST
             } else {
                 delta == 0
-                    || self.ranks[axis].wrapping_add(delta.wrapping_mul(self.signs[axis]))
+                    || self.ordinals[axis].wrapping_add(delta.wrapping_mul(self.signs[axis]))
                         < self.limits[axis]
             };
             if !is_inside {
@@ -295,8 +295,8 @@ impl<G: Grid, const LAST: bool, const UPWARDS: bool> Run<G, LAST, UPWARDS> {
         if moved_axes == 0 && rise == usize::MAX {
             return Some(last);
         }
-        let rank = here.wrapping_add(self.ranks[Self::INNER].wrapping_sub(self.first));
-        if axes > 1 && rise != 0 && rank.wrapping_add(rise) >= self.limits[Self::INNER] {
+        let ordinal = here.wrapping_add(self.ordinals[Self::INNER].wrapping_sub(self.first));
+        if axes > 1 && rise != 0 && ordinal.wrapping_add(rise) >= self.limits[Self::INNER] {
             return None;
         }
         if C::IS_SHARED && index >= self.end_of_readable {

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::block::Halt;
-use super::kernel::Ranks;
+use super::kernel::Ordinals;
 use super::plan::Plan;
 use super::window::{Checkpoint, Forced, Window};
 use crate::lane::Lane;
@@ -42,9 +42,9 @@ impl<G: Grid + Sync> Loops<G> {
     pub(super) fn value(
         &mut self,
         game: &G,
-        offsets: &Ranks<G>,
+        offsets: &Ordinals<G>,
         meter: &mut Meter,
-    ) -> Result<LaneOf<G>, Halt<Ranks<G>>> {
+    ) -> Result<LaneOf<G>, Halt<Ordinals<G>>> {
         let place = self.plan.place(&self.plan.flipped(offsets));
         let goal = place.0 + 1;
         let mut window = match self.window.take() {
@@ -68,10 +68,10 @@ impl<G: Grid + Sync> Loops<G> {
         game: &G,
         meter: &mut Meter,
         mut visit: impl FnMut(&G::Position, LaneOf<G>) -> ControlFlow<()>,
-    ) -> Result<(), Halt<Ranks<G>>> {
+    ) -> Result<(), Halt<Ordinals<G>>> {
         // Only a plan that has been through the whole grid is sure not to be replaced halfway.
         let slabs = self.plan.slabs;
-        self.value(game, &self.plan.flipped(&self.plan.ranks(slabs - 1, 0)), meter)?;
+        self.value(game, &self.plan.flipped(&self.plan.ordinals(slabs - 1, 0)), meter)?;
         let mut window = match self.window.take().filter(|window| window.held.start == 0) {
             Some(window) => window,
             None => self.resume(Window::<LaneOf<G>>::least(&self.plan, meter), 0, meter)?,
@@ -85,7 +85,7 @@ impl<G: Grid + Sync> Loops<G> {
             for (place, value) in window.slab(slab).enumerate() {
                 meter.tick(1)?;
                 if value != Lane::NONE
-                    && visit(&self.plan.cell(&self.plan.ranks(slab, place)), value).is_break()
+                    && visit(&self.plan.cell(&self.plan.ordinals(slab, place)), value).is_break()
                 {
                     return Ok(());
                 }
@@ -101,7 +101,7 @@ impl<G: Grid + Sync> Loops<G> {
         window: &mut Window<LaneOf<G>>,
         goal: usize,
         meter: &mut Meter,
-    ) -> Result<(), Halt<Ranks<G>>> {
+    ) -> Result<(), Halt<Ordinals<G>>> {
         if goal <= window.held.end {
             return Ok(());
         }
@@ -115,7 +115,7 @@ impl<G: Grid + Sync> Loops<G> {
         game: &G,
         goal: usize,
         meter: &mut Meter,
-    ) -> Result<Window<LaneOf<G>>, Halt<Ranks<G>>> {
+    ) -> Result<Window<LaneOf<G>>, Halt<Ordinals<G>>> {
         let Plan { slabs, slab_len, reach, .. } = self.plan;
         let slab_bytes = (slab_len * size_of::<LaneOf<G>>()) as u64;
         let bytes = if self.wanders {
@@ -153,7 +153,7 @@ impl<G: Grid + Sync> Loops<G> {
         keep: usize,
         goal: usize,
         meter: &mut Meter,
-    ) -> Result<Window<LaneOf<G>>, Halt<Ranks<G>>> {
+    ) -> Result<Window<LaneOf<G>>, Halt<Ordinals<G>>> {
         self.checkpoints.retain(|checkpoint| checkpoint.slabs.end < goal);
         let mut window = Window::new(&self.plan, keep, meter)?;
         if let Some(checkpoint) = self.checkpoints.last() {

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::table::Table;
+use super::table::GridSolver;
 use super::window::Forced;
 use crate::lane::{Encoded, Lane};
 use crate::{Error, Game, Grid, Meter, Point, PositionValue, Scope, Solver, Step};
@@ -67,12 +67,12 @@ where
 /// The solver of a mapped game `M`, as that of the game itself.
 pub(super) struct ThroughGrid<M: Grid> {
     mapped: M,
-    table: Table<M>,
+    table: GridSolver<M>,
 }
 
 impl<M: Grid + Sync> ThroughGrid<M> {
     pub(super) fn new(mapped: M, forced: Forced, meter: &mut Meter) -> Result<Self, Error> {
-        Ok(Self { table: Table::new(&mapped, forced, meter)?, mapped })
+        Ok(Self { table: GridSolver::new(&mapped, forced, meter)?, mapped })
     }
 }
 

@@ -26,7 +26,7 @@ mod window;
 
 pub(crate) use bounds::Bounds;
 use mapped::{Mapped, ThroughGrid};
-use table::Table;
+use table::GridSolver;
 use window::Forced;
 
 use crate::{Error, Game, Grid, Limits, Point, Solution};
@@ -107,7 +107,9 @@ impl<'g, G: Game + Sync> Tabulate<'g, G> {
     where
         G: Grid,
     {
-        Solution::new(self.game, &self.limits, |meter| Table::new(self.game, self.forced, meter))
+        Solution::new(self.game, &self.limits, |meter| {
+            GridSolver::new(self.game, self.forced, meter)
+        })
     }
 
     /// Solves a game whose positions are no [`Point`]s, but stand for some.

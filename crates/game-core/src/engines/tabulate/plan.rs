@@ -1,7 +1,7 @@
 //! The order of the loops.
 //!
-//! The outermost axis cuts the grid into *slabs*: rows, if there are two axes. A cell's *rank* on
-//! an axis counts in the direction in which that axis is filled, so a move always leads to ranks
+//! The outermost axis cuts the grid into *slabs*: rows, if there are two axes. A cell's *ordinal* on
+//! an axis counts in the direction in which that axis is filled, so a move always leads to ordinals
 //! that come earlier, compared from the outermost axis in.
 
 use std::collections::BTreeSet;
@@ -112,7 +112,7 @@ pub(super) enum Sharing {
     No,
     /// No move stays in its slab, so all parts of one slab can be filled at once.
     Slabs,
-    /// No move rises in rank on that axis, so a part can run ahead of those after it.
+    /// No move rises in ordinal on that axis, so a part can run ahead of those after it.
     Wavefront,
 }
 
@@ -121,11 +121,11 @@ pub(super) struct Plan<P: Point> {
     pub(super) bounds: Bounds<P>,
     /// The axes from the outermost loop to the innermost, which is the first axis or the last.
     pub(super) order: Vec<usize>,
-    /// The cell whose ranks are all 0.
+    /// The cell whose ordinals are all 0.
     pub(super) origin: P,
     /// 1 on an axis that is filled upwards and otherwise -1, wrapped.
     pub(super) signs: P::Each,
-    /// The distance in a slab between cells one rank apart; 0 for the outermost axis.
+    /// The distance in a slab between cells one ordinal apart; 0 for the outermost axis.
     pub(super) strides: P::Each,
     /// The distance in the window to the cell whose coordinate is one higher, wrapped.
     pub(super) steps: P::Each,
@@ -173,7 +173,7 @@ impl<P: Point> Plan<P> {
             slab_len *= lens[axis];
         }
         let signs = P::each(|axis| if is_upwards(axis) { 1 } else { usize::MAX });
-        let gains_rank = |axis: usize| {
+        let gains_ordinal = |axis: usize| {
             seen.directions.iter().any(|&(rising, falling)| {
                 (if is_upwards(axis) { rising } else { falling }) >> axis & 1 == 1
             })
@@ -181,7 +181,7 @@ impl<P: Point> Plan<P> {
         let stays =
             seen.directions.iter().any(|(rising, falling)| (rising | falling) >> outer & 1 == 0);
         let sharing = match order.get(1) {
-            Some(&(axis, _)) if !gains_rank(axis) => Sharing::Wavefront,
+            Some(&(axis, _)) if !gains_ordinal(axis) => Sharing::Wavefront,
             Some(_) if !stays => Sharing::Slabs,
             _ => Sharing::No,
         };
@@ -213,7 +213,7 @@ impl<P: Point> Plan<P> {
         self.order[0]
     }
 
-    /// Converts offsets to ranks, and back.
+    /// Converts offsets to ordinals, and back.
     #[inline]
     pub(super) fn flipped(&self, numbers: &P::Each) -> P::Each {
         P::each(|axis| {
@@ -226,20 +226,22 @@ impl<P: Point> Plan<P> {
     }
 
     #[inline(always)]
-    pub(super) fn cell(&self, ranks: &P::Each) -> P {
-        self.origin.shifted(|axis| ranks[axis].wrapping_mul(self.signs[axis]) as isize)
+    pub(super) fn cell(&self, ordinals: &P::Each) -> P {
+        self.origin.shifted(|axis| ordinals[axis].wrapping_mul(self.signs[axis]) as isize)
     }
 
     /// A cell's slab, and its place in that.
     #[inline]
-    pub(super) fn place(&self, ranks: &P::Each) -> (usize, usize) {
-        (ranks[self.outer()], (0..P::AXES).map(|axis| ranks[axis] * self.strides[axis]).sum())
+    pub(super) fn place(&self, ordinals: &P::Each) -> (usize, usize) {
+        (ordinals[self.outer()], (0..P::AXES).map(|axis| ordinals[axis] * self.strides[axis]).sum())
     }
 
     /// The inverse of `place`.
-    pub(super) fn ranks(&self, slab: usize, place: usize) -> P::Each {
+    pub(super) fn ordinals(&self, slab: usize, place: usize) -> P::Each {
         P::each(|axis| {
-            place.checked_div(self.strides[axis]).map_or(slab, |rank| rank % self.bounds.lens[axis])
+            place
+                .checked_div(self.strides[axis])
+                .map_or(slab, |ordinal| ordinal % self.bounds.lens[axis])
         })
     }
 }

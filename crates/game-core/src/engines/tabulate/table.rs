@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::Bounds;
 use super::block::Halt;
-use super::kernel::{Ranks, worth};
+use super::kernel::{Ordinals, worth};
 use super::loops::Loops;
 use super::memo::Memo;
 use super::plan::{Plan, Seen};
@@ -18,7 +18,7 @@ use crate::{Error, Grid, Meter, PositionValue, Scope, Solver};
 /// doubles each time, and needs fewer than this.
 const MOST_PLANS: usize = 80;
 
-pub(super) struct Table<G: Grid> {
+pub(super) struct GridSolver<G: Grid> {
     bounds: Bounds<G::Position>,
     seen: Seen<G::Position>,
     pub(super) plans: usize,
@@ -32,7 +32,7 @@ pub(super) enum Method<G: Grid> {
     Memo(Option<Memo<G>>),
 }
 
-impl<G: Grid + Sync> Table<G> {
+impl<G: Grid + Sync> GridSolver<G> {
     pub(super) fn new(game: &G, forced: Forced, meter: &mut Meter) -> Result<Self, Error> {
         let bounds = Bounds::of(game)?;
         let seen = Seen::sample(game, &bounds, meter)?;
@@ -52,7 +52,7 @@ impl<G: Grid + Sync> Table<G> {
     /// The result of `work` under the first plan that holds, or `None` if there is no such plan.
     fn by_loops<T>(
         &mut self,
-        mut work: impl FnMut(&mut Loops<G>) -> Result<T, Halt<Ranks<G>>>,
+        mut work: impl FnMut(&mut Loops<G>) -> Result<T, Halt<Ordinals<G>>>,
     ) -> Result<Option<T>, Error> {
         while let Method::Loops(loops) = &mut self.method {
             match work(loops) {
@@ -69,7 +69,7 @@ impl<G: Grid + Sync> Table<G> {
     fn look_up(
         &mut self,
         game: &G,
-        offsets: &Ranks<G>,
+        offsets: &Ordinals<G>,
         meter: &mut Meter,
     ) -> Result<LaneOf<G>, Error> {
         if let Some(value) = self.by_loops(|loops| loops.value(game, offsets, meter))? {
@@ -121,7 +121,7 @@ impl<G: Grid + Sync> Table<G> {
     }
 }
 
-impl<G: Grid + Sync> Solver<G> for Table<G> {
+impl<G: Grid + Sync> Solver<G> for GridSolver<G> {
     fn value_of(
         &mut self,
         game: &G,

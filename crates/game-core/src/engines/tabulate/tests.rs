@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use rayon::ThreadPoolBuilder;
 
 use super::plan::Sharing;
-use super::table::{Method, Table};
+use super::table::{GridSolver, Method};
 use super::window::Forced;
 use crate::{Game, Grid, Limits, Meter, Minimax, Solver, Step};
 
@@ -66,7 +66,8 @@ fn solve(game: &Token, block_cells: Option<usize>) -> (usize, Path) {
         } else {
             1 << 22
         }));
-        let mut table = Table::new(game, Forced { block_cells, is_alone: false }, meter).unwrap();
+        let mut table =
+            GridSolver::new(game, Forced { block_cells, is_alone: false }, meter).unwrap();
         let mut reference = Minimax::new(game).solve().unwrap();
         assert_eq!(table.value_of(game, &game.start(), meter), Ok(reference.value()));
         let path = match &table.method {

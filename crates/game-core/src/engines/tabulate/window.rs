@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 
 use super::block::{Block, Halt, SharedClock};
-use super::kernel::{Ranks, Readable};
+use super::kernel::{Ordinals, Readable};
 use super::plan::{Plan, Sharing};
 use crate::lane::{Encoded, Lane};
 use crate::{Buffer, Error, Grid, Meter, Point};
@@ -30,7 +30,7 @@ pub(super) struct Forced {
     pub(super) block_cells: Option<usize>,
 }
 
-/// A ring of slabs. Before it lies a copy of its last `reach` slabs, made as each lap begins, so that
+/// A ring of slabs. Before it lies a copy of its last `reach` slabs, made each time that it wraps round, so that
 /// all that a move can reach lies just before a cell.
 pub(super) struct Window<L: Lane> {
     cells: Buffer<L::Shared>,
@@ -68,7 +68,7 @@ impl<L: Lane> Window<L> {
         if keep + plan.reach < plan.slabs { (keep, plan.reach) } else { (plan.slabs, 0) }
     }
 
-    /// The fewest slabs to keep: enough that laps are not short, while those fit in the cache.
+    /// The fewest slabs to keep: enough that it seldom wraps round, while those fit in the cache.
     pub(super) fn least<P: Point>(plan: &Plan<P>, meter: &Meter) -> usize {
         let slab_bytes = (plan.slab_len * size_of::<L>()) as u64;
         let room = meter.available() / 4;
@@ -96,7 +96,7 @@ impl<L: Lane> Window<L> {
         L::load(&self.cells[self.index(slab) + place])
     }
 
-    /// Makes the copy at these `places` of each slab, if `slab` begins a lap.
+    /// Makes the copy at these `places` of each slab, if the ring wraps round at `slab`.
     fn begin_lap(&mut self, slab: usize, places: Range<usize>) {
         if slab == 0 || !slab.is_multiple_of(self.keep) {
             return;
@@ -140,7 +140,7 @@ impl<L: Lane> Window<L> {
         goal: usize,
         forced: Forced,
         meter: &mut Meter,
-    ) -> Result<(), Halt<Ranks<G>>>
+    ) -> Result<(), Halt<Ordinals<G>>>
     where
         G: Grid<Value: Encoded<Lane = L>> + Sync,
     {
@@ -182,10 +182,10 @@ impl<L: Lane> Window<L> {
         slabs: Range<usize>,
     ) -> Block<'a, G> {
         let lens = plan.bounds.lens;
-        let (mut low, mut high) = (plan.ranks(0, 0), lens);
+        let (mut low, mut high) = (plan.ordinals(0, 0), lens);
         low[plan.outer()] = slabs.start;
         high[plan.outer()] = slabs.end;
-        // The slabs lie in one lap.
+        // The ring does not wrap round among the slabs.
         let shift = (slabs.start - slabs.start % self.keep).wrapping_sub(self.copied);
         Block {
             game,
@@ -251,17 +251,17 @@ impl<L: Lane> Window<L> {
         goal: usize,
         cut: Cut,
         meter: &mut Meter,
-    ) -> Result<(), Halt<Ranks<G>>>
+    ) -> Result<(), Halt<Ordinals<G>>>
     where
         G: Grid<Value: Encoded<Lane = L>> + Sync,
     {
         let axis = plan.order[1];
         let width = plan.bounds.lens[axis];
         let lag = usize::from(plan.sharing == Sharing::Wavefront);
-        // Bands begin at multiples of their height, as laps do.
+        // Bands begin at multiples of their height, where the ring wraps round too.
         let start = self.held.end;
         let bands = start / cut.height..goal.div_ceil(cut.height);
-        let ranks =
+        let ordinals =
             |column: usize| column * width / cut.columns..(column + 1) * width / cut.columns;
         for round in bands.start..bands.end + lag * (cut.columns - 1) {
             let slabs_of = |column: usize| {
@@ -272,8 +272,8 @@ impl<L: Lane> Window<L> {
                 if let Some(slabs) = slabs_of(column) {
                     self.begin_lap(
                         slabs.start,
-                        ranks(column).start * plan.strides[axis]
-                            ..ranks(column).end * plan.strides[axis],
+                        ordinals(column).start * plan.strides[axis]
+                            ..ordinals(column).end * plan.strides[axis],
                     );
                 }
             }
@@ -281,8 +281,8 @@ impl<L: Lane> Window<L> {
                 |column| -> Result<usize, Halt<_>> {
                     let Some(slabs) = slabs_of(column) else { return Ok(0) };
                     let mut block = self.block(game, plan, slabs.clone());
-                    block.low[axis] = ranks(column).start;
-                    block.high[axis] = ranks(column).end;
+                    block.low[axis] = ordinals(column).start;
+                    block.high[axis] = ordinals(column).end;
                     if plan.sharing == Sharing::Wavefront {
                         block.readable.limits[axis] = block.high[axis];
                     } else {

@@ -1,4 +1,4 @@
-//! The loop over the ranks, with its threads, and the way back to ranks that the ring has lost.
+//! The loop over the ordinals, with its threads, and the way back to ordinals that the ring has lost.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, PoisonError};
@@ -20,15 +20,15 @@ use crate::{Cell, Fallback};
 /// A level is shared between threads if the last one cost this much, about half a millisecond.
 /// At a fifth of that, waking the threads cost more than they saved.
 const WORTH_SHARING: u64 = 5_000_000;
-/// Going back keeps all ranks if they take no more than this.
+/// Going back keeps all ordinals if they take no more than this.
 const WHOLE_BYTES: u64 = 64 << 20;
-/// Up to this size they are kept once questions have had the ranks solved so many times over. A
+/// Up to this size they are kept once questions have had the ordinals solved so many times over. A
 /// line of play takes two.
 const MOST_WHOLE_BYTES: u64 = 8 << 30;
 const PASSES_BEFORE_WHOLE: i64 = 6;
 
-/// A [`Sweep`] of either width.
-pub(super) trait AnySweep: Send {
+/// A [`Traversal`] of either width.
+pub(super) trait AnyTraversal: Send {
     fn method(&self, task: &Task) -> &'static str;
 
     fn value(
@@ -48,16 +48,16 @@ pub(super) trait AnySweep: Send {
     ) -> Result<(), Stop>;
 }
 
-pub(super) struct Sweep<T: Word> {
+pub(super) struct Traversal<T: Word> {
     layout: Layout,
     method: Method,
     native: Option<NativeFill<T>>,
     ring: Ring<T>,
-    /// The ranks that the ring has. All below their end have been solved.
+    /// The ordinals that the ring has. All below their end have been solved.
     kept: Range<i64>,
     /// The highest end that `kept` has had.
     farthest: i64,
-    /// All ranks solved, each as often as it was.
+    /// All ordinals solved, each as often as it was.
     solved: i64,
     /// Taken only once a lost value has been asked for.
     snapshots: Option<Snapshots<T>>,
@@ -68,13 +68,13 @@ pub(super) struct Sweep<T: Word> {
     _columns: Claim,
 }
 
-/// The values within reach of the ranks `every`, twice `every` and so on, one after another.
+/// The values within reach of the ordinals `every`, twice `every` and so on, one after another.
 struct Snapshots<T> {
     every: i64,
     values: Buffer<T>,
 }
 
-impl<T: Word> Sweep<T> {
+impl<T: Word> Traversal<T> {
     pub(super) fn new(
         task: &Task,
         Plan { mut layout, method }: Plan,
@@ -84,7 +84,7 @@ impl<T: Word> Sweep<T> {
         // The moves of the last cell solved are asked about next.
         layout.reach += BATCH as i64;
         Ok(Self {
-            ring: Ring::new(layout.reach + BATCH as i64, layout.ranks, meter),
+            ring: Ring::new(layout.reach + BATCH as i64, layout.ordinals, meter),
             native: (method == Method::Native).then(|| NativeFill::new(task, &layout)).flatten(),
             layout,
             method,
@@ -100,30 +100,31 @@ impl<T: Word> Sweep<T> {
         })
     }
 
-    /// Brings these ranks, which are at most a batch, into the ring.
+    /// Brings these ordinals, which are at most a batch, into the ring.
     fn fetch(
         &mut self,
         task: &Task,
         fallback: Fallback<'_>,
-        ranks: Range<i64>,
+        ordinals: Range<i64>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        if ranks.start < self.kept.start {
-            self.go_back(ranks.start, meter);
+        if ordinals.start < self.kept.start {
+            self.go_back(ordinals.start, meter);
         }
-        if ranks.end <= self.kept.end {
+        if ordinals.end <= self.kept.end {
             return Ok(());
         }
-        self.ring.cover(ranks.end, meter)?;
-        self.solved += ranks.end - self.kept.end;
+        self.ring.cover(ordinals.end, meter)?;
+        self.solved += ordinals.end - self.kept.end;
         let cells = task.lens.iter().product::<i64>() as f64;
-        meter
-            .expect((cells * (ranks.end - self.kept.end) as f64 / self.layout.ranks as f64) as u64);
-        while self.kept.end < ranks.end {
+        meter.expect(
+            (cells * (ordinals.end - self.kept.end) as f64 / self.layout.ordinals as f64) as u64,
+        );
+        while self.kept.end < ordinals.end {
             let (reach, every) =
                 (self.layout.reach, self.snapshots.as_ref().map(|taken| taken.every));
             let next_snapshot = every.map_or(i64::MAX, |every| (self.kept.end / every + 1) * every);
-            self.advance(task, fallback, ranks.end.min(next_snapshot), meter)?;
+            self.advance(task, fallback, ordinals.end.min(next_snapshot), meter)?;
             if let Some(Snapshots { every, values }) = &mut self.snapshots
                 && self.kept.end == (values.len() as i64 / reach + 1) * *every
             {
@@ -133,26 +134,26 @@ impl<T: Word> Sweep<T> {
         Ok(())
     }
 
-    /// Makes the sweep go on from `rank` or before.
-    fn go_back(&mut self, rank: i64, meter: &Meter) {
-        let Layout { reach, ranks, .. } = self.layout;
-        let fits = |ranks: i64, most: u64| {
-            ranks as u64 * size_of::<T>() as u64 <= most.min(meter.available() / 2)
+    /// Makes the traversal go on from `ordinal` or before.
+    fn go_back(&mut self, ordinal: i64, meter: &Meter) {
+        let Layout { reach, ordinals, .. } = self.layout;
+        let fits = |ordinals: i64, most: u64| {
+            ordinals as u64 * size_of::<T>() as u64 <= most.min(meter.available() / 2)
         };
-        let is_whole = fits(ranks, WHOLE_BYTES)
+        let is_whole = fits(ordinals, WHOLE_BYTES)
             || (self.solved > PASSES_BEFORE_WHOLE * self.farthest
                 && fits(self.farthest, MOST_WHOLE_BYTES));
         let Some(Snapshots { every, values }) = self.snapshots.as_ref().filter(|_| !is_whole)
         else {
             // The ring holds the stretch between two snapshots, and takes about as much as they all do.
             let stretch = if is_whole {
-                ranks
+                ordinals
             } else {
-                ((ranks as f64 * reach as f64).sqrt() as i64).max(2 * reach)
+                ((ordinals as f64 * reach as f64).sqrt() as i64).max(2 * reach)
             };
-            self.ring = Ring::new(stretch + reach + BATCH as i64, ranks, meter);
-            let every = if self.ring.wrap >= ranks {
-                ranks + 1
+            self.ring = Ring::new(stretch + reach + BATCH as i64, ordinals, meter);
+            let every = if self.ring.wrap >= ordinals {
+                ordinals + 1
             } else {
                 self.ring.wrap - reach - BATCH as i64
             };
@@ -160,13 +161,13 @@ impl<T: Word> Sweep<T> {
             self.kept = 0..0;
             return;
         };
-        let taken = (rank / every).min(values.len() as i64 / reach);
+        let taken = (ordinal / every).min(values.len() as i64 / reach);
         self.kept = (taken * every - reach).max(0)..taken * every;
         let saved = &values[((taken - 1).max(0) * reach) as usize..];
-        self.kept.clone().zip(saved).for_each(|(rank, &value)| self.ring.set(rank, value));
+        self.kept.clone().zip(saved).for_each(|(ordinal, &value)| self.ring.set(ordinal, value));
     }
 
-    /// Solves the ranks up to `goal`.
+    /// Solves the ordinals up to `goal`.
     fn advance(
         &mut self,
         task: &Task,
@@ -187,37 +188,37 @@ impl<T: Word> Sweep<T> {
             && rayon::current_num_threads() > 1;
         while self.kept.end < goal {
             let level_end = (self.kept.end / layout.level_len + 1) * layout.level_len;
-            let ranks = self.kept.end..if may_share { goal.min(level_end) } else { goal };
+            let ordinals = self.kept.end..if may_share { goal.min(level_end) } else { goal };
             let before = self.work();
             if self.last_level_cost >= WORTH_SHARING && may_share && self.make_room(&mut lock()) {
-                self.share(scene, ranks.clone())?;
+                self.share(scene, ordinals.clone())?;
             } else {
-                self.fill(scene, ranks.clone())?;
+                self.fill(scene, ordinals.clone())?;
             }
             self.last_level_cost = self.work() - before;
-            self.kept = self.kept.start.max(ranks.end - self.ring.wrap)..ranks.end;
+            self.kept = self.kept.start.max(ordinals.end - self.ring.wrap)..ordinals.end;
         }
         self.farthest = self.farthest.max(goal);
         self.worker.report(scene)
     }
 
-    /// Solves ranks on this thread.
-    fn fill(&mut self, scene: Scene<'_>, mut ranks: Range<i64>) -> Result<(), Stop> {
+    /// Solves ordinals on this thread.
+    fn fill(&mut self, scene: Scene<'_>, mut ordinals: Range<i64>) -> Result<(), Stop> {
         let (Scene { task, layout, clock, .. }, wrap) = (scene, self.ring.wrap);
         let Some(native) = &mut self.native else {
             let solve =
                 if self.method == Method::Vectors { Worker::solve } else { Worker::solve_singly };
             return layout
-                .spans(ranks, BATCH, wrap)
+                .spans(ordinals, BATCH, wrap)
                 .try_for_each(|span| solve(&mut self.worker, scene, &span, &mut self.ring));
         };
-        let cells_a_rank = task.region.cells() / layout.ranks as f64;
-        while !ranks.is_empty() {
-            let (reached, is_stuck) = native.run(ranks.clone(), self.ring.as_mut_slice(), wrap);
-            clock(((reached - ranks.start) as f64 * cells_a_rank) as usize)?;
-            ranks.start = reached + i64::from(is_stuck);
+        let cells_an_ordinal = task.region.cells() / layout.ordinals as f64;
+        while !ordinals.is_empty() {
+            let (reached, is_stuck) = native.run(ordinals.clone(), self.ring.as_mut_slice(), wrap);
+            clock(((reached - ordinals.start) as f64 * cells_an_ordinal) as usize)?;
+            ordinals.start = reached + i64::from(is_stuck);
             // The interpreter finds out what is the matter with the cell.
-            for span in layout.spans(reached..ranks.start, 1, wrap).filter(|_| is_stuck) {
+            for span in layout.spans(reached..ordinals.start, 1, wrap).filter(|_| is_stuck) {
                 self.worker.solve_singly(scene, &span, &mut self.ring)?;
             }
         }
@@ -236,26 +237,26 @@ impl<T: Word> Sweep<T> {
             || meter.filled(len, T::default()).map(|level| self.shared_level = level).is_ok()
     }
 
-    /// Solves ranks of one level on all threads.
-    fn share(&mut self, scene: Scene<'_>, ranks: Range<i64>) -> Result<(), Stop> {
+    /// Solves ordinals of one level on all threads.
+    fn share(&mut self, scene: Scene<'_>, ordinals: Range<i64>) -> Result<(), Stop> {
         let threads = rayon::current_num_threads();
         self.helpers.resize_with(threads, || Mutex::new(Worker::new(scene.task)));
         let longest =
-            ((ranks.end - ranks.start) as usize).div_ceil(threads).clamp(BATCH / 4, BATCH);
+            ((ordinals.end - ordinals.start) as usize).div_ceil(threads).clamp(BATCH / 4, BATCH);
         let mut room = &mut self.shared_level[..];
-        let mut jobs: Vec<_> = (scene.layout.spans(ranks.clone(), longest, self.ring.wrap))
+        let mut jobs: Vec<_> = (scene.layout.spans(ordinals.clone(), longest, self.ring.wrap))
             .filter_map(|span| Some((span, room.split_off_mut(..span.len)?, false)))
             .collect();
         let (ring, helpers) = (&self.ring, &self.helpers);
         jobs.par_iter_mut().try_for_each(|(span, out, is_solved)| {
             let helper = &helpers[rayon::current_thread_index().unwrap_or(0) % threads];
             let mut helper = helper.lock().unwrap_or_else(PoisonError::into_inner);
-            *is_solved = helper.solve_beside(scene, span, ring, ranks.start, out)?;
+            *is_solved = helper.solve_beside(scene, span, ring, ordinals.start, out)?;
             Ok::<_, Stop>(())
         })?;
         for (span, values, is_solved) in jobs {
             if is_solved {
-                self.ring.run_mut(span.rank, span.len).copy_from_slice(values);
+                self.ring.run_mut(span.ordinal, span.len).copy_from_slice(values);
             } else {
                 // The fallback is asked on this thread only.
                 self.worker.solve(scene, &span, &mut self.ring)?;
@@ -265,7 +266,7 @@ impl<T: Word> Sweep<T> {
     }
 }
 
-impl<T: Word> AnySweep for Sweep<T> {
+impl<T: Word> AnyTraversal for Traversal<T> {
     fn method(&self, task: &Task) -> &'static str {
         match self.method {
             _ if !task.is_compiled => "by calling the rules",
@@ -282,9 +283,9 @@ impl<T: Word> AnySweep for Sweep<T> {
         cell: &Cell,
         meter: &mut Meter,
     ) -> Result<Option<i64>, Stop> {
-        let rank = self.layout.rank(cell);
-        self.fetch(task, fallback, rank..rank + 1, meter)?;
-        Ok(Some(self.ring.get(rank).into()).filter(|&value| value != T::NONE))
+        let ordinal = self.layout.ordinal(cell);
+        self.fetch(task, fallback, ordinal..ordinal + 1, meter)?;
+        Ok(Some(self.ring.get(ordinal).into()).filter(|&value| value != T::NONE))
     }
 
     fn for_each(
@@ -296,13 +297,13 @@ impl<T: Word> AnySweep for Sweep<T> {
     ) -> Result<(), Stop> {
         // A new plan would visit cells twice, so this one is first tried to the end.
         let layout = self.layout.clone();
-        if self.farthest < layout.ranks {
-            self.fetch(task, fallback, layout.ranks - 1..layout.ranks, meter)?;
+        if self.farthest < layout.ordinals {
+            self.fetch(task, fallback, layout.ordinals - 1..layout.ordinals, meter)?;
         }
-        for span in layout.spans(0..layout.ranks, BATCH, 1 << 62) {
-            let ranks = span.rank..span.rank + span.len as i64;
-            self.fetch(task, fallback, ranks.clone(), meter)?;
-            for (lane, value) in self.ring.iter(ranks).map(Into::into).enumerate() {
+        for span in layout.spans(0..layout.ordinals, BATCH, 1 << 62) {
+            let ordinals = span.ordinal..span.ordinal + span.len as i64;
+            self.fetch(task, fallback, ordinals.clone(), meter)?;
+            for (lane, value) in self.ring.iter(ordinals).map(Into::into).enumerate() {
                 meter.tick(1)?;
                 if value != T::NONE
                     && visit(&layout.cell(&span, lane)[..task.axes], value).is_break()

@@ -16,7 +16,7 @@ const OVERHEAD: u64 = 768 << 10;
 /// A thread takes the meter's lock once in about so many moves.
 const STEPS_A_LOOK: usize = 512;
 
-pub(super) struct Crew<'m> {
+pub(super) struct Scheduler<'m> {
     meter: Mutex<&'m mut Meter>,
     pub(super) team: &'m Team,
     has_failed: AtomicBool,
@@ -27,7 +27,7 @@ pub(super) struct Crew<'m> {
     _overhead: Claim,
 }
 
-impl<'m> Crew<'m> {
+impl<'m> Scheduler<'m> {
     pub(super) fn new(team: &'m Team, meter: &'m mut Meter) -> Result<Self, Error> {
         let usable = meter.available() / 4 * 3;
         let size = (usable / LEAST_SHARE).clamp(1, rayon::current_num_threads() as u64);
@@ -106,6 +106,6 @@ impl Queue {
 }
 
 /// How many keys fit in this part of a thread's memory, with the slack of a buffer that grows.
-pub(super) fn fitting<T>(crew: &Crew<'_>, part: usize) -> usize {
-    (crew.share / part / (size_of::<T>() * 3 / 2)).clamp(16, 1 << 28)
+pub(super) fn fitting<T>(scheduler: &Scheduler<'_>, part: usize) -> usize {
+    (scheduler.share / part / (size_of::<T>() * 3 / 2)).clamp(16, 1 << 28)
 }

@@ -11,20 +11,20 @@ const STEEPEST: i64 = 1 << 40;
 
 /// `base + step * lane`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Line {
+pub(crate) struct Progression {
     pub(crate) base: i64,
     pub(crate) step: i64,
 }
 
 /// What an operation makes of two lines.
 pub(super) enum Shape {
-    Straight(Line),
+    Straight(Progression),
     /// It is straight before this lane.
     Bent(usize),
     Other,
 }
 
-impl Line {
+impl Progression {
     #[inline]
     pub(crate) const fn constant(base: i64) -> Self {
         Self { base, step: 0 }
