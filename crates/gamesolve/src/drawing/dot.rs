@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{BEST_COLOUR, OTHER_COLOUR, Picture, fill, value};
 
 pub(crate) fn write_dot(picture: &Picture<'_>, out: &mut dyn Write) -> io::Result<()> {
-    let key = "Blue boxes are won by the mover and orange ones lost. Thick edges are best moves.";
+    let key = "Blue boxes are won by the mover and orange ones lost. Thick arrows are best moves.";
     let caption = [&[picture.title, key], picture.notes()].concat().join("\n");
     writeln!(out, "digraph positions {{")?;
     writeln!(out, "  graph [label={}, labelloc=t, fontname=Helvetica];", string(&caption))?;

@@ -141,7 +141,7 @@ impl RenderBackend for Layout {
         self.labels.extend(text.parse().ok().map(|edge| (edge, centre)));
     }
 
-    fn draw_edge(
+    fn draw_arrow(
         &mut self,
         path: &[(Point, Point)],
         _: bool,
