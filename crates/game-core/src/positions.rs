@@ -67,11 +67,15 @@ impl<G: Game> fmt::Debug for PositionValue<'_, G> {
     }
 }
 
+/// Gives a position's value and distance. It is not generic, so that all solvers share one walk.
+type Describe<'a, G> = dyn FnMut(&<G as Game>::Position, &mut Meter) -> Result<(<G as Game>::Value, Option<u64>), Error>
+    + 'a;
+
 /// Visits what play can reach, breadth first. Of symmetric twins it visits the first that it meets,
 /// since a hand-written solver need not know the canonical one.
 pub(crate) fn for_each_reachable<G: Game>(
     game: &G,
-    mut describe: impl FnMut(&G::Position, &mut Meter) -> Result<(G::Value, Option<u64>), Error>,
+    describe: &mut Describe<'_, G>,
     visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
     meter: &mut Meter,
 ) -> Result<(), Error> {

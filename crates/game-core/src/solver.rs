@@ -136,10 +136,10 @@ pub trait Solver<G: Game> {
         visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let describe = |position: &G::Position, meter: &mut Meter| {
+        let mut describe = |position: &G::Position, meter: &mut Meter| {
             Ok((self.value_of(game, position, meter)?, self.distance_of(game, position, meter)?))
         };
-        for_each_reachable(game, describe, visit, meter)
+        for_each_reachable(game, &mut describe, visit, meter)
     }
 
     /// Plays optimal moves on `playout` until the game ends.

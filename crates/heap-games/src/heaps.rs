@@ -67,7 +67,7 @@ impl<R: Rule> Game for Heaps<R> {
     fn estimated_positions(&self) -> Option<u64> {
         let step = self.rule.recipe().smallest_step()?;
         let mut sizes: Vec<_> = self.start.iter().map(|&heap| (heap / step) as f64 + 1.0).collect();
-        sizes.sort_by(|a, b| b.total_cmp(a));
+        sizes.sort_unstable_by(|a, b| b.total_cmp(a));
         Some(
             (1..)
                 .zip(sizes)

@@ -28,8 +28,9 @@ pub mod octal;
 pub mod subtraction;
 pub mod wythoff;
 
-// Each of these imports only from those before it: takes, recipe, rule, heaps and sequence;
+// Each of these imports only from those before it: takes, recipe, rule, any_rule, heaps and sequence;
 // then the solvers: one_range, single and sums.
+mod any_rule;
 mod heaps;
 mod line;
 mod one_range;
@@ -40,6 +41,7 @@ mod single;
 mod sums;
 mod takes;
 
+pub use any_rule::AnyRule;
 pub use heaps::{HeapMove, Heaps};
 #[doc(hidden)]
 pub use recipe::Leaves;

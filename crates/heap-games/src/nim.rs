@@ -42,7 +42,13 @@ impl Options for Nim {
 /// assert_eq!((best[0].heap(), best[0].taken()), (0, 2));
 /// # Ok::<(), game_core::Error>(())
 /// ```
-pub fn xor<'g>(game: &'g Heaps<Nim>, limits: &Limits) -> Result<Solution<'g, Heaps<Nim>>, Error> {
+pub fn xor<'g, R: Rule>(
+    game: &'g Heaps<R>,
+    limits: &Limits,
+) -> Result<Solution<'g, Heaps<R>>, Error> {
+    if !matches!(game.rule.recipe(), Recipe::Subtraction(takes) if takes == Takes::any()) {
+        return Err(Error::not_applicable("xor needs the rule of Nim"));
+    }
     Solution::new(game, limits, |_| Ok(Xor))
 }
 
@@ -53,10 +59,10 @@ fn summary(heaps: &[u64]) -> (u64, usize) {
     heaps.iter().fold((0, 0), |(sum, large), &heap| (sum ^ heap, large + usize::from(heap > 1)))
 }
 
-impl Solver<Heaps<Nim>> for Xor {
+impl<R: Rule> Solver<Heaps<R>> for Xor {
     fn value_of(
         &mut self,
-        game: &Heaps<Nim>,
+        game: &Heaps<R>,
         heaps: &Vec<u64>,
         meter: &mut Meter,
     ) -> Result<Outcome, Error> {
@@ -67,7 +73,7 @@ impl Solver<Heaps<Nim>> for Xor {
 
     fn grundy_of(
         &mut self,
-        game: &Heaps<Nim>,
+        game: &Heaps<R>,
         heaps: &Vec<u64>,
         _: &mut Meter,
     ) -> Result<Option<u64>, Error> {
@@ -76,7 +82,7 @@ impl Solver<Heaps<Nim>> for Xor {
 
     fn best_moves(
         &mut self,
-        game: &Heaps<Nim>,
+        game: &Heaps<R>,
         heaps: &Vec<u64>,
         most: usize,
         meter: &mut Meter,
@@ -93,8 +99,8 @@ impl Solver<Heaps<Nim>> for Xor {
 
     fn line(
         &mut self,
-        game: &Heaps<Nim>,
-        playout: &mut game_core::Playout<'_, Heaps<Nim>>,
+        game: &Heaps<R>,
+        playout: &mut game_core::Playout<'_, Heaps<R>>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
         play_by_best_moves(self, game, playout, meter)

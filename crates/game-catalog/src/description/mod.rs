@@ -119,7 +119,8 @@ impl<G: Game + 'static> Description<G> {
         build: impl Fn(I, &Flags) -> Result<G, BuildError> + Send + Sync + 'static,
     ) -> Self {
         let mut candidates = Candidate::engines();
-        candidates.splice(1..1, [Candidate::alpha_beta(), Candidate::minimax()]);
+        candidates.insert(1, Candidate::alpha_beta());
+        candidates.insert(2, Candidate::minimax());
         Self {
             info: Info::new(name, about, I::KIND),
             build: Box::new(move |data, flags| build(I::from_data(data)?, flags)),

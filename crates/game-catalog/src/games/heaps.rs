@@ -9,18 +9,18 @@ use heap_games::nim::{self, Nim};
 use heap_games::octal::Octal;
 use heap_games::subtraction::Subtraction;
 use heap_games::wythoff::{self, Wythoff};
-use heap_games::{Heaps, Rule, Sequence};
+use heap_games::{AnyRule, Heaps, Sequence};
 
 use super::patterns::Builtin;
 use super::takes::TakeSet;
 use crate::{BuildError, Description, Flag, Flags, text};
 
-fn set(flags: &Flags) -> Result<Subtraction, BuildError> {
-    Ok(match flags.get("set")? {
+fn set(flags: &Flags) -> Result<AnyRule, BuildError> {
+    Ok(AnyRule::new(match flags.get("set")? {
         TakeSet::Ranges(ranges) => Subtraction::ranges(ranges)?,
         TakeSet::Squares => Subtraction::squares(),
         TakeSet::Primes => Subtraction::primes(),
-    })
+    }))
 }
 
 /// The `parts` have the smaller second, with 0 for none.
@@ -44,11 +44,11 @@ pub(super) fn wythoff_move_name<N: Display + Default + PartialEq>(takes: &[N]) -
     }
 }
 
-fn on_heaps<R: Rule + 'static>(
+fn on_heaps(
     name: &str,
     about: &str,
-    rule: fn(&Flags) -> Result<R, BuildError>,
-) -> Description<Heaps<R>> {
+    rule: fn(&Flags) -> Result<AnyRule, BuildError>,
+) -> Description<Heaps<AnyRule>> {
     Description::new(name, about, move |heaps, flags| {
         Ok(Heaps::new(rule(flags)?, heaps).misere(flags.get("misere")?))
     })
@@ -74,15 +74,13 @@ fn on_heaps<R: Rule + 'static>(
     .position_name(|_, heaps| text::abridged(heaps, 30, " "))
 }
 
-pub(super) fn nim() -> Description<Heaps<Nim>> {
-    on_heaps("nim", "Take any number from one heap", |_| Ok(Nim)).solver("xor", nim::xor).patterns(
-        Builtin,
-        Abilities::empty(),
-        false,
-    )
+pub(super) fn nim() -> Description<Heaps<AnyRule>> {
+    on_heaps("nim", "Take any number from one heap", |_| Ok(AnyRule::new(Nim)))
+        .solver("xor", nim::xor)
+        .patterns(Builtin, Abilities::empty(), false)
 }
 
-pub(super) fn subtraction() -> Description<Heaps<Subtraction>> {
+pub(super) fn subtraction() -> Description<Heaps<AnyRule>> {
     on_heaps("subtraction", "Take a number in a set from one heap", set)
         .example("--set 1,3,4 10")
         .flag(Flag::value("set", "The takes: a list 1,3,4, a range 1..3, squares or primes"))
@@ -91,23 +89,27 @@ pub(super) fn subtraction() -> Description<Heaps<Subtraction>> {
         .patterns(Builtin, Abilities::empty(), true)
 }
 
-pub(super) fn octal() -> Description<Heaps<Octal>> {
+pub(super) fn octal() -> Description<Heaps<AnyRule>> {
+    let code = "The octal code, such as 0.77; digit k adds 1, 2 and 4 if taking k may leave no heap, one and two";
     on_heaps(
         "octal",
         "Take from one heap, and perhaps split it, as an octal code allows",
-        |flags| flags.get("code"),
+        |flags| Ok(AnyRule::new(flags.get::<Octal>("code")?)),
     )
     .example("--code 0.77 5")
-    .flag(Flag::value("code", "The octal code, such as 0.77; digit k adds 1, 2 and 4 if taking k may leave no heap, one and two"))
+    .flag(Flag::value("code", code))
     .solver("grundy", heap_games::grundy)
-    .solver("outcomes", heap_games::outcomes).patterns(Builtin, Abilities::empty(), true)
+    .solver("outcomes", heap_games::outcomes)
+    .patterns(Builtin, Abilities::empty(), true)
 }
 
-pub(super) fn grundys_game() -> Description<Heaps<GrundysGame>> {
-    on_heaps("grundys-game", "Split one heap into two unequal ones", |_| Ok(GrundysGame))
-        .example("8")
-        .solver("grundy", heap_games::grundy)
-        .patterns(Builtin, Abilities::empty(), false)
+pub(super) fn grundys_game() -> Description<Heaps<AnyRule>> {
+    on_heaps("grundys-game", "Split one heap into two unequal ones", |_| {
+        Ok(AnyRule::new(GrundysGame))
+    })
+    .example("8")
+    .solver("grundy", heap_games::grundy)
+    .patterns(Builtin, Abilities::empty(), false)
 }
 
 pub(super) fn wythoff() -> Description<Wythoff> {

@@ -7,7 +7,7 @@ use game_core::{Error, Game, Outcome};
 use game_patterns::{Adapter, BigInt, BigUint, Definition, OfGame, Shape, Subject, WinningMove};
 use game_rules::{Moves, Number, Rules};
 use heap_games::wythoff::Wythoff;
-use heap_games::{HeapMove, Heaps, Leaves, Rule};
+use heap_games::{AnyRule, HeapMove, Heaps, Leaves};
 
 use super::heaps::{heap_move_name, wythoff_move_name};
 
@@ -144,8 +144,8 @@ fn name_in_heaps<const IS_MISERE: bool>(heaps: &[BigUint], found: &WinningMove) 
     heap_move_name(heap, &(BigInt::from(heaps[heap].clone()) - &parts[0] - &parts[1]), &parts)
 }
 
-impl<R: Rule> Adapter<Heaps<R>> for Builtin {
-    fn subject<'g>(&self, game: &'g Heaps<R>) -> Result<Box<dyn Subject + 'g>, Error> {
+impl Adapter<Heaps<AnyRule>> for Builtin {
+    fn subject<'g>(&self, game: &'g Heaps<AnyRule>) -> Result<Box<dyn Subject + 'g>, Error> {
         let kinds = game
             .move_kinds()
             .ok_or_else(|| Error::not_applicable("squares and primes are not linear"));
@@ -202,13 +202,13 @@ impl<R: Rule> Adapter<Heaps<R>> for Builtin {
         }))
     }
 
-    fn numbers(&self, _: &Heaps<R>, heaps: &Vec<u64>) -> Option<Vec<BigUint>> {
+    fn numbers(&self, _: &Heaps<AnyRule>, heaps: &Vec<u64>) -> Option<Vec<BigUint>> {
         Some(heaps.iter().map(|&heap| heap.into()).collect())
     }
 
     fn move_of(
         &self,
-        game: &Heaps<R>,
+        game: &Heaps<AnyRule>,
         heaps: &Vec<u64>,
         found: &WinningMove,
     ) -> Result<HeapMove, Error> {

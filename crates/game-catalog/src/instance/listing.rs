@@ -97,7 +97,7 @@ impl<G: Game + 'static> List for Typed<'_, G> {
     fn prepare_to_list(&mut self, solver: Option<&str>) -> Result<(String, Scope), Error> {
         (self.solved, self.distances, self.grundy_values) = (None, None, None);
         let mut candidates = self.candidates.to_vec();
-        candidates.sort_by_key(|candidate| !candidate.abilities().contains(Abilities::GRID));
+        candidates.sort_by_cached_key(|candidate| !candidate.abilities().contains(Abilities::GRID));
         // Such a solver has valued every position once it has the start, and so has met any cycle.
         let needs = if solver.is_some() { Abilities::MOVES } else { Abilities::EVERY_POSITION };
         let solution =

@@ -90,7 +90,7 @@ fn fastest_first<G: Game>(
     for mv in distances.best_moves_of(position, usize::MAX)? {
         timed.push((distances.distance_of(game.play(position, &mv).next())?, mv));
     }
-    timed.sort_by_key(|&(plies, _)| plies);
+    timed.sort_by_cached_key(|&(plies, _)| plies);
     Ok(timed.into_iter().map(|(_, mv)| mv).collect())
 }
 

@@ -135,9 +135,9 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         if let Some(solver) = self.lister().and_then(|place| self.slots[place].solver.as_mut()) {
             return solver.for_each_position(game, visit, meter);
         }
-        let describe =
+        let mut describe =
             |position: &_, meter: &mut _| Ok((self.value_of(game, position, meter)?, None));
-        for_each_reachable(game, describe, visit, meter)
+        for_each_reachable(game, &mut describe, visit, meter)
     }
 
     /// A solver that takes over goes on from where play has got.

@@ -54,7 +54,7 @@ pub(super) fn time(
             Err(_) => break,
         }
     }
-    samples.sort_by(f64::total_cmp);
+    samples.sort_unstable_by(f64::total_cmp);
     Ok((verdict, samples[(samples.len() - 1) / 2]))
 }
 
