@@ -154,6 +154,17 @@ class Provable:
         """Its moves, or a heap's options, as CPython lists them."""
         return self.call(self._functions.moves, numbers) or ()
 
+    def is_beyond_search(self) -> bool:
+        """Whether the start is past 64 bits, and seems to have moves in proportion."""
+        numbers = integers_of(self._start) or [0]
+        if not self.is_tried or max(numbers) < 2**63:
+            return False
+        with contextlib.suppress(Exception):  # The solvers say what is wrong with the rules.
+            clipped = [[min(number, most) for number in numbers] for most in (200, 400)]
+            fewer, more = (sum(1 for _ in self.moves(own)) for own in clipped)
+            return more >= fewer + 10
+        return False
+
     def define(self, called: Called, role: str) -> Defined:
         return define(small_like(self._start), called, role)
 

@@ -67,6 +67,8 @@ class Solution:
         solved = None if solver or compile else self._solve_quickly(compile)
         if solved is None:
             self._source = prepare(game, compile=compile)
+            solved = None if solver else self._solve_by_pattern()
+        if solved is None:
             with warning_if_long(self._source):
                 self._has_points, value, distance, record = self._session().solve()
             solved = value, distance, record
@@ -98,6 +100,19 @@ class Solution:
                 self._may_compile_later = compile is None and not self._has_points
                 self._quick_record = solved[2]
             return solved
+        return None
+
+    def _solve_by_pattern(self) -> tuple[int, int | None, Record] | None:
+        """Spares the other solvers their trial, where CPython might never finish listing moves."""
+        provable = self._source.rules.provable if isinstance(self._source, Source) else None
+        if provable and provable.is_beyond_search():
+            self._asked = "pattern"
+            with contextlib.suppress(ValueError):
+                session = self._new_session()
+                self._has_points, value, distance, record = session.solve()
+                session_of(self, self._limits, lambda: session)
+                return value, distance, record
+            self._asked = None
         return None
 
     def __repr__(self) -> str:

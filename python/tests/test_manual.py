@@ -32,11 +32,15 @@ def test_a_page(page, command, tmp_path, monkeypatch):
             exec(with_source(block, f"<{title}>"), names)
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, title, str(page), 0)
-            results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(test, clear_globs=False)
+            results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(
+                test, clear_globs=False
+            )
             assert results.failed == 0
             names, examples = test.globs, examples + results.attempted
         elif language == "shell-session":
-            for arguments, output in re.findall(r"^\$ gamesolve (.*)\n((?:(?!\$).*\n)*)", block, re.M):
+            for arguments, output in re.findall(
+                r"^\$ gamesolve (.*)\n((?:(?!\$).*\n)*)", block, re.M
+            ):
                 code = int(output.startswith("Wrong answer"))
                 assert command("", *shlex.split(arguments), code=code) == output
                 examples += 1

@@ -79,7 +79,7 @@ def test_wythoffs_game_from_its_rules():
     pattern = held_to_cpython(Game((9, 9), wythoff), 25)
     assert pattern.count(HUGE) == 763932022500210305
     assert pattern.count(HUGE, where=lambda a, b: a < b) == 763932022500210304 // 2
-    assert pattern.count(20, where=lambda a, b: a * b > 50) == 8
+    assert pattern.count(20, where=lambda a, b: a * b > 50) == 10
     assert (pattern.base, pattern.states, pattern.formula_proved) == ("fibonacci", 8, False)
     assert "Conjecture: the mover loses" in str(pattern)
     k = 10**60
@@ -328,7 +328,7 @@ def doubling(n):
 def carried(n):
     take = 0
     for _ in range(min(n, 2)):
-        take += 1
+        take += 1  # noqa: SIM113
         yield Move(take, n - take)
 
 

@@ -61,7 +61,9 @@ def test_split_and_whole_solves_agree(seed):
     chance = random.Random(seed)
     moves = knocking(chance.sample([1, 2, 3, 4], chance.randint(1, 3)))
     row = "".join(chance.choices("|||||-", k=chance.randint(0, 13)))
-    split = chance.choice([at_gaps, lambda row: row.split("-", 1), lambda row: row.split("-")[::-1]])
+    split = chance.choice(
+        [at_gaps, lambda row: row.split("-", 1), lambda row: row.split("-")[::-1]]
+    )
     canonical = chance.choice([None, lambda row: min(row, row[::-1])])
     parts = solve(Game(row, moves, split=split, canonical=canonical), compile=seed % 2 == 0 or None)
     whole, value = solve(Game(row, moves)), by_recursion(moves)
@@ -128,7 +130,9 @@ def test_a_sum_agrees_with_a_search_of_the_whole(seed):
     game = Sum(chance.choice(kinds)(chance.randint(0, 4)) for _ in range(chance.randint(0, 3)))
     parts, whole = solve(game), solve(game, solver="minimax")
     assert parts.solver == "grundy" and parts.value == whole.value
-    assert parts.grundy == functools.reduce(int.__xor__, (solve(own).grundy for own in game.games), 0)
+    assert parts.grundy == functools.reduce(
+        int.__xor__, (solve(own).grundy for own in game.games), 0
+    )
     for ply in parts.line():
         assert parts.best_moves(ply.position) == whole.best_moves(ply.position)
 

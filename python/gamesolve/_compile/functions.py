@@ -15,7 +15,7 @@ from .library import LIBRARY
 from .scopes import Scope
 from .source import definition
 from .statements import Statements
-from .syntax import REMEDIES, outline
+from .syntax import REMEDIES, continued, outline
 from .values import (
     Closure,
     Consumer,
@@ -76,8 +76,10 @@ class Functions:
             def pass_on(node: ast.expr | None) -> None:
                 if node is None:
                     self._flow.give_up()
-                elif not (isinstance(node, ast.Name) and node.id == shown.result):
-                    self._expressions.loop_over(node, to)
+                    return
+                name, lists = continued(node)
+                for items in lists if name and name == shown.result else [node]:
+                    self._expressions.loop_over(items, to)
 
             self._inline(function, arguments, pass_on, to)
 

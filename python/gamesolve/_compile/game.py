@@ -17,8 +17,8 @@ from .flow import Findings, Flow, Restart
 from .functions import Functions
 from .notes import Notes
 from .positions import Positions
-from .tree import Plain, finish
 from .results import Write, write_end, write_moves, write_options, write_twin
+from .tree import Plain, finish
 from .values import Group, NotCompilable, Static, kind_of
 
 MOST_RESTARTS = 100

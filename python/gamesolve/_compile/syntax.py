@@ -115,17 +115,27 @@ def beginning(statement: ast.AST, name: str | None) -> ast.expr | None:
     return None
 
 
+def continued(returned: ast.expr | None) -> tuple[str | None, list[ast.expr]]:
+    """The name in `name` or `name + [...] + [...]`, and the lists that follow it."""
+    match returned:
+        case ast.Name(name):
+            return name, []
+        case ast.BinOp(left, ast.Add(), ast.List() | ast.ListComp() as last):
+            first, lists = continued(left)
+            return first, [*lists, last]
+    return None, []
+
+
 def _result(function: ast.FunctionDef, nodes: list[ast.AST]) -> str | None:
     last = function.body[-1]
-    if not isinstance(last, ast.Return) or not isinstance(last.value, ast.Name):
+    if not isinstance(last, ast.Return) or not (name := continued(last.value)[0]):
         return None
-    name = last.value.id
     first = next((each for each in function.body if beginning(each, name)), None)
     if first is None:
         return None
     later = nodes[nodes.index(first) :]
     returns = [each.value for each in later if isinstance(each, ast.Return)]
-    if not all(isinstance(each, ast.Name) and each.id == name for each in returns):
+    if not all(continued(each)[0] == name for each in returns):
         return None
     uses = sum(isinstance(each, ast.Name) and each.id == name for each in ast.walk(function))
     return (

@@ -5,40 +5,54 @@ use std::time::{Duration, Instant};
 use game_core::{Error, Meter};
 
 use super::{Finding, Search, attempt, obstacle_in_words};
+use crate::automaton::Automaton;
 use crate::pattern::Status;
 use crate::{Claim, Numeration, Pattern, Refutation};
 
+/// If a proof takes longer, the cheaper ways to refute the formula go first.
+const FIRST_TRY: Duration = Duration::from_millis(300);
 /// A formula that cannot be proved is compared with larger tables until one takes this long.
 const LONGEST_TABLE: Duration = Duration::from_millis(150);
 /// It is also compared with any pattern that is proved within this time.
 const TIME_FOR_A_RIVAL: Duration = Duration::from_secs(1);
 
 impl Search<'_> {
-    pub(super) fn examine_claim(&mut self, claim: &Claim<'_>) -> Result<Finding, Error> {
+    pub(super) fn examine_claim(&self, claim: &Claim<'_>) -> Result<Finding, Error> {
         let (mut sides, mut checked) = (self.sides().into_iter(), 0);
         if let Some(refutation) = self.compare(claim, sides.by_ref().take(1), &mut checked)? {
             return Ok(Finding::Wrong(refutation));
         }
-        let decided = attempt(self.limits, self.time_left(), |meter| {
-            let formula = self.prover.clone()?.value_of(&claim.function.clone()?, meter)?;
-            self.decide(&self.claimed_by(&formula), Numeration::BINARY, meter)
-        })?;
+        let mut decided = self.decide_claim(claim, self.time_left().min(FIRST_TRY))?;
+        if let Err(error) = &decided {
+            if let Some(refutation) = self.compare(claim, sides, &mut checked)? {
+                return Ok(Finding::Wrong(refutation));
+            }
+            if let Some(refutation) = self.compare_with_rival(claim)? {
+                return Ok(Finding::Wrong(refutation));
+            }
+            if *error == Error::TimeLimit {
+                decided = self.decide_claim(claim, self.time_left())?;
+            }
+        }
         let (automaton, status) = match decided {
             Ok(Ok(automaton)) => (Some(automaton), Status::FormulaProved),
             Ok(Err(refutation)) => return Ok(Finding::Wrong(refutation)),
-            Err(error) => {
-                let mut refutation = self.compare(claim, sides, &mut checked)?;
-                if refutation.is_none() {
-                    refutation = self.compare_with_rival(claim)?;
-                }
-                if let Some(refutation) = refutation {
-                    return Ok(Finding::Wrong(refutation));
-                }
-                (None, Status::Conjecture(obstacle_in_words(&error)))
-            }
+            Err(error) => (None, Status::Conjecture(obstacle_in_words(&error))),
         };
         let formula = Some(claim.text.clone());
         Ok(Finding::Pattern(Pattern { automaton, formula, checked, ..self.pattern(status) }))
+    }
+
+    /// The middle error says why it is undecided.
+    fn decide_claim(
+        &self,
+        claim: &Claim<'_>,
+        time: Duration,
+    ) -> Result<Result<Result<Automaton, Refutation>, Error>, Error> {
+        attempt(self.limits, time, |meter| {
+            let formula = self.prover.clone()?.value_of(&claim.function.clone()?, meter)?;
+            self.decide(&self.claimed_by(&formula), Numeration::BINARY, meter)
+        })
     }
 
     /// Compares the `claim` with the tables of these `sides`, as far as those can be had.
@@ -73,12 +87,13 @@ impl Search<'_> {
         Ok(None)
     }
 
-    fn compare_with_rival(&mut self, claim: &Claim<'_>) -> Result<Option<Refutation>, Error> {
+    fn compare_with_rival(&self, claim: &Claim<'_>) -> Result<Option<Refutation>, Error> {
         if self.prover.is_err() {
             return Ok(None);
         }
-        self.time = self.time.min(self.started.elapsed() + TIME_FOR_A_RIVAL);
-        match self.discover()? {
+        let (time, prover) = (self.time_left().min(TIME_FOR_A_RIVAL), self.prover.clone());
+        let search = Search { shape: self.shape.clone(), prover, time, started: Instant::now(), ..*self };
+        match search.discover()? {
             Finding::Pattern(rival) if rival.is_proved() => self.landmark_against(
                 &rival,
                 &|at| Some((claim.value)(at)),

@@ -41,7 +41,7 @@ pub enum Finding {
 
 /// Seeks a pattern for `subject`, or proves its own formula, and gives up after `time`.
 pub fn examine(subject: &dyn Subject, limits: &Limits, time: Duration) -> Result<Finding, Error> {
-    let mut search = Search::new(subject, limits, time)?;
+    let search = Search::new(subject, limits, time)?;
     match subject.claim() {
         Some(claim) => search.examine_claim(&claim),
         None => search.discover(),
