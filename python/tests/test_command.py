@@ -43,7 +43,7 @@ def test_each_command_takes_a_rules_file(command, tmp_path):
     assert "You win." in command("play @either_end 1 5", stdin="right\n")
     assert "loses 3." in command("positions @divisor_game 6")
     command("positions @fibonacci_nim 20 --plot p.svg --csv p.csv")
-    assert "\n13,12,loss,10\n" in (tmp_path / "p.csv").read_text()
+    assert "\n13,12,loss,10,0\n" in (tmp_path / "p.csv").read_text()
     assert "Losing heaps:  0 1 3 7 15\n" in command("grundy @at_most_half --up-to 20")
 
     parity = "print(['first', 'second'][int(input()) % 2])"

@@ -100,7 +100,7 @@ def test_listing_positions_has_one_allowance():
 
 def test_a_solve_within_the_rules_stops_with_the_outer_one():
     def moves(heap):
-        solve(Game(10**15, lambda n: [Move(time.sleep(0.001), n - 1)] if n else []))
+        solve(Game(10**15, lambda n: [Move(time.sleep(0.001), n - 1)] if n else []), compile=False)
         return []
 
     with pytest.raises(TimeoutError):

@@ -55,11 +55,15 @@ pub fn raise(error: Error) -> ! {
 
 /// Does `work`, and returns as an error what the rules [`raise`] meanwhile.
 pub fn catch<T, E: From<Error>>(work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+    let (mut work, mut result) = (Some(work), None);
+    run_catching(&mut || result = work.take().map(|work| work()))?;
+    result.unwrap_or_else(|| unreachable!("the work has run"))
+}
+
+/// The part of [`catch`] that is compiled only once.
+fn run_catching(work: &mut dyn FnMut()) -> Result<(), Error> {
     let was_catching = IS_CATCHING.replace(true);
     let result = catch_unwind(AssertUnwindSafe(work));
     IS_CATCHING.set(was_catching);
-    result.unwrap_or_else(|payload| match payload.downcast::<Error>() {
-        Ok(error) => Err((*error).into()),
-        Err(panic) => resume_unwind(panic),
-    })
+    result.map_err(|payload| *payload.downcast().unwrap_or_else(|panic| resume_unwind(panic)))
 }

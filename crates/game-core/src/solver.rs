@@ -77,7 +77,7 @@ pub trait Solver<G: Game> {
         meter: &mut Meter,
     ) -> Result<Vec<G::Move>, Error> {
         let value = self.value_of(game, position, meter)?;
-        moves_that_keep(game, position, value, most, meter, |step, meter| {
+        moves_that_keep(game, position, value, most, meter, &mut |step, meter| {
             Ok(value_after(self, game, position, step, meter)? == value)
         })
     }
@@ -152,7 +152,7 @@ pub trait Solver<G: Game> {
         playout: &mut Playout<'_, G>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        play_to_the_end(playout, meter, |position, meter| {
+        play_to_the_end(playout, meter, &mut |position, meter| {
             move_by_values(self, game, position, meter)
         })
     }
@@ -173,6 +173,11 @@ where
     }
 }
 
+// The walks below take trait objects, so that all solvers of a game share one copy of each.
+type Keeps<'a, G> = dyn FnMut(&StepOf<G>, &mut Meter) -> Result<bool, Error> + 'a;
+type Choose<'a, G> =
+    dyn FnMut(&<G as Game>::Position, &mut Meter) -> Result<Option<<G as Game>::Move>, Error> + 'a;
+
 /// Whether all moves lose alike, so that none is best.
 pub(crate) fn is_hopeless<V: Value>(value: V) -> bool {
     !<V as Encoded>::SCORED && value.outcome() == Outcome::Loss
@@ -185,7 +190,7 @@ pub(crate) fn moves_that_keep<G: Game>(
     value: G::Value,
     most: usize,
     meter: &mut Meter,
-    mut keeps: impl FnMut(&StepOf<G>, &mut Meter) -> Result<bool, Error>,
+    keeps: &mut Keeps<'_, G>,
 ) -> Result<Vec<G::Move>, Error> {
     let mut best = meter.buffer();
     if !is_hopeless(value) {
@@ -206,7 +211,7 @@ pub(crate) fn moves_that_keep<G: Game>(
 pub(crate) fn play_to_the_end<G: Game>(
     playout: &mut Playout<'_, G>,
     meter: &mut Meter,
-    mut choose: impl FnMut(&G::Position, &mut Meter) -> Result<Option<G::Move>, Error>,
+    choose: &mut Choose<'_, G>,
 ) -> Result<(), Error> {
     // A search can prove a win without meeting a cycle that the line then runs into.
     let (mut landmark, mut plies) = (playout.position().clone(), 0_u64);
@@ -245,7 +250,7 @@ pub(crate) fn move_by_values<G: Game>(
 ) -> Result<Option<G::Move>, Error> {
     let value = solver.value_of(game, position, meter)?;
     let distance = solver.distance_of(game, position, meter)?;
-    first_move_that_keeps(game, position, value, |step| {
+    first_move_that_keeps(game, position, value, &mut |step| {
         Ok(value_after(solver, game, position, step, meter)? == value
             && solver.distance_of(game, step.next(), meter)?.map(|plies| plies + 1) == distance)
     })
@@ -256,7 +261,7 @@ pub(crate) fn first_move_that_keeps<G: Game>(
     game: &G,
     position: &G::Position,
     value: G::Value,
-    mut keeps: impl FnMut(&StepOf<G>) -> Result<bool, Error>,
+    keeps: &mut dyn FnMut(&StepOf<G>) -> Result<bool, Error>,
 ) -> Result<Option<G::Move>, Error> {
     let (mut chosen, mut can_move) = (None, false);
     try_moves(game, position, |mv| {

@@ -121,7 +121,7 @@ fn bad_usage_is_not_a_verdict() {
     check("", &["./no-such-program"]).exits(2).says("cannot start");
     check("--length 3 --even", &["true"]).exits(2).says("none of the lengths is even");
     check("--values 1..4000000000000000000", &["true"]).exits(2).says("2^62");
-    common::run("check line --pay remaining --answer first -- true")
+    common::run("check line --ends either --pay remaining --answer first -- true")
         .exits(2)
         .says("use --answer margin");
     common::run("check line --take 2,3 --answer second -- true")

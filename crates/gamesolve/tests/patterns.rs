@@ -37,7 +37,7 @@ fn finding_nothing_is_no_failure() {
 fn the_solver_answers_where_no_search_could() {
     let report = json(&format!("solve {WYTHOFF} 1000000000000000000 1000000000000000007"));
     assert_eq!(report["solver"], "pattern");
-    assert_eq!(report["best_moves"][2], "take 999999999999999989,999999999999999989");
+    assert_eq!(report["best_moves"][1], "take 999999999999999989,999999999999999989");
     let misere = json("solve subtraction --set 1,2 --misere 1e18 1e17");
     assert_eq!((&misere["solver"], &misere["winner"]), (&json!("pattern"), &json!("first")));
 }

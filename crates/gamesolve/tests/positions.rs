@@ -15,13 +15,13 @@ fn the_lost_positions_of_wythoffs_game_are_its_pairs() {
     assert_eq!(
         lost,
         [
-            "0,0,loss,0",
-            "1,2,loss,2",
-            "2,1,loss,2",
-            "3,5,loss,4",
-            "4,7,loss,6",
-            "5,3,loss,4",
-            "x,y,outcome,distance"
+            "0,0,loss,0,0",
+            "1,2,loss,2,0",
+            "2,1,loss,2,0",
+            "3,5,loss,4,0",
+            "4,7,loss,6,0",
+            "5,3,loss,4,0",
+            "x,y,outcome,distance,grundy"
         ]
     );
 }
@@ -43,7 +43,7 @@ fn each_scope_is_named_and_lists_its_positions() {
     assert_eq!(counts("nim 2 2"), "reachable 6 3");
     run("positions nim 2 2 --solver retrograde --csv -")
         .exits(0)
-        .says("position,outcome,distance\n2 2,loss,4\n");
+        .says("position,outcome,distance,grundy\n2 2,loss,4,0\n");
     run("positions line --ends either 1 5 2 --csv -")
         .exits(0)
         .says("x,y,outcome,margin\n")

@@ -198,7 +198,7 @@ fn of_grid() -> Candidate<'static, Vector> {
 pub(super) fn vector() -> Description<Vector> {
     let about = "Subtract one of some vectors, or a multiple of one, from one to four heaps";
     Description::new("vector", about, |heaps: Vec<u64>, flags| Vector::new(&heaps, flags))
-        .example("--take 2,1 --multiples 0,1 20 30")
+        .example("--take 2,1 --multiples 0,1 6 9")
         .flag(
             Flag::numbers(
                 "take",

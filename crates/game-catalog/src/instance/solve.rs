@@ -102,7 +102,8 @@ impl<G: Game> Typed<'_, G> {
             line: None,
             distance: None,
             explanation: None,
-            has_moves: has_moves(game, &game.start()),
+            // Rules in Python may list all moves at once, and a huge start has too many.
+            has_moves: question.best_moves && has_moves(game, &game.start()),
             is_cooperative: description.taker.is_some(),
         }
     }

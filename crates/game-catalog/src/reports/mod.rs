@@ -52,7 +52,7 @@ pub struct Report {
     /// What ran and why, in a few lines, if that was asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<String>,
-    /// Whether the first player has any move.
+    /// Whether the first player has any move. It is false unless the best moves were asked for.
     #[serde(skip)]
     pub has_moves: bool,
     /// Whether the first player chooses for both.

@@ -10,6 +10,8 @@ use crate::{Buffer, Error, Game, Meter, Outcome, Solver, Step, Value, raise};
 
 pub(crate) struct Search<'g, G: Game> {
     parts: Parts<'g, G>,
+    /// Whether a cycle is a fault of the rules, or else a case for another solver.
+    pub(crate) forbids_cycles: bool,
     walk: Walk<Parts<'g, G>, Options>,
 }
 
@@ -20,7 +22,7 @@ impl<'g, G: Game> Search<'g, G> {
         }
         let parts = Parts { game, split };
         let estimate = game.estimated_positions().filter(|_| split(game, &game.start()).is_none());
-        Ok(Self { walk: Walk::new(&parts, estimate, meter)?, parts })
+        Ok(Self { walk: Walk::new(&parts, estimate, meter)?, parts, forbids_cycles: true })
     }
 
     /// Like `new`, for a user's `split`, which is first held to a plain search.
@@ -36,7 +38,7 @@ impl<'g, G: Game> Search<'g, G> {
     ) -> Result<u32, Error> {
         let found = self.walk.result_of(&self.parts, position, (), Options(meter.buffer()), meter);
         found.map_err(|error| match error {
-            Error::Cycle { position } => {
+            Error::Cycle { position } if self.forbids_cycles => {
                 Error::BrokenRules { position, mv: None, fault: CYCLE.into() }
             }
             error => error,

@@ -57,22 +57,23 @@ impl Clock {
         Some(Arc::new(Self { deadline, cancels }))
     }
 
-    /// Does `work` with `clock` as this thread's.
-    pub(super) fn during<T>(clock: Option<Arc<Self>>, work: impl FnOnce() -> T) -> T {
-        struct Restore(Option<Arc<Clock>>);
-
-        impl Drop for Restore {
-            fn drop(&mut self) {
-                CURRENT.set(self.0.take());
-            }
-        }
-
-        let _outer = Restore(CURRENT.replace(clock));
-        work()
+    /// Makes `clock` this thread's, until the result is dropped.
+    pub(super) fn enter(clock: Option<Arc<Self>>) -> OuterClock {
+        OuterClock(CURRENT.replace(clock))
     }
 
     pub(super) fn check(&self, now: Instant) -> Result<(), Error> {
         stop_if_due(self.deadline, &self.cancels, now)
+    }
+}
+
+/// The clock that this thread goes back to.
+#[must_use]
+pub(super) struct OuterClock(Option<Arc<Clock>>);
+
+impl Drop for OuterClock {
+    fn drop(&mut self) {
+        CURRENT.set(self.0.take());
     }
 }
 

@@ -120,11 +120,14 @@ impl Claim {
         allocate: impl FnOnce() -> Result<(), E>,
     ) -> Result<(), Error> {
         self.add(bytes)?;
-        allocate().map_err(|_| {
-            let needed = self.account.held.load(Relaxed);
-            self.release(bytes);
-            Error::OutOfMemory { needed }
-        })
+        if allocate().is_ok() { Ok(()) } else { Err(self.refused(bytes)) }
+    }
+
+    #[cold]
+    fn refused(&mut self, bytes: u64) -> Error {
+        let needed = self.account.held.load(Relaxed);
+        self.release(bytes);
+        Error::OutOfMemory { needed }
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::buffer::Buffer;
-use super::clock::{Clock, check_limits, stop_if_due};
+use super::clock::{Clock, OuterClock, check_limits, stop_if_due};
 use super::memory::{Account, Claim};
 use super::progress::{Progress, Stats};
 use super::settings::Limits;
@@ -245,21 +245,27 @@ impl Meter {
         stats: &mut Stats,
         work: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.begin_question();
-        let result = Clock::during(self.clock.clone(), || catch(|| work(self)));
+        let outer = self.begin_question();
+        let result = catch(|| work(self));
+        drop(outer);
+        self.add_cost(stats);
+        result
+    }
+
+    fn add_cost(&self, stats: &mut Stats) {
         *stats = Stats {
             positions: self.positions,
             peak_bytes: self.peak_bytes(),
             elapsed: stats.elapsed + self.started.elapsed(),
         };
-        result
     }
 
-    fn begin_question(&mut self) {
+    fn begin_question(&mut self) -> OuterClock {
         self.started = Instant::now();
         (self.polled, self.reported) = (self.started, self.started);
         (self.task, self.until_poll, self.stride) = ((self.positions, None), 0, 4);
         (self.stage, self.trial_end) = (None, None);
         self.clock = self.limits.clock(self.started);
+        Clock::enter(self.clock.clone())
     }
 }

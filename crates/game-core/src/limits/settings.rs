@@ -80,7 +80,8 @@ impl Limits {
 
     /// Does `work` as one question: all that it solves and asks shares one allowance of time.
     pub fn question<T>(&self, work: impl FnOnce() -> T) -> T {
-        Clock::during(self.clock(Instant::now()), work)
+        let _outer = Clock::enter(self.clock(Instant::now()));
+        work()
     }
 
     /// How far the latest long question had got, to show beside [`Error::TimeLimit`](crate::Error).

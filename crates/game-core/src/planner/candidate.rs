@@ -74,7 +74,11 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
         let retrograde = Self::new("retrograde", measuring | Abilities::CYCLES, |game, meter| {
             Ok(Box::new(retrograde::solver(game, meter)?))
         });
-        vec![negamax, distance.helper(), retrograde, Self::grundy(|_, _| None).helper()]
+        let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
+        let grundy = Self::new("grundy", abilities, |game, meter| {
+            Ok(Box::new(grundy::Search::new(game, |_, _| None, meter)?))
+        });
+        vec![negamax, distance.helper(), retrograde, grundy.helper()]
     }
 
     /// [`Negamax`](crate::Negamax) with [`alpha_beta`](crate::Negamax::alpha_beta).
@@ -90,11 +94,14 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     }
 
     /// [`Grundy`](crate::Grundy), for which `split` gives the positions that side by side are a
-    /// position, or `None` if that is all of a piece. The `split` is trusted.
+    /// position, or `None` if that is all of a piece. The `split` is trusted, and a game with a cycle
+    /// is left to the next candidate.
     pub fn grundy(split: Split<G>) -> Self {
         let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
         Self::new("grundy", abilities, move |game, meter| {
-            Ok(Box::new(grundy::Search::new(game, split, meter)?))
+            let mut search = grundy::Search::new(game, split, meter)?;
+            search.forbids_cycles = false;
+            Ok(Box::new(search))
         })
     }
 

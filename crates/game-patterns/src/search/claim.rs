@@ -92,7 +92,8 @@ impl Search<'_> {
             return Ok(None);
         }
         let (time, prover) = (self.time_left().min(TIME_FOR_A_RIVAL), self.prover.clone());
-        let search = Search { shape: self.shape.clone(), prover, time, started: Instant::now(), ..*self };
+        let search =
+            Search { shape: self.shape.clone(), prover, time, started: Instant::now(), ..*self };
         match search.discover()? {
             Finding::Pattern(rival) if rival.is_proved() => self.landmark_against(
                 &rival,

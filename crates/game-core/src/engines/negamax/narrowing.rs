@@ -94,7 +94,7 @@ impl<G: Game, K: Knowledge<G>> Solver<G> for Narrowing<K> {
         meter: &mut Meter,
     ) -> Result<Vec<G::Move>, Error> {
         let value = self.value_of(game, position, meter)?;
-        moves_that_keep(game, position, value, most, meter, |step, meter| {
+        moves_that_keep(game, position, value, most, meter, &mut |step, meter| {
             self.keeps(game, step, value, meter)
         })
     }
@@ -105,9 +105,9 @@ impl<G: Game, K: Knowledge<G>> Solver<G> for Narrowing<K> {
         playout: &mut Playout<'_, G>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        play_to_the_end(playout, meter, |position, meter| {
+        play_to_the_end(playout, meter, &mut |position, meter| {
             let value = self.value_of(game, position, meter)?;
-            first_move_that_keeps(game, position, value, |step| {
+            first_move_that_keeps(game, position, value, &mut |step| {
                 self.keeps(game, step, value, meter)
             })
         })

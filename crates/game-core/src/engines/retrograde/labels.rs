@@ -190,7 +190,7 @@ impl<G: Game> Solver<G> for Labels<G::Position> {
         if outcome == Outcome::Draw {
             return move_by_values(self, game, position, meter);
         }
-        first_move_that_keeps(game, position, G::Value::from_outcome(outcome), |step| {
+        first_move_that_keeps(game, position, G::Value::from_outcome(outcome), &mut |step| {
             let is_next = |next: Known| {
                 let own = if step.is_again() { next.outcome } else { -next.outcome };
                 own == outcome && next.plies.map(|plies| plies + 1) == plies
