@@ -8,7 +8,7 @@ use crate::errors::{exception_of, from_engine};
 use crate::provable::Function;
 
 #[pyclass(frozen, module = "gamesolve._native")]
-pub(crate) struct Pattern(game_patterns::Pattern);
+pub(crate) struct Pattern(Box<game_patterns::Pattern>);
 
 /// What a search has come to: a pattern; a position where the user's formula is wrong, with its
 /// true value; or why there is none, with any exception of the rules.
@@ -23,7 +23,7 @@ impl Found {
     /// A pattern's questions get these `limits`.
     pub(crate) fn new(finding: Finding, limits: &Limits) -> Self {
         match finding {
-            Finding::Pattern(pattern) => Self::Pattern(Pattern(pattern.limits(limits))),
+            Finding::Pattern(pattern) => Self::Pattern(Pattern(Box::new(pattern.limits(limits)))),
             Finding::Wrong(refutation) => Self::Wrong(refutation.position, refutation.value),
             Finding::Nothing { reason, cause: Some(Error::Raised(raised)) } => {
                 Self::Nothing(reason, Some(exception_of(&raised)))

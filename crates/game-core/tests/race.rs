@@ -17,7 +17,7 @@ fn chain<V: Value>(size: usize, gain: V, end: V) -> Graph<V> {
 fn race<'r>() -> Race<'r, Graph<i64>> {
     Race::new(|size| chain(size, 2, 0))
         .sizes([3, 20])
-        .time_each(Some(Duration::from_secs(60)))
+        .time_each(Some(Duration::from_mins(1)))
         .engines()
 }
 

@@ -164,9 +164,9 @@ impl Pattern {
         if let Some(within) = within {
             all.push(prover.value_of(within, meter)?.is_true());
         }
-        let lost =
+        let losses =
             Formula::exists(vec![GRUNDY], all).automaton(automaton.alphabet.numeration, meter)?;
-        lost.widened(&coordinates(self.shape.axes()), meter)?.count(last, meter)
+        losses.widened(&coordinates(self.shape.axes()), meter)?.count(last, meter)
     }
 
     /// What the game's positions are.

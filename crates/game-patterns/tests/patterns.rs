@@ -18,7 +18,7 @@ fn rules<const N: usize>(
 }
 
 fn unhurried() -> Limits {
-    Limits::new().time(Duration::from_secs(300))
+    Limits::new().time(Duration::from_mins(5))
 }
 
 /// Takes from one heap; and from both, with takes that differ by less than `spread`.

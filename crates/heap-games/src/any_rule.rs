@@ -22,12 +22,18 @@ use crate::rule::{Options, Rule};
 /// # Ok::<(), game_core::Error>(())
 /// ```
 #[derive(Clone, Debug)]
-pub struct AnyRule(Arc<dyn DynOptions>);
+pub struct AnyRule {
+    rule: Arc<dyn DynOptions>,
+    /// A bit for each heap below 64 that has a move. A search asks that of every heap it meets.
+    movable: u64,
+}
 
 impl AnyRule {
     /// Plays by `rule`.
     pub fn new(rule: impl Rule + Debug + Send + Sync + 'static) -> Self {
-        Self(Arc::new(rule))
+        let movable =
+            (0..u64::BITS).map(|heap| u64::from(rule.has_moves(heap.into())) << heap).sum();
+        Self { rule: Arc::new(rule), movable }
     }
 }
 
@@ -57,10 +63,18 @@ impl Options for AnyRule {
         heap: u64,
         mut visit: impl FnMut([u64; 2]) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        self.0.dyn_options(heap, &mut visit)
+        self.rule.dyn_options(heap, &mut visit)
+    }
+
+    #[inline]
+    fn has_moves(&self, heap: u64) -> bool {
+        match heap {
+            ..64 => self.movable >> heap & 1 == 1,
+            _ => self.options(heap, |_| ControlFlow::Break(())).is_break(),
+        }
     }
 
     fn recipe(&self) -> Recipe {
-        self.0.dyn_recipe()
+        self.rule.dyn_recipe()
     }
 }

@@ -58,7 +58,7 @@ impl<R: Rule> Game for Heaps<R> {
     }
 
     fn canonical(&self, mut heaps: Vec<u64>) -> Vec<u64> {
-        heaps.retain(|&heap| self.rule.options(heap, |_| ControlFlow::Break(())).is_break());
+        heaps.retain(|&heap| self.rule.has_moves(heap));
         heaps.sort_unstable_by_key(|&heap| Reverse(heap));
         heaps
     }

@@ -18,6 +18,11 @@ mod sealed {
             visit: impl FnMut([u64; 2]) -> ControlFlow<()>,
         ) -> ControlFlow<()>;
 
+        /// Whether `heap` has an option.
+        fn has_moves(&self, heap: u64) -> bool {
+            self.options(heap, |_| ControlFlow::Break(())).is_break()
+        }
+
         /// The same rule in the form that sequences are computed from.
         fn recipe(&self) -> Recipe;
     }

@@ -1,7 +1,5 @@
 //! One heap, solved from the outcomes of smaller ones.
 
-use std::ops::ControlFlow;
-
 use game_core::{Error, Limits, Meter, Outcome, Playout, Solution, Solver};
 
 use crate::heaps::Heaps;
@@ -26,8 +24,7 @@ pub(crate) struct Single(State);
 
 /// The one heap that has moves, or 0 if none has; `None` if several have.
 pub(crate) fn only_heap<R: Rule>(game: &Heaps<R>, heaps: &[u64]) -> Option<u64> {
-    let has_moves = |&heap: &u64| game.rule.options(heap, |_| ControlFlow::Break(())).is_break();
-    let mut alive = heaps.iter().copied().filter(has_moves);
+    let mut alive = heaps.iter().copied().filter(|&heap| game.rule.has_moves(heap));
     let heap = alive.next().unwrap_or(0);
     alive.next().is_none().then_some(heap)
 }

@@ -101,18 +101,18 @@ impl Heat {
 
     fn write_table(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut runs: Vec<_> = self.runs.iter().collect();
-        runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
         let Some(fastest) = runs.first() else { return Ok(()) };
         let value = if fastest.margin().is_some() { "Margin" } else { "Winner" };
         let mut rows = vec![["Solver", value, "Time", "Ratio"].map(String::from)];
         rows.extend(runs.iter().map(|run| {
             [run.solver.clone(), run.value(), seconds(run.seconds), significant(run.ratio)]
         }));
-        let [a, b, c, d] = [0, 1, 2, 3]
+        let [names, values, times, ratios] = [0, 1, 2, 3]
             .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
         writeln!(f)?;
         for [solver, value, time, ratio] in &rows {
-            writeln!(f, " {solver:a$}  {value:>b$}  {time:>c$}  {ratio:>d$}")?;
+            writeln!(f, " {solver:names$}  {value:>values$}  {time:>times$}  {ratio:>ratios$}")?;
         }
         writeln!(f)
     }

@@ -78,17 +78,17 @@ fn operations_agree_with_a_brute_force() {
                 );
             }
         }
-        let last = rng.random_range(0..40_u64);
-        let expected = (0..=last).flat_map(|x| (0..=last).map(move |y| (x, y)));
+        let bound = rng.random_range(0..40_u64);
+        let expected = (0..=bound).flat_map(|x| (0..=bound).map(move |y| (x, y)));
         let expected = expected.filter(|&(x, y)| !in_first(x, y)).count();
-        assert_eq!(other.count(&last.into(), meter).unwrap(), expected.into());
+        assert_eq!(other.count(&bound.into(), meter).unwrap(), expected.into());
         let least = (0..2000).find(|&x| some.accepts(&given(&[x])));
         assert_eq!(some.example(), least.map(|x| vec![x.into()]));
 
         let few = linear(numeration, &[(0, -30), (1, 1)], -60, Relation::AtMost, meter).unwrap();
         let values =
-            both.and(&few, meter).unwrap().values_of(1, &given(&[last]), 50, meter).unwrap();
-        let expected = (0..=30 * last + 60).filter(|&y| in_both(last, y)).take(50);
+            both.and(&few, meter).unwrap().values_of(1, &given(&[bound]), 50, meter).unwrap();
+        let expected = (0..=30 * bound + 60).filter(|&y| in_both(bound, y)).take(50);
         assert_eq!(values, expected.map(BigUint::from).collect::<Vec<_>>());
     }
 }

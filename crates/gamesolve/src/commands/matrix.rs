@@ -37,7 +37,8 @@ struct Matrix {
     axes: Vec<String>,
     rows: BTreeSet<i128>,
     columns: BTreeSet<i128>,
-    matrix: Vec<Vec<Option<MatrixEntry>>>,
+    #[serde(rename = "matrix")]
+    entries: Vec<Vec<Option<MatrixEntry>>>,
 }
 
 /// Each position by its row, if there are rows, and its column.
@@ -64,7 +65,7 @@ pub(super) fn run(
     instance.prepare_to_list(solver)?;
     let (mut places, rows, columns) = list(&mut instance, start.len())?;
 
-    let mut matrix = Vec::new();
+    let mut entries = Vec::new();
     for row in rows.iter().copied().map(Some).chain(rows.is_empty().then_some(None)) {
         let mut cell = |column: &i128| match (places.remove(&(row, *column)), cells) {
             (None, _) => Ok(None),
@@ -73,7 +74,7 @@ pub(super) fn run(
                 Ok(instance.totals_of(&position)?.map(|totals| MatrixEntry::Total(totals.first)))
             }
         };
-        matrix.push(columns.iter().map(&mut cell).collect::<Result<_, Failure>>()?);
+        entries.push(columns.iter().map(&mut cell).collect::<Result<_, Failure>>()?);
     }
     let name = |(axis, default): (usize, &&str)| {
         instance.axes().get(axis).map_or(*default, String::as_str).to_owned()
@@ -84,7 +85,7 @@ pub(super) fn run(
         Cells::Value if instance.has_points() => "margin",
         Cells::Value => "outcome",
     };
-    let matrix = Matrix { axes, rows, columns, matrix };
+    let matrix = Matrix { axes, rows, columns, entries };
     request.job.report(&matrix, |out| {
         writeln!(out, "{heading}")?;
         matrix.write(what, out)
@@ -145,7 +146,7 @@ impl Matrix {
         };
         let mut rows =
             vec![[corner].into_iter().chain(self.columns.iter().map(i128::to_string)).collect()];
-        for (label, cells) in labels.into_iter().zip(&self.matrix) {
+        for (label, cells) in labels.into_iter().zip(&self.entries) {
             rows.push([label].into_iter().chain(cells.iter().map(text)).collect());
         }
         write_columns(&rows, out)

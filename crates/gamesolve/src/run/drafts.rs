@@ -98,7 +98,9 @@ fn publish_new(drafts: Vec<(TempPath, PathBuf)>) -> Result<(), Failure> {
     let mut published = Vec::new();
     for (draft, target) in drafts {
         if let Err(refusal) = draft.persist_noclobber(&target) {
-            published.into_iter().for_each(|own| drop(fs::remove_file(own)));
+            for own in published {
+                drop(fs::remove_file(own));
+            }
             return Err(unwritable(&target, &refusal.error));
         }
         published.push(target);

@@ -53,12 +53,14 @@ impl<T, A, F> Counterexample<T, A, F> {
 
 pub(super) type Test<'a, T, A, F, E> = dyn Fn(&[Case<T, A>]) -> Result<Option<F>, E> + Sync + 'a;
 
+type Isolated<T, A, F> = (usize, Counterexample<T, A, F>);
+
 /// Tests a batch. If it fails, this finds the first half, quarter and so on that fails by itself,
 /// and gives that with the number of cases up to its end.
 pub(super) fn isolate<T: Clone, A: Clone, F: Fault, E>(
     cases: &[Case<T, A>],
     test: &Test<'_, T, A, F, E>,
-) -> Result<Option<(usize, Counterexample<T, A, F>)>, E> {
+) -> Result<Option<Isolated<T, A, F>>, E> {
     let Some(fault) = test(cases)? else { return Ok(None) };
     if cases.len() > 1 {
         let (early, late) = cases.split_at(cases.len() / 2);

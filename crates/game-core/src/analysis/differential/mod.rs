@@ -189,14 +189,12 @@ impl<I: Inputs> Differential<I> {
                 None => small.len(),
                 Some(done) => total.min(start + done.clamp(WANTED.len(), 1 << 12).max(self.batch)),
             };
-            let draw = |number: usize| match small.get(number) {
-                Some((input, _)) => {
-                    Ok(Drawn { case: Case::of(input.clone(), oracle)?, search: None })
+            let draw = |number: usize| {
+                if let Some((input, _)) = small.get(number) {
+                    return Ok(Drawn { case: Case::of(input.clone(), oracle)?, search: None });
                 }
-                None => {
-                    let number = number - small.len();
-                    seeker.draw(WANTED[number % WANTED.len()], self.seed_of(number))
-                }
+                let number = number - small.len();
+                seeker.draw(WANTED[number % WANTED.len()], self.seed_of(number))
             };
             let tried = Mutex::new(Vec::new());
             let run = |first: usize| {
