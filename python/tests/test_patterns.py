@@ -372,3 +372,11 @@ def game(n: int):
     assert command(f"solve plain.py {HUGE + 3} --print best_moves") == "3\n"
     (tmp_path / "wrong.py").write_text(rules + "\ndef formula(n): return n % 4 == 0 and n < 10**9")
     assert "wrong in position 1000000000" in command("pattern wrong.py 5", code=1)
+
+
+def test_lambdas_that_nest_in_one_line_are_told_apart():
+    takes = lambda most: lambda n: [Move(k, n - k) for k in range(1, min(n, most) + 1)]  # noqa: E731
+    multiple = lambda period: lambda n: n % period == 0 and n < HUGE  # noqa: E731
+    with pytest.raises(Counterexample, match=f"position {HUGE + 2} "):
+        prove(Game(9, takes(2)), multiple(3))
+    assert prove(Game(9, takes(3)), lambda n: (lambda n: n % 4)(n) == 0).proved

@@ -70,6 +70,8 @@ def _matches(code: types.CodeType, module: ast.Module, text: str) -> Iterator[De
         for place, candidate in enumerate(candidates):
             if getattr(candidate, "name", "<lambda>") != code.co_name:
                 continue
+            if isinstance(candidate, ast.Lambda) and _depth(candidate) != _depth_of_code(code):
+                continue
             alone = top if len(candidates) == 1 else _with_only(top, line, place)
             # A call of a module's function compiles differently if the import is in sight, and a
             # notebook compiles each statement by itself.
@@ -115,12 +117,30 @@ def _definitions(node: ast.AST, line: int) -> list[Definition]:
 
 
 def _with_only(top: ast.stmt, line: int, place: int) -> ast.stmt:
-    """A copy in which the other lambdas of the line cannot be taken for the one at `place`."""
+    """A copy in which no lambda beside the one at `place` of the line can be taken for it."""
     top = copy.deepcopy(top)
-    for other, node in enumerate(_definitions(top, line)):
-        if other != place and isinstance(node, ast.Lambda):
+    nodes = _definitions(top, line)
+    kept = nodes[place]
+    for node in nodes:
+        is_related = node is kept or _holds(node, kept) or _holds(kept, node)
+        if isinstance(node, ast.Lambda) and not is_related:
             node.body = ast.copy_location(ast.Constant("\0 another lambda"), node.body)
     return top
+
+
+def _holds(outer: Definition, inner: Definition) -> bool:
+    return isinstance(outer, ast.Lambda) and inner in ast.walk(outer.body)
+
+
+def _depth(node: ast.Lambda) -> int:
+    """How deep its lambdas nest, which tells it from those within it and around it."""
+    inner = (each for each in ast.walk(node.body) if isinstance(each, ast.Lambda))
+    return 1 + max(map(_depth, inner), default=0)
+
+
+def _depth_of_code(code: types.CodeType) -> int:
+    inner = (each for each in code.co_consts if isinstance(each, types.CodeType))
+    return (code.co_name == "<lambda>") + max(map(_depth_of_code, inner), default=0)
 
 
 def _compiles_to(code: types.CodeType, body: list[ast.stmt], text: str) -> bool:

@@ -2,8 +2,9 @@
 //!
 //! `build` takes a table tier by tier through two passes, whose shards a `scheduler` gives to threads.
 //! `forward` finds the keys: it `merge`s those that are `pending`, and puts what they lead to into an
-//! `outbox`; both join their `fragments`. `backward` finds the values, from lower ones that a `reader` fetches. Both hand their
-//! blocks to `output`. Then `answers` serves questions. Several processes do all this as a `team`.
+//! `outbox`; both join their `fragments`. `backward` finds the values, from lower ones that a
+//! `reader` fetches. Both hand their blocks to `output`. Then `answers` serves questions. Several
+//! processes do all this as a `team`.
 
 mod answers;
 mod backward;
