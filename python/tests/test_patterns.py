@@ -380,3 +380,18 @@ def test_lambdas_that_nest_in_one_line_are_told_apart():
     with pytest.raises(Counterexample, match=f"position {HUGE + 2} "):
         prove(Game(9, takes(2)), multiple(3))
     assert prove(Game(9, takes(3)), lambda n: (lambda n: n % 4)(n) == 0).proved
+
+
+def test_a_comprehension_of_two_loops_is_linear():
+    def knock(heap):
+        return [(part, heap - take - part) for take in (1, 2) for part in range(heap - take + 1)]
+
+    def from_either(a, b):
+        return [
+            Move(k, (a - k * x, b - k * y))
+            for x, y in [(1, 0), (0, 1)]
+            for k in range(1, a * x + b * y + 1)
+        ]
+
+    assert find_pattern(Heaps([], knock), **UNHURRIED).proved
+    held_to_cpython(Game((1, 1), from_either), 12)

@@ -21,7 +21,7 @@ from .names import is_text, move_name
 from .operators import BINARY, UNARY, as_number, combine, compare
 from .scopes import Scope
 from .sequences import is_array_kind
-from .syntax import names_in, nodes_in, unsupported
+from .syntax import nodes_in, targets_of, unsupported
 from .values import (
     BOOL,
     VARIES,
@@ -374,15 +374,16 @@ class Expressions:
         self, node: ast.ListComp | ast.SetComp | ast.GeneratorExp, kind: type
     ) -> Stream:
         scopes, flow, outer = self._scopes, self._flow, self._scopes.current
-        names = {name for clause in node.generators for name in names_in(clause.target, ast.Store)}
         if any(isinstance(each, ast.NamedExpr) for each in nodes_in(node)):
             raise unsupported(node, "assign on a line of its own, in a `for`")
 
         def run(to: Consumer) -> None:
+            names = targets_of(node.generators)
             scope = Scope(outer.function, scopes.depth + 1, names, outer.callers, outer)
-            changed = to.changed | {(scope.depth, name) for name in names}
 
             def loop(clauses: list[ast.comprehension]) -> None:
+                changed = to.changed | {(scope.depth, name) for name in targets_of(clauses)}
+
                 def take(item: Value) -> None:
                     with scopes.within(scope), flow.block() as skipped:
                         self.assign(clauses[0].target, item)

@@ -54,6 +54,10 @@ def names_in(node: ast.AST, context: type) -> set[str]:
     return {each.id for each in every if isinstance(each.ctx, context)}
 
 
+def targets_of(clauses: list[ast.comprehension]) -> set[str]:
+    return {name for clause in clauses for name in names_in(clause.target, ast.Store)}
+
+
 def _own_nodes(node: ast.AST) -> Iterator[ast.AST]:
     """Those within it, but not within a scope of their own."""
     for child in ast.iter_child_nodes(node):
