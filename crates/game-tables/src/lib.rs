@@ -6,8 +6,6 @@
 //!
 //! The feature `cluster` adds `Cluster`, with which several machines share one game.
 
-#[cfg(feature = "cluster")]
-mod cluster;
 #[doc(hidden)]
 pub mod disk;
 mod sequence;
@@ -16,7 +14,7 @@ mod summary;
 mod tiers;
 
 #[cfg(feature = "cluster")]
-pub use cluster::Cluster;
+pub use game_cluster::Cluster;
 pub use sequence::SequenceTable;
 pub use store::Label;
 #[doc(hidden)]

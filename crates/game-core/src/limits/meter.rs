@@ -245,6 +245,20 @@ impl Meter {
         stats: &mut Stats,
         work: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
+        let (mut work, mut answer) = (Some(work), None);
+        self.run_timed(stats, &mut |meter| {
+            answer = work.take().map(|work| work(meter)).transpose()?;
+            Ok(())
+        })?;
+        Ok(answer.unwrap_or_else(|| unreachable!("the work has run")))
+    }
+
+    /// The part of [`timed`](Self::timed) that is compiled only once.
+    fn run_timed(
+        &mut self,
+        stats: &mut Stats,
+        work: &mut dyn FnMut(&mut Self) -> Result<(), Error>,
+    ) -> Result<(), Error> {
         let outer = self.begin_question();
         let result = catch(|| work(self));
         drop(outer);

@@ -88,7 +88,7 @@ impl<K: Eq + Hash, T> Memo<K, T> {
         }
         self.key_bytes.add(allocated as u64)?;
         self.entries.push((key, fresh))?;
-        self.ids.insert_unique(key_hash, id as Id, |&id| hash(&self.entries[id as usize].0));
+        self.ids.insert_unique(key_hash, id as Id, never_rehash);
         Ok(id as Id)
     }
 
@@ -146,15 +146,22 @@ impl<K: Eq + Hash, T> Memo<K, T> {
         }
         self.ids = HashTable::new();
         self.table_bytes.release(self.table_bytes.bytes());
-        let rehash = |&id: &Id| hash(&self.entries[id as usize].0);
-        self.table_bytes
-            .allocate(table_bytes(capacity), || self.ids.try_reserve(capacity as usize, rehash))?;
+        self.table_bytes.allocate(table_bytes(capacity), || {
+            self.ids.try_reserve(capacity as usize, never_rehash)
+        })?;
         for id in 0..self.entries.len() as Id {
-            self.ids.insert_unique(rehash(&id), id, rehash);
+            self.ids.insert_unique(hash(self.key(id)), id, never_rehash);
             meter.tick(1)?;
         }
         Ok(())
     }
+}
+
+/// A memo rebuilds its table before that is full. With one function for every type of key,
+/// hashbrown's own growing is compiled only once.
+#[expect(clippy::trivially_copy_pass_by_ref, reason = "hashbrown's signature")]
+fn never_rehash(_: &Id) -> u64 {
+    unreachable!("the table has room")
 }
 
 /// hashbrown fills seven eighths of a power of two of buckets, and gives each a control byte.

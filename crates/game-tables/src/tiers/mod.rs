@@ -14,6 +14,8 @@ mod by_tier;
 mod fingerprint;
 mod forward;
 mod fragments;
+#[cfg(feature = "cluster")]
+mod member;
 mod merge;
 #[cfg(feature = "cluster")]
 mod on_cluster;
@@ -32,8 +34,6 @@ use game_core::{Error, Limits, Meter, Solution, Tiered};
 
 use crate::store::{Contents, Folder, Label, Manifest, Positions};
 use answers::Answers;
-#[cfg(feature = "cluster")]
-pub(crate) use team::Link;
 use team::Team;
 
 /// The engine for a [`Tiered`] game of any size: it values every position that play can reach, on

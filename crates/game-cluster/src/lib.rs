@@ -1,4 +1,6 @@
-//! Several processes, joined by timely dataflow.
+//! Several processes, joined by timely dataflow. Use it through the feature `cluster` of `game-tables`.
+//!
+//! It is a crate apart so that a build can optimise timely's generic code less than the engine's.
 //!
 //! They find each other through `sockets`, each of which begins with a `handshake` and is then an
 //! encrypted `channel`, and a `wire` for timely. The `dataflow` carries what all must know, and `pages` of each other's files.
@@ -15,30 +17,19 @@ mod wire;
 use std::fmt;
 use std::time::Duration;
 
-pub(crate) use connection::Connection;
+pub use connection::Connection;
 use game_core::Error;
+pub use handshake::Job;
+pub use pages::{PAGE_BYTES, Page};
 
 /// Each process has two threads, and a few MiB of buffers, for each other one.
 const MOST_PROCESSES: usize = 256;
 /// Whoever records a handshake can try secrets against it at leisure.
 const SHORTEST_SECRET: usize = 32;
 
-/// One process's place among several that solve a game, for [`Tiers::solve_on`](crate::Tiers::solve_on).
+/// One process's place among several that solve a game, for `Tiers::solve_on`, which has an example.
 ///
 /// Only a process that knows the secret can join, read the traffic or change it unnoticed.
-///
-/// ```no_run
-/// # use game_core::Tiered;
-/// # use game_tables::{Cluster, Tiers};
-/// # fn run(game: impl Tiered + Sync, rank: usize) -> Result<(), Box<dyn std::error::Error>> {
-/// let hosts = ["node1:7000", "node2:7000", "node3:7000"];
-/// let cluster = Cluster::new(hosts, rank, std::env::var("GAMESOLVE_SECRET")?)?;
-/// if let Some(solution) = Tiers::new(&game).table("table").solve_on(&cluster)? {
-///     println!("{:?}", solution.value());
-/// }
-/// # Ok(())
-/// # }
-/// ```
 #[derive(Clone)]
 #[must_use]
 pub struct Cluster {
@@ -91,6 +82,11 @@ impl Cluster {
     /// Its place in the list of hosts.
     pub fn rank(&self) -> usize {
         self.rank
+    }
+
+    /// How many processes there are.
+    pub fn size(&self) -> usize {
+        self.hosts.len()
     }
 
     fn name_of(&self, rank: usize) -> String {

@@ -12,7 +12,6 @@ use snow::{Builder, HandshakeState};
 
 use super::channel::{Channel, TAG_BYTES};
 use super::{Cluster, shortened};
-use crate::store::Manifest;
 
 const PROTOCOL: &str = "Noise_NNpsk0_25519_ChaChaPoly_SHA256";
 /// Later releases must keep all up to the card's `version`, so that they can tell each other apart.
@@ -24,6 +23,17 @@ pub(super) const REFUSAL: [u8; OPENING_BYTES] = [0; OPENING_BYTES];
 /// Its JSON is padded with spaces.
 const CARD_BYTES: usize = 2048;
 pub(super) const SEALED_CARD_BYTES: usize = CARD_BYTES + TAG_BYTES;
+
+/// What all the processes must agree on.
+#[derive(Debug)]
+pub struct Job<'a> {
+    /// The game's name for its rules and its input.
+    pub rules_id: &'a str,
+    /// How a front end was asked for the game.
+    pub label: serde_json::Value,
+    /// A hash of how the rules behave.
+    pub fingerprint: &'a str,
+}
 
 /// Who a process is, and what it runs.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -40,15 +50,15 @@ pub(super) struct Card {
 }
 
 impl Card {
-    pub(super) fn new(cluster: &Cluster, manifest: &Manifest) -> Self {
-        let job = serde_json::json!([manifest.rules_id, manifest.label]);
+    pub(super) fn new(cluster: &Cluster, job: &Job<'_>) -> Self {
+        let whole = serde_json::json!([job.rules_id, job.label]);
         Self {
             version: env!("CARGO_PKG_VERSION").into(),
             rank: cluster.rank,
             processes: cluster.hosts.len(),
-            rules_id: shortened(&manifest.rules_id),
-            job: Sha256::digest(job.to_string()).into(),
-            fingerprint: manifest.fingerprint.clone(),
+            rules_id: shortened(job.rules_id),
+            job: Sha256::digest(whole.to_string()).into(),
+            fingerprint: job.fingerprint.into(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::net::Shutdown;
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -15,21 +15,19 @@ use timely::communication::{Allocator, Hooks};
 
 use super::channel::Channel;
 use super::dataflow::{self, Order, Post};
-use super::handshake::Card;
-use super::pages::{Cache, PAGE_BYTES, Page, cache_of, owner};
+use super::handshake::{Card, Job};
+use super::pages::Page;
 use super::wire::{Loss, Wire};
 use super::{Cluster, sockets};
-use crate::store::{Manifest, Peers};
-use crate::tiers::Link;
 
 /// Timely's buffers for one other process.
 const PEER_BYTES: u64 = 3 << 20;
-const MOST_CACHED: u64 = 64 << 20;
 const POLL: Duration = Duration::from_millis(10);
 /// How long the others have to take their leave, before the sockets are cut.
 const LINGER: Duration = Duration::from_millis(300);
 
-pub(crate) struct Connection {
+/// One process's way to the others. Dropping it takes its leave of them.
+pub struct Connection {
     cluster: Cluster,
     orders: Sender<Order>,
     worker: JoinHandle<()>,
@@ -38,22 +36,19 @@ pub(crate) struct Connection {
     is_over: Arc<AtomicBool>,
     /// What to tell the others, if this process has failed.
     failure: OnceLock<String>,
-    cache: Mutex<Cache>,
     _claim: Claim,
 }
 
 impl Connection {
-    /// Joins the processes that build the table of this `fresh` manifest, and offers them the files
-    /// in `root`.
-    pub(crate) fn open(
+    /// Joins the processes that do this `job`, and offers them the files in `root`.
+    pub fn open(
         cluster: &Cluster,
-        fresh: &Manifest,
+        job: &Job<'_>,
         root: &Path,
         meter: &mut Meter,
     ) -> Result<Self, Error> {
-        let cached = MOST_CACHED.min(meter.available() / 8);
-        let claim = meter.hold(cached + PEER_BYTES * (cluster.hosts.len() as u64 - 1))?;
-        let channels = sockets::connect(cluster, &Card::new(cluster, fresh), meter)?;
+        let claim = meter.hold(PEER_BYTES * (cluster.hosts.len() as u64 - 1))?;
+        let channels = sockets::connect(cluster, &Card::new(cluster, job), meter)?;
         let channels: Vec<_> = channels.into_iter().map(|channel| channel.map(Arc::new)).collect();
 
         let (loss, is_over, (orders, inbox)) = (Loss::default(), Arc::default(), mpsc::channel());
@@ -73,29 +68,54 @@ impl Connection {
             loss,
             is_over,
             failure: OnceLock::new(),
-            cache: Mutex::new(cache_of(cached)),
             _claim: claim,
         })
     }
 
     /// Does `work`. If that fails, the others learn why when this process leaves.
-    pub(crate) fn reporting<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
+    pub fn reporting<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         work().inspect_err(|error| {
             self.failure.get_or_init(|| match error {
                 Error::Cluster { reason, .. } => reason.clone(),
-                _ => format!("{} stopped: {error}", self.cluster.name_of(self.rank())),
+                _ => format!("{} stopped: {error}", self.cluster.name_of(self.cluster.rank)),
             });
         })
     }
 
     /// Lets the worker answer until rank 0 has left.
-    pub(crate) fn serve(&self, meter: &mut Meter) -> Result<(), Error> {
+    pub fn serve(&self, meter: &mut Meter) -> Result<(), Error> {
         meter.stage("answering process", 0);
         while !self.is_over.load(Relaxed) {
             self.check().and_then(|()| meter.check())?;
             thread::sleep(POLL);
         }
         Ok(())
+    }
+
+    /// This process's place in the cluster.
+    pub fn cluster(&self) -> &Cluster {
+        &self.cluster
+    }
+
+    /// Gives all a `message`, and waits for each one's, in order of rank.
+    pub fn gather(&self, message: Vec<u8>, meter: &mut Meter) -> Result<Vec<Vec<u8>>, Error> {
+        let (answer, all) = mpsc::channel();
+        self.order(Order::Gather(message, answer));
+        self.wait_for(&all, || meter.check())
+    }
+
+    /// A `page` of the file `name`, if the process of this `rank` has that.
+    pub fn fetch(&self, rank: usize, name: &str, page: u64) -> Result<Option<Page>, Error> {
+        let (answer, reply) = mpsc::channel();
+        self.order(Order::Fetch { rank, name: name.into(), page, answer });
+        self.wait_for(&reply, || Ok(()))?.map_err(|why| {
+            Error::table(format!("{} cannot read {name}: {why}", self.cluster.name_of(rank)))
+        })
+    }
+
+    /// Fails if another process is lost.
+    pub fn check(&self) -> Result<(), Error> {
+        self.loss.get().filter(|_| !self.is_over.load(Relaxed)).cloned().map_or(Ok(()), Err)
     }
 
     fn order(&self, order: Order) {
@@ -118,33 +138,6 @@ impl Connection {
                 }
             }
         }
-    }
-
-    fn cache(&self) -> MutexGuard<'_, Cache> {
-        self.cache.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// The owner has the file, unless an earlier run had other processes.
-    fn page(&self, name: &str, page: u64) -> Result<Option<Arc<Page>>, Error> {
-        let (key, size) = ((name.to_owned(), page), self.size());
-        if let Some(cached) = self.cache().get(&key) {
-            return Ok(Some(Arc::clone(cached)));
-        }
-        let ranks = (0..size).map(|step| (owner(name, size) + step) % size);
-        for rank in ranks.filter(|&rank| rank != self.rank()) {
-            let (answer, reply) = mpsc::channel();
-            self.order(Order::Fetch { rank, name: name.into(), page, answer });
-            let unreadable = |why| {
-                Error::table(format!("{} cannot read {name}: {why}", self.cluster.name_of(rank)))
-            };
-            if let Some(found) =
-                self.wait_for(&reply, || Ok(()))?.map_err(unreadable)?.map(Arc::new)
-            {
-                self.cache().put(key, Arc::clone(&found));
-                return Ok(Some(found));
-            }
-        }
-        Ok(None)
     }
 }
 
@@ -178,56 +171,10 @@ fn start_worker(
     })
 }
 
-impl Link for Connection {
-    fn rank(&self) -> usize {
-        self.cluster.rank
-    }
-
-    fn size(&self) -> usize {
-        self.cluster.hosts.len()
-    }
-
-    fn gather(&self, message: Vec<u8>, meter: &mut Meter) -> Result<Vec<Vec<u8>>, Error> {
-        let (answer, all) = mpsc::channel();
-        self.order(Order::Gather(message, answer));
-        self.wait_for(&all, || meter.check())
-    }
-
-    fn forget_files(&self) {
-        self.cache().clear();
-    }
-
-    fn check(&self) -> Result<(), Error> {
-        self.loss.get().filter(|_| !self.is_over.load(Relaxed)).cloned().map_or(Ok(()), Err)
-    }
-}
-
-impl Peers for Connection {
-    fn owns(&self, name: &str) -> bool {
-        owner(name, self.size()) == self.rank()
-    }
-
-    fn len_of(&self, name: &str) -> Result<Option<u64>, Error> {
-        Ok(self.page(name, 0)?.map(|page| page.file_len))
-    }
-
-    fn read(&self, name: &str, offset: u64, len: usize) -> Result<Vec<u8>, Error> {
-        let mut bytes = Vec::with_capacity(len);
-        while bytes.len() < len {
-            let at = offset + bytes.len() as u64;
-            let page = self.page(name, at / PAGE_BYTES)?;
-            let rest = page.as_ref().and_then(|page| page.bytes.get((at % PAGE_BYTES) as usize..));
-            let Some(rest @ [_, ..]) = rest else { break };
-            bytes.extend(&rest[..rest.len().min(len - bytes.len())]);
-        }
-        Ok(bytes)
-    }
-}
-
 impl Drop for Connection {
     fn drop(&mut self) {
-        let panicked =
-            thread::panicking().then(|| format!("{} panicked", self.cluster.name_of(self.rank())));
+        let panicked = thread::panicking()
+            .then(|| format!("{} panicked", self.cluster.name_of(self.cluster.rank)));
         let reason = self.failure.take().or(self.loss.get().map(Error::to_string)).or(panicked);
         self.order(Order::Leave(reason));
         let started = Instant::now();
