@@ -47,7 +47,7 @@ impl Connection {
         root: &Path,
         meter: &mut Meter,
     ) -> Result<Self, Error> {
-        let claim = meter.hold(PEER_BYTES * (cluster.hosts.len() as u64 - 1))?;
+        let claim = meter.hold(PEER_BYTES * (cluster.size() as u64 - 1))?;
         let channels = sockets::connect(cluster, &Card::new(cluster, job), meter)?;
         let channels: Vec<_> = channels.into_iter().map(|channel| channel.map(Arc::new)).collect();
 

@@ -55,7 +55,7 @@ impl Card {
         Self {
             version: env!("CARGO_PKG_VERSION").into(),
             rank: cluster.rank,
-            processes: cluster.hosts.len(),
+            processes: cluster.size(),
             rules_id: shortened(job.rules_id),
             job: Sha256::digest(whole.to_string()).into(),
             fingerprint: job.fingerprint.into(),

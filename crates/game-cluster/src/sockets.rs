@@ -84,7 +84,7 @@ pub(super) fn connect(
             cluster.rank
         ))
     })?;
-    meter.stage("waiting for processes:", cluster.hosts.len() as u64 - 1);
+    meter.stage("waiting for processes:", cluster.size() as u64 - 1);
     let channels = cluster.hosts.iter().map(|_| None).collect();
     let mut meeting =
         Meeting { cluster, card, started: Instant::now(), meter, channels, begun: None };
@@ -274,7 +274,7 @@ impl Meeting<'_> {
     }
 
     fn higher_ranks(&self) -> std::ops::Range<usize> {
-        self.cluster.rank + 1..self.cluster.hosts.len()
+        self.cluster.rank + 1..self.cluster.size()
     }
 
     /// Answers what `caller` has sent since the last look. An error is a stray.
