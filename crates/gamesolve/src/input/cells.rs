@@ -6,6 +6,19 @@ pub(super) fn is_number(word: &str) -> bool {
     parse_integer::<i64>(word).is_ok() || parse_integer::<u64>(word).is_ok()
 }
 
+pub(super) fn is_year(word: &str) -> bool {
+    word.parse().is_ok_and(|year: u16| (1900..2100).contains(&year))
+}
+
+/// Whether `cell` can only be the name of a column, and no number however it is spoilt.
+pub(super) fn is_name(cell: &str) -> bool {
+    let has_number = cell.split_whitespace().any(|word| word.starts_with(char::is_numeric));
+    cell == "#"
+        || (cell.starts_with(|c: char| c.is_alphabetic() || c == '_')
+            && !has_number
+            && !is_missing(cell))
+}
+
 /// Whether `word` is how some program writes a missing number.
 pub(super) fn is_missing(word: &str) -> bool {
     let word = word.trim_matches(['<', '>']).to_lowercase();

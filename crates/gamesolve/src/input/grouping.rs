@@ -20,6 +20,7 @@ pub(super) struct Commas {
     /// The first comma with a digit on each side, and the first of those before three digits.
     tight: Option<String>,
     grouping: Option<String>,
+    groupings: usize,
     /// Whether numbers are separated without a comma, and by a comma with something beside it.
     has_other: bool,
     has_loose: bool,
@@ -90,6 +91,7 @@ impl Commas {
             self.tight.get_or_insert_with(|| place(','));
             if digits == 3 {
                 self.grouping.get_or_insert_with(|| place(','));
+                self.groupings += usize::from(before.abs() < 1000);
             }
             if let Some(quote) = &mut self.quote {
                 quote.commas += 1;
@@ -133,6 +135,30 @@ impl Commas {
         if let Some(quote) = &mut self.quote {
             quote.is_list = true;
         }
+    }
+}
+
+/// Watches for a file of several lines in which every comma may group digits.
+#[derive(Default)]
+pub(super) struct Groups {
+    /// The first such comma, with its line.
+    doubtful: Option<(u64, String)>,
+    has_separator: bool,
+    lines: u64,
+}
+
+impl Groups {
+    #[inline]
+    pub(super) fn end_line(&mut self, line: u64, commas: Commas, delimiters: usize) {
+        self.lines += 1;
+        self.has_separator |= delimiters > commas.groupings;
+        self.doubtful = self.doubtful.take().or(commas.grouping.map(|place| (line, place)));
+    }
+
+    pub(super) fn verdict(&self) -> Result<(), String> {
+        let doubtful = self.doubtful.as_ref().filter(|_| self.lines > 1 && !self.has_separator);
+        doubtful
+            .map_or(Ok(()), |(line, place)| Err(format!("line {line}: {}", ambiguous_comma(place))))
     }
 }
 

@@ -2,6 +2,25 @@
 
 const OUTSIDE: &str = "a number stands outside the bracketed list; remove it or the brackets";
 
+/// The functions that make a list of their arguments, or of their one list.
+const CONSTRUCTORS: [&str; 15] = [
+    "array",
+    "arrayof",
+    "asarray",
+    "aslist",
+    "c",
+    "deque",
+    "intarrayof",
+    "list",
+    "listof",
+    "of",
+    "series",
+    "tensor",
+    "tuple",
+    "vec",
+    "vector",
+];
+
 #[derive(Default)]
 pub(super) struct List {
     state: State,
@@ -9,6 +28,8 @@ pub(super) struct List {
     before: usize,
     /// What is wrong with the first word since the last bracket, unless a bracket follows it.
     label: Option<String>,
+    /// A function around the brackets that may make other numbers of them.
+    function: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -34,7 +55,20 @@ impl List {
         Ok(())
     }
 
+    /// Takes a `word` that a bracket follows directly.
+    pub(super) fn call(&mut self, word: &str) {
+        let name = word.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(word);
+        if name.starts_with(char::is_alphabetic) && !CONSTRUCTORS.contains(&&*name.to_lowercase()) {
+            self.function.get_or_insert_with(|| name.into());
+        }
+    }
+
     pub(super) fn close(&mut self, numbers: usize, after_comma: bool) -> Result<(), String> {
+        if let Some(name) = self.function.take().filter(|_| numbers > self.before) {
+            return Err(format!(
+                "`{name}` may make other numbers of these; write out the numbers themselves"
+            ));
+        }
         self.state = match (self.state, numbers - self.before) {
             (State::Open { is_bare: true }, 1) if !after_comma => {
                 return Err("a number in parentheses may be negative; write it with a minus sign, or without them".into());

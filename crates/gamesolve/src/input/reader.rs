@@ -138,7 +138,7 @@ fn scan<T: Number>(
     let first_line = loop {
         let line = next_line(&mut source, meter)?;
         number += 1;
-        if line.is_empty() || titles.len() > MOST_TITLES {
+        if line.is_empty() || titles.0.len() > MOST_TITLES {
             return Err(Failure::Usage(titles.explain_no_numbers()));
         }
         let text = String::from_utf8_lossy(&line);
@@ -148,7 +148,7 @@ fn scan<T: Number>(
                 break Header::new(number, &text);
             }
         } else if line.len() < LONGEST_LINE {
-            titles.push(number, &text);
+            titles.0.push((number, text.trim_end().into()));
             row.skip_title(titles.header().map(|(header, _)| header));
         } else {
             return Err(too_long(number));
@@ -167,6 +167,9 @@ fn scan<T: Number>(
     }
     let assumed = row.finish()?;
 
+    if counted != Some(true) && !row.sheet.begins_in_list {
+        row.groups.verdict().map_err(Failure::Usage)?;
+    }
     if row.sheet.widest == 1 {
         titles.refuse_first_cell().map_err(Failure::Usage)?;
     }

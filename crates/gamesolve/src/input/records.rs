@@ -13,8 +13,13 @@ use crate::failure::Failure;
 
 /// A line put after the file. If it is not a record of its own, a quote was left open.
 const END: &str = "\u{1}";
+const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
+
+pub(super) const COMMENT_OR_ROW: &str =
+    "this may be a comment or a row; remove the # if it is a row, or else the line";
 
 /// Where the column is.
+#[derive(Clone, Copy)]
 pub(super) struct ColumnLayout {
     /// The index of the table's first line, and whether that names the columns.
     pub(super) top: usize,
@@ -22,6 +27,17 @@ pub(super) struct ColumnLayout {
     pub(super) delimiter: Option<u8>,
     pub(super) columns: usize,
     pub(super) index: usize,
+}
+
+impl ColumnLayout {
+    /// Whether these cells fit under the columns, with a number in this one.
+    pub(super) fn could_be_row(&self, row: &[String]) -> bool {
+        let is_whole =
+            row.len() == self.columns || (self.delimiter.is_some() && row.len() < self.columns);
+        let is_one =
+            |cell: &String| is_number(cell.trim_start_matches(['#', ' '])) && row.len() > 1;
+        is_whole && row.get(self.index).is_some_and(is_one)
+    }
 }
 
 /// Reads the table, which begins on line `first`, with one CSV reader.
@@ -44,7 +60,7 @@ pub(super) fn read_cells<T: Number>(
         points: Points::default(),
         numbers: meter.buffer(),
         sum: 0,
-        was_filled: vec![true; place.columns],
+        total: None,
     };
     let mut skips = place.has_names;
     loop {
@@ -55,6 +71,7 @@ pub(super) fn read_cells<T: Number>(
             record.as_slice().iter().map(|&byte| u64::from(byte == b'\n')).sum::<u64>();
         let line = (first + reader.position().line() - 1).saturating_sub(inner_ends + 1);
         if record.as_slice() == END.as_bytes() {
+            column.total.map_or(Ok(()), |line| Err(total(line)))?;
             return Ok((column.numbers, column.points.verdict().map_err(Failure::Usage)?));
         } else if record.as_slice().ends_with(end_in_quotes.as_bytes()) || record.is_empty() {
             return Err(open_quote(line + 1));
@@ -92,6 +109,12 @@ pub(super) fn read_cells<T: Number>(
     }
 }
 
+fn total(line: u64) -> Failure {
+    Failure::Usage(format!(
+        "line {line}: this row looks like a total of the others; remove it if it is, or else label it with a number"
+    ))
+}
+
 fn open_quote(line: u64) -> Failure {
     Failure::Usage(format!("line {line}: a quote opens and is never closed; close or remove it"))
 }
@@ -103,29 +126,21 @@ struct Column<'a, T> {
     points: Points,
     numbers: Buffer<T>,
     sum: i128,
-    /// For each column, whether every row so far has had something in it.
-    was_filled: Vec<bool>,
-}
-
-fn is_filled(row: &[String], column: usize) -> bool {
-    row.get(column).is_some_and(|cell| !cell.is_empty())
+    /// The line of the last row, if that may be a total.
+    total: Option<u64>,
 }
 
 impl<T: Number> Column<'_, T> {
-    /// Whether `row` is called a total, or has the sum of the others and lacks their labels.
-    fn is_total(&self, row: &[String]) -> bool {
-        let says_so = |cell: &String| {
-            ["total", "totals", "subtotal", "grand total", "sum"]
-                .contains(&cell.to_lowercase().trim_end_matches(':'))
+    /// Whether a `row` with this `number` has the sum of the others, under no label or under words.
+    fn may_be_total(&self, row: &[String], number: T) -> bool {
+        let mut labels =
+            (0..self.place.columns).filter(|&at| at != self.place.index).map(|at| row.get(at));
+        let fewest = match labels.find(|cell| !cell.is_some_and(|cell| is_number(cell))) {
+            Some(Some(label)) if !label.is_empty() => 3,
+            Some(_) => 2,
+            None => usize::MAX,
         };
-        let lacks_label = (self.was_filled.iter().enumerate())
-            .any(|(column, &was_filled)| was_filled && !is_filled(row, column));
-        let is_sum =
-            |cell: &String| parse_integer::<T>(cell).is_ok_and(|own| own.into() == self.sum);
-        row.iter().any(says_so)
-            || (self.numbers.len() > 1
-                && lacks_label
-                && row.get(self.place.index).is_some_and(is_sum))
+        self.numbers.len() >= fewest && number.into() == self.sum
     }
 
     fn push(&mut self, line: u64, row: &[String]) -> Result<(), Failure> {
@@ -134,13 +149,11 @@ impl<T: Number> Column<'_, T> {
         let cell = row.get(index).filter(|cell| !cell.is_empty());
         let first = if delimiter.is_some() { row[0].clone() } else { row.join(" ") };
         if first.starts_with('#') && error_cell(&first).is_none() {
-            if row.len() == columns && cell.is_some_and(|cell| is_number(cell)) {
-                return refuse(
-                    line,
-                    "this may be a comment or a row; remove the # if it is a row, or else the line",
-                );
-            }
-            return Ok(());
+            return if self.place.could_be_row(row) {
+                refuse(line, COMMENT_OR_ROW)
+            } else {
+                Ok(())
+            };
         }
         let is_ragged = match delimiter {
             Some(_) => row.iter().skip(columns).any(|cell| !cell.is_empty()),
@@ -155,11 +168,10 @@ impl<T: Number> Column<'_, T> {
                 ),
             );
         }
-        if self.is_total(row) {
-            return refuse(
-                line,
-                "this row looks like a total of the others; remove it if it is, or else rename it",
-            );
+        let says_total =
+            |cell: &String| TOTALS.contains(&cell.to_lowercase().trim_end_matches(':'));
+        if row.iter().any(says_total) {
+            return Err(total(line));
         }
         match (cell, self.gap) {
             (None, gap) => self.gap = gap.or(Some(line)),
@@ -172,11 +184,9 @@ impl<T: Number> Column<'_, T> {
             (Some(cell), None) => match parse_integer(cell) {
                 Ok(number) => {
                     self.points.see(cell, number, || format!("line {line}: "));
+                    self.total = self.may_be_total(row, number).then_some(line);
                     self.numbers.push(number)?;
                     self.sum += number.into();
-                    for (column, was_filled) in self.was_filled.iter_mut().enumerate() {
-                        *was_filled &= is_filled(row, column);
-                    }
                 }
                 Err(why) => return refuse(line, encoding_advice(cell).unwrap_or(&why)),
             },

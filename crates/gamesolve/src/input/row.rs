@@ -6,7 +6,7 @@ use game_catalog::text::{Number, parse_integer, quoted};
 
 use super::cases::Sheet;
 use super::cells::{error_cell, is_missing, is_rule, not_a_comment};
-use super::grouping::{Commas, EMPTY_CELL, Gap, Points};
+use super::grouping::{Commas, EMPTY_CELL, Gap, Groups, Points};
 use super::list::List;
 use super::text::encoding_advice;
 use super::titles::Header;
@@ -31,6 +31,7 @@ pub(super) struct Row<T> {
     header: Option<Header>,
     table_rows: usize,
     points: Points,
+    pub(super) groups: Groups,
     /// The first line that is nothing but `""`.
     empty_cell: Option<u64>,
     /// The first line of nothing but `#` with no comment next to it, and the last with a comment.
@@ -86,6 +87,7 @@ impl<T: Number> Row<T> {
             header: None,
             table_rows: 0,
             points: Points::default(),
+            groups: Groups::default(),
             empty_cell: None,
             lone_rule: None,
             last_comment: None,
@@ -134,6 +136,9 @@ impl<T: Number> Row<T> {
                 (1..rest.len()).take(LONGEST_WORD).find(|&len| separator(&rest[len..]).is_some())
             {
                 self.number(&rest[..len])?;
+                if matches!(rest[len], b'(' | b'[') {
+                    self.list.call(&String::from_utf8_lossy(&rest[..len]));
+                }
                 len
             } else if rest.len() > LONGEST_WORD {
                 let word = String::from_utf8_lossy(&rest[..LONGEST_WORD]);
@@ -307,6 +312,7 @@ impl<T: Number> Row<T> {
                 return Err(Failure::Usage(at(self.empty_cell) + EMPTY_CELL));
             }
             self.sheet.end_line(self.line_number.unwrap_or(1), line.numbers)?;
+            self.groups.end_line(self.line_number.unwrap_or(1), line.commas, line.delimiters);
             if let Some(header) = &self.header {
                 let columns = header.names.len();
                 let is_row = match header.delimiter {

@@ -339,6 +339,44 @@ fn a_total_or_an_index_is_no_coin() {
 }
 
 #[test]
+fn a_line_that_could_be_data_is_never_skipped() {
+    let rows = [
+        ("950\n1,200\n80\n3,400", "line 2: the comma in \"1,200\" may group digits"),
+        ("950 80\n1,200", "line 2: the comma"),
+        ("range(1, 10)", "`range` may make other numbers"),
+        ("np.arange(1, 10, 2)", "`arange`"),
+        ("coins = sorted([3, 1, 2])", "`sorted`"),
+        ("Coins 1999 2000 2001\n5 1", "line 1"),
+    ];
+    for (text, cause) in rows {
+        assert!(read(text).expect_err(text).contains(cause), "{text:?}");
+    }
+    assert_eq!(read("950\n1,200\n8,3"), Ok(vec![950, 1, 200, 8, 3]));
+    assert_eq!(read("np.array([3, 1])"), Ok(vec![3, 1]));
+    let tables = [
+        ("name,2023,2024\nAl,3,5\nBob,9,6", "line 1: these numbers may name"),
+        ("name,coins\nAl,2.5\nDi,3.5\nBob,9", "line 2: \"2.5\""),
+        ("name,coins\nAl,\nBob,9", "line 2: an empty cell"),
+        ("name,coins\nAl,#DIV/0!\nBob,9", "line 2"),
+        ("name,coins\nAl,about 3\nBob,9", "line 2"),
+        ("Al,about 3\nBob,9\nCy,4", "line 1"),
+        ("Al,\nBob,9\nCy,4", "line 1: an empty cell"),
+        ("Big Al 3\nBob 9\nCy 4", "line 1"),
+        ("Al,3\nBob,9,x\nCy,4,y", "line 1"),
+        ("# Al,3\nBob,9\nCy,4", "line 1: this may be a comment or a row"),
+        ("name,coins,note\n#2 seed,9\nCy,4,x", "line 2: this may be a comment or a row"),
+        ("Al,3\nBob,9\nCy,4\nSumme,16", "line 4: this row looks like a total"),
+    ];
+    for (table, cause) in tables {
+        let message = column(table, "2").expect_err(table);
+        assert!(message.contains(cause), "{table:?}: {message}");
+    }
+    assert!(column("Al,3\nname,coins\nBob,9", "coins").unwrap_err().contains("a title or a row"));
+    assert_eq!(column("Coins,\nname,coins\nAl,3\nBob,9", "2"), Ok(vec![3, 9]));
+    assert_eq!(column("id,coins\n1,1\n2,2\n3,3\n4,6", "2"), Ok(vec![1, 2, 3, 6]));
+}
+
+#[test]
 fn a_byte_order_mark_wins_over_the_named_encoding() {
     let text = "\u{2212}5\n2\n7";
     for (form, named) in [(1, "windows-1252"), (3, "utf-16"), (2, "utf-8")] {

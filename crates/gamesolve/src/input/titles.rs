@@ -2,16 +2,21 @@
 
 use game_catalog::text::{abridged, quoted};
 
-use super::cells::{is_missing, is_number};
+use super::cells::{error_cell, is_missing, is_number, is_year};
 use super::quoting::cells;
 
 /// More lines than this without a number are not a title.
 pub(super) const MOST_TITLES: usize = 100;
 
+/// Whether a line begins with `#`, and that is no cell. A first column is often called so.
+pub(super) fn is_comment(line: &str) -> bool {
+    let rest = line.trim_start().strip_prefix('#');
+    rest.is_some_and(|rest| !rest.starts_with([',', ';', '\t']) && error_cell(line).is_none())
+}
+
 /// Whether a line is words: it begins with one, and holds no list or run of numbers.
 pub(super) fn is_title(line: &str) -> bool {
-    // A first column is often called #.
-    if line.strip_prefix('#').is_some_and(|rest| rest.starts_with([',', ';', '\t'])) {
+    if line.starts_with('#') && !is_comment(line) && error_cell(line).is_none() {
         return true;
     }
     let content = line.split('#').next().unwrap_or(line);
@@ -37,13 +42,12 @@ fn begins_as_word(word: &str) -> Option<bool> {
     first.map(|first| !first.is_numeric()).or(is_foreign.then_some(true))
 }
 
-/// Whether three numbers follow each other, or two end the line. A year ends a date, and no run.
+/// Whether three numbers follow each other, or two end the line that are not the end of a date.
 fn has_run(words: &[&str]) -> bool {
-    let is_year =
-        |word: &str| word.len() == 4 && (word.starts_with("19") || word.starts_with("20"));
-    let is_plain = |word: &&str| is_number(word) && !is_year(word);
-    words.windows(3).any(|run| run.iter().all(is_plain))
-        || words.last_chunk::<2>().is_some_and(|run| run.iter().all(is_plain))
+    let is_run = |run: &[&str]| run.iter().all(|word| is_number(word));
+    let is_date = |[day, year]: &[&str; 2]| day.len() <= 2 && is_year(year);
+    words.windows(3).any(is_run)
+        || words.last_chunk().is_some_and(|run| is_run(run) && !is_date(run))
 }
 
 /// Whether a bracket opens before a number or the line's end, except as an aside: `Round (1)`.
@@ -122,24 +126,15 @@ impl Header {
     }
 }
 
+/// Each with the number of its line.
 #[derive(Default)]
-pub(super) struct Titles {
-    lines: Vec<(u64, String)>,
-}
+pub(super) struct Titles(pub(super) Vec<(u64, String)>);
 
 impl Titles {
-    pub(super) fn push(&mut self, line: u64, text: &str) {
-        self.lines.push((line, text.trim_end().into()));
-    }
-
-    pub(super) fn len(&self) -> usize {
-        self.lines.len()
-    }
-
     /// The title that may name the columns of the rows below: the first of the last run of
     /// titles with equally many cells, since rows that begin with a word look like titles too.
     pub(super) fn header(&self) -> Option<(Header, usize)> {
-        let worded = self.lines.iter().filter(|(_, text)| text.contains(char::is_alphanumeric));
+        let worded = self.0.iter().filter(|(_, text)| text.contains(char::is_alphanumeric));
         let mut headers = worded.rev().map(|(line, text)| Header::new(*line, text));
         let last = headers.next().filter(Header::is_wide)?;
         let shape = (last.delimiter, last.names.len());
@@ -151,13 +146,13 @@ impl Titles {
 
     /// The title just above the numbers.
     pub(super) fn last(&self) -> Option<Header> {
-        self.lines.last().map(|(line, text)| Header::new(*line, text))
+        self.0.last().map(|(line, text)| Header::new(*line, text))
     }
 
     /// Refuses a title with a number that stands where a column's first cell would, right under
     /// a name of one word.
     pub(super) fn refuse_first_cell(&self) -> Result<(), String> {
-        match self.lines.last_chunk() {
+        match self.0.last_chunk() {
             Some([(above, name), (line, text)])
                 if above + 1 == *line
                     && name.trim().chars().all(|c| c.is_alphanumeric() || c == '_')
@@ -174,7 +169,7 @@ impl Titles {
 
     /// Why a file has nothing but titles.
     pub(super) fn explain_no_numbers(&self) -> String {
-        match (self.header(), self.lines.first()) {
+        match (self.header(), self.0.first()) {
             (Some((header, 1..)), _) => header.ambiguity(),
             (_, Some((line, text))) => format!(
                 "line {line}: {} does not begin with a number, and no numbers follow; put the numbers on lines of their own",
@@ -185,7 +180,7 @@ impl Titles {
     }
 
     pub(super) fn note(&self) -> Option<String> {
-        let ((first, text), (last, _)) = (self.lines.first()?, self.lines.last()?);
+        let ((first, text), (last, _)) = (self.0.first()?, self.0.last()?);
         let lines = if first == last {
             format!("line {first}")
         } else {
