@@ -14,7 +14,7 @@ from . import _threads  # noqa: F401
 from ._analysis import Graph, graph, grundy
 from ._check import Passed, check
 from ._compare import Comparison, Run, compare
-from ._errors import Counterexample, WrongFormula
+from ._errors import Counterexample, Unproved, WrongFormula
 from ._explanation import Explanation
 from ._games import Builtin, Game, Heaps, ScoredGame, Sum, SumMove, builtin
 from ._native import Move
@@ -43,6 +43,7 @@ __all__ = [
     "Solution",
     "Sum",
     "SumMove",
+    "Unproved",
     "WrongFormula",
     "builtin",
     "check",

@@ -6,28 +6,55 @@ would mix the values of two games.
 
 from __future__ import annotations
 
-import array
+import abc
 import collections
+import contextlib
 import dis
 import functools
+import gc
 import inspect
+import io
 import itertools
 import math
-import operator
+import numbers
 import sys
+import sysconfig
 import types
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
+from ._digest import digest
+from ._errors import SPENT_ITERATOR, RulesChanged
 from ._functions import CACHED
-from ._native import Move
 
-SCALARS = {int, bool, float, complex, str, bytes, range, type(None)}
+SCALARS = {int, bool, float, complex, str, bytes, range, type(None), type(...)}
 FROZEN = {tuple, frozenset}
-CONTAINERS = (list, dict, set, bytearray, collections.deque, array.array)
+CONTAINERS = (list, dict, set, collections.deque)
+# These have no state but their attributes, or their items.
+PLAIN_BASES = (object, abc.ABC, *FROZEN, *CONTAINERS)
 # pytest writes calls of its own into each `assert`.
 LIBRARIES = sys.stdlib_module_names | {"gamesolve", "numpy", "_pytest"}
+INSTALLED = tuple({sysconfig.get_path("purelib"), sysconfig.get_path("platlib")})
+# Code that uses one of these may read any attribute.
+REFLECTION = frozenset(
+    [
+        "getattr",
+        "vars",
+        "__dict__",
+        "__getattribute__",
+        "attrgetter",
+        "methodcaller",
+        "asdict",
+        "astuple",
+        "deepcopy",
+        "globals",
+        "eval",
+    ]
+)
+# These methods read all of an object that is given to the rules, and the rules hardly call them.
+IDLE_METHODS = frozenset(
+    ["__init__", "__post_init__", "__repr__", "__str__", "__eq__", "__hash__", "__del__"]
+)
 MISSING = object()
 
 Key = tuple[int, str]
@@ -55,10 +82,11 @@ class Names(NamedTuple):
 
 @functools.lru_cache(maxsize=256)
 def _names(code: types.CodeType) -> Names:
-    """The global variables and the attributes that some code, or any nested in it, reads."""
-    read = [(each.opname, each.argval) for each in dis.get_instructions(code)]
-    variables = frozenset(name for op, name in read if op in ("LOAD_GLOBAL", "LOAD_NAME"))
-    attributes = frozenset(name for op, name in read if op in ("LOAD_ATTR", "LOAD_METHOD"))
+    """The global variables and the attributes that some code, or any nested in it, may read."""
+    named = [each for each in dis.get_instructions(code) if each.opcode in dis.hasname]
+    read = [(each.opname, each.argval) for each in named if not each.opname.startswith("STORE")]
+    variables = frozenset(name for op, name in read if "ATTR" not in op and "METHOD" not in op)
+    attributes = frozenset(name for op, name in read if "GLOBAL" not in op)
     for inner in code.co_consts:
         if isinstance(inner, types.CodeType):
             variables |= _names(inner).variables
@@ -73,8 +101,26 @@ def _is_equal(old: Any, new: Any) -> bool:
         return False
 
 
+def _package(module: object) -> str:
+    return module.partition(".")[0] if isinstance(module, str) else ""
+
+
 def _is_of_a_library(module: object) -> bool:
-    return isinstance(module, str) and module.partition(".")[0] in LIBRARIES
+    return _package(module) in LIBRARIES
+
+
+def _is_constant(kind: type) -> bool:
+    is_number = issubclass(kind, numbers.Number) or kind.__name__ in ("bool", "bool_")
+    return kind in SCALARS or (is_number and _is_of_a_library(kind.__module__))
+
+
+def _is_plain_base(base: type) -> bool:
+    return base in PLAIN_BASES or base.__module__ in ("enum", "typing", "collections.abc")
+
+
+def _cached_results(cached: object) -> Iterator[object]:
+    for part in gc.get_referents(cached):
+        yield from part.values() if isinstance(part, dict) else [part]
 
 
 def _cell_contents(cell: types.CellType) -> object:
@@ -84,12 +130,22 @@ def _cell_contents(cell: types.CellType) -> object:
         return MISSING
 
 
+def _require_no_iterator(items: Iterable[object]) -> None:
+    """For what the rules keep for a later call."""
+    if any(issubclass(kind, Iterator) for kind in set(map(type, items))):
+        raise TypeError(SPENT_ITERATOR)
+
+
 class Captured:
-    """All that can be reached from some functions by the names that their code uses."""
+    """All that can be reached from the rules and the start.
+
+    A module, and an object that a variable holds, are read by the names that the code uses, so
+    that the rest of a program may go on changing. Anything else is read whole.
+    """
 
     def __init__(
         self,
-        functions: Iterable[Any],
+        roots: Iterable[Any],
         copied: Mapping[int, Callable[[], bool]],
         most_items: int | None = None,
     ) -> None:
@@ -99,27 +155,44 @@ class Captured:
         self._copied, self._born = copied, next(_clock)
         self._watches: dict[Key, Watch] = {}
         self._of_copies: list[Watch] = []
+        self._stores: list[Callable[[], Iterable[object]]] = []
+        """Each gives the items of a cache, or of a container that the rules have changed."""
         self._seen: dict[int, object] = {}
-        self._attributes = {"__call__", "__getitem__", "__contains__", "__iter__", "__len__"}
+        self._attributes: set[str] = set()
         self._objects: list[tuple[str, object]] = []
-        self._waiting = [(getattr(each, "__name__", "the rules"), each) for each in functions]
+        self._whole: set[int] = set()
+        """The ids of those objects of which all attributes count."""
+        self._is_reflective = False
+        self._waiting = [
+            (getattr(each, "__name__", "the rules" if callable(each) else "start"), each)
+            for each in roots
+            if type(each) not in SCALARS
+        ]
         self._roots = {id(each) for _, each in self._waiting}
-        old_objects, old_attributes = 0, set[str]()
+        self._packages = {_package(getattr(each, "__module__", "")) for _, each in self._waiting}
+        self._whole |= {id(each) for _, each in self._waiting if not callable(each)}
+        old_objects, old_state = 0, None
         while self._waiting:
             while self._waiting:
-                self._visit(*self._waiting.pop())
-            new_attributes = self._attributes - old_attributes
-            for index in range(0 if new_attributes else old_objects, len(self._objects)):
-                attributes = new_attributes if index < old_objects else self._attributes
-                self._watch_attributes(*self._objects[index], attributes)
-            old_objects, old_attributes = len(self._objects), set(self._attributes)
+                # An object may do anything when it is looked at, and is then watched by identity.
+                with contextlib.suppress(Exception):
+                    self._visit(*self._waiting.pop())
+                if self._items_left < 0:
+                    raise TooMuchData
+            state = len(self._attributes), self._is_reflective
+            for name, owner in self._objects[old_objects if state == old_state else 0 :]:
+                with contextlib.suppress(Exception):
+                    self._watch_attributes(name, owner)
+            old_objects, old_state = len(self._objects), state
+        for store in self._stores:
+            _require_no_iterator(store())
 
     def verify(self) -> None:
         """Raises if anything but the rules has changed what they read."""
         watches = [watch for key, watch in self._watches.items() if _own.get(key, -1) < self._born]
         for watch in watches + self._of_copies:
             if not watch.is_unchanged():
-                raise RuntimeError(
+                raise RulesChanged(
                     f"the rules have changed since the game was solved: `{watch.name}` is "
                     "different now; solve it again, or give each game its own copy of that"
                 )
@@ -128,79 +201,108 @@ class Captured:
         """Takes note of what the rules have just changed themselves, such as a memo."""
         for key in [key for key, watch in self._watches.items() if not watch.is_unchanged()]:
             del self._watches[key]
+            if isinstance(held := self._seen.get(key[0]), CONTAINERS) and not key[1]:
+                self._stores.append(held.values if isinstance(held, dict) else held.__iter__)
             _own.pop(key, None)
             _own[key] = next(_clock)
         while len(_own) > MOST_OWN:
             _own.pop(next(iter(_own)), None)
+        # An iterator that was there before is caught when a position is listed twice.
+        for store in () if self.has_iterator else self._stores:
+            _require_no_iterator(store())
 
     def _watch_variable(self, holder: object, name: str, read: Callable[[], object]) -> None:
         key = id(holder), name.rpartition(".")[2]
         if key not in self._watches:
             old = read()
             self._watches[key] = Watch(name, lambda: _is_equal(old, read()))
-            if type(old) not in SCALARS and old is not Move:
+            if type(old) not in SCALARS:
                 self._waiting.append((name, old))
 
-    def _watch_attributes(self, name: str, owner: Any, attributes: set[str]) -> None:
-        own = getattr(owner, "__dict__", {})
-        for attribute in attributes:
-            if attribute in own:
-                read = functools.partial(own.get, attribute, MISSING)
-            elif inspect.ismemberdescriptor(getattr(type(owner), attribute, None)):
-                read = functools.partial(getattr, owner, attribute, MISSING)
+    def _watch_attributes(self, name: str, owner: Any) -> None:
+        own, is_class = getattr(owner, "__dict__", {}), isinstance(owner, type)
+        slots = (each for base in type(owner).__mro__ for each in vars(base).values())
+        readers: dict[str, Callable[[], object]] = {
+            slot.__name__: functools.partial(getattr, owner, slot.__name__, MISSING)
+            for slot in (() if is_class else filter(inspect.ismemberdescriptor, slots))
+        }
+        is_whole = id(owner) in self._whole
+        for attribute in [*own, *readers]:
+            if attribute.startswith("__") and attribute.endswith("__"):
+                # Python calls these methods by itself.
+                is_read = is_class and inspect.isfunction(own[attribute])
+                is_read &= is_whole or attribute not in IDLE_METHODS
             else:
-                continue
-            self._watch_variable(owner, f"{name}.{attribute}", read)
+                is_any = self._is_reflective or (is_whole and not is_class)
+                is_read = attribute in self._attributes or is_any
+            if is_read:
+                read = readers.get(attribute) or functools.partial(own.get, attribute, MISSING)
+                self._watch_variable(owner, f"{name}.{attribute}", read)
 
     def _visit(self, name: str, held: Any) -> None:
         if id(held) in self._seen or held is MISSING:
             return
         self._seen[id(held)] = held
-        kind, numpy = type(held), sys.modules.get("numpy")
+        kind = type(held)
         if id(held) in self._copied:
             self._of_copies.append(Watch(name, self._copied[id(held)]))
         elif kind is types.FunctionType:
             self._visit_function(name, held)
-        elif kind is list:
-            self._visit_container(name, held)
         elif kind is CACHED:
-            if inspect.isgeneratorfunction(held.__wrapped__):
-                raise TypeError(
-                    f"`{name}` is a generator under a cache, so it is empty from its second call "
-                    "on; take the cache off, or let it return a list"
-                )
             self._waiting.append((name, held.__wrapped__))
+            self._stores.append(functools.partial(_cached_results, held))
         elif kind is types.MethodType:
             self._waiting += [(name, held.__func__), ("self", held.__self__)]
-        elif kind is types.BuiltinMethodType:
-            self._waiting.append((name, held.__self__))
         elif kind is functools.partial:
-            self._waiting += [(name, each) for each in (held.func, held.args, held.keywords)]
-        elif isinstance(held, property | staticmethod | classmethod):
-            self._waiting.append((name, getattr(held, "fget", None) or held.__func__))  # type: ignore[union-attr]
-        elif numpy and isinstance(held, numpy.ndarray):
-            self._visit_array(name, held)
-        elif isinstance(held, CONTAINERS):
-            self._visit_container(name, held)
-        elif isinstance(held, tuple | frozenset):
-            self._count(len(held))
-            self._visit_items(name, held)
+            self._waiting += [
+                (name, each) for each in (held.func, *held.args, *held.keywords.values())
+            ]
         elif isinstance(held, types.ModuleType | type):
             if not _is_of_a_library(held.__module__ if isinstance(held, type) else held.__name__):
                 self._objects.append((name, held))
                 self._waiting += [(name, base) for base in getattr(held, "__bases__", ())]
         elif isinstance(held, Iterator):
-            self.has_iterator = True
-        elif kind is types.SimpleNamespace or kind.__name__ == "Namespace":
-            self._objects.append((name, held))
-        elif not _is_of_a_library(kind.__module__):
-            self._objects.append((name, held))
-            self._waiting.append((name, kind))
+            self.has_iterator |= not isinstance(held, io.IOBase) or held.readable()
+        elif _package(kind.__module__) != "gamesolve" and not _is_constant(kind):
+            self._visit_object(name, held)
 
-    def _count(self, items: int) -> None:
-        self._items_left -= items
-        if self._items_left < 0:
-            raise TooMuchData
+    def _visit_object(self, name: str, held: Any) -> None:
+        kind = type(held)
+        if isinstance(held, CONTAINERS):
+            self._visit_container(name, held)
+        elif isinstance(held, tuple | frozenset):
+            self._visit_items(name, held)
+        if kind in FROZEN or kind in CONTAINERS:
+            return
+        self._waiting.append((name, kind))
+        if id(held) in self._whole:
+            self._whole.add(id(kind))
+        if self._is_the_users(kind) or hasattr(held, "__dict__"):
+            self._objects.append((name, held))
+        if isinstance(held, collections.defaultdict):
+            self._waiting.append((name, held.default_factory))
+        elif not self._is_plain(held):
+            old, parts, size = digest(held, self._is_plain)
+            self._items_left -= size
+            self._watches[id(held), " "] = Watch(
+                name, lambda: digest(held, self._is_plain)[0] == old
+            )
+            self._waiting += [(name, part) for part in parts if type(part) not in SCALARS]
+            self._seen[id(parts)] = parts
+
+    def _is_the_users(self, kind: type) -> bool:
+        file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+        is_installed = (
+            file.startswith(INSTALLED) and _package(kind.__module__) not in self._packages
+        )
+        return not is_installed and not _is_of_a_library(kind.__module__)
+
+    def _is_plain(self, held: object) -> bool:
+        """Whether it is an object with attributes that only the user's own code reads."""
+        kind = type(held)
+        bases = (base for base in kind.__mro__ if not self._is_the_users(base))
+        is_namespace = kind.__name__ in ("Namespace", "SimpleNamespace")
+        return is_namespace or (self._is_the_users(kind) and all(map(_is_plain_base, bases)))
 
     def _visit_function(self, name: str, function: types.FunctionType) -> None:
         outer, code = function.__globals__, function.__code__
@@ -210,17 +312,27 @@ class Captured:
             return
         variables, attributes = _names(code)
         self._attributes |= attributes
-        for variable in variables & outer.keys():
+        self._is_reflective |= not REFLECTION.isdisjoint(variables | attributes)
+        for variable in [*outer] if variables & {"globals", "eval"} else variables & outer.keys():
             self._watch_variable(outer, variable, functools.partial(outer.get, variable, MISSING))
+            # The rules may make objects of a class that they name.
+            if isinstance(outer[variable], type):
+                self._whole.add(id(outer[variable]))
+        imported = (variables & attributes & sys.modules.keys()) - outer.keys()
+        self._waiting += [(module, sys.modules[module]) for module in imported]
+        if vars(function):
+            self._objects.append((name, function))
         if function.__defaults__ or function.__kwdefaults__:
             last = reversed(code.co_varnames[: code.co_argcount])
             self._waiting += zip(last, reversed(function.__defaults__ or ()), strict=False)
             self._waiting += (function.__kwdefaults__ or {}).items()
 
     def _visit_container(self, name: str, held: Any) -> None:
-        self._count(len(held))
         base: Any = next(kind for kind in CONTAINERS if isinstance(held, kind))
-        copy = held[:] if base is array.array else base(held)
+        if len(held) > self._items_left:
+            self._items_left = -1
+            return
+        copy = base(held)
 
         def is_unchanged() -> bool:
             try:
@@ -229,31 +341,14 @@ class Captured:
                 return False
 
         self._watches[id(held), ""] = Watch(name, is_unchanged)
-        if base not in (bytearray, array.array):
-            self._visit_items(name, held.values() if base is dict else held)
+        self._visit_items(name, copy.values() if base is dict else copy)
 
-    def _visit_items(self, name: str, items: Iterable[Any]) -> None:
-        while not (kinds := set(map(type, items))) <= SCALARS:
+    def _visit_items(self, name: str, items: Any) -> None:
+        self._items_left -= len(items)
+        while self._items_left >= 0 and not all(map(_is_constant, kinds := set(map(type, items)))):
             if not kinds <= FROZEN:
-                self._waiting += [(name, item) for item in items if type(item) not in SCALARS]
+                objects = [item for item in items if type(item) not in SCALARS]
+                self._waiting += [(name, item) for item in objects]
+                self._whole.update(map(id, objects))
                 return
             items = list(itertools.chain.from_iterable(items))
-
-    def _visit_array(self, name: str, held: Any) -> None:
-        self._count(held.size)
-        if held.dtype == object:
-            items = list(held.flat)
-            self._watches[id(held), ""] = Watch(
-                name, lambda: all(map(operator.is_, items, held.flat))
-            )
-            self._visit_items(name, items)
-            return
-        # An axis that is broadcast repeats the same memory.
-        distinct = held[(*(slice(None if stride else 1) for stride in held.strides), ...)]
-
-        def checksum() -> int:
-            whole = distinct if distinct.flags.c_contiguous else distinct.copy()
-            return zlib.crc32(whole.reshape(-1).view("u1"))
-
-        old = checksum()
-        self._watches[id(held), ""] = Watch(name, lambda: checksum() == old)

@@ -110,6 +110,9 @@ def check(
     if found is None:
         passed = Passed(sum(winners))
         passed.winners = dict(zip(("first", "second", "tie"), winners, strict=True))
+        if tie != "nobody":
+            passed.winners[tie] += passed.winners["tie"]
+            passed.winners["tie"] = 0
         return passed
     numbers, (expected, got) = found
     arguments = problem.inputs.arguments(numbers)

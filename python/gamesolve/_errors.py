@@ -1,12 +1,17 @@
 """The package's exceptions, and what the native part does with others."""
 
 import sys
+from typing import Any
 
 CHANGED_POSITION = (
     "`moves` changed a position; give each `Move` a new object, and leave the old one as it is"
 )
+UNREPEATABLE = (
+    "the rules give other moves when they are asked again about one position; let them use no "
+    "chance, and keep a list in place of an iterator, which is empty the second time"
+)
 SPENT_ITERATOR = (
-    "the rules hand out the same iterator twice, and it is empty the second time; "
+    "the rules keep an iterator, as a cache does, and it is empty the second time; "
     "keep a list in its place"
 )
 
@@ -19,8 +24,25 @@ class Spinning(BaseException):
     """Stops rules that run long on a cell of the grid."""
 
 
+class RulesChanged(RuntimeError):
+    """Data that the rules read is not what it was. No position has a value after that."""
+
+
 class CompilerMistake(RuntimeWarning):
     """Compiled rules differ from the same rules in CPython."""
+
+
+class Unproved(ValueError):
+    """A formula could not be proved, or only a conjecture answers a question."""
+
+    __module__ = "gamesolve"
+
+    pattern: Any
+    """The conjecture, as a `Pattern`."""
+
+    def __init__(self, message: str, pattern: Any = None) -> None:
+        super().__init__(message)
+        self.pattern = pattern
 
 
 class Counterexample(AssertionError):

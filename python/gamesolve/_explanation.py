@@ -29,8 +29,8 @@ class Explanation(str):
 def explanation(record: Record, source: AnySource) -> Explanation:
     made = Explanation(record[0])
     _, made.solver, made.solvers, made.positions = record
-    compiled = [each.rules.compiled for each in sources_in(source)]
-    made.compiled = bool(compiled) and None not in compiled
-    made.redone = sum(each.redone for each in compiled if each)
+    guards = [each.rules.guard for each in sources_in(source)]
+    made.compiled = bool(guards) and all(own and not own.compiled.is_withdrawn for own in guards)
+    made.redone = sum(guard.compiled.redone for guard in guards if guard)
     made.obstacle = next((str(each.refusal) for each in sources_in(source) if each.refusal), None)
     return made

@@ -8,8 +8,10 @@ import itertools
 import re
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
+
+from ._native import Move
 
 CACHED = type(functools.cache(abs))
 
@@ -20,7 +22,7 @@ def signature(function: Callable[..., Any], *, follow_wrapped: bool = False) -> 
         from annotationlib import Format
 
         return inspect.signature(
-            function, follow_wrapped=follow_wrapped, annotation_format=Format.FORWARDREF
+            function, follow_wrapped=follow_wrapped, annotation_format=Format.STRING
         )
     return inspect.signature(function, follow_wrapped=follow_wrapped)
 
@@ -30,7 +32,6 @@ def type_name(parameter: inspect.Parameter) -> str:
     annotation = parameter.annotation
     if annotation is parameter.empty:
         annotation = "" if parameter.default is parameter.empty else type(parameter.default)
-    annotation = getattr(annotation, "__forward_arg__", annotation)
     text = annotation.__name__ if type(annotation) is type else str(annotation)
     text = re.sub(r"[\w.]+\.(?=\w)| |\| ?None", "", text).lower()
     is_row = re.fullmatch(r"(list|sequence|tuple)(\[int(,\.\.\.)?\])?", text)
@@ -131,3 +132,22 @@ class Parameters:
 
 def taking_whole(function: Callable[..., Any], spread: int | None) -> Callable[[Any], Any]:
     return function if spread is None else lambda position: function(*position)
+
+
+class MoveAt:
+    """Gives a position's move by its number. They are mostly asked for in order."""
+
+    def __init__(self, listing: Callable[[Any], Iterable[Move]]) -> None:
+        self._listing = listing
+        self._kept: list[tuple[Any, int, Move, Iterator[Move]]] = []
+
+    def __call__(self, position: Any, number: int) -> Move | None:
+        kept, self._kept = self._kept, []
+        if kept and kept[0][0] == position and kept[0][1] <= number:
+            _, first, last, rest = kept[0]
+            moves: Iterator[Move] = itertools.chain([last], rest)
+        else:
+            first, moves = 0, (rest := iter(self._listing(position)))
+        move = next(itertools.islice(moves, number - first, None), None)
+        self._kept = [(position, number, move, rest)] if move else []
+        return move

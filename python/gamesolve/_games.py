@@ -81,9 +81,14 @@ class Sum:
 
     Each is a `Game` in normal play, `Heaps` or a built-in game without points. A position is a
     tuple with one of each game, and a move's name is a `SumMove`.
+
+    Each game must be impartial: both players have the same moves. One whose position seems to say
+    whose turn it is raises ValueError.
     """
 
     games: Iterable[AnyGame]
+    own_turns: bool = False
+    """Says that a game may keep a turn of its own, which passes only with the moves made in it."""
 
     def __post_init__(self) -> None:
         if not isinstance(self.games, Iterable):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import decimal
 import functools
 import itertools
 import math
@@ -13,14 +14,14 @@ from typing import Any
 
 from . import _native
 from ._compile import Called
-from ._errors import WrongFormula
+from ._errors import Unproved, WrongFormula
 from ._functions import Parameters
 from ._games import AnyGame, Builtin, Game, Heaps, integer
 from ._guard import parts_of
 from ._native import Move, Session
 from ._outcome import LOSS, WIN, Outcome
 from ._prepare import Source, prepare
-from ._provable import NO_CLAIMS, Claims, Functions, Provable, in_time, integers_of, small_like
+from ._provable import NO_CLAIMS, Claims, Functions, Provable, integers_of, small_like
 from ._sessions import limits_of
 
 # Rules that are stuck in CPython are stopped this long after the search should have given up.
@@ -67,19 +68,28 @@ class Pattern:
         return f"<Pattern {'proved' if self.proved else 'conjecture'} formula={self.formula!r}>"
 
     def value_of(self, position: Any) -> Outcome:
-        """The outcome for the mover. A position of heaps is one heap, or several."""
-        numbers = self._numbers(position)
-        if self._rules.is_heaps:
-            return WIN if self._xor(numbers) else LOSS
-        if self._is_own_conjecture:
-            return LOSS if self._rules.formula_at(numbers) else WIN
-        return Outcome(self._native.value_of(numbers))
+        """The outcome for the mover. A position of heaps is one heap, or several.
+
+        A conjecture raises `Unproved` outside its table, as for `grundy` and `best_move`.
+        """
+        self._require_certain(self._numbers(position))
+        return self.guess(position)
+
+    def guess(self, position: Any) -> Outcome:
+        """Like `value_of`, but a conjecture answers everywhere, and may be wrong."""
+        numbers, rules = self._numbers(position), self._rules
+        if not self._is_own_conjecture:
+            return Outcome(self._native.guess(numbers))
+        if rules.is_heaps:
+            values = (rules.formula_at([heap]) for heap in numbers)
+            return WIN if functools.reduce(operator.xor, values, 0) else LOSS
+        return LOSS if rules.formula_at(numbers) else WIN
 
     def grundy(self, heap: int) -> int:
         """The Grundy value of a heap, in a game of heaps."""
         if not self._rules.is_heaps:
             raise ValueError("only a pattern of heaps has Grundy values; use value_of")
-        numbers = self._numbers([heap])
+        self._require_certain(numbers := self._numbers([heap]))
         if self._is_own_conjecture:
             return self._rules.formula_at(numbers)
         return self._native.grundy(numbers[0])
@@ -105,11 +115,13 @@ class Pattern:
     def count(self, up_to: int, where: Callable[..., object] | None = None) -> int:
         """The lost positions whose numbers are all from 0 to `up_to`; or the lost single heaps.
 
-        With `where`, it counts only those for which that is true. It raises ValueError unless the
+        With `where`, it counts only those for which that is true. It raises `Unproved` unless the
         pattern is proved.
         """
         if not self.proved:
-            raise ValueError(f"only a proved pattern is counted, and this is not: {self.obstacle}")
+            raise Unproved(
+                f"only a proved pattern is counted, and this is not: {self.obstacle}", self
+            )
         if (up_to := integer(up_to, "up_to")) < 0:
             return 0
         if where is None:
@@ -124,7 +136,15 @@ class Pattern:
                 raise ValueError(f"`where` cannot be counted so far, since {obstacle}") from None
         cells = itertools.product(range(up_to + 1), repeat=rules.axes)
         inside = (cell for cell in cells if rules.is_position(cell) and rules.call(called, cell))
-        return sum(self._native.value_of(cell) == LOSS.value for cell in inside)
+        return sum(self._native.guess(cell) == LOSS.value for cell in inside)
+
+    def _require_certain(self, numbers: list[int]) -> None:
+        if not self._native.is_certain(numbers):
+            raise Unproved(
+                f"so far from its table the pattern is only a conjecture, since {self.obstacle}; "
+                "guess(position) gives its guess",
+                self,
+            )
 
     def _numbers(self, position: Any) -> list[int]:
         """Those of a position or, if only that is within `where`, of its canonical twin."""
@@ -147,7 +167,7 @@ class Pattern:
         return functools.reduce(operator.xor, map(self.grundy, heaps), 0)
 
     def _listed(self, position: Any) -> Move | None:
-        moves = in_time(self._rules.moves(self._rules.numbers(position)), self._seconds)
+        moves = self._rules.listed(self._rules.numbers(position), self._seconds)
         return next(
             (mv for mv in moves if self.value_of(mv.to) is (WIN if mv.again else LOSS)), None
         )
@@ -155,7 +175,7 @@ class Pattern:
     def _listed_in_heaps(self, heaps: list[int]) -> Move | None:
         total = self._xor(heaps)
         for place, heap in enumerate(heaps):
-            for parts in in_time(map(parts_of, self._rules.moves([heap])), self._seconds):
+            for parts in map(parts_of, self._rules.listed([heap], self._seconds)):
                 if self._xor(parts) == total ^ self.grundy(heap):
                     return _heap_move(heaps, place, parts, None)
         return None
@@ -165,7 +185,9 @@ def _heap_move(heaps: list[int], place: int, parts: Sequence[int], name: str | N
     """As `solve` has it. A built-in game gives the `name`, and a second part of 0 means none."""
     others = [part for part in parts[1:] if part or not name]
     to = (*heaps[:place], *parts[:1], *heaps[place + 1 :], *others)
-    return Move(name or f"heap {place + 1} leave {'+'.join(map(str, parts)) or 'nothing'}", to)
+    # `str` refuses an integer of several thousand digits.
+    left = "+".join(str(decimal.Decimal(part)) for part in parts)
+    return Move(name or f"heap {place + 1} leave {left or 'nothing'}", to)
 
 
 def _not_listed(_: object) -> Iterable[Move]:
@@ -219,9 +241,8 @@ def _examine(
         if not rules.is_heaps:
             expected, got = value == 0, bool(got)
         raise WrongFormula(rules.position(numbers), numbers, expected, got)
-    if found[1]:
-        remedy = "say with `where` which numbers are positions"
-        warnings.warn(f"no pattern, since {found[0]}; {remedy}", RuntimeWarning, stacklevel=3)
+    remedy = "; say with `where` which numbers are positions" if found[1] else ""
+    warnings.warn(f"no pattern, since {found[0]}{remedy}", RuntimeWarning, stacklevel=3)
     return None
 
 
@@ -236,8 +257,8 @@ def find_pattern(
     """Guesses who wins from the small positions, and tries to prove that for all.
 
     The game is a `Game` on one to four integers, `Heaps`, or a built-in game of those kinds.
-    `where` says which tuples of natural numbers are positions; by default all are. It gives None if
-    it has not even a conjecture within the limits, which are those of `solve`.
+    `where` says which tuples of natural numbers are positions; by default all are. If it has not
+    even a conjecture within the limits, which are those of `solve`, it warns why and gives None.
 
     >>> from gamesolve import builtin
     >>> find_pattern(builtin("last-coin", 5)).formula
@@ -261,8 +282,12 @@ def prove(
     """The pattern of your own `formula`, which is true where the mover loses, or for heaps gives
     the Grundy value. The other arguments are those of `find_pattern`.
 
-    A wrong formula raises `WrongFormula`. One that is neither proved nor refuted is a conjecture.
+    A wrong formula raises `WrongFormula`. One that is neither proved nor refuted raises
+    `Unproved`, whose `pattern` is the conjecture.
     """
     pattern = _examine(game, Claims(where, formula), time_limit, memory_limit, threads)
     assert pattern is not None
+    if not pattern.proved:
+        agreed = f" agrees with {pattern.checked:,} positions, but" if pattern.checked else ""
+        raise Unproved(f"the formula{agreed} is not proved: {pattern.obstacle}", pattern)
     return pattern

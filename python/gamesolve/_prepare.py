@@ -7,21 +7,20 @@ import dataclasses
 import functools
 import itertools
 import random
-import warnings
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from ._captured import Captured
 from ._compile import Called, NotCompilable, Program, compile_game, compile_heaps
-from ._errors import CompilerMistake
-from ._functions import Parameters, taking_whole, uncached
+from ._functions import MoveAt, Parameters, taking_whole, uncached
 from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, Sum, as_number, ranges_of
 from ._grid import Grid
-from ._guard import Edge, Reference, first_difference, parts_of
-from ._native import Compiled, Move, Watch
+from ._guard import Edge, Guard, Reference, parts_of
+from ._native import Move, Watch
 from ._outcome import LOSS, WIN
 from ._provable import (
     NO_CLAIMS,
+    SMALL,
     Claims,
     Functions,
     Provable,
@@ -30,8 +29,9 @@ from ._provable import (
     small_like,
 )
 from ._shapes import Shape, plain_shape
-from ._slips import require_repeatable, require_unchanged
+from ._slips import MOVES_COMPARED, MOVES_LISTED, require_repeatable, require_unchanged
 from ._symmetry import Symmetry
+from ._turns import require_no_turn
 
 
 class Listing(NamedTuple):
@@ -43,6 +43,7 @@ class Prepared(NamedTuple):
     """Rules for the native part. All functions but `moves` take a position whole."""
 
     start: Hashable
+    other_starts: Sequence[Hashable]
     shape: Shape
     listing: Listing
     end: int | Callable[[Any], int]
@@ -51,10 +52,10 @@ class Prepared(NamedTuple):
     show: Callable[[Any], str]
     axes: list[str]
     grid: Grid | None
-    compiled: Compiled | None
+    guard: Guard | None
     remark: str
     watch: Watch
-    verify_canonical: Callable[[], object]
+    verify_canonical: Callable[[bool], bool]
     require_unchanged: Callable[[Any], None]
     move_at: Callable[[Any, int], Move | None]
     provable: Provable | None
@@ -63,7 +64,7 @@ class Prepared(NamedTuple):
 class PreparedHeaps(NamedTuple):
     heaps: Sequence[int] | int
     options: Callable[[int], Iterable[int | tuple[int, ...]]]
-    compiled: Compiled | None
+    guard: Guard | None
     remark: str
     watch: Watch
     provable: Provable
@@ -81,6 +82,7 @@ class SumSource(NamedTuple):
     """One for each kind of rules."""
     parts: list[tuple[int, list[Any]]]
     """Each game's place among those, and its start in a list unless it is the source's own."""
+    require_impartial: Callable[[], None]
 
 
 AnySource = Source | Builtin | SumSource
@@ -107,24 +109,11 @@ NOT_WORTH_IT = Attempt(
 )
 
 
-def _attempt(
-    compile: bool | None, lower: Callable[[], Program], differs: Callable[[Program], list[Any]]
-) -> Attempt:
-    """`differs` gives any position that the compiled rules get wrong."""
+def _attempt(compile: bool | None, lower: Callable[[], Program]) -> Attempt:
     if compile is not None and not compile:
         return FORBIDDEN
     try:
-        program = lower()
-        if not (positions := differs(program)):
-            return Attempt(program)
-        mistake = (
-            f"gamesolve compiled these rules wrongly: in position {positions[0]!r} they differ "
-            "from CPython's; please report them"
-        )
-        if compile:
-            raise NotCompilable(mistake)
-        warnings.warn(f"{mistake}. They are solved in CPython", CompilerMistake, stacklevel=6)
-        return Attempt(None, f"The rules ran in CPython, since {mistake}.")
+        return Attempt(lower())
     except NotCompilable as refusal:
         if compile:
             raise refusal.with_traceback(None) from None
@@ -134,15 +123,21 @@ def _attempt(
 
 
 def _watch(
-    functions: list[Any],
+    roots: list[Any],
     program: Program | None,
-    listing: Callable[[], Iterable[object]],
+    edges: Callable[[Any], Iterable[Edge]],
     most_items: int | None = None,
-) -> Watch:
-    captured = Captured(filter(callable, functions), program.copies if program else {}, most_items)
-    if captured.has_iterator:
-        require_repeatable(listing)
-    return Watch(captured)
+) -> tuple[Watch, Callable[[Any], None]]:
+    """With what raises if the rules give a position other moves from time to time."""
+    captured = Captured(roots, program.copies if program else {}, most_items)
+    most = MOVES_LISTED if captured.has_iterator else MOVES_COMPARED
+    repeatable = functools.partial(require_repeatable, edges, most)
+
+    def require_sound(position: Any) -> None:
+        require_repeatable(edges, MOVES_LISTED, position)
+        captured.settle()
+
+    return Watch(captured, repeatable, captured.has_iterator), require_sound
 
 
 def _prepare_heaps(game: Heaps, compile: bool | None, claims: Claims) -> Source:
@@ -150,51 +145,33 @@ def _prepare_heaps(game: Heaps, compile: bool | None, claims: Claims) -> Source:
     options, sizes = parameters.function, [64]
     with contextlib.suppress(Exception):  # The native part says what is wrong.
         sizes = sorted({size for size in parts_of(game.heaps) if 0 <= size < 2**62}) or sizes
-    if is_listed_slowly(options, sizes):
-        sizes = [64]
 
     def edges(heap: int) -> Iterator[Edge]:
         return ((parts_of(option), 0, False) for option in options(heap))
 
     def others(chance: random.Random) -> Iterator[int]:
-        return itertools.chain([0], (chance.randint(0, sizes[-1]) for _ in itertools.count()))
+        return (chance.randint(0, top) for top in itertools.cycle([0, SMALL, sizes[-1]]))
 
-    def differs(program: Program) -> list[Any]:
-        reference = Reference(edges, None, None, others)
-        return first_difference(program.compiled, program.names, reference, sizes[-4:])
-
-    program, remark, refusal = _attempt(compile, lambda: compile_heaps(options), differs)
-    watch = _watch([options], program, lambda: options(sizes[-1]))
-    compiled = program.compiled if program else None
+    program, remark, refusal = _attempt(compile, lambda: compile_heaps(options))
+    watch, require_sound = _watch([options], program, options)
+    reference = Reference(edges, None, None, others, require_sound)
+    guard = program and Guard(program, reference, sizes[-2:], bool(compile))
     functions = Functions(Called(options, False), LOSS.value, None, parameters)
     provable = Provable(0, functions, claims, None, program is not None)
-    rules = PreparedHeaps(game.heaps, options, compiled, remark, watch, provable)
+    rules = PreparedHeaps(game.heaps, options, guard, remark, watch, provable)
     return Source("Heaps", rules, refusal)
-
-
-class _MoveAt:
-    """Gives a position's move by its number. They are mostly asked for in order."""
-
-    def __init__(self, listing: Callable[[Any], Iterable[Move]]) -> None:
-        self._listing = listing
-        self._kept: list[tuple[Any, int, Move, Iterator[Move]]] = []
-
-    def __call__(self, position: Any, number: int) -> Move | None:
-        kept, self._kept = self._kept, []
-        if kept and kept[0][0] == position and kept[0][1] <= number:
-            _, first, last, rest = kept[0]
-            moves: Iterator[Move] = itertools.chain([last], rest)
-        else:
-            first, moves = 0, (rest := iter(self._listing(position)))
-        move = next(itertools.islice(moves, number - first, None), None)
-        self._kept = [(position, number, move, rest)] if move else []
-        return move
 
 
 class Rules:
     """The functions of a `Game` or a `ScoredGame`, with how each is called."""
 
-    def __init__(self, game: Game | ScoredGame, claims: Claims = NO_CLAIMS) -> None:
+    def __init__(
+        self,
+        game: Game | ScoredGame,
+        claims: Claims = NO_CLAIMS,
+        other_starts: Sequence[Hashable] = (),
+    ) -> None:
+        self._other_starts = other_starts
         self._game, self._has_points, self._claims = game, isinstance(game, ScoredGame), claims
         self._moves = Parameters(uncached(game.moves), "moves")
         self._spread = self._moves.spread(game.start)
@@ -271,22 +248,30 @@ class Rules:
         )
         return Provable(self._game.start, self._functions(), self._claims, shape, is_tried)
 
-    def _differs(self, program: Program) -> list[Any]:
-        def edges(position: Any) -> Iterator[Edge]:
-            return ((move.to, move.gain, move.again) for move in self._listing(position))
+    def _edges(self, position: Any) -> Iterator[Edge]:
+        return ((move.to, move.gain, move.again) for move in self._listing(position))
 
-        others = self._grid.cells if self._grid and not self.is_huge else None
-        reference = Reference(edges, self._end_of, self._canonical, others)
-        return first_difference(program.compiled, program.names, reference, [self._probe])
+    def _guard(
+        self, program: Program, require_sound: Callable[[Any], None], is_demanded: bool
+    ) -> Guard:
+        others = self._grid.cells if self._grid else None
+        reference = Reference(self._edges, self._end_of, self._canonical, others, require_sound)
+        # A large position may have too many moves to compare.
+        starts = [small_like(self._game.start), self._game.start]
+        return Guard(program, reference, starts, is_demanded)
+
+    def require_no_turn(self) -> None:
+        for start in [self._probe, *self._other_starts]:
+            require_no_turn(start, self._listing)
 
     def source(self, compile: bool | None) -> Source:
-        return self._source(_attempt(compile, self._lower, self._differs), None)
+        return self._source(_attempt(compile, self._lower), None, bool(compile))
 
     def tiny_source(self, compile: bool | None, most_items: int) -> Source:
         """Without compiling. It raises `TooMuchData` if the rules read over `most_items`."""
-        return self._source(NOT_WORTH_IT if compile is None else FORBIDDEN, most_items)
+        return self._source(NOT_WORTH_IT if compile is None else FORBIDDEN, most_items, False)
 
-    def _source(self, attempt: Attempt, most_items: int | None) -> Source:
+    def _source(self, attempt: Attempt, most_items: int | None, is_demanded: bool) -> Source:
         game, listing, canonical, (program, remark, refusal) = (
             self._game,
             self._listing,
@@ -294,29 +279,33 @@ class Rules:
             attempt,
         )
         show = self._whole(game.show, "show") if game.show else _text_of
-        functions = [self._moves.function, self._given_end, game.canonical, game.split]
+        starts = [game.start, *self._other_starts]
+        roots = [self._moves.function, self._given_end, game.canonical, game.split, *starts]
+        watch, require_sound = _watch(roots, program, self._edges, most_items)
+        probes = [self._probe, *self._other_starts]
         uncompiled_shape = self._grid.shape if self._grid else lambda: plain_shape(game.start)
         shape = program.shape if program else uncompiled_shape()
         rules = Prepared(
             game.start,
+            self._other_starts,
             shape,
             Listing(self._moves.function, self._spread),
             self._end,
             canonical,
             self._split(),
-            lambda position: str(show(position)),
+            lambda position: str(show(position)).encode(errors="backslashreplace").decode(),
             self._moves.names if self._spread or not isinstance(game.start, tuple) else [],
             self._grid,
-            program.compiled if program else None,
+            program and self._guard(program, require_sound, is_demanded),
             remark,
-            _watch(functions, program, lambda: listing(self._probe), most_items),
+            watch,
             functools.cache(
-                Symmetry(self._probe, listing, self._end_of, canonical, self._has_points).verify
+                Symmetry(probes, listing, self._end_of, canonical, self._has_points).verify
             )
             if canonical
-            else tuple,
+            else bool,
             functools.partial(require_unchanged, listing),
-            _MoveAt(listing),
+            MoveAt(listing),
             self._provable(attempt, shape),
         )
         return Source("ScoredGame" if self._has_points else "Game", rules, refusal)
@@ -326,27 +315,48 @@ def _text_of(position: object) -> str:
     return position if isinstance(position, str) else repr(position)
 
 
+def _kind_of(part: AnyGame) -> Hashable:
+    """Games that differ only in their starts are of one kind, and share one solution."""
+    if isinstance(part, Game):
+        functions = part.moves, part.end, part.canonical, part.show, part.split
+        items = part.start if isinstance(part.start, tuple) else ()
+        return *map(id, functions), type(part.start), *map(type, items)
+    if isinstance(part, Heaps):
+        return id(part.options)
+    return part if isinstance(part, Builtin) else id(part)
+
+
 def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
-    sources: list[AnySource] = []
-    parts: list[tuple[int, list[Any]]] = []
-    places: dict[Hashable, int] = {}
+    kinds: dict[Hashable, list[Any]] = {}
     for part in game.games:
-        # Games that differ only in their starts share one solution.
-        if isinstance(part, Game):
-            part = dataclasses.replace(part, grid=None)
-            functions = part.moves, part.end, part.canonical, part.show, part.split
-            size = len(part.start) if isinstance(part.start, tuple) else None
-            rules: Hashable = (*map(id, functions), size)
-            start = [part.start]
-        elif isinstance(part, Heaps):
-            rules, start = id(part.options), [part.heaps]
-        else:
-            rules, start = part if isinstance(part, Builtin) else id(part), []
-        if rules not in places:
-            places[rules] = len(sources)
-            sources.append(prepare(part, compile))
-        parts.append((places[rules], start))
-    return SumSource(sources, parts)
+        kinds.setdefault(_kind_of(part), []).append(part)
+    sources: list[AnySource] = []
+    checked: list[Rules] = []
+    for first, *others in kinds.values():
+        if not isinstance(first, Game):
+            sources.append(prepare(first, compile))
+            continue
+        starts = [other.start for other in others]
+        rules = Rules(dataclasses.replace(first, grid=None), other_starts=starts)
+        sources.append(rules.source(compile))
+        checked += [] if game.own_turns else [rules]
+
+    def start_of(part: AnyGame) -> list[Any]:
+        return (
+            [part.start]
+            if isinstance(part, Game)
+            else [part.heaps]
+            if isinstance(part, Heaps)
+            else []
+        )
+
+    def require_impartial() -> None:
+        for rules in checked:
+            rules.require_no_turn()
+
+    places = {kind: place for place, kind in enumerate(kinds)}
+    parts = [(places[_kind_of(part)], start_of(part)) for part in game.games]
+    return SumSource(sources, parts, require_impartial)
 
 
 def prepare(game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAIMS) -> AnySource:

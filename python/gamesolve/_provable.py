@@ -6,12 +6,14 @@ import ast
 import contextlib
 import copy
 import inspect
+import itertools
 import operator
+import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from ._compile import Called, Defined, NotCompilable, define, definition
+from ._compile import Called, Defined, NotCompilable, define, definition, name_of
 from ._functions import Parameters, taking_whole, uncached
 from ._native import Function, Move
 from ._outcome import Outcome
@@ -22,6 +24,13 @@ MOST_AXES = 4
 HUGE = 10**7
 SMALL = 9
 SECONDS_OF_LISTING = 10.0
+# A list of more moves than about this is not built for the sake of one name.
+LONGEST_LIST = 10**5
+
+ONLY_BY_LISTING = (
+    "this move can be found only by listing the others, and they are too many; ask about a smaller "
+    "position"
+)
 
 Item = TypeVar("Item")
 
@@ -72,10 +81,7 @@ def in_time(items: Iterable[Item], seconds: float) -> Iterator[Item]:
     deadline = time.monotonic() + seconds
     for item in items:
         if time.monotonic() > deadline:
-            raise TimeoutError(
-                "this move can be found only by listing the others, and they are too many; "
-                "ask about a smaller position"
-            )
+            raise TimeoutError(ONLY_BY_LISTING)
         yield item
 
 
@@ -157,13 +163,21 @@ class Provable:
     def is_beyond_search(self) -> bool:
         """Whether the start is past 64 bits, and seems to have moves in proportion."""
         numbers = integers_of(self._start) or [0]
-        if not self.is_tried or max(numbers) < 2**63:
-            return False
+        return self.is_tried and max(numbers) >= 2**63 and self._has_moves_in_proportion(numbers)
+
+    def _has_moves_in_proportion(self, numbers: Sequence[int]) -> bool:
         with contextlib.suppress(Exception):  # The solvers say what is wrong with the rules.
             clipped = [[min(number, most) for number in numbers] for most in (200, 400)]
             fewer, more = (sum(1 for _ in self.moves(own)) for own in clipped)
             return more >= fewer + 10
         return False
+
+    def listed(self, numbers: Sequence[int], seconds: float) -> Iterator[Any]:
+        """Like `moves`, for a position of any size."""
+        is_lazy = inspect.isgeneratorfunction(self._functions.moves.function)
+        if not is_lazy and max(numbers) > LONGEST_LIST and self._has_moves_in_proportion(numbers):
+            raise MemoryError(f"{ONLY_BY_LISTING}, or let the rules yield their moves")
+        return in_time(self.moves(numbers), seconds)
 
     def define(self, called: Called, role: str) -> Defined:
         return define(small_like(self._start), called, role)
@@ -211,17 +225,41 @@ class Provable:
                 ):
                     own = [each.arg for each in node.args.posonlyargs + node.args.args]
                     renamed = dict(zip(own, arguments, strict=False))
-                    for each in ast.walk(result):
-                        if isinstance(each, ast.Name):
-                            each.id = renamed.get(each.id, each.id)
-                    return ast.unparse(result)
-        return f"{getattr(formula.function, '__name__', 'formula')}({', '.join(arguments)})"
+                    if text := _renamed(result, renamed, formula.function):
+                        return text
+        name = getattr(formula.function, "__name__", "")
+        return f"{name if name.isidentifier() else 'formula'}({', '.join(arguments)})"
 
-    def move(self, position: Any, to: Sequence[int], name_numbers: Sequence[int] | None) -> Move:
-        """The move that leads from a whole `position` to these numbers."""
+    def move(
+        self, position: Any, to: Sequence[int], name_numbers: Sequence[int] | None, earlier: int = 0
+    ) -> Move:
+        """The move from a whole `position` to these numbers, after so many `earlier` ones."""
         target = self.position(to)
-        if name_numbers and (recipe := self._defined_moves.recipes[name_numbers[0]]):
-            return Move(recipe.evaluate(iter(name_numbers[1:])), target)
-        listed = in_time(self.moves(self.numbers(position)), SECONDS_OF_LISTING)
-        found: Move = next(move for move in listed if move.to == target)
+        if name_numbers:
+            return Move(name_of(self._defined_moves.recipes, name_numbers), target)
+        listed = self.listed(self.numbers(position), SECONDS_OF_LISTING)
+        alike = (move for move in listed if move.to == target)
+        found: Move = next(itertools.islice(alike, earlier, None))
         return found
+
+
+def _renamed(expression: ast.expr, names: dict[str, str], function: Any) -> str | None:
+    """Its text with these new `names`, and with its value for a variable that has one of those.
+
+    It is None if the meaning would change.
+    """
+    outer = inspect.getclosurevars(function)
+    values = {**outer.globals, **outer.nonlocals}
+    taken = {word for name in names.values() for word in re.findall(r"\w+", name)}
+    for each in ast.walk(expression):
+        is_bound = isinstance(each, ast.arg) or isinstance(getattr(each, "ctx", None), ast.Store)
+        name = getattr(each, "id", None) or getattr(each, "arg", "")
+        if is_bound and (name in taken or name in names):
+            return None
+        if isinstance(each, ast.Name) and name in names:
+            each.id = names[name]
+        elif isinstance(each, ast.Name) and name in taken:
+            if type(values.get(name)) is not int:
+                return None
+            each.id = f"({values[name]})" if values[name] < 0 else str(values[name])
+    return ast.unparse(expression)

@@ -40,30 +40,39 @@ def limits_of(
     return Limits(time_limit, memory_limit, threads, folder)
 
 
-_kept: weakref.WeakKeyDictionary[object, tuple[Session, Limits]] = weakref.WeakKeyDictionary()
+class Keeper:
+    """Holds a solution's session. Nothing else does, since the rules may hold the solution."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.held: Session | None = None
+
+    def session(self, new: Callable[[], Session]) -> Session:
+        session = self.held
+        session = self.held = new() if session is None or session.is_spent else session
+        with _kept_lock:
+            _kept.pop(self, None)
+            _kept[self] = None
+            if len(_kept) > MOST_KEPT:
+                del _kept[oldest := next(iter(_kept))]
+                oldest.held = None
+        return session
+
+
+_kept: weakref.WeakKeyDictionary[Keeper, None] = weakref.WeakKeyDictionary()
 _kept_lock = threading.RLock()
-_orphans: list[Session] = []
-
-
-def session_of(owner: object, limits: Limits, new: Callable[[], Session]) -> Session:
-    with _kept_lock:
-        kept = _kept.pop(owner, None)
-    session = new() if kept is None or kept[0].is_spent else kept[0]
-    with _kept_lock:
-        _kept[owner] = session, limits
-        if len(_kept) > MOST_KEPT:
-            del _kept[next(iter(_kept))]
-    return session
+_orphans: list[Session | None] = []
 
 
 def _forget_sessions() -> None:
     """A child has none of its parent's threads, so it must neither ask nor end them."""
     global _kept_lock
     _kept_lock = threading.RLock()
-    for session, limits in list(_kept.values()):
-        _orphans.append(session)
-        if limits.table:
-            _let_go_of_lock(limits.table)
+    for keeper in list(_kept):
+        _orphans.append(keeper.held)
+        keeper.held = None
+        if keeper.limits.table:
+            _let_go_of_lock(keeper.limits.table)
     _kept.clear()
 
 

@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ._errors import CHANGED_POSITION, SPENT_ITERATOR
+from ._errors import CHANGED_POSITION, UNREPEATABLE
 from ._native import Move, observe_moves
 
 # Of each position that is looked at, so many moves are listed, and so many of those compared.
@@ -15,14 +15,17 @@ MOVES_COMPARED = 16
 DEEPEST = 6
 
 
-def require_repeatable(listing: Callable[[], Iterable[object]]) -> None:
-    """Refuses rules that use up an iterator, and so have fewer moves the second time."""
+def require_repeatable(edges: Callable[[Any], Iterable[Any]], most: int, position: object) -> None:
+    """Refuses rules whose first `most` edges of a position are others the second time."""
     try:
-        first, second = (len(list(itertools.islice(listing(), MOVES_LISTED))) for _ in range(2))
+        first, second = (list(itertools.islice(edges(position), most)) for _ in range(2))
+        if first == second or (len(first) == len(second) == most) or {*first} == {*second}:
+            return
     except Exception:  # The solver meets that too, and says where.
         return
-    if first != second:
-        raise TypeError(SPENT_ITERATOR)
+    # Positions without `__eq__` are never equal.
+    if _differs(_state(first), _state(second)):
+        raise TypeError(UNREPEATABLE)
 
 
 def _state(held: Any, depth: int = DEEPEST) -> Any:

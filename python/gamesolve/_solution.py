@@ -7,7 +7,7 @@ import contextvars
 import functools
 import os
 import threading
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from ._captured import TooMuchData
 from ._explanation import Explanation, Record, explanation
@@ -15,7 +15,7 @@ from ._games import AnyGame, Builtin, Game, ScoredGame, ranges_of
 from ._native import Session, solve_quickly
 from ._outcome import Outcome
 from ._prepare import AnySource, Prepared, Rules, Source, prepare
-from ._sessions import Limits, limits_of, session_of
+from ._sessions import Keeper, Limits, limits_of
 from ._warning import warning_if_long
 
 if TYPE_CHECKING:
@@ -62,7 +62,7 @@ class Solution:
         self, game: AnyGame, solver: str | None, compile: bool | None, limits: Limits
     ) -> None:
         self._game, self._limits, self._asked = game, limits, solver
-        self._context = contextvars.copy_context()
+        self._context, self._keeper = contextvars.copy_context(), Keeper(limits)
         self._may_compile_later, self._quick_record = False, None
         solved = None if solver or compile else self._solve_quickly(compile)
         if solved is None:
@@ -110,13 +110,19 @@ class Solution:
             with contextlib.suppress(ValueError):
                 session = self._new_session()
                 self._has_points, value, distance, record = session.solve()
-                session_of(self, self._limits, lambda: session)
+                self._keeper.session(lambda: session)
                 return value, distance, record
             self._asked = None
         return None
 
     def __repr__(self) -> str:
         return f"<Solution value={self.value!r} winner={self.winner!r} solver={self.solver!r}>"
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError(
+            "a Solution cannot be copied or pickled, since its tables lie outside Python; keep its "
+            "value, best_moves(), line() or positions(), or keep the game and solve it again"
+        )
 
     @property
     def first(self) -> int | None:
@@ -231,7 +237,7 @@ class Solution:
         return Session(self._source, self._asked, *self._limits, self._context)
 
     def _session(self) -> Session:
-        return session_of(self, self._limits, self._new_session)
+        return self._keeper.session(self._new_session)
 
 
 def solve(

@@ -31,6 +31,18 @@ def interrupt(thread: int, exception: type[BaseException] = KeyboardInterrupt) -
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(exception))
 
 
+def stack_size() -> int:
+    """What `threading.stack_size` has been set to. Asking for it resets it."""
+    threading.stack_size(size := threading.stack_size())
+    return size
+
+
+def is_alone() -> bool:
+    """Whether only one question is under way, and the program has no thread of its own beside."""
+    others = (each for each in threading.enumerate() if not each.daemon)
+    return len(running_threads()) <= 1 and sum(1 for _ in others) == 1
+
+
 def pause() -> None:
     """Lets an exception that another thread has raised in this one come."""
 

@@ -13,6 +13,7 @@ use pyo3::prelude::*;
 
 use crate::errors::{catch, exception_of, or_raise};
 use crate::origin::Origin;
+use crate::worker::wanted_stack;
 
 /// What `gamesolve._rules_file.RulesFile` says of a file's `game`.
 #[derive(FromPyObject)]
@@ -144,13 +145,14 @@ pub(crate) fn run_command(
     let entry = rules_file.map(entry).transpose()?;
     // Python would otherwise make and drop its state for the command's thread at each call of the rules.
     let around = |command: &mut (dyn FnMut() + Send)| Python::attach(|py| py.detach(command));
+    let stack = wanted_stack(py)?;
     py.detach(|| {
         catch(|| {
             let code = gamesolve::embedding::run(
                 App::builtin(),
                 entry,
                 arguments,
-                Host { around, files_read },
+                Host { around, files_read, stack },
             );
             code.map_err(|raised| exception_of(&raised))
         })

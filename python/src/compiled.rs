@@ -2,19 +2,17 @@
 
 use std::ops::ControlFlow;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use game_rules::{Backend, Edge, Ending, Input, Program, Tree};
+use game_rules::{Backend, Edge, Ending, Fault, Input, Program, Tree, Witness};
 use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyTuple};
 
 use crate::column::Column;
 use crate::errors::{catch, from_engine};
 use crate::key::{Key, Keys};
+use crate::shape::MOST_ITEMS;
 use crate::tree::body;
-
-/// What the guard lists may loop this often for each move that it asks for.
-const ITERATIONS_A_MOVE: u64 = 16;
 
 #[pyclass(frozen, module = "gamesolve._native")]
 pub(crate) struct Compiled {
@@ -24,6 +22,7 @@ pub(crate) struct Compiled {
     pub(crate) canonical: Option<Program>,
     /// How often CPython had to list a position's moves after all.
     pub(crate) redone: AtomicU64,
+    withdrawn: AtomicBool,
 }
 
 /// Where a move leads, its gain, and whether it keeps the turn.
@@ -55,7 +54,7 @@ impl Compiled {
                 columns,
                 memory,
             };
-            Program::new(tree, backend).map_err(from_engine)
+            Program::noting_witnesses(tree, backend, MOST_ITEMS).map_err(from_engine)
         };
         let ending = if end.is_instance_of::<PyInt>() {
             Ending::Constant(end.extract()?)
@@ -68,17 +67,20 @@ impl Compiled {
                 .map(|canonical| program(&canonical, Ending::Constant(0)))
                 .transpose()?,
             redone: AtomicU64::new(0),
+            withdrawn: AtomicBool::new(false),
             keys,
         })
     }
 
-    /// The first `most` moves of a position; `None` if the rules fault. A move of heaps leads to a tuple.
+    /// Up to `most` moves of a position, and whether those are all; `None` if the rules fault first.
+    /// A move of heaps leads to a tuple.
     fn moves<'py>(
         &self,
         position: &Bound<'py, PyAny>,
         most: usize,
+        most_iterations: u64,
         is_of_heaps: bool,
-    ) -> PyResult<Option<Vec<Listed<'py>>>> {
+    ) -> PyResult<Option<(Vec<Listed<'py>>, bool)>> {
         let (py, mut moves, mut is_too_long) = (position.py(), Vec::new(), false);
         let visit = |edge: Edge<'_>| {
             let to = match self.keys.after(edge) {
@@ -92,10 +94,37 @@ impl Compiled {
             moves.push(to.map(|to| (to, edge.gain, edge.again)));
             if moves.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
-        let listed = self.run(position, |input| {
-            self.program.moves(input, ITERATIONS_A_MOVE * most as u64, visit).ok()
-        })?;
-        listed.filter(|_| !is_too_long).map(|_| moves.into_iter().collect()).transpose()
+        let are_all =
+            self.run(position, |input| match self.program.moves(input, most_iterations, visit) {
+                Err(Fault::Long) => Some(false),
+                listed => listed.ok().map(|flow| flow.is_continue()),
+            })?;
+        // A table also has cells that are no position, such as a letter without a character.
+        let moves = moves.into_iter().collect::<PyResult<_>>().ok().filter(|_| !is_too_long);
+        Ok(moves.zip(are_all))
+    }
+
+    /// The positions on which a test has gone some way for the first time, since the last call.
+    fn take_witnesses<'py>(&self, py: Python<'py>) -> Vec<Bound<'py, PyAny>> {
+        let all = self.programs().flat_map(|program| std::iter::from_fn(|| program.take_witness()));
+        let position = |witness: Witness| {
+            let Input { coordinates, items } = witness.input();
+            let key =
+                self.keys.after(Edge { to: coordinates, gain: 0, again: false, memory: items })?;
+            self.keys.object(py, &key).ok()
+        };
+        all.filter_map(position).collect()
+    }
+
+    /// Leaves all positions to CPython from now on.
+    fn withdraw(&self) {
+        self.withdrawn.store(true, Relaxed);
+    }
+
+    #[getter]
+    #[inline]
+    pub(crate) fn is_withdrawn(&self) -> bool {
+        self.withdrawn.load(Relaxed)
     }
 
     fn end(&self, position: &Bound<'_, PyAny>, most_iterations: u64) -> PyResult<Option<i64>> {
@@ -119,6 +148,15 @@ impl Compiled {
 }
 
 impl Compiled {
+    fn programs(&self) -> impl Iterator<Item = &Program> {
+        [&*self.program].into_iter().chain(&self.canonical)
+    }
+
+    #[inline]
+    pub(crate) fn has_witness(&self) -> bool {
+        self.programs().any(Program::has_witness)
+    }
+
     fn run<T>(
         &self,
         position: &Bound<'_, PyAny>,

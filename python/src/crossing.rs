@@ -2,12 +2,13 @@
 
 use game_catalog::text::joined;
 use game_catalog::{AnyMove, AnyPosition, Instance, Worth};
-use game_core::{Explanation, Outcome};
+use game_core::{Error, Explanation, Limits, Meter, Outcome};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};
 
 use crate::choice::Choice;
+use crate::footprint::size_of_object;
 use crate::key::Key;
 use crate::origin::Origin;
 use crate::sum::PartMove;
@@ -68,7 +69,7 @@ impl SentPosition {
             Some(Self::Key(key)) => Ok(AnyPosition::new(key)),
             Some(Self::Parts(parts)) => Ok(AnyPosition::new(parts)),
             Some(Self::Numbers(numbers)) => instance.position_at(&numbers).ok_or_else(|| {
-                game_core::Error::invalid_input(format!(
+                Error::invalid_input(format!(
                     "({}) is no position of this game",
                     joined(&numbers, ", ")
                 ))
@@ -93,7 +94,7 @@ impl Origin {
         let Some(rules) = self.rules() else { return SentPosition::numbers(position) };
         let key = rules.key(position)?;
         // Compiled rules make no position of other types than the start's.
-        Ok(SentPosition::Key(if rules.compiled.is_some() { key.plainest().clone() } else { key }))
+        Ok(SentPosition::Key(if rules.guard.is_some() { key.plainest().clone() } else { key }))
     }
 
     pub(crate) fn object<'py>(
@@ -136,6 +137,29 @@ impl Name {
             scored.or_else(|| mv.downcast_ref::<Choice<Outcome>>().map(|choice| rules.name(choice)))
         });
         given.map_or_else(|| Self::Text(mv.name().into()), Self::Object)
+    }
+
+    /// Those of all these `moves`, within the `limits`.
+    pub(crate) fn of_all(
+        moves: &[AnyMove],
+        origin: &Origin,
+        limits: &Limits,
+    ) -> Result<Vec<Self>, Error> {
+        let (mut meter, mut bytes) = (Meter::new(limits), 0);
+        let named = |mv| {
+            let name = Self::of(mv, origin);
+            bytes += name.allocated_bytes();
+            meter.require(bytes).and_then(|()| meter.tick(1)).map(|()| name)
+        };
+        moves.iter().map(named).collect()
+    }
+
+    pub(crate) fn allocated_bytes(&self) -> u64 {
+        match self {
+            Self::Object(name) => Python::attach(|py| size_of_object(name.bind(py))) as u64,
+            Self::InPart(_, name) => name.allocated_bytes(),
+            Self::Text(name) => name.len() as u64,
+        }
     }
 }
 

@@ -4,14 +4,15 @@ use std::sync::Arc;
 
 use game_catalog::text::joined;
 use game_catalog::{Description, Entry, InputData, Instance, Worth};
-use game_core::{Abilities, Candidate, Game, Limits, Minimax, Outcome, Value};
+use game_core::{Abilities, Candidate, Error, Game, Limits, Minimax, Outcome, Value};
 use game_rules::{AXES, Table};
-use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::errors::{or_raise, raised};
 use crate::game::PythonGame;
 use crate::grundy;
+use crate::guard::Guard;
 use crate::heaps::Heaps;
 use crate::key::Key;
 use crate::options::Options;
@@ -63,9 +64,25 @@ impl Source {
     }
 
     pub(crate) fn is_compiled(&self) -> bool {
+        self.guard().is_some_and(|guard| guard.compiled().is_some())
+    }
+
+    fn guard(&self) -> Option<&Guard> {
         match self {
-            Self::Game(rules) | Self::Scored(rules) => rules.compiled.is_some(),
-            Self::Heaps(options) => options.compiled.is_some(),
+            Self::Game(rules) | Self::Scored(rules) => rules.guard.as_ref(),
+            Self::Heaps(options) => options.guard.as_ref(),
+        }
+    }
+
+    /// Comes before each answer.
+    pub(crate) fn confirm(&self) -> Result<(), Error> {
+        self.guard().map_or(Ok(()), |guard| guard.confirm(self.watch()))
+    }
+
+    pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        match self {
+            Self::Game(rules) | Self::Scored(rules) => rules.traverse(visit),
+            Self::Heaps(options) => options.traverse(visit),
         }
     }
 
@@ -122,14 +139,31 @@ fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<
         });
         numbers.filter(|_| game.rules.keys.are_points()).unwrap_or_default()
     };
-    description.coordinates(coordinates).axes(&rules.axes)
+    let label =
+        |game: &PythonGame<V>, axis, number: i128| game.rules.keys.label(axis, number as i64);
+    description.coordinates(coordinates).labels(label).axes(&rules.axes)
 }
 
 fn of_game(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<Outcome>> {
     let mut description = of_rules::<Outcome>(name, rules);
     if rules.split.is_some() {
-        description = description
-            .candidate(Candidate::of_split(|game: &PythonGame<_>, key| game.rules.parts(key)));
+        let split = |game: &PythonGame<_>, key: &Key| {
+            game.verify_canonical(true);
+            game.rules.parts(key)
+        };
+        description = description.candidate(Candidate::of_split_from(split, PythonGame::starts));
+    }
+    if rules.canonical.is_some() {
+        // A twin may keep who wins, and not the Grundy value.
+        let is_grundy = |own: &Candidate<'_, _>| own.abilities().contains(Abilities::GRUNDY);
+        for engine in Candidate::engines().into_iter().filter(is_grundy) {
+            let verified =
+                Candidate::new("grundy", engine.abilities(), move |game: &PythonGame<_>, meter| {
+                    game.verify_canonical(true);
+                    engine.prepare(game, meter)
+                });
+            description = description.candidate(verified.helper());
+        }
     }
     let is_tried = rules.provable.as_ref().is_some_and(|provable| provable.is_tried);
     with_table(description.patterns(OfPython, Abilities::empty(), is_tried), rules)
@@ -140,7 +174,7 @@ fn with_table<V: Value>(
     rules: &Rules,
 ) -> Description<PythonGame<V>> {
     let has_cells = rules.keys.are_points() && rules.keys.coordinates <= AXES;
-    match (&rules.grid, &rules.compiled) {
+    match (&rules.grid, rules.compiled()) {
         (Some(_), _) => description.candidate(Table::candidate(true)),
         (None, Some(_)) if has_cells => description.candidate(Table::candidate(false)),
         _ => description,
@@ -153,7 +187,7 @@ fn of_heaps(name: &str, options: &Arc<Options>) -> Description<Heaps> {
         Abilities::GRUNDY,
         options.provable.is_tried,
     );
-    grundy::candidates(options.compiled.is_some())
+    grundy::candidates(options.compiled().is_some())
         .fold(description, Description::candidate)
         .position_name(
             |_, heaps| if heaps.is_empty() { "no heaps".into() } else { joined(heaps, " ") },

@@ -63,9 +63,9 @@ pub(crate) fn search_inputs(
     if let Some(((shortest, longest), (low, high))) = row {
         inputs = inputs.and_row(Rows::new(shortest..=longest, low..=high).map_err(from_engine)?);
     }
-    let worker = Worker::start(Some(1), Some(callers_context(py)?), true)?;
+    let worker = Worker::start(py, Some(1), Some(callers_context(py)?), true)?;
     let problem = Problem { object: problem, cancel: worker.cancel.clone() };
-    worker.ask(py, None, move |_| {
+    worker.ask(py, None, None, move |_| {
         let findings =
             Differential::new(inputs).cases(cases).seed(seed).search(&problem, |cases| {
                 Python::attach(|py| {

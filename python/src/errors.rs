@@ -12,6 +12,7 @@ use pyo3::exceptions::{
 use pyo3::prelude::*;
 
 pyo3::import_exception!(gamesolve._errors, CycleError);
+pyo3::import_exception!(gamesolve._errors, RulesChanged);
 pyo3::import_exception!(gamesolve._errors, Spinning);
 
 /// The value, or else the end of the question.
@@ -26,9 +27,10 @@ pub(crate) fn raised(exception: PyErr) -> Error {
         if exception.is_instance_of::<Spinning>(py) {
             return Error::not_applicable("the rules run long on a cell that play may never reach");
         }
-        let is_limit = exception.is_instance_of::<PyMemoryError>(py)
-            || exception.is_instance_of::<PyTimeoutError>(py);
-        let is_of_position = exception.is_instance_of::<PyException>(py) && !is_limit;
+        let ends_all = exception.is_instance_of::<PyMemoryError>(py)
+            || exception.is_instance_of::<PyTimeoutError>(py)
+            || exception.is_instance_of::<RulesChanged>(py);
+        let is_of_position = exception.is_instance_of::<PyException>(py) && !ends_all;
         Error::raised(exception, is_of_position)
     })
 }

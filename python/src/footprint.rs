@@ -2,9 +2,9 @@
 
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyBytes, PyFrozenSet, PyInt, PyList, PyString, PyTuple};
+use pyo3::types::{PyBool, PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple};
 
-const DEEPEST: u32 = 4;
+const DEEPEST: u32 = 6;
 /// Of a longer collection, this many items stand for all.
 const SAMPLED: usize = 12;
 
@@ -36,7 +36,11 @@ fn size_of_parts(object: &Bound<'_, PyAny>, depth: u32) -> PyResult<usize> {
         return Ok(0);
     }
     let is_sequence = object.is_instance_of::<PyTuple>() || object.is_instance_of::<PyList>();
-    if is_sequence || object.is_instance_of::<PyFrozenSet>() {
+    if let Ok(dict) = object.cast::<PyDict>() {
+        let sampled = dict.iter().take(SAMPLED).map(|(key, value)| size(Ok(key)) + size(Ok(value)));
+        return Ok(sampled.sum::<usize>() * dict.len() / dict.len().clamp(1, SAMPLED));
+    }
+    if is_sequence || object.is_instance_of::<PyFrozenSet>() || object.is_instance_of::<PySet>() {
         let (len, sampled) = (object.len()?, object.len()?.min(SAMPLED));
         let sum: usize = if is_sequence {
             (1..=sampled).map(|place| size(object.get_item(place * len / sampled - 1))).sum()

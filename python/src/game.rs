@@ -12,7 +12,7 @@ use pyo3::prelude::*;
 
 use crate::choice::{Choice, Name};
 use crate::compiled::Compiled;
-use crate::errors::{helper, or_raise};
+use crate::errors::{from_engine, helper, or_raise};
 use crate::key::Key;
 use crate::rules::Rules;
 use crate::watchdog::Watchdog;
@@ -35,28 +35,60 @@ pub(crate) struct PythonGame<V> {
     moves_left: AtomicU64,
     watchdog: Watchdog,
     observed: AtomicU32,
-    is_canonical_verified: AtomicBool,
-    uses_canonical: bool,
+    /// For values, and for Grundy values.
+    is_canonical_verified: [AtomicBool; 2],
+    uses_canonical: AtomicBool,
 }
 
 impl<V: Value> PythonGame<V> {
     pub(crate) fn new(py: Python<'_>, rules: &Arc<Rules>) -> PyResult<Self> {
         rules.watch.get().verify(py);
+        let start = rules.key(rules.start.bind(py))?;
+        rules
+            .guard
+            .iter()
+            .try_for_each(|guard| guard.begin(rules.watch.get()))
+            .map_err(from_engine)?;
         Ok(Self {
-            start: rules.key(rules.start.bind(py))?,
+            start,
             recent: OnceLock::new(),
             moves_left: AtomicU64::new(u64::MAX),
             watchdog: Watchdog::default(),
             observed: AtomicU32::new(0),
-            is_canonical_verified: AtomicBool::new(false),
-            uses_canonical: rules.canonical.is_some(),
+            is_canonical_verified: Default::default(),
+            uses_canonical: rules.canonical.is_some().into(),
             rules: Arc::clone(rules),
         })
     }
 
     /// The same game with no twins joined, if any are.
     pub(crate) fn without_canonical(self) -> Option<Self> {
-        self.uses_canonical.then_some(Self { uses_canonical: false, ..self })
+        self.rules.canonical.is_some().then_some(Self { uses_canonical: false.into(), ..self })
+    }
+
+    /// Tests `canonical`, raises if it is false, and does without it if nothing could be compared.
+    #[inline]
+    pub(crate) fn verify_canonical(&self, for_grundy: bool) {
+        let is_verified = &self.is_canonical_verified[usize::from(for_grundy)];
+        if self.uses_canonical.load(Relaxed) && !is_verified.load(Relaxed) {
+            let has_passed = Python::attach(|py| {
+                self.rules.watch.get().verify(py);
+                or_raise(
+                    self.rules
+                        .verify_canonical
+                        .call1(py, (for_grundy,))
+                        .and_then(|own| own.extract(py)),
+                )
+            });
+            self.uses_canonical.store(has_passed, Relaxed);
+            is_verified.store(true, Relaxed);
+        }
+    }
+
+    /// Its start, and those of the other games in a sum that have its rules.
+    pub(crate) fn starts(&self) -> Vec<Key> {
+        let key = |start: &Py<PyAny>| Python::attach(|py| or_raise(self.rules.key(start.bind(py))));
+        [self.start()].into_iter().chain(self.rules.other_starts.iter().map(key)).collect()
     }
 
     /// The same game, which raises [`Error::TooMany`] once CPython has listed this many moves.
@@ -130,9 +162,9 @@ impl<V: Value> PythonGame<V> {
         position: &'a Bound<'_, PyAny>,
     ) -> PyResult<impl Iterator<Item = PyResult<Choice<V>>>> {
         let (py, rules) = (position.py(), &*self.rules);
-        rules.watch.get().verify(py);
-        if let Some(compiled) = &rules.compiled {
-            compiled.get().redone.fetch_add(1, Relaxed);
+        rules.watch.get().before_listing(position)?;
+        if let Some(compiled) = rules.compiled() {
+            compiled.redone.fetch_add(1, Relaxed);
         }
         // A `moves` that changes its position is refused, on the first positions that it could change.
         if self.observed.load(Relaxed) < POSITIONS_OBSERVED && key.may_change(py) {
@@ -207,9 +239,8 @@ impl<V: Value> Game for PythonGame<V> {
     ) -> ControlFlow<()> {
         let listed = self
             .rules
-            .compiled
-            .as_ref()
-            .map_or(Err(0), |compiled| self.compiled_moves(compiled.get(), key, &mut visit));
+            .compiled()
+            .map_or(Err(0), |compiled| self.compiled_moves(compiled, key, &mut visit));
         listed.unwrap_or_else(|visited| self.cpython_moves(key, visited, &mut visit))
     }
 
@@ -227,15 +258,13 @@ impl<V: Value> Game for PythonGame<V> {
 
     #[inline]
     fn canonical(&self, key: Key) -> Key {
-        let Some(canonical) = self.rules.canonical.as_ref().filter(|_| self.uses_canonical) else {
+        self.verify_canonical(false);
+        let Some(canonical) =
+            self.rules.canonical.as_ref().filter(|_| self.uses_canonical.load(Relaxed))
+        else {
             return key;
         };
-        if !self.is_canonical_verified.load(Relaxed) {
-            Python::attach(|py| or_raise(self.rules.verify_canonical.call0(py)));
-            self.is_canonical_verified.store(true, Relaxed);
-        }
-        let compiled = self.rules.compiled.as_ref().map(Py::get);
-        let twin = compiled.and_then(|own| {
+        let twin = self.rules.compiled().and_then(|own| {
             own.keys.with_numbers(&key, |position| own.twin_of(position, u64::MAX))?
         });
         twin.unwrap_or_else(|| self.cpython_twin(&key, canonical))
@@ -251,12 +280,14 @@ impl<V: Value> Game for PythonGame<V> {
     }
 
     fn remarks(&self) -> Vec<String> {
-        vec![
-            self.rules
-                .compiled
-                .as_ref()
-                .map_or_else(|| self.rules.remark.clone(), |compiled| compiled.get().remark()),
-        ]
+        let is_dropped = self.rules.canonical.is_some() && !self.uses_canonical.load(Relaxed);
+        let dropped = "`canonical` was not used, since no position was found on which to test it.";
+        [self.rules.remark()].into_iter().chain(is_dropped.then(|| dropped.into())).collect()
+    }
+
+    #[inline]
+    fn confirm(&self) -> Result<(), Error> {
+        self.rules.guard.iter().try_for_each(|guard| guard.confirm(self.rules.watch.get()))
     }
 }
 
@@ -266,7 +297,7 @@ impl<V: Value> Tabular for PythonGame<V> {
     }
 
     fn program(&self) -> Option<&Program> {
-        self.rules.compiled.as_ref().map(|compiled| &*compiled.get().program)
+        self.rules.compiled().map(|compiled| &*compiled.program)
     }
 
     fn grid(&self) -> Option<&Region> {

@@ -32,7 +32,7 @@ pub(crate) fn candidates(is_compiled: bool) -> impl Iterator<Item = Candidate<'s
 }
 
 fn mex(options: &Options, meter: &mut Meter) -> Result<Mex, Error> {
-    Mex::new(options.compiled.as_ref().map(|compiled| Arc::clone(&compiled.get().program)), meter)
+    Mex::new(options.compiled().map(|compiled| Arc::clone(&compiled.program)), meter)
 }
 
 /// The values of all heaps in turn.
@@ -41,9 +41,10 @@ pub(crate) fn sequence(options: &Arc<Options>, limits: &Limits) -> Sequence {
     let next = move |meter: &mut Meter| {
         let mex = match &mut started {
             Some(mex) => mex,
-            none => none.insert(mex(&options, meter)?),
+            none => none.insert(options.begin().and_then(|()| mex(&options, meter))?),
         };
-        mex.next_value(&|heap, visit| options.fall_back(heap, visit), meter)
+        let value = mex.next_value(&|heap, visit| options.fall_back(heap, visit), meter);
+        options.confirm().and(value)
     };
     Sequence::from_fn(next, limits)
 }
@@ -104,8 +105,8 @@ impl HeapValues for Dense {
 
     fn forecast(&mut self, game: &Heaps, largest: u64) -> Result<Option<Forecast>, Error> {
         let is_known = largest < self.reaching(largest)?.values().len() as u64;
-        let compiled = game.options.compiled.as_ref().filter(|_| !is_known);
-        Ok(compiled.map(|compiled| match Mex::forecast(&compiled.get().program, largest as i64) {
+        let compiled = game.options.compiled().filter(|_| !is_known);
+        Ok(compiled.map(|compiled| match Mex::forecast(&compiled.program, largest as i64) {
             forecast if forecast.time() < QUICK => Forecast::new(forecast.time(), Duration::ZERO),
             forecast => forecast,
         }))

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use game_catalog::text::joined;
-use game_core::{Game, Outcome, Step};
+use game_core::{Error, Game, Outcome, Step};
 use pyo3::prelude::*;
 
+use crate::errors::from_engine;
 use crate::options::{Options, Parts, sizes};
 
 const RECENT_HEAPS: usize = 64;
@@ -40,8 +41,10 @@ impl fmt::Debug for Leave {
 impl Heaps {
     pub(crate) fn new(py: Python<'_>, options: &Arc<Options>) -> PyResult<Self> {
         options.watch.get().verify(py);
+        let start = sizes(options.heaps.bind(py))?;
+        options.begin().map_err(from_engine)?;
         Ok(Self {
-            start: sizes(options.heaps.bind(py))?,
+            start,
             options: Arc::clone(options),
             recent: (0..RECENT_HEAPS).map(|_| Mutex::default()).collect(),
         })
@@ -52,7 +55,7 @@ impl Heaps {
         heap: u64,
         mut visit: impl FnMut(Parts) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
-        if self.options.compiled.is_some() {
+        if self.options.compiled().is_some() {
             return self.options.each(heap, visit);
         }
         let slot = &self.recent[heap as usize % RECENT_HEAPS];
@@ -122,7 +125,10 @@ impl Game for Heaps {
     }
 
     fn remarks(&self) -> Vec<String> {
-        let Options { compiled, remark, .. } = &*self.options;
-        vec![compiled.as_ref().map_or_else(|| remark.clone(), |compiled| compiled.get().remark())]
+        vec![self.options.remark()]
+    }
+
+    fn confirm(&self) -> Result<(), Error> {
+        self.options.confirm()
     }
 }

@@ -152,6 +152,12 @@ impl Keys {
         self.coordinates > 0 && self.sequences.is_empty()
     }
 
+    /// What a `number` on an `axis` stands for, if it is a letter or one of several constants.
+    pub(crate) fn label(&self, axis: usize, number: i64) -> Option<String> {
+        let shape = self.shape.of_axis(axis)?;
+        Python::attach(|py| Some(shape.object(py, &mut &[number][..], &[]).ok()?.to_string()))
+    }
+
     pub(crate) fn key(&self, position: &Bound<'_, PyAny>) -> PyResult<Key> {
         if let Some(key) = self.read(position, Match::Exact) {
             return Ok(key);

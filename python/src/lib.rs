@@ -5,7 +5,7 @@
 //! | `errors` | how an exception crosses an engine, and what Rust's errors become |
 //! | `packed`, `shape`, `key`, `footprint` | a Python position as Rust has it |
 //! | `moves`, `choice`, `options`, `rules` | `Move`, and the functions of a game in CPython |
-//! | `column`, `tree`, `compiled` | the same functions as data |
+//! | `column`, `tree`, `compiled`, `guard` | the same functions as data, and their comparison with CPython |
 //! | `game`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
 //! | `heaps`, `grundy` | `Heaps` as a Rust game, and its solvers |
 //! | `provable`, `pattern` | both kinds of game as the subject of a pattern, and the pattern that is found |
@@ -29,6 +29,7 @@ mod exit;
 mod footprint;
 mod game;
 mod grundy;
+mod guard;
 mod heaps;
 mod key;
 mod moves;

@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::iterator::PySendResult;
 use pyo3::types::{PyInt, PyIterator, PyList, PyTuple, PyType};
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::errors::helper;
 
@@ -54,6 +55,11 @@ impl Move {
             OBSERVER.with_borrow(|observer| observer.as_ref().map(|own| own.clone_ref(py)));
         observer.map(|observer| observer.call1(py, (&to,))).transpose()?;
         Ok(Self { name, to, gain: gain.0, again: again.0 })
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(&self.name)?;
+        visit.call(&self.to)
     }
 
     fn __reduce__<'py>(
@@ -120,7 +126,7 @@ impl Move {
 #[derive(FromPyObject)]
 pub(crate) struct MovesOf {
     #[pyo3(attribute("moves"))]
-    function: Py<PyAny>,
+    pub(crate) function: Py<PyAny>,
     /// How many parameters a position is spread over, if it is.
     spread: Option<usize>,
 }

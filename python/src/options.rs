@@ -8,9 +8,11 @@ use game_rules::{Edge, Visit};
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::compiled::Compiled;
 use crate::errors::{in_position, or_raise, raised};
+use crate::guard::Guard;
 use crate::moves::yielded;
 use crate::provable::Provable;
 use crate::watch::Watch;
@@ -24,9 +26,9 @@ pub(crate) struct Options {
     pub(crate) heaps: Py<PyAny>,
     #[pyo3(attribute("options"))]
     function: Py<PyAny>,
-    pub(crate) compiled: Option<Py<Compiled>>,
+    pub(crate) guard: Option<Guard>,
     /// Why they are not compiled.
-    pub(crate) remark: String,
+    remark: String,
     pub(crate) watch: Py<Watch>,
     pub(crate) provable: Provable,
 }
@@ -39,6 +41,34 @@ pub(crate) fn sizes(option: &Bound<'_, PyAny>) -> PyResult<Vec<u64>> {
 }
 
 impl Options {
+    #[inline]
+    pub(crate) fn compiled(&self) -> Option<&Compiled> {
+        self.guard.as_ref()?.compiled()
+    }
+
+    pub(crate) fn remark(&self) -> String {
+        self.guard.as_ref().map_or_else(|| self.remark.clone(), Guard::remark)
+    }
+
+    /// Comes before a solver relies on the rules.
+    pub(crate) fn begin(&self) -> Result<(), Error> {
+        self.guard.iter().try_for_each(|guard| guard.begin(self.watch.get()))
+    }
+
+    /// Comes before each answer.
+    #[inline]
+    pub(crate) fn confirm(&self) -> Result<(), Error> {
+        self.guard.iter().try_for_each(|guard| guard.confirm(self.watch.get()))
+    }
+
+    pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        [&self.heaps, &self.function, &self.provable.object]
+            .into_iter()
+            .try_for_each(|own| visit.call(own))?;
+        self.guard.iter().try_for_each(|guard| guard.traverse(visit))?;
+        visit.call(&self.watch)
+    }
+
     /// Visits what each move leaves of `heap`.
     pub(crate) fn each(
         &self,
@@ -46,8 +76,8 @@ impl Options {
         mut visit: impl FnMut(Parts) -> ControlFlow<()>,
     ) -> ControlFlow<()> {
         let (mut visited, mut is_refused) = (0, false);
-        if let (Some(compiled), Ok(heap)) = (&self.compiled, i64::try_from(heap)) {
-            let listed = compiled.get().program.moves([heap][..].into(), u64::MAX, |edge| {
+        if let (Some(compiled), Ok(heap)) = (self.compiled(), i64::try_from(heap)) {
+            let listed = compiled.program.moves([heap][..].into(), u64::MAX, |edge| {
                 // CPython says what is wrong with a negative size.
                 is_refused = edge.to.iter().any(|&part| part < 0);
                 if is_refused {
@@ -69,12 +99,12 @@ impl Options {
         skipped: usize,
         mut visit: impl FnMut(Parts) -> ControlFlow<()>,
     ) -> PyResult<ControlFlow<()>> {
-        if let Some(compiled) = &self.compiled {
-            compiled.get().redone.fetch_add(1, Relaxed);
+        if let Some(compiled) = self.compiled() {
+            compiled.redone.fetch_add(1, Relaxed);
         }
         Python::attach(|py| {
-            self.watch.get().verify(py);
             let mut try_each = || {
+                self.watch.get().before_listing(&PyInt::new(py, heap))?;
                 let options =
                     yielded(|| self.function.bind(py).call1((heap,)), "options", "yield heap - 1")?;
                 for (place, option) in options.enumerate() {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use game_catalog::text::{joined, parse_range, quoted, split_range};
 use game_catalog::{Catalog, Entry, Flag, Flags, InputData, InputKind, Instance, Storage, Worth};
-use game_core::{Limits, Value};
+use game_core::{Error, Limits, Value};
 use heap_games::Sequence;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::describe::Source;
 use crate::errors::{catch, from_catalog, or_raise};
@@ -116,6 +117,22 @@ impl Origin {
             Self::Python(source) => vec![source],
             Self::Builtin(_) => Vec::new(),
             Self::Sum(parts) => parts.origins.iter().flat_map(Self::sources).collect(),
+        }
+    }
+
+    /// Comes before each answer.
+    pub(crate) fn confirm(&self) -> Result<(), Error> {
+        self.sources().into_iter().try_for_each(Source::confirm)
+    }
+
+    pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        match self {
+            Self::Python(source) => source.traverse(visit),
+            Self::Builtin(_) => Ok(()),
+            Self::Sum(parts) => {
+                visit.call(&parts.require_impartial)?;
+                parts.origins.iter().try_for_each(|origin| origin.traverse(visit))
+            }
         }
     }
 

@@ -6,9 +6,10 @@ use pyo3::prelude::*;
 
 use crate::errors::{exception_of, from_engine};
 use crate::provable::Function;
+use crate::worker::Worker;
 
 #[pyclass(frozen, module = "gamesolve._native")]
-pub(crate) struct Pattern(Box<game_patterns::Pattern>);
+pub(crate) struct Pattern(Box<game_patterns::Pattern>, Limits);
 
 /// What a search has come to: a pattern; a position where the user's formula is wrong, with its
 /// true value; or why there is none, with any exception of the rules.
@@ -23,7 +24,9 @@ impl Found {
     /// A pattern's questions get these `limits`.
     pub(crate) fn new(finding: Finding, limits: &Limits) -> Self {
         match finding {
-            Finding::Pattern(pattern) => Self::Pattern(Pattern(Box::new(pattern.limits(limits)))),
+            Finding::Pattern(pattern) => {
+                Self::Pattern(Pattern(Box::new(pattern.limits(limits)), limits.clone()))
+            }
             Finding::Wrong(refutation) => Self::Wrong(refutation.position, refutation.value),
             Finding::Nothing { reason, cause: Some(Error::Raised(raised)) } => {
                 Self::Nothing(reason, Some(exception_of(&raised)))
@@ -35,6 +38,19 @@ impl Found {
 
 /// The heap that it is made in, where it leads, the numbers for its name, and any name of its own.
 type Move = (usize, Vec<BigInt>, Option<Vec<BigInt>>, Option<String>);
+
+impl Pattern {
+    /// Does `work` on a thread, so that Ctrl-C stops it.
+    fn ask<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(game_patterns::Pattern) -> Result<T, Error> + Send + 'static,
+    ) -> PyResult<Result<T, Error>> {
+        let worker = Worker::start(py, Some(1), None, false)?;
+        let pattern = (*self.0).clone().limits(&self.1.clone().cancel(&worker.cancel));
+        worker.ask(py, self.1.time_allowed(), None, |_| Ok(work(pattern)))
+    }
+}
 
 #[pymethods]
 impl Pattern {
@@ -86,8 +102,13 @@ impl Pattern {
         self.0.to_string()
     }
 
-    fn value_of(&self, position: Vec<BigUint>) -> PyResult<i64> {
-        self.0.value_of(&position).map(|outcome| outcome as i64).map_err(from_engine)
+    fn guess(&self, position: Vec<BigUint>) -> PyResult<i64> {
+        self.0.guess(&position).map(|outcome| outcome as i64).map_err(from_engine)
+    }
+
+    /// Whether it is proved, or these numbers lie within its table.
+    fn is_certain(&self, numbers: Vec<BigUint>) -> bool {
+        self.0.require_certain(&numbers).is_ok()
     }
 
     fn grundy(&self, heap: BigUint) -> PyResult<BigUint> {
@@ -96,7 +117,8 @@ impl Pattern {
 
     /// The first winning move, in a list; or `None` if only listing the moves can find it.
     fn winning_move(&self, py: Python<'_>, position: Vec<BigUint>) -> PyResult<Option<Vec<Move>>> {
-        let found = match py.detach(|| self.0.winning_moves(&position, 1)) {
+        let numbers = position.clone();
+        let found = match self.ask(py, move |pattern| pattern.winning_moves(&numbers, 1))? {
             Err(Error::NotApplicable { .. }) => return Ok(None),
             found => found.map_err(from_engine)?,
         };
@@ -113,7 +135,8 @@ impl Pattern {
         last: BigUint,
         within: Option<Py<Function>>,
     ) -> PyResult<BigUint> {
-        py.detach(|| self.0.count_within(&last, within.as_ref().map(|own| &own.get().0)))
+        let within = within.map(|own| own.get().0.clone());
+        self.ask(py, move |pattern| pattern.count_within(&last, within.as_ref()))?
             .map_err(from_engine)
     }
 }

@@ -16,6 +16,7 @@ use crate::game::PythonGame;
 use crate::heaps::{Heaps, Leave};
 use crate::key::Key;
 use crate::tree::body;
+use crate::watchdog::Watchdog;
 
 /// A function of a position, as the prover reads it.
 #[pyclass(frozen, module = "gamesolve._native")]
@@ -55,7 +56,7 @@ impl Defined {
 
 /// A `gamesolve._provable.Provable`. Its methods take a position as a list of numbers.
 pub(crate) struct Provable {
-    object: Py<PyAny>,
+    pub(crate) object: Py<PyAny>,
     /// Whether the planner may try the solver `pattern` unasked.
     pub(crate) is_tried: bool,
 }
@@ -124,6 +125,14 @@ impl Subject for OfRules<'_> {
     }
 
     fn definition(&self) -> Result<Definition, Error> {
+        let (watch, guard) = match self.kind {
+            Kind::Game(game, _) => (&game.rules.watch, &game.rules.guard),
+            Kind::Heaps(heaps) => (&heaps.options.watch, &heaps.options.guard),
+        };
+        if guard.as_ref().is_some_and(|guard| guard.compiled().is_none()) {
+            return Err(Error::not_applicable("gamesolve compiled these rules wrongly"));
+        }
+        Python::attach(|py| watch.get().verify(py));
         let (moves, end, within, canonical): (Defined, Defined, Option<Defined>, Option<Defined>) =
             self.provable.call("definition", ());
         Ok(Definition {
@@ -174,6 +183,11 @@ impl Subject for OfRules<'_> {
         self.provable.call("twin", (numbers.to_vec(),))
     }
 
+    fn briefly(&self, work: &mut dyn FnMut()) {
+        let watchdog = Watchdog::default();
+        Python::attach(|_| watchdog.watch(&mut || watchdog.call(&mut *work)))
+    }
+
     fn claim(&self) -> Option<Claim<'_>> {
         let (text, function): (String, Defined) = self.provable.call::<Option<_>>("claim", ())?;
         let value = |numbers: &[i64]| self.provable.call("claimed_value", (numbers.to_vec(),));
@@ -207,7 +221,8 @@ impl Adapter<PythonGame<Outcome>> for OfPython {
         found: &WinningMove,
     ) -> Result<Choice<Outcome>, Error> {
         let position = game.rules.with_position(key, |position| Ok(position.clone().unbind()));
-        let arguments = (position, found.to.clone(), found.name_numbers.clone());
+        Python::attach(|py| game.rules.watch.get().verify(py));
+        let arguments = (position, found.to.clone(), found.name_numbers.clone(), found.earlier);
         let mv: Py<crate::moves::Move> = provable(game)?.call("move", arguments);
         Ok(Python::attach(|py| {
             let mv = mv.get();

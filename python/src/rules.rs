@@ -3,12 +3,13 @@
 use game_core::Value;
 use game_rules::{Axis, Region};
 use pyo3::exceptions::PyRuntimeError;
-use pyo3::intern;
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit, intern};
 
 use crate::choice::{Choice, Name};
 use crate::compiled::Compiled;
 use crate::errors::{in_position, or_raise};
+use crate::guard::Guard;
 use crate::key::{Key, Keys};
 use crate::moves::{Move, MovesOf};
 use crate::provable::Provable;
@@ -18,6 +19,8 @@ use crate::watch::Watch;
 #[derive(FromPyObject)]
 pub(crate) struct Rules {
     pub(crate) start: Py<PyAny>,
+    /// Those of the other games in a sum that have these rules.
+    pub(crate) other_starts: Vec<Py<PyAny>>,
     #[pyo3(attribute("shape"))]
     pub(crate) keys: Keys,
     pub(crate) listing: MovesOf,
@@ -29,10 +32,11 @@ pub(crate) struct Rules {
     /// The names of the parameters of `moves`.
     pub(crate) axes: Vec<String>,
     pub(crate) grid: Option<Grid>,
-    pub(crate) compiled: Option<Py<Compiled>>,
+    pub(crate) guard: Option<Guard>,
     /// Why they are not compiled.
-    pub(crate) remark: String,
+    remark: String,
     pub(crate) watch: Py<Watch>,
+    /// Says whether `canonical` has passed its test, for Grundy values or not.
     pub(crate) verify_canonical: Py<PyAny>,
     pub(crate) require_unchanged: Py<PyAny>,
     /// Gives the move of a position that has a number.
@@ -64,6 +68,39 @@ impl FromPyObject<'_, '_> for Grid {
 }
 
 impl Rules {
+    #[inline]
+    pub(crate) fn compiled(&self) -> Option<&Compiled> {
+        self.guard.as_ref()?.compiled()
+    }
+
+    pub(crate) fn remark(&self) -> String {
+        self.guard.as_ref().map_or_else(|| self.remark.clone(), Guard::remark)
+    }
+
+    pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        let functions = [
+            &self.listing.function,
+            &self.show,
+            &self.verify_canonical,
+            &self.require_unchanged,
+            &self.move_at,
+        ];
+        let end = if let End::Function(end) = &self.end { Some(end) } else { None };
+        let optional = [
+            end,
+            self.canonical.as_ref(),
+            self.split.as_ref(),
+            self.provable.as_ref().map(|own| &own.object),
+        ];
+        let starts = self.other_starts.iter().chain([&self.start]);
+        starts
+            .chain(functions)
+            .chain(optional.into_iter().flatten())
+            .try_for_each(|own| visit.call(own))?;
+        self.guard.iter().try_for_each(|guard| guard.traverse(visit))?;
+        visit.call(&self.watch)
+    }
+
     /// The region that moves must stay within. With symmetry a search also plays from twins, which need not.
     #[inline]
     pub(crate) fn bounds(&self) -> Option<&Region> {
@@ -105,8 +142,8 @@ impl Rules {
             End::Constant(value) => return *value,
             End::Function(end) => end,
         };
-        let compiled = self.compiled.as_ref().and_then(|compiled| {
-            self.keys.with_numbers(key, |input| compiled.get().program.end(input, u64::MAX).ok())?
+        let compiled = self.compiled().and_then(|compiled| {
+            self.keys.with_numbers(key, |input| compiled.program.end(input, u64::MAX).ok())?
         });
         compiled.filter(|&value| value != i64::MIN).unwrap_or_else(|| {
             self.with_position(key, |position| {

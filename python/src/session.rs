@@ -4,10 +4,11 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use game_catalog::{AnyPosition, Instance, Question, Storage};
-use game_core::{Heat, Limits, Meter, Outcome, Player};
+use game_core::{Error, Heat, Limits, Meter, Outcome, Player};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
+use pyo3::{PyTraverseError, PyVisit};
 
 use crate::array::{Array, Memory};
 use crate::crossing::{Name, Record, SentPosition, number, record};
@@ -33,6 +34,8 @@ pub(crate) struct Session {
     limits: Limits,
     time: Option<Duration>,
     bytes: u64,
+    /// The memory limit, if one was given and rules run in CPython.
+    most_growth: Option<u64>,
     solver: Option<String>,
     storage: Option<Storage>,
 }
@@ -46,14 +49,22 @@ impl Session {
     fn on_thread<T: Send + 'static>(
         &self,
         py: Python<'_>,
-        work: impl FnOnce(&mut Option<Instance>, &Origin, &Limits) -> Result<T, game_catalog::Error>
+        work: impl Fn(&mut Option<Instance>, &Origin, &Limits) -> Result<T, game_catalog::Error>
         + Send
         + 'static,
     ) -> PyResult<T> {
         let (origin, limits) = (self.origin.clone(), self.limits.clone());
-        self.worker.ask(py, self.time, move |state| {
-            let answer = || limits.question(|| work(state, &origin, &limits));
-            origin.question(|| answer().map_err(|error| with_progress(error, &limits)))
+        self.worker.ask(py, self.time, self.most_growth, move |state| {
+            let answer = || loop {
+                let answer = game_core::catch(|| work(state, &origin, &limits));
+                match answer.and_then(|answer| Ok(origin.confirm().map(|()| answer)?)) {
+                    // That can happen only once to each of the compiled rules.
+                    Err(error) if error.cause() == Some(&Error::Withdrawn) => *state = None,
+                    answer => return answer,
+                }
+            };
+            origin
+                .question(|| limits.question(answer).map_err(|error| with_progress(error, &limits)))
         })
     }
 
@@ -62,7 +73,7 @@ impl Session {
         &self,
         py: Python<'_>,
         question: Option<Question>,
-        work: impl FnOnce(&mut Instance) -> Result<T, game_catalog::Error> + Send + 'static,
+        work: impl Fn(&mut Instance) -> Result<T, game_catalog::Error> + Send + 'static,
     ) -> PyResult<T> {
         let storage = self.storage.clone();
         self.on_thread(py, move |state, origin, limits| {
@@ -70,7 +81,7 @@ impl Session {
                 return work(instance);
             }
             let mut instance = origin.instance_on(storage.as_ref(), limits)?;
-            question.map(|question| instance.solve(&question)).transpose()?;
+            question.as_ref().map(|question| instance.solve(question)).transpose()?;
             work(state.insert(instance))
         })
     }
@@ -80,13 +91,11 @@ impl Session {
         &self,
         py: Python<'_>,
         position: &[Bound<'_, PyAny>],
-        work: impl FnOnce(&mut Instance, &AnyPosition) -> Result<T, game_catalog::Error>
-        + Send
-        + 'static,
+        work: impl Fn(&mut Instance, &AnyPosition) -> Result<T, game_catalog::Error> + Send + 'static,
     ) -> PyResult<T> {
         let place = position.first().map(|position| self.origin.place(position)).transpose()?;
-        self.ask(py, Some(self.question()), |instance| {
-            work(instance, &SentPosition::position(place, instance)?)
+        self.ask(py, Some(self.question()), move |instance| {
+            work(instance, &SentPosition::position(place.clone(), instance)?)
         })
     }
 }
@@ -111,8 +120,12 @@ impl Session {
         let is_uncompiled = origin.sources().iter().any(|source| !source.is_compiled());
         let context =
             calls_python.then(|| context.map_or_else(|| callers_context(py), Ok)).transpose()?;
-        let worker =
-            Worker::start(if is_uncompiled { Some(1) } else { threads }, context, is_uncompiled)?;
+        let worker = Worker::start(
+            py,
+            if is_uncompiled { Some(1) } else { threads },
+            context,
+            is_uncompiled,
+        )?;
         let bytes = gamesolve::embedding::memory_limit(memory)
             .map_err(|why| PyValueError::new_err(format!("memory_limit: {why}")))?;
         let mut limits = Limits::new().memory(bytes).cancel(&worker.cancel);
@@ -126,9 +139,18 @@ impl Session {
             limits: time.into_iter().fold(limits, Limits::time),
             time,
             bytes,
+            most_growth: (calls_python && memory.is_some()).then_some(bytes),
             solver,
             storage: table.map(Storage::new),
         })
+    }
+
+    fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
+        if !self.worker.is_idle() {
+            return Ok(());
+        }
+        self.worker.traverse(&visit)?;
+        self.origin.traverse(&visit)
     }
 
     /// Whether it was interrupted, after which it answers nothing.
@@ -169,13 +191,10 @@ impl Session {
     }
 
     fn best_moves(&self, py: Python<'_>, position: Vec<Bound<'_, PyAny>>) -> PyResult<Vec<Name>> {
-        let origin = self.origin.clone();
+        let (origin, limits) = (self.origin.clone(), self.limits.clone());
         self.ask_about(py, &position, move |instance, position| {
-            Ok(instance
-                .best_moves(position, usize::MAX)?
-                .iter()
-                .map(|mv| Name::of(mv, &origin))
-                .collect())
+            let best = instance.best_moves(position, usize::MAX)?;
+            Ok(Name::of_all(&best, &origin, &limits)?)
         })
     }
 
@@ -184,10 +203,12 @@ impl Session {
         py: Python<'_>,
         position: Vec<Bound<'_, PyAny>>,
     ) -> PyResult<Vec<(Name, i64)>> {
-        let origin = self.origin.clone();
+        let (origin, limits) = (self.origin.clone(), self.limits.clone());
         self.ask_about(py, &position, move |instance, position| {
-            let values = instance.move_values(position)?.into_iter();
-            Ok(values.map(|(mv, value)| (Name::of(&mv, &origin), number(value))).collect())
+            let (moves, values): (Vec<_>, Vec<_>) =
+                instance.move_values(position)?.into_iter().unzip();
+            let names = Name::of_all(&moves, &origin, &limits)?;
+            Ok(names.into_iter().zip(values.into_iter().map(number)).collect())
         })
     }
 
@@ -235,8 +256,9 @@ impl Session {
         let plies = self.ask(py, Some(self.question()), move |instance| {
             let (meter, mut plies, mut bytes) = (Meter::new(&limits), Vec::new(), 0);
             instance.for_each_ply(|player, position, mv, gain| {
-                bytes += BYTES_A_PLY + allocated_bytes(&position);
-                plies.push((player, Name::of(&mv, &origin), gain, position));
+                let name = Name::of(&mv, &origin);
+                bytes += BYTES_A_PLY + allocated_bytes(&position) + name.allocated_bytes();
+                plies.push((player, name, gain, position));
                 meter.require(bytes)
             })?;
             let place = |(player, name, gain, position)| {
@@ -293,7 +315,7 @@ impl Session {
                 _ => {
                     let mut instance = origin.instance("game", limits)?;
                     if instance.prepare_to_list(None)?.1 != game_core::Scope::Grid {
-                        return Err(game_core::Error::invalid_input(
+                        return Err(Error::invalid_input(
                             "only a game with a grid has an array; use positions()",
                         )
                         .into());
@@ -330,7 +352,9 @@ impl Session {
     fn compare(&self, py: Python<'_>, dp: Py<PyAny>) -> PyResult<Compared> {
         let origin = self.origin.clone();
         self.ask(py, None, move |instance| {
-            or_raise(origin.enter_comparison(instance, Some(dp)));
+            or_raise(
+                origin.enter_comparison(instance, Some(Python::attach(|py| dp.clone_ref(py)))),
+            );
             let results = instance.race(|name| !instance.seeks_proof(name)).measure()?;
             let runs = results.heats().iter().flat_map(Heat::runs).map(|run| {
                 let value = run.margin().unwrap_or(run.outcome() as i64);

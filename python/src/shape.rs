@@ -88,6 +88,20 @@ impl Shape {
         }
     }
 
+    /// The part that is this one coordinate alone, unless that is a number.
+    pub(crate) fn of_axis(&self, mut axis: usize) -> Option<&Self> {
+        match self {
+            Self::Letter | Self::Either(_) if self.coordinates() == 1 => Some(self),
+            Self::Tuple(_, parts) => {
+                let has_axis = |part: &&Self| {
+                    axis.checked_sub(part.coordinates()).map(|rest| axis = rest).is_none()
+                };
+                parts.iter().find(has_axis)?.of_axis(axis)
+            }
+            _ => None,
+        }
+    }
+
     /// For each sequence, its first coordinate and the numbers in an item. Its own begin at `first`.
     pub(crate) fn sequences(&self, mut first: usize) -> Vec<(usize, usize)> {
         let (Self::Tuple(_, parts) | Self::Either(parts)) = self else {

@@ -10,10 +10,15 @@ use game_core::{Abilities, Candidate, Error, Game, Limits, Meter, Outcome, Solve
 use pyo3::prelude::*;
 
 use crate::crossing::SentPosition;
+use crate::describe::Source;
+use crate::errors::raised;
+use crate::heaps::Leave;
 use crate::origin::Origin;
 
 /// A part's moves are listed in ever longer runs, since a search may want only the first.
 const FIRST_RUN: usize = 16;
+/// The moves of heaps with up to so many counters are simply listed.
+const FEW_COUNTERS: i128 = 1 << 20;
 
 /// What `gamesolve._prepare.SumSource` holds.
 pub(crate) struct Parts {
@@ -23,6 +28,8 @@ pub(crate) struct Parts {
     pub(crate) kinds: Vec<usize>,
     /// and its start, unless that is the one of its rules.
     starts: Vec<Option<SentPosition>>,
+    /// Refuses a part that keeps a turn of its own.
+    pub(crate) require_impartial: Py<PyAny>,
 }
 
 impl FromPyObject<'_, '_> for Parts {
@@ -35,7 +42,13 @@ impl FromPyObject<'_, '_> for Parts {
             start.first().map(|own| origins[*kind].place(own)).transpose()
         };
         let starts = parts.iter().map(start).collect::<PyResult<_>>()?;
-        Ok(Self { kinds: parts.iter().map(|part| part.0).collect(), starts, origins })
+        let require_impartial = source.getattr("require_impartial")?.unbind();
+        Ok(Self {
+            kinds: parts.iter().map(|part| part.0).collect(),
+            starts,
+            origins,
+            require_impartial,
+        })
     }
 }
 
@@ -88,6 +101,7 @@ impl Sum {
             )
             .into());
         }
+        Python::attach(|py| parts.require_impartial.call0(py)).map_err(raised)?;
         let start = |(&kind, start): (&usize, &Option<SentPosition>)| {
             start
                 .clone()
@@ -166,15 +180,25 @@ impl Sum {
         let (origin, SentPosition::Numbers(heaps)) = (self.parts.origin(part), place) else {
             return None;
         };
-        if !origin.is_builtin_heaps()
-            || self.grundy(part, &SentPosition::Numbers(vec![wanted.into()])) != wanted
-        {
+        let counters = heaps.iter().sum::<i128>();
+        let is_beyond = i128::from(wanted) > 2 * counters;
+        match origin {
+            // No value exceeds the length of the longest game, and each move takes or splits.
+            _ if origin.is_builtin_heaps() && is_beyond => return Some(Vec::new()),
+            _ if origin.is_builtin_heaps() => {}
+            Origin::Python(Source::Heaps(_)) if counters > FEW_COUNTERS => {}
+            _ => return None,
+        }
+        if self.grundy(part, &SentPosition::Numbers(vec![wanted.into()])) != wanted {
             return None;
         }
         let both = SentPosition::Numbers([heaps, &[wanted.into()][..]].concat());
         let best = self.ask(part, &both, |instance, position| instance.best_moves(position, most));
         let is_own = |mv: &AnyMove| {
-            mv.downcast_ref::<heap_games::HeapMove>().is_some_and(|own| own.heap() < heaps.len())
+            let builtin = mv.downcast_ref().map(heap_games::HeapMove::heap);
+            builtin
+                .or(mv.downcast_ref::<Leave>().map(|own| own.heap))
+                .is_some_and(|heap| heap < heaps.len())
         };
         Some(best.into_iter().filter(is_own).map(|mv| self.part_move(part, place, mv)).collect())
     }

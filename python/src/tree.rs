@@ -59,6 +59,7 @@ fn statement(fields: &Bound<'_, PyTuple>) -> PyResult<Statement> {
             when: atom(when)?,
             label: label.extract()?,
             values: each(values, value)?,
+            test: None,
         },
         ("wide", [own, name, a, b, c]) => {
             Statement::Wide(slot(own)?, op(name.extract()?)?, [atom(a)?, atom(b)?, atom(c)?])

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 
 use game_catalog::Instance;
 use game_core::{Cancel, Error, check_limits};
-use pyo3::exceptions::{PyOSError, PyRuntimeError};
+use gamesolve::embedding::{resident, stack_bytes};
+use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError};
 use pyo3::prelude::*;
+use pyo3::{PyTraverseError, PyVisit};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::errors::{catch, from_engine};
@@ -19,8 +21,8 @@ use crate::exit::{is_exiting, park_if_exiting, while_listed};
 const POLL: Duration = Duration::from_millis(20);
 /// How long work has to stop by itself.
 const GRACE: Duration = Duration::from_millis(300);
-/// As much as a main thread has, for rules that recurse.
-const STACK_BYTES: usize = 8 << 20;
+/// Rules in CPython may take this much beyond a memory limit before they are stopped.
+const SLACK_BYTES: u64 = 16 << 20;
 
 type Job = Box<dyn FnOnce() + Send>;
 
@@ -47,6 +49,11 @@ fn threads(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
     py.import("gamesolve._threads")
 }
 
+/// What `threading.stack_size` has been set to, or 0.
+pub(crate) fn wanted_stack(py: Python<'_>) -> PyResult<usize> {
+    threads(py)?.call_method0("stack_size")?.extract()
+}
+
 /// A copy of the caller's context variables.
 pub(crate) fn callers_context(py: Python<'_>) -> PyResult<Py<PyAny>> {
     Ok(py.import("contextvars")?.call_method0("copy_context")?.unbind())
@@ -67,12 +74,14 @@ pub(crate) struct Worker {
 impl Worker {
     /// Work that has a `context` calls Python.
     pub(crate) fn start(
+        py: Python<'_>,
         threads: Option<usize>,
         context: Option<Py<PyAny>>,
         holds_the_gil: bool,
     ) -> PyResult<Self> {
         let threads = threads.unwrap_or(0);
-        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(STACK_BYTES).build();
+        let stack = stack_bytes(if context.is_some() { wanted_stack(py)? } else { 0 });
+        let pool = ThreadPoolBuilder::new().num_threads(threads).stack_size(stack).build();
         let pool = pool.map_err(|error| {
             PyOSError::new_err(format!("cannot start the threads: {error}; use fewer"))
         })?;
@@ -100,11 +109,22 @@ impl Worker {
         })
     }
 
-    /// Does `work` on the thread. After Ctrl-C or an overrun of `time`, the worker is cancelled for good.
+    /// Whether no job is under way. The collector must not clear what one may still call.
+    pub(crate) fn is_idle(&self) -> bool {
+        self.context.as_ref().is_none_or(|context| Arc::strong_count(context) == 1)
+    }
+
+    pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
+        visit.call(self.context.as_deref())
+    }
+
+    /// Does `work` on the thread. After Ctrl-C, or an overrun of `time` or of the `memory` by which the
+    /// process may grow, the worker is cancelled for good.
     pub(crate) fn ask<T: Send + 'static>(
         &self,
         py: Python<'_>,
         time: Option<Duration>,
+        memory: Option<u64>,
         work: impl FnOnce(&mut Option<Instance>) -> PyResult<T> + Send + 'static,
     ) -> PyResult<T> {
         park_if_exiting(py);
@@ -115,6 +135,8 @@ impl Worker {
             ));
         }
         nesting.push(Arc::clone(&self.identity));
+        let most_resident = memory
+            .and_then(|bytes| Some(resident()?.saturating_add(bytes).saturating_add(SLACK_BYTES)));
         let (sender, answers) = mpsc::channel();
         let (identity, context, cancel) =
             (Arc::clone(&self.identity), self.context.clone(), self.cancel.clone());
@@ -164,9 +186,18 @@ impl Worker {
             if time.is_some_and(|time| started.elapsed().saturating_sub(GRACE) > time) {
                 break from_engine(Error::TimeLimit);
             }
+            // No meter sees the lists that rules build. With other threads, nobody knows whose they are.
+            if most_resident.is_some_and(|most| resident() > Some(most))
+                && threads(py)?.call_method0("is_alone")?.is_truthy()?
+            {
+                break PyMemoryError::new_err(
+                    "the rules need more memory than the limit; raise memory_limit or use a smaller game",
+                );
+            }
         };
         self.cancel.cancel();
-        if let (Err(RecvTimeoutError::Timeout), Some(thread)) = (wait(GRACE), self.identity.get()) {
+        let grace = if stop.is_instance_of::<PyMemoryError>(py) { POLL } else { GRACE };
+        if let (Err(RecvTimeoutError::Timeout), Some(thread)) = (wait(grace), self.identity.get()) {
             // The rules are in a loop of their own.
             threads(py)?.call_method1("interrupt", (thread,))?;
             drop(wait(GRACE));

@@ -8,6 +8,21 @@ OPERATORS = ["+", "+", "+", "-", "-", "-", "*", "//", "%", "&", "|", "^"]
 COMPARISONS = ["<", "<=", ">", ">=", "==", "!="]
 CONTAINERS = ["(1, 2, -3)", "row", "range(9, -a, -2)"]
 TYPES = ["int64", "int64", "int32", "int8", "uint8", "uint16"]
+DOUBLED = """\
+def doubled(items):
+    for item in items:
+        yield from [item, 2 * item][: 1 + item % 2]"""
+LOCALS = """\
+    hand, v0 = [a % 7, 1, 2], 0
+    def peek(x):
+        return x + v0
+    def bump(x):
+        nonlocal v0
+        v0 += 1
+        return x + v0
+    def swap(x):
+        old, hand[0] = hand[0], x % 9
+        return old"""
 
 
 class Writer:
@@ -24,6 +39,9 @@ class Writer:
         self.ways = [1 if kind == "Heaps" else chance.choice([1, 1, -1]) for _ in self.axes]
         self.count = 0
         self.in_helper = False
+        self.has_iterators = chance.random() < 0.5
+        self.has_effects = self.has_iterators and chance.random() < 0.4
+        """Whether iterators may change things, and so rightly fail to compile."""
 
     def pick(self, *choices):
         return self.random.choice(choices)
@@ -44,6 +62,8 @@ class Writer:
             is_risky = op in ("//", "%") and not self.is_wild
             return f"({x()} {op} {self.pick(2, 3, 4, -2, -5, 7) if is_risky else x()})"
 
+        if self.has_iterators and not self.in_helper and self.random.random() < 0.3:
+            return self.aggregate(names, depth)
         name = self.pick(*names)
         return self.pick(
             arithmetic,
@@ -78,6 +98,87 @@ class Writer:
             lambda: f"max(row[{x()} % 9 : 12])",
             lambda: x() if self.in_helper else f"helper({x()}, q={x()})",
         )()
+
+    def with_item(self, names, depth):
+        """A new name, and a number that may depend on it."""
+        self.count += 1
+        item = f"x{self.count}"
+        value = self.number([*names, item, item], depth)
+        plain = [value, f"({item} + {value})", f"peek({item})", f"({item} + hand[0])"]
+        effects = [f"bump({item})", f"swap({item})", f"({item} + sum(hand))"]
+        return item, self.pick(*plain, *effects * self.has_effects)
+
+    def items(self, names, depth):
+        """An iterable of a few numbers."""
+        if depth <= 0:
+            name = self.pick(*names)
+            return self.pick(
+                "hand",
+                f"hand[{self.pick(1, -2, f'{name} % 3')}:]",
+                f"range({name} % 5)",
+                f"row[{name} % 9 : 9]",
+                f"ragged[{name} % 6]",
+                f"({name}, 2, {self.pick(*names)})",
+                f"[{name}] * ({self.pick(*names)} % 3)",
+            )
+
+        def inner():
+            return self.items(names, depth - self.pick(1, 1, 2))
+
+        item, value = self.with_item(names, depth - 1)
+        key = f"lambda {item}: {value}"
+        loop = f"for {item} in {inner()}"
+        loop += self.pick("", "", f" if {self.test([*names, item], depth - 1)}")
+        return self.pick(
+            lambda: f"[{value} {loop}]",
+            lambda: f"({value} {loop})",
+            lambda: f"tuple({value} {loop})",
+            lambda: f"[{value} + y {loop} for y in range({item} % 3)]",
+            lambda: f"map({key}, {inner()})",
+            lambda: f"filter({key}, {inner()})",
+            lambda: f"sorted({inner()}{self.pick('', ', reverse=True', f', key={key}')})",
+            lambda: f"reversed(list({inner()}))",
+            lambda: f"(y - z for y, z in zip({inner()}, {inner()}))",
+            lambda: f"[y * z for y, z in enumerate({inner()})]",
+            lambda: f"(y - z for y, z in itertools.pairwise({inner()}))",
+            lambda: f"itertools.chain({inner()}, {inner()})",
+            lambda: f"itertools.accumulate({inner()})",
+            lambda: f"doubled({inner()})",
+            lambda: f"(list({inner()}) + hand)",
+            lambda: self.items(names, 0),
+        )()
+
+    def aggregate(self, names, depth):
+        items, (item, value) = self.items(names, depth), self.with_item(names, depth - 1)
+        extreme = self.pick("min", "max")
+        return self.pick(
+            f"sum({items})",
+            f"len(list({items}))",
+            f"len(set({items}))",
+            f"{extreme}({items}, default=1)",
+            f"{extreme}([3, *{items}])",
+            f"{extreme}({items}, key=lambda {item}: {value}, default=2)",
+            f"int({self.pick('any', 'all')}({items}))",
+            f"int({self.pick(*names)} in {items})",
+            f"next(iter({items}), 4)",
+            f"functools.reduce(lambda y, {item}: y - {value}, {items}, 1)",
+            f"tuple({items}).count(2)",
+        )
+
+    def change(self, names):
+        """A statement on the list `hand`, which never gets long or empty."""
+        value = self.number(names, 1)
+        return self.pick(
+            [f"hand[{self.pick(0, -1)}] {self.pick('=', '+=')} {value} % 50"],
+            ["if len(hand) < 6:", f"    hand.append({value})"],
+            ["if len(hand) > 1:", "    v0 = hand.pop()"],
+            [
+                "if len(hand) < 4:",
+                f"    hand.extend({self.items(names, 1).replace('hand', 'pad')})",
+            ],
+            [f"hand.{self.pick('sort', 'reverse')}()"],
+            [f"v0 = {self.pick('peek', 'bump', 'swap')}({value}) % 50"],
+        )
 
     def test(self, names, depth=1):
         def x():
@@ -132,6 +233,12 @@ class Writer:
 
     def statement(self, names, depth, in_loop):
         own = [name for name in names if name.startswith("v")]
+        if self.has_iterators and not self.in_helper and self.random.random() < 0.15:
+            return self.change(names)
+        if depth and self.random.random() < 0.15:
+            cells = zip(self.axes, self.lens, strict=True)
+            rare = " and ".join(f"{axis} == {self.random.randrange(n)}" for axis, n in cells)
+            return [f"if {rare}:", *self.body(names, depth - 1, in_loop, 3)]
         choice = self.random.randrange(11 if depth else 6)
         if choice < 3 and not self.in_helper:
             return self.move(names)
@@ -183,6 +290,8 @@ class Writer:
             f"range(0, {bound}, 1 + a % 3)",
             f"range(min({self.pick(*self.axes)}, {120 if depth == 2 else 3}))",
         )
+        if self.has_iterators and not self.in_helper and self.random.random() < 0.6:
+            items = self.items(names, 2)
         return [f"for {item} in {items}:", *self.body([*names, item], depth - 1, True)]
 
     def data(self, count):
@@ -194,16 +303,19 @@ class Writer:
         helper = [*self.body(inner, 1), f"    return {self.number(inner, 1)}"]
         self.in_helper = False
         parameters, dtype = ", ".join(self.axes), self.pick(*TYPES)
+        has_iterators, self.has_iterators = self.has_iterators, False
         end = self.number(self.axes)
         if self.kind == "Game":
             end = f"WIN if {self.test(self.axes)} else {self.pick('LOSS', 'DRAW')}"
+        self.has_iterators = has_iterators
         end = self.pick(f", end=lambda {parameters}: {end}", "")
         corner = [n - 1 if way > 0 else 0 for n, way in zip(self.lens, self.ways, strict=True)]
         grid = ", ".join(f"range({n})" for n in self.lens)
         game = f"{self.kind}(({', '.join(map(str, corner))}), moves{end}, grid=({grid}))"
+        names = self.axes + ["v0"] * self.has_iterators
         return "\n".join(
             [
-                "import math",
+                "import functools, itertools, math",
                 "import numpy as np",
                 "from gamesolve import *",
                 f"row = {self.data(30)}",
@@ -213,9 +325,12 @@ class Writer:
                 f"ragged = {[tuple(self.data(n)) for n in (2, 0, 3, 1, 4, 2)]}",
                 f"def helper(p, q, {', '.join(f'{axis}=3' for axis in self.axes)}):",
                 *helper,
+                "pad = [4, 0, 2]",
+                DOUBLED,
                 f"def moves({parameters}):",
-                *self.body(self.axes, 2, length=self.random.randint(1, 4)),
-                *["    " + line for line in self.move(self.axes)],
+                LOCALS * self.has_iterators,
+                *self.body(names, 2, length=self.random.randint(1, 4)),
+                *["    " + line for line in self.move(names)],
                 f"game = {f'Heaps([{corner[0]}, 7], moves)' if self.kind == 'Heaps' else game}",
                 "",
             ]

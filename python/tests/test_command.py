@@ -177,3 +177,14 @@ def test_a_message_names_the_real_cause(command, tmp_path):
         "def game(): return Game((0, 0, 0), lambda *_: [], grid=[range(2)] * 3)"
     )
     assert "this one has three" in command("positions rules.py --plot p.svg", code=2)
+
+
+def test_a_matrix_shows_words_as_words(command, tmp_path):
+    (tmp_path / "rules.py").write_text("""
+from gamesolve import *
+def moves(n, side):
+    return [Move(1, (n - 1, "R" if side == "L" else "L"))] if n else []
+def game(n: int) -> Game:
+    return Game((n, "L"), moves)
+""")
+    assert command("positions rules.py 3 --matrix").splitlines()[0].split()[-2:] == ["L", "R"]

@@ -25,8 +25,6 @@ from gamesolve import (
     graph,
     solve,
 )
-from gamesolve._compile import arithmetic
-from gamesolve._errors import CompilerMistake
 
 COINS = [3, 2, 2, 3, 1, 2]
 x = 1
@@ -385,34 +383,6 @@ def test_a_move_can_be_copied_and_pickled():
     move = Move("left", (1, 2), gain=3, again=True)
     for twin in (copy.copy(move), copy.deepcopy(move), pickle.loads(pickle.dumps(move))):
         assert repr(twin) == repr(move)
-
-
-def test_a_mistake_of_the_compiler_costs_no_answer(monkeypatch):
-    write = arithmetic.Arithmetic._write
-    monkeypatch.setattr(
-        arithmetic.Arithmetic,
-        "_write",
-        lambda self, name, a, b: write(self, "Or" if name == "Xor" else name, a, b),
-    )
-
-    def moves(n):
-        return [Move(1, n - 1, n ^ 5)] if n else []
-
-    for game in [
-        ScoredGame(30, moves, grid=range(31)),
-        ScoredGame(30, lambda n: [Move(1, n - 1)] if n else [], lambda n: n + 1 ^ 1, range(31)),
-        Heaps([30], lambda heap: [(heap ^ 5) % heap] if heap else []),
-    ]:
-        with pytest.warns(CompilerMistake, match="please report"):
-            solution = solve(game)
-        assert (solution.value, solution.compiled) == (solve(game, compile=False).value, False)
-        with pytest.raises(ValueError, match="compiled these rules wrongly"):
-            solve(game, compile=True)
-
-
-def test_an_exception_in_a_name_is_no_difference():
-    named = Game(9, lambda n: [Move(COINS[99], n - 1)] if 0 < n < 9 else [], grid=range(10))
-    assert solve(named, compile=True).value_of(3) == WIN
 
 
 @pytest.mark.parametrize(

@@ -114,7 +114,7 @@ def test_the_memory_limit_counts_positions():
 
     def moves(text):
         calls.append(None)
-        yield Move("", text[:10_000] + str(len(calls)))
+        yield Move("", text[:10_000] + str(int(text[10_000:] or 0) + 1))
 
     with pytest.raises(MemoryError, match="raise memory_limit"):
         solve(ScoredGame("x" * 10_000, moves), memory_limit="5MiB")

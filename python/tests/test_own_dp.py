@@ -56,7 +56,9 @@ def test_a_dp_may_give_a_total_or_a_truth():
         return 2 * first_total(row) >= sum(row)
 
     passed = check(take_ends, wins, answer="winner", tie="first", **SHORT)
-    assert sum(passed.winners.values()) == passed and min(passed.winners.values()) > 0
+    plain = check(take_ends, first_total, answer="first", **SHORT).winners
+    assert min(plain.values()) > 0
+    assert passed.winners == {**plain, "first": plain["first"] + plain["tie"], "tie": 0}
     with pytest.raises(Counterexample, match='right with answer="winner", tie="first"'):
         check(take_ends, wins, answer="winner", **SHORT)
     with pytest.raises(Counterexample, match='right with answer="first"'):

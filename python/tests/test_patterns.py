@@ -20,6 +20,7 @@ from gamesolve import (
     Heaps,
     Move,
     ScoredGame,
+    Unproved,
     builtin,
     find_pattern,
     grundy,
@@ -48,6 +49,12 @@ def kayles(heap):
     for take in (1, 2):
         for part in range(heap - take + 1):
             yield part, heap - take - part
+
+
+def unproved(game, formula, **keywords):
+    with pytest.raises(Unproved) as raised:
+        prove(game, formula, **keywords)
+    return raised.value.pattern
 
 
 def held_to_cpython(game, side, **keywords):
@@ -268,7 +275,7 @@ def test_a_formula_that_is_not_linear_stays_a_conjecture():
     def by_root(a, b):
         return min(a, b) == (abs(a - b) + math.isqrt(5 * (a - b) ** 2)) // 2
 
-    pattern = prove(Game((1, 1), wythoff), by_root, **UNHURRIED)
+    pattern = unproved(Game((1, 1), wythoff), by_root, **UNHURRIED)
     assert not pattern.proved and "is not linear" in pattern.obstacle and pattern.checked > 1000
     assert str(pattern).startswith("Conjecture") and pattern.best_move((4, 4)).to == (0, 0)
     with pytest.raises(ValueError, match="only a proved pattern"):
@@ -296,6 +303,7 @@ def changing(how, far):
     return Game(9, moves)
 
 
+@pytest.mark.filterwarnings("ignore:no pattern")
 @pytest.mark.parametrize("far", [10**6 + 2, HUGE + 2])
 @pytest.mark.parametrize("how", ["move", "break", "again", "draw", "raise"])
 def test_rules_that_change_far_away_are_not_proved(how, far):
@@ -305,7 +313,7 @@ def test_rules_that_change_far_away_are_not_proved(how, far):
             prove(game, lambda n: n % 3 == 0)
         assert raised.value.position == far + (how == "break")
     else:
-        assert prove(game, lambda n: n % 3 == 0).obstacle.endswith(f"in position {far}")
+        assert unproved(game, lambda n: n % 3 == 0).obstacle.endswith(f"in position {far}")
     found = find_pattern(game, time_limit=0.5)
     assert not (found and found.proved and found.value_of(far + 1) is found.value_of(1) is WIN)
     assert not (found and found.formula_proved)
@@ -314,8 +322,9 @@ def test_rules_that_change_far_away_are_not_proved(how, far):
 @pytest.mark.parametrize("step", [1, -1])
 def test_a_game_that_never_ends_is_not_proved(step):
     game = Game(5, lambda n: [Move("on", n + step)])
-    assert find_pattern(game) is None
-    assert not prove(game, lambda n: n % 2 == 0).proved
+    with pytest.warns(RuntimeWarning, match="cannot all be solved"):
+        assert find_pattern(game) is None
+    assert not unproved(game, lambda n: n % 2 == 0).proved
 
 
 def doubling(n):
@@ -347,7 +356,7 @@ def test_an_obstacle_is_named_with_its_line(moves, lines, why):
     pattern = find_pattern(Game(9, moves), **UNHURRIED)
     assert (pattern.proved, pattern.formula) == (False, "n % 3 == 0") and why in pattern.obstacle
     assert any(f"line {moves.__code__.co_firstlineno + at}:" in pattern.obstacle for at in lines)
-    assert pattern.value_of(3**50) is LOSS and pattern.best_move(100).to == 99
+    assert pattern.guess(3**50) is LOSS and pattern.best_move(100).to == 99
 
 
 def test_captured_data_is_read_anew():

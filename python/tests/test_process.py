@@ -26,7 +26,7 @@ def run(script, folder):
 @pytest.mark.parametrize(
     "game",
     [
-        "Game('', lambda text: [Move(0, str(len(text)) + os.urandom(9).hex())])",
+        "Game('0', lambda text: [Move(0, str(int(text) + 1))])",
         "Game(0, lambda n: time.sleep(0.001) or [Move(0, n + 1)])",
         "Game((9000, 0), up, grid=(range(9001),) * 2)",
     ],

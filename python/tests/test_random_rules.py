@@ -1,14 +1,17 @@
 """Compiled rules against CPython, on generated games. GAMESOLVE_SEEDS sets how many."""
 
 import dataclasses
+import functools
 import os
 import runpy
+from typing import NamedTuple
 
 import pytest
 import random_shapes
 from random_rules import Writer
 
 from gamesolve import Heaps, grundy, solve
+from gamesolve._compile import NotCompilable
 from gamesolve._prepare import prepare
 
 SEEDS = int(os.environ.get("GAMESOLVE_SEEDS", "60"))
@@ -17,49 +20,72 @@ BACKENDS = ["interpreter", "vectors", "native"]
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::SyntaxWarning")
 
 
+class Failure(NamedTuple):
+    kind: type
+    text: str
+
+
 def attempt(question):
-    """Which of several errors comes first may differ, so all are alike here."""
     try:
         return question()
     except (ArithmeticError, LookupError, NameError, TypeError, ValueError) as error:
-        assert "cannot be compiled" not in str(error)
-        return "an error"
+        assert not isinstance(error, NotCompilable)
+        return Failure(type(error), " ".join([str(error), *getattr(error, "__notes__", [])]))
 
 
 def answers(game, compile):
+    """The values of all positions, from a solver that has run the rules as `compile` says."""
+
+    def solved(game, solver):
+        solution = solve(game, compile=compile, solver=solver)
+        assert solution.compiled == compile
+        return solution
+
     if isinstance(game, Heaps):
         values = attempt(lambda: grundy(game, game.heaps[0], compile=compile).tolist())
-        solution = attempt(lambda: solve(game, compile=compile, solver="grundy"))
-        # On a cycle, `grundy` raises or has a stand-in. Either way it has no answer of its own.
-        has_answer = solution != "an error" and solution.solver == "grundy"
-        return values, attempt(solution.best_moves) if has_answer else "an error"
-    solution = attempt(lambda: solve(game, compile=compile, solver="tabulate"))
-    if solution != "an error":
-        assert solution.compiled == compile
-        return solution.value, solution.array().tolist()
-    # Other cells may have values.
+        if isinstance(values, Failure):
+            return values
+        solution = solved(game, "grundy")
+        assert solution.solver == "grundy"
+        return values, solution.best_moves()
+    # If the start has no value, the opposite corner may have one, and other cells with it.
     ranges = [game.grid] if isinstance(game.grid, range) else game.grid
     ends = zip(ranges, game.start if len(ranges) > 1 else [game.start], strict=True)
     corner = tuple(axis[-1] - number for axis, number in ends)
     easy = dataclasses.replace(game, start=corner if len(ranges) > 1 else corner[0])
-    return attempt(lambda: solve(easy, compile=compile, solver="tabulate").array().tolist())
+    for each in (game, easy):
+        solution = attempt(lambda each=each: solved(each, "tabulate"))
+        if not isinstance(solution, Failure):
+            assert solution.solver == "tabulate"
+            return each.start, solution.value, solution.array().tolist()
+    return solution
+
+
+def compared(kind, seed, path, set_backend):
+    """Holds a generated game to CPython, and says how far that got."""
+    writer = Writer(f"{kind} {seed}", kind)
+    path.write_text(writer.source())
+    game = runpy.run_path(str(path))["game"]
+    if refusal := prepare(game).refusal:
+        assert "the compiler failed" not in str(refusal), path
+        assert writer.has_iterators or "more than 64 bits" in str(refusal), path
+        return "refused"
+    expected = answers(game, False)
+    for backend in BACKENDS:
+        set_backend(backend)
+        got = answers(game, True)
+        if isinstance(expected, Failure) and isinstance(got, Failure):
+            assert got.kind is expected.kind, (backend, path, got, expected)
+        else:
+            assert got == expected, (backend, path)
+    return "failed" if isinstance(expected, Failure) else "solved"
 
 
 @pytest.mark.parametrize("kind", ["ScoredGame", "Game", "Heaps"])
 def test_generated_rules_give_the_answers_of_cpython(kind, tmp_path, monkeypatch):
-    solved = 0
-    for seed in range(SEEDS):
-        path = tmp_path / f"rules_{seed}.py"
-        path.write_text(Writer(f"{kind} {seed}", kind).source())
-        game = runpy.run_path(str(path))["game"]
-        if "more than 64 bits" in str(prepare(game).refusal):
-            continue
-        expected = answers(game, False)
-        for backend in BACKENDS:
-            monkeypatch.setattr("gamesolve._compile.game.backend", backend)
-            assert answers(game, True) == expected, (backend, path)
-        solved += isinstance(expected, tuple) and "an error" not in expected
-    assert solved > SEEDS // 3
+    set_backend = functools.partial(monkeypatch.setattr, "gamesolve._compile.game.backend")
+    results = [compared(kind, seed, tmp_path / f"{seed}.py", set_backend) for seed in range(SEEDS)]
+    assert results.count("solved") > 0.6 * SEEDS
 
 
 @pytest.mark.parametrize("number", random_shapes.NUMBERS)

@@ -1,6 +1,7 @@
 """`split`, `Sum` and Grundy values, held to searches of whole positions and to published values."""
 
 import csv
+import enum
 import functools
 import itertools
 import random
@@ -169,3 +170,101 @@ def game(a: int, b: int):
     assert command("solve sum.py 4 3 --print best_moves") == "game 1: heap 1 take 3\n"
     rows = csv.DictReader(command("positions sum.py 2 1 --csv -").splitlines())
     assert sorted(row["grundy"] for row in rows) == list("001123")
+
+
+def wythoff(a, b):
+    yield from (Move(k, (a - k, b)) for k in range(1, a + 1))
+    yield from (Move(k, (a, b - k)) for k in range(1, b + 1))
+    yield from (Move(k, (a - k, b - k)) for k in range(1, min(a, b) + 1))
+
+
+def king(a, b):
+    return [Move(0, (a - i, b - j)) for i, j in ((1, 0), (0, 1), (1, 1)) if i <= a and j <= b]
+
+
+def apart(a, b):
+    return [(a, 0), (0, b)]
+
+
+@pytest.mark.parametrize(("moves", "size"), [(wythoff, 70), (king, 100_001)])
+def test_a_split_is_compared_on_two_live_parts(moves, size):
+    with pytest.raises(ValueError, match="split"):
+        solve(Game((size, size), moves, split=apart), time_limit=100)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_hints_are_tested_from_each_start(order):
+    def uneven(a, b):
+        return [Move("a", (a - 1, b))] * (a > 0) + [Move("b", (a, b - 2))] * (b > 1)
+
+    def ordered(a, b):
+        return min(a, b), max(a, b)
+
+    with pytest.raises(ValueError, match="split"):
+        solve(Sum([Game(at, wythoff, split=apart) for at in [(3, 0), (1, 2)][::order]]))
+    with pytest.raises(ValueError, match="canonical"):
+        solve(Sum([Game(at, uneven, canonical=ordered) for at in [(0, 4), (1, 0)][::order]]))
+
+
+def test_a_canonical_in_a_sum_must_keep_the_grundy_value():
+    nim = Game(5, lambda n: [Move(k, k) for k in range(n)], canonical=lambda n: min(n, 1))
+    assert solve(nim).value == WIN
+    with pytest.raises(ValueError, match="Grundy values differ"):
+        solve(Sum([nim, builtin("nim", [1])]))
+
+
+@pytest.mark.parametrize(
+    "games",
+    [
+        [builtin("grundys-game", [10]), builtin("nim", [10**18])],
+        [Heaps([10**18], lambda heap: range(heap)), builtin("nim", [3])],
+    ],
+)
+def test_a_sum_with_a_huge_heap_has_its_best_move(games):
+    assert len(solve(Sum(games), time_limit=100).best_moves()) == 1
+
+
+Side = enum.Enum("Side", "LEFT RIGHT")
+
+
+@pytest.mark.parametrize("sides", [("L", "R"), (True, False), (0, 1), (1, -1), tuple(Side)])
+def test_a_part_with_a_turn_of_its_own_is_refused(sides):
+    left, right = sides
+
+    def moves(heap, side):
+        takes, other = ((1, 4), right) if side == left else ((2, 3), left)
+        return [Move(take, (heap - take, other)) for take in takes if take <= heap]
+
+    games = [Game((1, left), moves)] * 2
+    with pytest.raises(ValueError, match=r"whose turn.*Sum\(games, own_turns=True\)"):
+        solve(Sum(games))
+    assert solve(Sum(games, own_turns=True)).winner == "second"
+
+
+def test_what_is_no_turn_passes():
+    def not_as_last(heap, last):
+        return [Move(k, (heap - k, k)) for k in (1, 2) if k <= heap and k != last]
+
+    def ignoring_the_side(heap, side):
+        return [Move(k, (heap - k, not side)) for k in (1, 2) if k <= heap]
+
+    for moves, flag in [(not_as_last, 0), (not_as_last, 1), (ignoring_the_side, True)]:
+        value = by_recursion(lambda at, moves=moves: moves(*at))
+        for heap in range(9):
+            games = [Game((heap, flag), moves), Game((7, flag), moves)]
+            assert (solve(Sum(games)).value == WIN) == (value((heap, flag)) != value((7, flag)))
+
+
+def test_a_hint_that_could_not_be_compared_is_not_used():
+    def moves(n):
+        return [Move(k, n - k) for k in (1, 2) if k <= n]
+
+    far = 3 * 10**5 + 1
+    for hint in [
+        {"split": lambda n: [1, 1] if n == far // 2 else [n]},
+        {"canonical": lambda n: 0 if n == far // 2 + 1 else n},
+    ]:
+        solution = solve(Game(far, moves, **hint), compile=False)
+        assert solution.value_of(far // 2 + 1) == WIN == solution.value
+        assert solution.value_of(far // 2 + 2) == WIN
+        assert f"`{next(iter(hint))}`" in solution.explain()

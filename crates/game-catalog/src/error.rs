@@ -22,7 +22,7 @@ pub enum Error {
     Flag(#[from] FlagError),
 
     /// A solver failed.
-    #[error("{solver}: {cause}")]
+    #[error("{solver}{}{cause}", if solver.is_empty() { "" } else { ": " })]
     #[non_exhaustive]
     Solver {
         /// Its name.

@@ -93,6 +93,19 @@ pub enum Error {
     #[error("{0}")]
     Raised(Raised),
 
+    /// The game takes back the moves that it has listed so far, and lists the right ones from now on.
+    #[doc(hidden)]
+    #[error("the compiled rules were wrong, and have been dropped; ask again")]
+    Withdrawn,
+
+    /// Only a conjecture answers this question.
+    #[error("the pattern is only a conjecture here, since {obstacle}")]
+    #[non_exhaustive]
+    Unproved {
+        /// What prevents a proof.
+        obstacle: String,
+    },
+
     /// A solver under [`Differential`](crate::Differential) test is wrong.
     #[error("on input {input} the solver gives {got}, and the engine {expected}")]
     #[non_exhaustive]
@@ -220,6 +233,11 @@ impl Error {
         Self::InvalidInput { reason: reason.into() }
     }
 
+    /// An [`Error::Unproved`].
+    pub fn unproved(obstacle: impl Into<String>) -> Self {
+        Self::Unproved { obstacle: obstacle.into() }
+    }
+
     /// An [`Error::Table`], for a solver that stores its work.
     pub fn table(reason: impl Into<String>) -> Self {
         Self::Table { reason: reason.into() }
@@ -258,11 +276,13 @@ impl Error {
         Self::Cycle { position: format!("{position:?}") }
     }
 
-    /// The error of a plain search, which names alpha-beta as a remedy for a lack of memory.
+    /// The error of a plain search, which names alpha-beta as a remedy if memory is lacking for the
+    /// positions that it has `solved`. Alpha-beta can forget those, but not a long line of play.
     #[cold]
-    pub(crate) fn of_plain_search(mut self) -> Self {
-        if let Self::MemoryLimit { may_fit_if_pruned, .. } = &mut self {
-            *may_fit_if_pruned = true;
+    pub(crate) fn of_plain_search(mut self, solved: u64) -> Self {
+        const MOST_BYTES_A_POSITION: u64 = 1024;
+        if let Self::MemoryLimit { may_fit_if_pruned, limit, .. } = &mut self {
+            *may_fit_if_pruned = solved >= *limit / MOST_BYTES_A_POSITION;
         }
         self
     }

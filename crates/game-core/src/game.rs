@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use crate::{Outcome, Point, Position, Step, Value};
+use crate::{Error, Outcome, Point, Position, Step, Value};
 
 /// The rules of a two-player, zero-sum game of perfect information.
 ///
@@ -93,6 +93,13 @@ pub trait Game {
     /// Sentences about the rules themselves, for [`Solution::explain`](crate::Solution::explain).
     fn remarks(&self) -> Vec<String> {
         Vec::new()
+    }
+
+    /// Comes before each answer. Rules that run in a translation check here what they have said so far.
+    #[doc(hidden)]
+    #[inline]
+    fn confirm(&self) -> Result<(), Error> {
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use crate::search::try_moves;
 use crate::solver::value_after;
 use crate::{
     Attempt, Error, Explanation, Game, Limits, Meter, Playout, Ply, PositionValue, Scope, Solver,
-    Stats,
+    Stats, catch,
 };
 
 /// Moves, each with its value for the player who makes it.
@@ -24,6 +24,16 @@ pub struct Solution<'g, G: Game> {
     meter: Meter,
     stats: Stats,
     value: G::Value,
+    /// Whether its tables rest on moves that the game has taken back.
+    is_withdrawn: bool,
+}
+
+/// The `answer`, unless the game takes back what led to it.
+fn confirmed<T>(game: &impl Game, answer: Result<T, Error>) -> Result<T, Error> {
+    match &answer {
+        Err(Error::TimeLimit | Error::Cancelled) => answer,
+        _ => game.confirm().and(answer),
+    }
 }
 
 impl<'g, G: Game> Solution<'g, G> {
@@ -44,11 +54,14 @@ impl<'g, G: Game> Solution<'g, G> {
         let (mut meter, mut stats) = (Meter::new(limits), Stats::default());
         let (solver, value) = meter.timed(&mut stats, |meter| {
             meter.check()?;
-            let mut solver = prepare(meter)?;
-            let value = solver.value_of(game, &game.start(), meter)?;
-            Ok((solver, value))
+            let solved = catch(|| {
+                let mut solver = prepare(meter)?;
+                let value = solver.value_of(game, &game.start(), meter)?;
+                Ok((solver, value))
+            });
+            confirmed(game, solved)
         })?;
-        Ok(Self { game, solver, meter, stats, value })
+        Ok(Self { game, solver, meter, stats, value, is_withdrawn: false })
     }
 
     /// The value of the game for the first player.
@@ -235,7 +248,14 @@ impl<'g, G: Game> Solution<'g, G> {
         &mut self,
         question: impl FnOnce(&mut dyn Solver<G>, &G, &mut Meter) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        self.meter.timed(&mut self.stats, |meter| question(&mut *self.solver, self.game, meter))
+        if self.is_withdrawn {
+            return Err(Error::Withdrawn);
+        }
+        let (game, solver) = (self.game, &mut *self.solver);
+        let ask = |meter: &mut Meter| confirmed(game, catch(|| question(solver, game, meter)));
+        let answer = self.meter.timed(&mut self.stats, ask);
+        self.is_withdrawn = matches!(answer, Err(Error::Withdrawn));
+        answer
     }
 }
 

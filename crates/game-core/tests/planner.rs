@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use common::{Graph, cyclic_graphs, fixed_point, outcome_graphs, scored_graphs, seeded};
 use game_core::{
-    Abilities, Candidate, Error, Forecast, Game, Limits, Meter, Outcome, Planner, Solution, Solver,
-    Step, Value, solve,
+    Abilities, Candidate, Error, Forecast, Game, Limits, Meter, Negamax, Outcome, Planner,
+    Solution, Solver, Step, Value, solve,
 };
 use proptest::prelude::*;
 
@@ -142,6 +142,21 @@ fn a_slow_solver_lets_a_search_try_first() -> Result<(), Error> {
             (Outcome::Loss, chosen)
         );
     }
+    Ok(())
+}
+
+#[test]
+fn a_solution_on_trial_stops_with_the_trial() -> Result<(), Error> {
+    let patience = Duration::from_millis(1);
+    let slow =
+        Candidate::new("slow", Abilities::MOVES, move |_, _| Ok(Box::new(Patient(patience))));
+    let search = Candidate::of_solution("search", Abilities::MOVES, |game, limits| {
+        Negamax::new(game).limits(limits).solve()
+    });
+    let (game, limits) = (Heap(3 << 40, one_or_two), Limits::new().time(Duration::from_secs(20)));
+    let solution = Planner::among(&game, vec![slow, search]).limits(&limits).solve()?;
+    assert_eq!(solution.explain().chosen().unwrap().solver(), "slow");
+    assert!(solution.stats().positions < 1 << 20);
     Ok(())
 }
 

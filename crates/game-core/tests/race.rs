@@ -69,3 +69,10 @@ fn a_solver_that_overruns_is_skipped() {
 fn criterion_never_times_a_wrong_solver() {
     race().solver("dp", |_| 6).bench(&mut criterion::Criterion::default(), "chain");
 }
+
+#[cfg(feature = "criterion")]
+#[test]
+#[should_panic(expected = "chain: give the size 3 only once")]
+fn criterion_is_given_no_size_twice() {
+    race().sizes([3, 3]).bench(&mut criterion::Criterion::default(), "chain");
+}

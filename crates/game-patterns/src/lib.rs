@@ -59,7 +59,3 @@ pub use {
     solver::{Adapter, candidate_of},
     subject::{Claim, OfGame, Shape, Subject},
 };
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/patterns.md")]
-struct TheManualRuns;

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use game_core::{Error, Limits, Meter, Outcome, grouped};
+use game_core::{Error, Limits, Meter, Outcome, catch, grouped};
 use num_bigint::BigUint;
 use num_traits::Zero;
 
@@ -27,6 +27,8 @@ pub struct Pattern {
     pub(crate) formula: Option<String>,
     pub(crate) status: Status,
     pub(crate) checked: u64,
+    /// It agrees with a table of all positions whose coordinates are below this.
+    pub(crate) side: i64,
     pub(crate) prover: Option<Arc<Prover>>,
     pub(crate) strategy: Arc<OnceLock<Strategy>>,
     /// Those of its questions.
@@ -79,38 +81,66 @@ impl Pattern {
     }
 
     /// The outcome for the mover of `position`.
+    ///
+    /// It is [`Error::Unproved`] for a conjecture, outside the table that it was compared with.
     pub fn value_of(&self, position: &[impl Into<BigUint> + Clone]) -> Result<Outcome, Error> {
+        self.require_certain(position)?;
+        self.guess(position)
+    }
+
+    /// Like [`value_of`](Self::value_of), but a conjecture answers everywhere, and may be wrong.
+    pub fn guess(&self, position: &[impl Into<BigUint> + Clone]) -> Result<Outcome, Error> {
         let position = self.position(position)?;
-        let value =
-            if self.shape.is_heaps { self.grundy_of(&position)? } else { self.value(&position)? };
+        let value = if self.shape.is_heaps { self.xor(&position)? } else { self.value(&position)? };
         Ok(Outcome::win_if(!value.is_zero()))
     }
 
-    /// The Grundy value of these heaps together, in a game of heaps.
+    /// The Grundy value of these heaps together, in a game of heaps. It fails as `value_of` does.
     pub fn grundy_of(&self, heaps: &[impl Into<BigUint> + Clone]) -> Result<BigUint, Error> {
         if !self.shape.is_heaps {
             return Err(Error::not_applicable("only a pattern of heaps has Grundy values"));
         }
-        heaps
-            .iter()
-            .try_fold(BigUint::ZERO, |sum, heap| Ok(sum ^ self.value(&[heap.clone().into()])?))
+        self.require_certain(heaps)?;
+        self.xor(&self.position(heaps)?)
+    }
+
+    fn xor(&self, heaps: &[BigUint]) -> Result<BigUint, Error> {
+        heaps.chunks(1).try_fold(BigUint::ZERO, |sum, heap| Ok(sum ^ self.value(heap)?))
+    }
+
+    /// Fails unless it is proved, or these `numbers` lie within its table.
+    #[doc(hidden)]
+    pub fn require_certain(&self, numbers: &[impl Into<BigUint> + Clone]) -> Result<(), Error> {
+        let is_far = |number: BigUint| number >= BigUint::from(self.side as u64);
+        let is_far = numbers.iter().cloned().map(Into::into).any(is_far);
+        self.obstacle().filter(|_| is_far).map_or(Ok(()), |obstacle| Err(Error::unproved(obstacle)))
+    }
+
+    /// These numbers or their canonical twin, whichever is a position of a proved pattern.
+    #[doc(hidden)]
+    pub fn within(&self, numbers: &[BigUint]) -> Option<Vec<BigUint>> {
+        let (prover, meter) = (self.prover.as_ref()?, &mut Meter::new(&self.limits));
+        let parts = numbers.chunks(self.shape.axes()).map(|part| prover.position_for(part, meter));
+        Some(parts.collect::<Option<Vec<_>>>()?.concat())
     }
 
     /// The first `most` winning moves of `position`, in the order in which the rules list them.
     ///
-    /// It is [`Error::NotApplicable`] for a conjecture about rules that are not linear.
+    /// For a conjecture it is [`Error::Unproved`] outside its table, and within that
+    /// [`Error::NotApplicable`], since its moves can only be found by listing them.
     pub fn winning_moves(
         &self,
         position: &[impl Into<BigUint> + Clone],
         most: usize,
     ) -> Result<Vec<WinningMove>, Error> {
+        self.require_certain(position)?;
         let (position, meter) = (self.position(position)?, &mut Meter::new(&self.limits));
-        let (prover, automaton) =
-            self.prover.as_ref().zip(self.automaton.as_ref()).ok_or_else(|| {
-                Error::not_applicable(
-                    "the moves of this conjecture can only be found by listing them all",
-                )
-            })?;
+        let proof = self.prover.as_ref().zip(self.automaton.as_ref());
+        let (prover, automaton) = proof.filter(|_| self.is_proved()).ok_or_else(|| {
+            Error::not_applicable(
+                "the moves of this conjecture can only be found by listing them all",
+            )
+        })?;
         let strategy = match self.strategy.get() {
             Some(strategy) => strategy,
             None => {
@@ -162,7 +192,7 @@ impl Pattern {
             all.push(Term::variable(GRUNDY).equals(&0.into()));
         }
         if let Some(within) = within {
-            all.push(prover.value_of(within, meter)?.is_true());
+            all.push(catch(|| prover.value_of(within, meter))?.is_true());
         }
         let losses =
             Formula::exists(vec![GRUNDY], all).automaton(automaton.alphabet.numeration, meter)?;

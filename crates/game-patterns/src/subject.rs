@@ -67,6 +67,11 @@ pub trait Subject {
         None
     }
 
+    /// Does `work`, in which rules that run long should fail with [`Error::NotApplicable`].
+    fn briefly(&self, work: &mut dyn FnMut()) {
+        work()
+    }
+
     /// How many values of each coordinate a table may have.
     fn longest_side(&self) -> i64 {
         i64::MAX

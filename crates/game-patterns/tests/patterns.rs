@@ -285,5 +285,8 @@ fn a_grid_game_gets_a_conjecture() {
         (pattern.formula(), pattern.is_proved(), pattern.checked()),
         (Some("n % 3 == 0"), false, 2001)
     );
-    assert_eq!(pattern.value_of(&[BigUint::from(3_u8).pow(100)]), Ok(Outcome::Loss));
+    let far = [BigUint::from(3_u8).pow(100)];
+    assert!(matches!(pattern.value_of(&far), Err(Error::Unproved { .. })));
+    assert_eq!(pattern.value_of(&[1998_u32]), Ok(Outcome::Loss));
+    assert_eq!(pattern.guess(&far), Ok(Outcome::Loss));
 }

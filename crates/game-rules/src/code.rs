@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::passes::{Fact, Target, simplified};
 use crate::tree::{has, walk};
-use crate::{Atom, Column, Ending, Op, Statement, Tree};
+use crate::witnesses::Witnesses;
+use crate::{Atom, Column, Ending, Op, Region, Statement, Tree, Witness};
 
 #[derive(Debug)]
 pub(crate) struct Code {
@@ -21,13 +22,16 @@ pub(crate) struct Code {
     pub(crate) widest: usize,
     pub(crate) has_each: bool,
     pub(crate) is_slow_in_batches: bool,
+    pub(crate) witnesses: Arc<Witnesses>,
+    /// That of a table, whose coordinates are places in it.
+    region: Option<Region>,
 }
 
 impl Code {
     /// The `tree` must be verified.
-    pub(crate) fn new(tree: &Tree, target: Target<'_>) -> Self {
+    pub(crate) fn new(tree: &Tree, target: Target<'_>, witnesses: Arc<Witnesses>) -> Self {
         let (Tree { coordinates, moves, ending, columns, memory }, facts) =
-            simplified(tree, target);
+            simplified(tree, target, &witnesses);
         let (mut labels, mut widest) = (1, 0);
         let mut measure = |statement: &Statement| {
             labels = labels.max(statement.body().map_or(0, |(label, _)| label + 1));
@@ -50,6 +54,19 @@ impl Code {
             widest,
             has_each,
             is_slow_in_batches,
+            witnesses,
+            region: if let Target::Table(region) = target { Some(region.clone()) } else { None },
+        }
+    }
+
+    /// The position on which it runs with these `coordinates`, and this `memory`.
+    #[cold]
+    pub(crate) fn witness(&self, coordinates: &[i64], memory: &[i64]) -> Witness {
+        match &self.region {
+            Some(region) => {
+                Witness::new(&region.coordinates(coordinates)[..region.axes().len()], &[])
+            }
+            None => Witness::new(coordinates, &memory[..self.witnesses.items.min(memory.len())]),
         }
     }
 

@@ -134,20 +134,24 @@ impl<'a> Interpreter<'a> {
                     return self.repeat(*label, carried, body, visitor).map(Some);
                 }
                 Statement::Each(each) => self.each(each, visitor)?,
-                Statement::Exit { when, label, values } if self.get(*when) != 0 => {
-                    for &(slot, atom) in values {
-                        self.slots[slot] = self.get(atom);
+                Statement::Exit { when, label, values, test } => {
+                    let is_taken = self.get(*when) != 0;
+                    if let Some(flag) = self.code.witnesses.sought(*test, is_taken) {
+                        let position = &self.slots[..self.code.coordinates];
+                        self.code.witnesses.add(flag, self.code.witness(position, self.memory));
                     }
-                    return Ok(Some(*label));
+                    if is_taken {
+                        for &(slot, atom) in values {
+                            self.slots[slot] = self.get(atom);
+                        }
+                        return Ok(Some(*label));
+                    }
                 }
                 Statement::Raise(when) if self.get(*when) != 0 => return Err(Fault::Raise.into()),
                 Statement::GiveUp(when) if self.get(*when) != 0 => {
                     return Err(Fault::Inexact.into());
                 }
-                Statement::Exit { .. }
-                | Statement::Raise(_)
-                | Statement::GiveUp(_)
-                | Statement::Fits(_) => {}
+                Statement::Raise(_) | Statement::GiveUp(_) | Statement::Fits(_) => {}
                 Statement::Emit(Emit { to, gain, again, .. }) => {
                     for (index, &atom) in to.iter().enumerate() {
                         self.to[index] = self.get(atom);

@@ -46,6 +46,7 @@ mod stop;
 mod table;
 mod tree;
 mod vector;
+mod witnesses;
 
 pub use builder::{Condition, Move, Moves, NewMove, Number, Numbers, Rules};
 pub use table::Table;
@@ -62,10 +63,5 @@ pub use {
     region::{AXES, Axis, Cell, Region},
     table::Tabular,
     tree::{Atom, Carried, Each, Emit, Ending, Label, Slot, Statement, Tree, walk},
+    witnesses::{Test, Witness},
 };
-
-#[cfg(doctest)]
-#[doc = include_str!("../../../README.md")]
-#[doc = include_str!("../../../docs/fast-games.md")]
-#[doc = include_str!("../../../docs/sums.md")]
-struct TheManualRuns;

@@ -12,7 +12,8 @@ use crate::interpreter::{Interpreter, Visitor};
 use crate::native::NativeMoves;
 use crate::passes::Target;
 use crate::stop::Stop;
-use crate::{Backend, Edge, Fault, Tree, Visit};
+use crate::witnesses::Witnesses;
+use crate::{Backend, Edge, Ending, Fault, Tree, Visit, Witness};
 
 /// Making native code takes about as long as the interpreter does for this many moves.
 const MOVES_BEFORE_NATIVE: u64 = 4000;
@@ -89,9 +90,35 @@ impl<'a> From<&'a [i64]> for Input<'a> {
 impl Program {
     /// It is an error if the tree does not [verify](Tree::verify).
     pub fn new(tree: Tree, backend: Backend) -> Result<Self, Error> {
+        Self::with(tree, backend, Witnesses::default())
+    }
+
+    /// Like `new`, but it notes a [`Witness`] for each way that each test goes, however it is run.
+    /// The first so many `items` of the memory belong to the position.
+    pub fn noting_witnesses(mut tree: Tree, backend: Backend, items: usize) -> Result<Self, Error> {
+        let mut witnesses = Witnesses::new(items);
+        witnesses.number(&mut tree.moves);
+        if let Ending::Function(end) = &mut tree.ending {
+            witnesses.number(end);
+        }
+        Self::with(tree, backend, witnesses)
+    }
+
+    fn with(tree: Tree, backend: Backend, witnesses: Witnesses) -> Result<Self, Error> {
         tree.verify()?;
-        let code = Code::new(&tree, Target::Search).into();
+        let code = Code::new(&tree, Target::Search, witnesses.into()).into();
         Ok(Self { tree, code, backend, interpreted: AtomicU64::new(0), native: OnceLock::new() })
+    }
+
+    /// Whether there is a witness to take.
+    #[inline]
+    pub fn has_witness(&self) -> bool {
+        self.code.witnesses.has_new()
+    }
+
+    /// A witness that has not been taken yet.
+    pub fn take_witness(&self) -> Option<Witness> {
+        self.code.witnesses.take_new()
     }
 
     /// The tree as it was written, which holds on integers of any size.
@@ -132,7 +159,7 @@ impl Program {
 
     /// The value of a position for a player who has no move in it.
     pub fn end(&self, position: Input<'_>, most_iterations: u64) -> Result<i64, Fault> {
-        if let crate::Ending::Constant(value) = self.code.ending {
+        if let Ending::Constant(value) = self.code.ending {
             return Ok(value);
         }
         let mut value = Err(Fault::Inexact);

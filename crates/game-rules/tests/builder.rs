@@ -118,7 +118,7 @@ fn sparse_play_is_searched_whatever_the_grid() -> Result<(), Error> {
     let solution = rules.solve()?;
     // The mover of Euclid's game wins if the ratio is above the golden one.
     assert_eq!(solution.value(), Outcome::Win);
-    assert_ran(&solution, "negamax", "it finished within");
+    assert_ran(&solution, "negamax", "it finished in a trial");
     Ok(())
 }
 

@@ -26,6 +26,8 @@ pub fn sync(file: &File) -> io::Result<()> {
 
 /// Waits until the disk has the names in `folder`, on systems that can do that.
 pub fn sync_names(folder: &Path) -> io::Result<()> {
+    #[cfg(not(unix))]
+    let _ = folder;
     #[cfg(unix)]
     match File::open(folder).and_then(|folder| sync(&folder)) {
         Err(error) if !is_refusal(&error) && error.kind() != ErrorKind::PermissionDenied => {

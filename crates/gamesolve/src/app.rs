@@ -118,14 +118,18 @@ impl Program {
     }
 
     fn run_parsed(self, common: &CommonArgs, matches: ArgMatches) -> Result<u8, Raised> {
-        let host = self.host.unwrap_or(Host { around: |command| command(), files_read: Vec::new });
+        let host = self.host.unwrap_or(Host {
+            around: |command| command(),
+            files_read: Vec::new,
+            stack: 0,
+        });
         let is_interactive = matches.subcommand_name() == Some("play");
         let job = Arc::new(Job::new(common, is_interactive, host.files_read));
-        let pool = thread_pool(common.threads.map(Into::into)).or_else(|failure| {
+        let pool = thread_pool(common.threads.map(Into::into), host.stack).or_else(|failure| {
             // A survey is sized for all the cores, but the other commands can do with one.
             let can_do_with_one =
                 common.threads.is_none() && matches.subcommand_name() != Some("survey");
-            if can_do_with_one { thread_pool(Some(1)) } else { Err(failure) }
+            if can_do_with_one { thread_pool(Some(1), host.stack) } else { Err(failure) }
         });
         let result = pool.and_then(|pool| {
             supervise(&job, &pool, move |job| {

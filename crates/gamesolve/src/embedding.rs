@@ -10,8 +10,8 @@ use game_core::Raised;
 use crate::App;
 use crate::drawing::{Picture, write_dot, write_svg};
 pub use crate::program::Host;
-pub use crate::run::FilesRead;
 use crate::run::{Drafts, OutputFile, unwritable};
+pub use crate::run::{FilesRead, resident, stack_bytes};
 
 /// Like [`App::run_with`], with one more `game`. It gives the exit code, or the rules' own error.
 pub fn run(

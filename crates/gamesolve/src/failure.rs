@@ -83,7 +83,7 @@ impl From<game_catalog::Error> for Failure {
             (Solver { alternative: Some(other), .. }, Some(cause)) => {
                 cause.reword(|_| format!("{error}; --solver {other} would do"))
             }
-            (Solver { solver, .. }, Some(cause)) => cause.reword(|why| format!("{solver}: {why}")),
+            (Solver { solver, .. }, Some(cause)) if !solver.is_empty() => cause.reword(|why| format!("{solver}: {why}")),
             (Line(_), Some(cause)) => cause.reword(|why| {
                 format!("the line of play takes a search of every position: {why}, or leave out --line")
             }),

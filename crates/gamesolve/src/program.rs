@@ -19,4 +19,6 @@ pub struct Host {
     pub around: fn(&mut (dyn FnMut() + Send)),
     /// No output may be one of these.
     pub files_read: FilesRead,
+    /// The bytes of stack that the rules file has asked for.
+    pub stack: usize,
 }

@@ -177,3 +177,25 @@ fn sigterm_stops_the_program_too() {
     assert_eq!(child.wait_with_output().unwrap().status.code(), Some(130));
     assert!(!std::path::Path::new(&format!("/proc/{}", pid.unwrap().trim())).exists());
 }
+
+#[test]
+fn a_failure_outlives_the_time_limit() {
+    let folder = tempfile::tempdir().unwrap();
+    let save = folder.path().join("failed");
+    let flags = format!("--length 40..60 --time-limit 3s --save {}", save.display());
+    check(&flags, &["sh", "-c", "sleep 0.4; echo 123456789"]).exits(1).says("123456789");
+    assert!(save.exists());
+}
+
+#[test]
+fn no_case_is_no_pass() {
+    common::run("check wythoff --values 0..0 --batch until-zero -- false").exits(2);
+}
+
+#[test]
+fn ties_count_for_the_side_that_gets_them() {
+    let ending = "print (m[1] > 0 ? \"First\" : \"Second\")";
+    let flags = "--length 2..2 --values 1..2 --answer winner --tie second";
+    let ran = check_awk(flags, ending).exits(0);
+    assert!(!ran.out.contains("neither"), "{}", ran.out);
+}

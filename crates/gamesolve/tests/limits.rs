@@ -162,6 +162,9 @@ fn the_longest_time_limits_are_read_or_refused() {
     solve("18446744073709551615s 1000000000ns").exits(2).says("a number and a unit");
     solve("18446744073709551615s").exits(0);
     solve("1h 30 min").exits(0);
+    for unclear in ["5M", "1.5.5s", "2 weeks"] {
+        solve(unclear).exits(2).says("a number and a unit");
+    }
 }
 
 #[cfg(target_os = "linux")]

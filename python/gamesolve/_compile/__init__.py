@@ -6,6 +6,7 @@ above it:
 - `values`, `forms`: what a name may hold meanwhile, and what holds either of two values
 - `source`, `syntax`: a function's syntax tree, if that is the one that runs, and what it shows
 - `tree`, `notes`, `flow`: the statements written, their lines, and the way of names through them
+- `timing`: the check on code that runs at another time than in CPython
 - `arithmetic`, `data`, `memory`: numbers, the copies of lists, and the room for new ones
 - `sequences`, `packing`, `iteration`, `comparisons`: operations on sequences, and loops over them
 - `lists`, `mappings`, `texts`: lists that change, constant sets and dicts, and strings
@@ -15,8 +16,10 @@ above it:
 - `positions`, `results`, `game`, `proof`: a game's positions, and its functions
 """
 
+from .data import Span
 from .game import Called, Program, compile_game, compile_heaps
 from .proof import Defined, define
+from .recipes import name_of
 from .source import definition
 from .values import NotCompilable
 
@@ -25,8 +28,10 @@ __all__ = [
     "Defined",
     "NotCompilable",
     "Program",
+    "Span",
     "compile_game",
     "compile_heaps",
     "define",
     "definition",
+    "name_of",
 ]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import functools
 import math
 from collections.abc import Callable, Iterator
@@ -11,14 +12,17 @@ from .code import Code, Library
 from .flow import Variable
 from .values import (
     BOOL,
+    Atom,
     Consumer,
     Distinct,
     Group,
     Maybe,
+    NotCompilable,
     Number,
     OneShot,
     Series,
     Static,
+    Stream,
     Value,
     is_sequence,
     kind_of,
@@ -29,22 +33,21 @@ Step = Callable[[Value, Value], Value]
 
 @contextlib.contextmanager
 def folding(
-    code: Code, step: Step, first: Value | None
+    code: Code, site: object, step: Step, first: Value | None
 ) -> Iterator[tuple[Variable, Callable[[Value], None]]]:
     """A total, and what adds an item to it. Without a `first`, it starts as the first item."""
 
     def add(item: Value) -> None:
-        state = total.get()
-        if isinstance(state, Maybe):
+        if not total.is_bound:
+            total.set(item)
+        elif isinstance(state := total.get(), Maybe):
             total.set(
                 code.flow.select(state.is_bound, lambda: step(state.value, item), lambda: item)
             )
         else:
-            total.set(step(state, item) if total.is_bound else item)
+            total.set(step(state, item))
 
-    with code.flow.variable(first) as total:
-        if first is None:
-            del code.flow.names[total.key]
+    with code.flow.variable((site, "total"), first) as total:
         yield total, add
 
 
@@ -61,14 +64,15 @@ def fold(
     def missing() -> Value:
         if default is None:
             code.flow.raises()
-        return default or Number(0)
+        return default or code.flow.no_value()
 
-    with folding(code, step, first) as (total, add):
+    with folding(code, site, step, first) as (total, add):
         code.each(site, items, Consumer(add, frozenset([total.key]), takes_all=True))
-        state = total.get() if code.flow.is_reached else Number(0)
-        if isinstance(state, Maybe):
+        if not code.flow.is_reached or not total.is_bound:
+            return missing()
+        if isinstance(state := total.get(), Maybe):
             return code.flow.select(state.is_bound, lambda: state.value, missing)
-        return state if not code.flow.is_reached or total.is_bound else missing()
+        return state
 
 
 def _sum(code: Code, site: object, items: Value, /, start: Value | None = None) -> Value:
@@ -102,25 +106,37 @@ def _extreme(
     key: Value | None = None,
     default: Value | None = None,
 ) -> Value:
-    items = (
-        Group((first, *others)) if others else first.items if isinstance(first, Distinct) else first
-    )
-    measure = code.function(site, key) if key and key != Static(None) else None
+    def is_better(own: Value, best: Value) -> Atom:
+        return code.comparisons.less(*((own, best) if name == "Min" else (best, own))).atom
 
     def better(best: Value, item: Value) -> Value:
-        if not measure and isinstance(best, Number) and isinstance(item, Number):
+        if isinstance(best, Number) and isinstance(item, Number):
             return code.numbers.binary(name, best, item)
-        own, other = (measure(item), measure(best)) if measure else (item, best)
-        is_better = code.comparisons.less(*((own, other) if name == "Min" else (other, own)))
-        return code.flow.select(is_better.atom, lambda: item, lambda: best)
+        return code.flow.select(is_better(item, best), lambda: item, lambda: best)
 
-    if others:
-        return functools.reduce(better, others, first)
-    best = fold(code, site, items, better, None, default)
-    if measure and not default:
-        # The key of a single item may raise too.
-        measure(best)
-    return best
+    if others and default:
+        code.flow.raises()
+    if not key or key == Static(None):
+        if others:
+            return functools.reduce(better, others, first)
+        items = first.items if isinstance(first, Distinct) else first
+        return fold(code, site, items, better, None, default)
+    if isinstance(first, Distinct):
+        raise NotCompilable("a set has no order by which ties are broken; use sorted(...) of it")
+    measure = code.function(site, key)
+
+    def run(to: Consumer) -> None:
+        each = dataclasses.replace(to, take=lambda item: to.take(Group((measure(item), item))))
+        code.each(site, Group((first, *others)) if others else first, each)
+
+    def better_pair(best: Value, pair: Value) -> Value:
+        own, other = (code.sequences.unpack(each, 2)[0] for each in (pair, best))
+        return code.flow.select(is_better(own, other), lambda: pair, lambda: best)
+
+    best = fold(
+        code, site, Stream(run), better_pair, None, default and Group((Static(None), default))
+    )
+    return code.sequences.unpack(best, 2)[1]
 
 
 def _search(wanted: bool, code: Code, site: object, items: Value, /) -> Value:
@@ -150,7 +166,7 @@ def _next(code: Code, site: object, items: Value, default: Value | None = None, 
         code.each(site, items, Consumer(take))
         if default is None:
             flow.raises()
-        flow.keep(default or Number(0))
+        flow.keep(default or flow.no_value())
     return flow.kept()
 
 

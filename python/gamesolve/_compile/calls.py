@@ -10,7 +10,17 @@ from typing import Any
 
 from .._functions import CACHED
 from .code import Arguments, Builtin, Code
-from .values import Group, NotCompilable, Static, Value, apart, described, is_array, lift
+from .values import (
+    Group,
+    NotCompilable,
+    Static,
+    Value,
+    acts_as_tuple,
+    apart,
+    described,
+    is_array,
+    lift,
+)
 
 MISSING = object()
 # What these give for an object that does not change is always the same.
@@ -65,6 +75,8 @@ def record(kind: Any, arguments: Arguments) -> Value | None:
     """A new named tuple, if `kind` is the class of one that makes it in the usual way."""
     if not (isinstance(kind, type) and issubclass(kind, tuple) and "_fields" in vars(kind)):
         return None
+    if not acts_as_tuple(kind):
+        raise NotCompilable(f"`{kind.__name__}` has operators of its own; use functions instead")
     fields: dict[str, Value] = {name: lift(own) for name, own in kind._field_defaults.items()}  # type: ignore[attr-defined]
     try:
         fields |= (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
@@ -17,6 +18,7 @@ from .packing import Packing
 from .scopes import Scopes
 from .sequences import Sequences
 from .texts import Texts
+from .timing import Timing
 from .values import Consumer, Value
 
 
@@ -42,16 +44,17 @@ class Code:
         """The position's sequences have at most so many `items`."""
         self.data = data
         self.flow = flow
+        self.timing = timing = Timing(flow)
         self.numbers = numbers = Arithmetic(flow)
         self.memory = memory = Memory(flow, numbers, items)
-        self.sequences = sequences = Sequences(flow, numbers, memory, data)
+        self.sequences = sequences = Sequences(flow, numbers, memory, data, timing)
         flow.pack = Packing(flow, sequences).atoms
         self.iteration = iteration = Iteration(flow, numbers, memory, sequences, most_copies)
         self.comparisons = comparisons = Comparisons(flow, numbers, sequences, iteration)
-        self.lists = Lists(flow, numbers, memory, sequences, comparisons)
+        self.lists = Lists(flow, numbers, memory, sequences, comparisons, timing)
         self.mappings = Mappings(flow, numbers, sequences, comparisons, data)
         self.texts = Texts(flow, numbers, sequences, iteration, data)
-        self.scopes = Scopes(flow)
+        self.scopes = Scopes(flow, timing)
 
     def iterable(self, value: Value) -> Value:
         return self.mappings.view(value) if is_mapping(value) else value
@@ -62,6 +65,10 @@ class Code:
     def sequence(self, site: object, value: Value) -> Value:
         """The items of any iterable, as they are now."""
         return self.sequences.snapshot(self.iteration.whole(site, self.iterable(value)))
+
+    def early(self, site: object, value: Value) -> Value:
+        """Like `sequence`, where CPython takes each item only when it is needed."""
+        return self.timing.out_of_time(functools.partial(self.sequence, site))(value)
 
     def function(self, site: object, callee: Value) -> Callable[..., Value]:
         """A callable value, as a function of values."""

@@ -9,13 +9,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from .._guard import Span
 from .._native import Column
 from .values import INT, LETTER, Kinds, NotCompilable, is_array, is_number_kind, is_sequence
 
 # An array is copied in pieces of this many items, which stay in the cache.
 PIECE = 1 << 14
 DEEPEST = 8
+
+Span = tuple[str, tuple[int, int], tuple[int, int]]
+"""A file, and the first and the last line and column of something in it."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ class Level:
     """Otherwise, the column that says where each one's items start, and the last one's end."""
     is_repeated: bool = False
     """Whether they are an array's broadcast axis, of which one item stands for all."""
+    record: type | None = None
+    """Their class, if they are named tuples."""
 
 
 @dataclass(frozen=True)
@@ -45,6 +49,8 @@ class Data:
         self.columns: list[Column] = []
         self.names: list[Span] = []
         """Where the names of moves stand."""
+        self.builds_lists = False
+        """Whether CPython builds lists where compiled code may not."""
         self._nests: dict[int, tuple[object, Nest]] = {}
         self._sums: dict[int, int | None] = {}
         self._derived: dict[tuple[int, str], tuple[object, Any]] = {}
@@ -83,8 +89,12 @@ class Data:
             starts = (level.starts for level in nest.levels if level.starts is not None)
             return [data.columns[index] for index in (nest.column, *starts)]
 
-        is_same_shape = [each.width for each in old.levels] == [each.width for each in new.levels]
-        return is_same_shape and all(map(Column.equals, columns(self, old), columns(fresh, new)))
+        def form(nest: Nest) -> object:
+            return nest.kinds, [(each.kind, each.record, each.width) for each in nest.levels]
+
+        return form(old) == form(new) and all(
+            map(Column.equals, columns(self, old), columns(fresh, new))
+        )
 
     def sums(self, column: int) -> int | None:
         """The column of the running sums of another, if they fit in 64 bits."""
@@ -125,9 +135,11 @@ class Data:
         raise NotCompilable("this list is nested unevenly")
 
     def _level(self, rows: list[Any]) -> Level:
-        kinds = {tuple if issubclass(kind, tuple) else kind for kind in set(map(type, rows))}
+        kinds = set(map(type, rows))
+        if len(kinds) == 1 and hasattr(rows[0], "_fields"):
+            return Level(tuple, len(rows[0]), record=kinds.pop())
         if len(kinds) > 1 and not kinds <= {tuple, list, range}:
-            raise NotCompilable("this list mixes arrays or strings with other sequences")
+            raise NotCompilable("this list mixes sequences of several types")
         kind, widths = kinds.pop() if len(kinds) == 1 else object, list(map(len, rows))
         if len(set(widths)) == 1:
             return Level(kind, widths[0])

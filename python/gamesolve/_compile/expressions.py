@@ -49,15 +49,15 @@ class Expressions:
 
     def value(self, node: ast.expr) -> Value:
         """What a name can hold."""
-        scope = self._scopes.current
+        scope, timing = self._scopes.current, self._code.timing
+        displaced = len(timing.open)
         try:
-            value = self.lazy(node)
+            value = self._evaluated(node)
             if kind_of(value) is OneShot:
                 raise NotCompilable(
                     "an iterator must be used where it is made; put list(...) around it"
                 )
-            if isinstance(value, Stream):
-                return self._code.lists.new(node, self._code.iteration.whole(node, value))
+            timing.close(displaced)
             return value
         except NotCompilable as refusal:
             self._scopes.place(refusal, node, scope)
@@ -65,11 +65,46 @@ class Expressions:
 
     def lazy(self, node: ast.expr) -> Value:
         """Like `value`, but it may be an iterator, or a list that is not yet written."""
+        timing = self._code.timing
+        if isinstance(node, ast.ListComp) and not timing.must_build(node):
+            return timing.unbuilt(node, self._comprehension(node, list))
+        return self._evaluated(node)
+
+    def items(self, node: ast.expr) -> Value:
+        """Like `lazy`, for what is only looped over. A helper's list is then never built."""
+        code, scope = self._code, self._scopes.current
+        if code.timing.must_build(node):
+            return self._evaluated(node)
+        match node:
+            case ast.IfExp(test, then, otherwise):
+
+                def run(to: Consumer) -> None:
+                    branches = [
+                        lambda own=own: self.loop_over(own, to) for own in (then, otherwise)
+                    ]
+                    with self._scopes.within(scope):
+                        self._flow.either(functools.partial(self.require, test), *branches)
+
+                return code.timing.unbuilt(node, Stream(run))
+            case ast.BinOp(left, ast.Add(), right) if _is_list(node):
+
+                def run_both(to: Consumer) -> None:
+                    with self._scopes.within(scope):
+                        for part in (left, right):
+                            self.loop_over(part, to)
+
+                return code.timing.unbuilt(node, Stream(run_both, list))
+            case ast.Call():
+                return self._call(node, is_looped_over=True)
+        return self.lazy(node)
+
+    def _evaluated(self, node: ast.expr) -> Value:
+        """Its value at this time, which may be an iterator."""
         scope, flow = self._scopes.current, self._flow
         if ("name", node) in flow.findings:
             return move_name(self._code, node, flow.findings["name", node])
         try:
-            return self._lazy(node)
+            value = self._construct(node)
         except NotCompilable as refusal:
             self._scopes.place(refusal, node, scope)
             if is_text(node):
@@ -77,37 +112,11 @@ class Expressions:
                     ("name", node), Opaque(f"a text that does not compile: {refusal.args[0]}")
                 )
             raise
+        if flow.notes and isinstance(value, Opaque) and not value.numbers and is_text(node):
+            return move_name(self._code, node, value)
+        return value
 
-    def items(self, node: ast.expr) -> Value:
-        """Like `lazy`, for what is only looped over. A helper's list is then never built."""
-        code, scope = self._code, self._scopes.current
-        match node:
-            case ast.IfExp(test, then, otherwise):
-
-                def run(to: Consumer) -> None:
-                    branches = [
-                        lambda own=own: code.each(own, self.items(own), to)
-                        for own in (then, otherwise)
-                    ]
-                    with self._scopes.within(scope):
-                        self._flow.either(functools.partial(self.require, test), *branches)
-
-                return Stream(run)
-            case ast.BinOp(left, ast.Add(), right) if _is_list(node) and not any(
-                isinstance(each, ast.NamedExpr) for each in nodes_in(node)
-            ):
-                parts = [(own, self.items(own)) for own in (left, right)]
-
-                def run_both(to: Consumer) -> None:
-                    for own, part in parts:
-                        code.each(own, part, to)
-
-                return Stream(run_both, list)
-            case ast.Call() if not code.lists.any_changes:
-                return self._call(node, is_looped_over=True)
-        return self.lazy(node)
-
-    def _lazy(self, node: ast.expr) -> Value:
+    def _construct(self, node: ast.expr) -> Value:
         code = self._code
         match node:
             case ast.Name(id=name):
@@ -116,10 +125,11 @@ class Expressions:
                 return lift(constant)
             case ast.JoinedStr() | ast.BinOp(ast.Constant(str()), ast.Mod()):
                 return move_name(code, node)
-            case ast.ListComp() | ast.GeneratorExp():
-                return self._comprehension(
-                    node, list if isinstance(node, ast.ListComp) else OneShot
-                )
+            case ast.ListComp():
+                built = code.iteration.whole(node, self._comprehension(node, list))
+                return code.lists.new(node, built)
+            case ast.GeneratorExp():
+                return self._comprehension(node, OneShot)
             case ast.SetComp():
                 return Distinct(code.sequence(node, self._comprehension(node, OneShot)))
             case ast.BinOp(left, op, right) if type(op) in BINARY:
@@ -270,7 +280,8 @@ class Expressions:
         ):
             return code.functions.call(plain, arguments)
         if is_looped_over and not isinstance(plain, Closure):
-            return Stream(functools.partial(code.functions.items, plain, arguments))
+            items = Stream(functools.partial(code.functions.items, plain, arguments))
+            return code.timing.unbuilt(node, items)
         return code.functions.call(plain, arguments)
 
     def _arguments(self, node: ast.Call, read: Callable[[ast.expr], Value]) -> Arguments:
@@ -306,8 +317,7 @@ class Expressions:
             index_of(as_number(code, parts["gain"])),
             code.comparisons.truth(parts["again"]),
         )
-        recipe = getattr(parts["name"], "recipe", None)
-        for_proof = () if recipe is None else (Number(recipe),)
+        for_proof = (parts["name"],) if code.flow.notes else ()
         return Group((parts["to"], Number(gain), Number(again), *for_proof), Move)
 
     def require(self, test: ast.expr, failed: Join, holds: bool = True) -> None:
@@ -376,6 +386,9 @@ class Expressions:
         scopes, flow, outer = self._scopes, self._flow, self._scopes.current
         if any(isinstance(each, ast.NamedExpr) for each in nodes_in(node)):
             raise unsupported(node, "assign on a line of its own, in a `for`")
+        self._code.data.builds_lists |= kind is list
+        # A generator evaluates its first iterable where it is made.
+        first = self.items(node.generators[0].iter) if kind is OneShot else None
 
         def run(to: Consumer) -> None:
             names = targets_of(node.generators)
@@ -394,23 +407,23 @@ class Expressions:
                         elif flow.is_reached:
                             to.take(self.value(node.elt))
 
+                each = dataclasses.replace(to, take=take, changed=changed)
                 # Only the first iterable belongs to the enclosing scope.
-                with scopes.within(outer if clauses[0] is node.generators[0] else scope):
-                    self.loop_over(
-                        clauses[0].iter, dataclasses.replace(to, take=take, changed=changed)
-                    )
+                is_first = clauses[0] is node.generators[0]
+                with scopes.within(outer if is_first else scope):
+                    self.loop_over(clauses[0].iter, each, first if is_first else None)
 
             with scopes.opening(scope):
                 loop(node.generators)
 
         return Stream(run, kind)
 
-    def loop_over(
-        self, node: ast.expr, to: Consumer, read: Callable[[ast.expr], Value] | None = None
-    ) -> None:
-        scope = self._scopes.current
+    def loop_over(self, node: ast.expr, to: Consumer, evaluated: Value | None = None) -> None:
+        scope, timing = self._scopes.current, self._code.timing
+        displaced = len(timing.open)
         try:
-            self._code.each(node, (read or self.items)(node), to)
+            self._code.each(node, evaluated or self.items(node), to)
+            timing.close(displaced)
         except NotCompilable as refusal:
             self._scopes.place(refusal, node, scope)
             raise

@@ -65,7 +65,7 @@ class Variable:
         self._flow, self.key = flow, key
 
     def get(self) -> Value:
-        return value_in(self._flow.names, self.key) or Number(0)
+        return value_in(self._flow.names, self.key) or self._flow.no_value()
 
     def set(self, value: Value) -> None:
         self._flow.names[self.key] = value
@@ -76,7 +76,9 @@ class Variable:
 
     @property
     def atom(self) -> Atom:
-        return getattr(self.get(), "atom", 0)
+        if not isinstance(value := self.get(), Number):
+            raise NotCompilable("a counter here changes its kind; write it as a `for` loop")
+        return value.atom
 
     @atom.setter
     def atom(self, atom: Atom) -> None:
@@ -130,6 +132,17 @@ class Flow:
         if when != 0:
             self.write(("give up", when))
 
+    def note(self, test: Atom) -> None:
+        """Has the guard compare a position where the `test` holds, and one where it does not."""
+        if isinstance(test, Slot) and not self.notes:
+            with self.block() as done:
+                self.exit(done, test)
+
+    def no_value(self) -> Value:
+        """Stands for a value that there is not. CPython answers wherever play comes to it."""
+        self.give_up()
+        return Number(0)
+
     def raises(self) -> None:
         """CPython always raises here, so nothing follows."""
         self.write(("raise", 1))
@@ -172,11 +185,14 @@ class Flow:
         self.body, self.names, self.is_reached = saved
 
     @contextlib.contextmanager
-    def variable(self, first: Value | None = None) -> Iterator[Variable]:
-        """It starts as 0, unless a `first` value is given."""
+    def variable(self, site: object, first: Value | None) -> Iterator[Variable]:
+        """It is named for its `site`, since the forms of a loop's names outlast a `Restart`."""
         self._variables += 1
-        variable = Variable(self, (-1, str(self._variables)))
-        variable.set(first or Number(0))
+        variable = Variable(self, (-1, (site, self._variables)))
+        if first is None:
+            self.names.pop(variable.key, None)
+        else:
+            variable.set(first)
         yield variable
         self.names.pop(variable.key, None)
         self._variables -= 1
@@ -188,7 +204,7 @@ class Flow:
     def kept(self) -> Value:
         value = value_in(self.names, RESULT) if self.is_reached else None
         self.names.pop(RESULT, None)
-        return value or Number(0)
+        return value or self.no_value()
 
     def either(
         self,

@@ -44,7 +44,10 @@ def form_of(first: Value | None, second: Value | None) -> Value | None:
     if isinstance(first, Number) and isinstance(second, Number):
         if is_letter(first) == is_letter(second):
             return Number(0, first.kinds | second.kinds)
-    elif first == second and isinstance(first, Static | Buffer | Opaque):
+    elif isinstance(first, Opaque) and isinstance(second, Opaque):
+        sizes = len(first.numbers), len(second.numbers)
+        return Opaque(first.description, (0,) * max(sizes) if all(sizes) else ())
+    elif first == second and isinstance(first, Static | Buffer):
         return first
     by_key: dict[object, list[Value]] = {}
     for value in (first, second):
@@ -100,8 +103,10 @@ def item_form(sequence: Value) -> Value | None:
     return Opaque()
 
 
-def stored_form(sequences: Iterable[Value], kind: type) -> Stored | Opaque:
+def stored_form(sequences: list[Value], kind: type) -> Stored | Opaque:
     """The form that holds these sequences in the memory, whatever their lengths."""
+    if any(getattr(apart(each), "record", None) for each in sequences):
+        return Opaque("a named tuple on some paths only; use the same type on all")
     item = common_form(map(item_form, sequences))
     if item and not is_flat(item):
         return Opaque("a sequence of sequences whose lengths vary; make it one flat tuple")
@@ -142,6 +147,8 @@ def size_of(form: Value | None) -> int:
     """How many atoms it has."""
     if form is None or isinstance(form, Number | Stored):
         return 0 if form is None else 1 + isinstance(form, Stored)
+    if isinstance(form, Opaque):
+        return len(form.numbers)
     flags = len(form.options) if isinstance(form, Choice) else isinstance(form, Maybe)
     return flags + sum(map(size_of, parts_of(form)))
 
@@ -158,6 +165,8 @@ def with_atoms(form: Value, atoms: Iterator[Atom]) -> Value:
     if isinstance(form, Group):
         items = tuple([with_atoms(item, atoms) for item in form.items])
         return dataclasses.replace(form, items=items)
+    if isinstance(form, Opaque):
+        return Opaque(form.description, tuple([next(atoms) for _ in form.numbers]))
     return (
         Stored(next(atoms), next(atoms), form.item, form.kind) if isinstance(form, Stored) else form
     )

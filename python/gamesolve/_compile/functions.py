@@ -71,6 +71,7 @@ class Functions:
         if shown.is_generator:
             self._inline(function, arguments, self._end_generator, to)
             return
+        self._code.data.builds_lists |= bool(shown.result)
 
         def run(to: Consumer) -> None:
             def pass_on(node: ast.expr | None) -> None:

@@ -8,11 +8,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from .._guard import Span
 from .._native import Compiled
 from .._shapes import Shape
 from .code import Arguments, Code
-from .data import Data
+from .data import Data, Span
 from .flow import Findings, Flow, Restart
 from .functions import Functions
 from .notes import Notes
@@ -42,6 +41,7 @@ class Program(NamedTuple):
     """Where the names of moves stand, which are left to CPython."""
     copies: dict[int, Callable[[], bool]]
     """For the id of each list or array that was copied, whether it still equals its copy."""
+    builds_lists: bool
 
 
 class Lowering:
@@ -69,6 +69,8 @@ class Lowering:
                 )
             except NotCompilable as refusal:
                 refusals.append(refusal)
+            except Exception as error:
+                refusals.append(_failure(error))
         raise placed(refusals[0], called.function)
 
     def _lower(self, called: Called, write: Write, most_copies: int) -> list[Plain]:
@@ -89,6 +91,7 @@ class Lowering:
                         )
                     arguments = list(arguments[0].items)
                 write(code, Static(called.function), Arguments(None, arguments, {}))
+                code.timing.close(0)
                 self._memory = max(self._memory, code.memory.size)
                 return finish(code.flow.body)
         raise NotCompilable("a loop keeps changing the kinds of its variables; give each one kind")
@@ -101,7 +104,9 @@ class Lowering:
             raise placed(
                 NotCompilable("a constant needs more than 64 bits"), self._moves.function
             ) from None
-        return Program(compiled, shape, data.names, data.copies())
+        except ValueError as error:
+            raise placed(_failure(error), self._moves.function) from None
+        return Program(compiled, shape, data.names, data.copies(), data.builds_lists)
 
 
 def compile_game(
@@ -128,6 +133,10 @@ def compile_heaps(options: Callable[..., Any]) -> Program:
     """Rules whose moves lead to the heaps that are left."""
     lowering = Lowering(0, False, called := Called(options, False))
     return lowering.program(lowering.lower(called, write_options), -1, None)
+
+
+def _failure(error: Exception) -> NotCompilable:
+    return NotCompilable(f"the compiler failed with {error!r}; please report it")
 
 
 def placed(refusal: NotCompilable, function: object) -> NotCompilable:

@@ -55,13 +55,11 @@ class Iteration:
 
     def _each_of(self, site: object, value: Value, to: Consumer) -> None:
         series, flow = self._sequences.series(value), self._flow
-        lengths = [(view, self._memory.length(view)) for view in series.views if view.count is None]
 
         def take(place: Atom) -> None:
             self._numbers.note_range(place, 0, series.count)
             to.take(series.item(place))
-            for view, length in lengths:
-                flow.give_up(self._numbers.op("Ne", self._memory.length(view), length))
+            self._sequences.require_lengths(series)
 
         count = series.count
         if isinstance(count, int) and count * self._copies <= self._most_copies_of(value):
@@ -71,6 +69,7 @@ class Iteration:
                     take(place)
             self._copies = copies
         else:
+            flow.note(self._numbers.op("Le", count, 0))
             flow.count(site, to.changed, count, take)
 
     def _most_copies_of(self, value: Value) -> int:
@@ -128,7 +127,7 @@ class Iteration:
             memory.require_room(count.atom, form)
             memory.put(address, place, form, item)
 
-        with flow.variable() as count:
+        with flow.variable((site, "count"), Number(0)) as count:
             stream.run(Consumer(take, frozenset([count.key]), takes_all=True))
             return Stored(address, count.atom, form, kind)
 

@@ -32,10 +32,9 @@ MOST_NESTED = 8
 
 def _series(code: Code, site: object, iterable: Value) -> Series:
     """A list that changes meanwhile is read as it is then."""
-    iterable = code.iterable(iterable)
-    return code.sequences.series(
-        code.iteration.whole(site, iterable) if isinstance(iterable, Stream) else iterable
-    )
+    if isinstance(iterable, Stream):
+        iterable = code.early(site, iterable)
+    return code.sequences.series(code.iterable(iterable))
 
 
 def _small_constant(value: Value) -> int:
@@ -75,7 +74,7 @@ def _zip(
 
 
 def _pairwise(code: Code, site: object, iterable: Value, /) -> Value:
-    whole = code.sequence(site, iterable)
+    whole = code.early(site, iterable)
     return _zip(code, site, whole, code.sequences.slice(whole, Number(1), None))
 
 
@@ -93,7 +92,7 @@ def _enumerate(code: Code, site: object, iterable: Value, start: Value | None = 
             own, number.atom = number.atom, op("Add", number.atom, 1)
             to.take(Group((Number(own), item)))
 
-        with code.flow.variable(Number(first)) as number:
+        with code.flow.variable((site, "place"), Number(first)) as number:
             code.each(site, iterable, Consumer(take, to.changed | {number.key}, to.takes_all))
 
     return Stream(run)
@@ -143,9 +142,16 @@ def _filter(code: Code, site: object, function: Value, items: Value, /) -> Value
 
 
 def _chain(code: Code, site: object, /, *iterables: Value) -> Value:
+    # An error in a list comes at once, even if the loop ends before that list.
+    parts = [
+        code.iteration.whole((site, place), each) if kind_of(each) is list else each
+        for place, each in enumerate(iterables)
+    ]
+
     def run(to: Consumer) -> None:
-        for place, iterable in enumerate(iterables):
-            code.each((site, place), iterable, to)
+        for place, part in enumerate(parts):
+            if code.flow.is_reached:
+                code.each((site, place), part, to)
 
     return Stream(run)
 
@@ -159,7 +165,7 @@ def _count(
             number.set(code.numbers.binary("Add", own, step or Number(1)))
             to.take(own)
 
-        with code.flow.variable(start) as number:
+        with code.flow.variable(site, start or Number(0)) as number:
             code.flow.loop(site, to.changed | {number.key}, iteration)
 
     return Stream(run)
@@ -178,7 +184,7 @@ def _accumulate(
     items = _chain(code, site, Group((initial,)), iterable) if initial and has_initial else iterable
 
     def run(to: Consumer) -> None:
-        with folding(code, step, None) as (total, add):
+        with folding(code, site, step, None) as (total, add):
 
             def take(item: Value) -> None:
                 add(item)

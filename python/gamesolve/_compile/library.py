@@ -90,7 +90,7 @@ def _sequence(kind: type, code: Code, site: object, iterable: Value | None = Non
     whole = code.sequences.short(code.sequence(site, iterable or Group(())))
     if isinstance(whole, Group) and whole.kind is not range:
         return code.lists.new(site, Group(whole.items, kind))
-    series = code.sequences.series(whole)
+    series, code.data.builds_lists = code.sequences.series(whole), True
     series = dataclasses.replace(series, count=code.sequences.length(series), kind=kind, site=None)
     return code.lists.new(site, code.sequences.short(series))
 
@@ -103,7 +103,8 @@ def sort(code: Code, site: object, items: Value, key: Value | None, reverse: Val
     is_reversed = code.comparisons.truth(reverse or Number(0))
     if not isinstance(is_reversed, int):
         raise NotCompilable("`reverse` must be a constant")
-    measure = code.function(site, key) if key and key != Static(None) else None
+    has_key = key and key != Static(None)
+    measure = code.timing.out_of_time(code.function(site, key)) if key and has_key else None
     return code.lists.sorted(items, measure, bool(is_reversed))
 
 

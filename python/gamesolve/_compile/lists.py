@@ -17,6 +17,7 @@ from .flow import Flow
 from .forms import common_form, is_flat, item_form
 from .memory import HAS_COPY, LENGTH, Memory
 from .sequences import Sequences
+from .timing import Timing
 from .values import (
     Atom,
     Buffer,
@@ -49,13 +50,10 @@ class Lists:
         memory: Memory,
         sequences: Sequences,
         comparisons: Comparisons,
+        timing: Timing,
     ) -> None:
         self._flow, self._numbers, self._memory = flow, numbers, memory
-        self._sequences, self._comparisons = sequences, comparisons
-
-    @property
-    def any_changes(self) -> bool:
-        return any(isinstance(finding, Changes) for finding in self._flow.findings.values())
+        self._sequences, self._comparisons, self._timing = sequences, comparisons, timing
 
     def new(self, site: object, value: Value) -> Value:
         """What is made at `site`, if that is a list."""
@@ -73,6 +71,7 @@ class Lists:
         fixed = count if isinstance(count, int) and not changes.is_resized else None
         memory.allocate(2, Number(0))
         buffer = Buffer(memory.allocate(fixed, form), fixed, form, site)
+        self._timing.note_made(buffer)
         self._fill(buffer, value)
         memory.write(buffer.address + HAS_COPY, 0)
         return buffer
@@ -100,6 +99,7 @@ class Lists:
                 ("list", site), new._replace(item=common_form([old.item, new.item]))
             )
         assert isinstance(value, Buffer)
+        self._timing.note_change(value)
         self._flow.give_up(self._memory.read(value.address + HAS_COPY))
         return value
 
@@ -188,7 +188,7 @@ class Lists:
             memory.put(stored.address, place.atom, stored.item, before)
             place.atom = op("Sub", place.atom, 1)
 
-        with flow.variable(Number(last)) as place:
+        with flow.variable("insert", Number(last)) as place:
             with flow.block() as placed:
                 flow.loop("insert", [place.key], step)
             memory.put(stored.address, place.atom, stored.item, item)

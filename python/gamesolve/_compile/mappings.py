@@ -94,10 +94,10 @@ class Mappings:
         values = self._sequences.series(self.view(mapping, "values"))
 
         def missing() -> Value:
-            if default is None:
-                self._flow.give_up()
-                self._flow.is_reached = False
-            return default() if default else Number(0)
+            if default:
+                return default()
+            nothing, self._flow.is_reached = self._flow.no_value(), False
+            return nothing
 
         def of_key(key: Value) -> Value:
             place = self._place(mapping, key)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .arithmetic import Arithmetic
 from .flow import Flow
 from .forms import size_of, with_atoms
-from .values import Atom, Buffer, NotCompilable, Number, Value
+from .values import Atom, Buffer, NotCompilable, Value
 
 # The most numbers in a sequence whose length varies, as in the native part's `shape`.
 MOST_ITEMS = 512
@@ -40,7 +40,7 @@ class Memory:
 
     def item(self, address: Atom, place: Atom, form: Value | None) -> Value:
         if form is None:
-            return Number(0)
+            return self._flow.no_value()
         first = self._op("Add", address, self._op("Mul", place, size_of(form)))
         atoms = [self.read(self._op("Add", first, offset)) for offset in range(size_of(form))]
         return with_atoms(form, iter(atoms))

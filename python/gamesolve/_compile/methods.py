@@ -17,6 +17,7 @@ from .values import (
     Group,
     NotCompilable,
     Number,
+    OneShot,
     Series,
     Static,
     Value,
@@ -92,7 +93,7 @@ def _append(code: Code, _: object, owner: Value, item: Value, /) -> Value:
 
 
 def _extend(code: Code, site: object, owner: Value, items: Value, /) -> Value:
-    more = code.sequence(site, items)
+    more = (code.early if kind_of(items) is OneShot else code.sequence)(site, items)
     code.lists.replace(owner, lambda old: code.sequences.joined([old, more], list))
     return NONE
 

@@ -25,5 +25,5 @@ class Notes:
     place: Place = ("", 0)
     places: dict[int, Place] = field(default_factory=dict)
     """That of each slot."""
-    recipes: list[Recipe | None] = field(default_factory=list)
-    """One for each name of a move; None if that reads what no numbers can stand for."""
+    recipes: list[Recipe] = field(default_factory=list)
+    """One for each name of a move, unless that reads what no numbers can stand for."""

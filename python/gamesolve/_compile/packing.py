@@ -6,7 +6,19 @@ from .flow import Flow
 from .forms import options_of, size_of
 from .sequences import Sequences
 from .tree import Statement
-from .values import Atom, Buffer, Choice, Group, Maybe, Number, Stored, Value, apart, kind_of
+from .values import (
+    Atom,
+    Buffer,
+    Choice,
+    Group,
+    Maybe,
+    Number,
+    Opaque,
+    Stored,
+    Value,
+    apart,
+    kind_of,
+)
 
 
 class Packing:
@@ -17,10 +29,15 @@ class Packing:
         self, form: Value | None, value: Value | None, writes: list[Statement] | None
     ) -> list[Atom]:
         """On a loop's way back, sequences go to room of their own by the `writes`."""
-        if value is None or form is None:
+        if value is None and isinstance(form, Maybe | None):
             return [0] * size_of(form)
+        if value is None or form is None:
+            return self._misfit(form)
         if isinstance(form, Number):
-            return [value.atom if isinstance(value, Number) else 0]
+            return [value.atom] if isinstance(value, Number) else self._misfit(form)
+        if isinstance(form, Opaque):
+            numbers = value.numbers if isinstance(value, Opaque) else ()
+            return [*numbers, *form.numbers][: len(form.numbers)]
         if isinstance(form, Maybe):
             is_bound, inner = (
                 (value.is_bound, value.value) if isinstance(value, Maybe) else (1, value)
@@ -30,10 +47,15 @@ class Packing:
             return self._of_choice(form, value, writes)
         if isinstance(form, Group):
             group = apart(value)
-            items = group.items if isinstance(group, Group) else [None] * len(form.items)
-            pairs = zip(form.items, items, strict=True)
+            if not isinstance(group, Group) or len(group.items) != len(form.items):
+                return self._misfit(form)
+            pairs = zip(form.items, group.items, strict=True)
             return [atom for pair in pairs for atom in self.atoms(*pair, writes)]
         return self._of_sequence(form, value, writes) if isinstance(form, Stored) else []
+
+    def _misfit(self, form: Value | None) -> list[Atom]:
+        self._flow.give_up()
+        return [0] * size_of(form)
 
     def _of_choice(self, form: Choice, value: Value, writes: list[Statement] | None) -> list[Atom]:
         keys, own = options_of(form), options_of(value)
@@ -42,6 +64,8 @@ class Packing:
             option = own.pop(key)
             if (other := own.setdefault((Stored, kind_of(option.value)), option)) is not option:
                 own[Stored, kind_of(option.value)] = self._either(option, other)
+        if own.keys() - keys.keys():
+            return self._misfit(form)
         return [
             atom for key, each in keys.items() for atom in self.atoms(each, own.get(key), writes)
         ]

@@ -17,6 +17,7 @@ from .values import (
     Atom,
     Choice,
     Group,
+    Kinds,
     Maybe,
     NotCompilable,
     Number,
@@ -95,13 +96,14 @@ class Positions:
         """With tuples of several lengths, or of many items, as one sequence."""
         form = apart(form)
         if isinstance(form, Number):
-            kinds = frozenset(int if kind.__name__ == "int64" else kind for kind in form.kinds)
-            for kind in kinds - {int, bool, str}:
-                raise NotCompilable(f"a position holds a {kind.__name__}; put int(...) around it")
-            return Number(0, kinds)
+            return Number(0, self._checked_kinds(form.kinds))
         if isinstance(form, Choice):
             options = [self._checked(each) for each in parts_of(form)]
             tuples = [each for each in options if kind_of(each) is tuple]
+            if len(tuples) > 1 and any(getattr(each, "record", None) for each in tuples):
+                raise NotCompilable(
+                    "a position is a named tuple after some moves only; use one type"
+                )
             if len(tuples) > 1 and _is_uniform(whole := stored_form(tuples, tuple)):
                 options = [whole, *(each for each in options if kind_of(each) is not tuple)]
             return Choice(tuple(Maybe(0, each) for each in options)) if options[1:] else options[0]
@@ -125,13 +127,23 @@ class Positions:
             + ("" if ";" in described(form) else f"; {ADVICE}")
         )
 
+    def _checked_kinds(self, kinds: Kinds) -> Kinds:
+        """A coordinate keeps no type, so it must have one only. A grid has plain numbers."""
+        names = sorted(kind.__name__ for kind in kinds)
+        if self._has_grid and {*names} <= {"int", "bool", "int64"}:
+            return frozenset(kind if kind is bool else int for kind in kinds)
+        if len(names) > 1 or names[0] not in ("int", "bool", "str", "int64"):
+            raise NotCompilable(
+                f"a number in a position has the type {' or '.join(names)}; put int(...) around it"
+            )
+        return kinds
+
     def _shape(self, form: Value | None) -> Shape:
         if isinstance(form, Number):
             if is_letter(form):
                 return ("letter",)
-            return number_shape(
-                [kind for kind in (int, bool) if kind in form.kinds], self._has_grid, True
-            )
+            kinds = sorted(form.kinds, key=lambda kind: kind is not int)
+            return number_shape(kinds, self._has_grid, True)
         if isinstance(form, Group):
             return "tuple", form.record or tuple, list(map(self._shape, form.items))
         if isinstance(form, Choice):

@@ -27,7 +27,7 @@ ROLES: dict[str, Callable[[Positions], Write]] = {
 class Defined(NamedTuple):
     function: Function | str
     """Or what prevents it."""
-    recipes: list[Recipe | None]
+    recipes: list[Recipe]
 
 
 def define(start: object, called: Called, role: str) -> Defined:

@@ -5,35 +5,39 @@ from __future__ import annotations
 import ast
 import contextlib
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import Any
 
-from .._outcome import Outcome
 from .code import Code
 from .flow import value_in
 from .notes import Notes, Recipe
 from .scopes import captured
+from .source import UNNAMED, quietly
 from .syntax import names_in
 from .values import Choice, Group, Maybe, NotCompilable, Number, Opaque, Static, Value
 
-CONVERSIONS: dict[frozenset[type], Callable[[int], object]] = {
-    frozenset([bool]): bool,
-    frozenset([str]): chr,
-    frozenset([Outcome]): Outcome,
-}
+
+def name_of(recipes: list[Recipe], numbers: Iterable[int]) -> object:
+    """The name whose `Opaque.numbers` have these values."""
+    which, *read = numbers
+    return recipes[which].evaluate(iter(read))
 
 
 def recipe_of(code: Code, notes: Notes, node: ast.expr) -> Recipe | None:
     function, variables = code.scopes.current.function, {}
     for name in names_in(node, ast.Load):
         if scope := code.scopes.owner(name):
-            variables[name] = value_in(code.flow.names, (scope.depth, name)) or Static(None)
+            if value := value_in(code.flow.names, (scope.depth, name)):
+                variables[name] = value
         else:
             # A comprehension's own variable is not defined outside it.
             with contextlib.suppress(NotCompilable):
                 variables[name] = Static(captured(function, name))
 
     def evaluate(values: list[object]) -> object:
-        expression = compile(ast.Expression(node), function.__code__.co_filename, "eval")
+        with quietly():
+            expression = compile(ast.Expression(node), UNNAMED, "eval")
+        expression = expression.replace(co_filename=function.__code__.co_filename)
         return eval(expression, dict(zip(variables, values, strict=True)))
 
     return _joined((_of_value(code, notes, each) for each in variables.values()), evaluate)
@@ -46,10 +50,13 @@ def _of_value(code: Code, notes: Notes, value: Value) -> Recipe | None:
     match value if isinstance(value, Static) else code.sequences.short(value):
         case Static(held):
             return Recipe([], lambda _: held)
-        case Number(atom, kinds):
-            return Recipe([atom], lambda numbers: CONVERSIONS.get(kinds, int)(next(numbers)))
-        case Opaque(recipe=int(number)):
-            return notes.recipes[number]
+        case Number(atom, kinds) if len(kinds) == 1:
+            (own,) = kinds
+            return Recipe([atom], lambda numbers: (chr if own is str else own)(next(numbers)))
+        case Opaque(_, atoms) if atoms:
+            return Recipe(
+                [*atoms], lambda numbers: name_of(notes.recipes, islice(numbers, len(atoms)))
+            )
         case Maybe(_, inner):
             return _of_value(code, notes, inner)
         case Group(items, kind, record) if kind in (tuple, list):

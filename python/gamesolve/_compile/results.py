@@ -10,7 +10,7 @@ from .arithmetic import index_of, number_of
 from .code import Arguments, Code
 from .operators import as_number
 from .positions import Positions
-from .values import Atom, Consumer, Group, NotCompilable, Number, Static, Value
+from .values import Consumer, Group, NotCompilable, Number, Opaque, Static, Value
 
 Write = Callable[[Code, Static, Arguments], None]
 
@@ -26,19 +26,13 @@ def write_moves(
         gain, again = index_of(move.items[1]), index_of(move.items[2])
         if not has_points:
             code.flow.give_up(gain)
-        to = positions.write(code, move.items[0]) + _name_numbers(code, move)
+        to = positions.write(code, move.items[0])
+        if code.flow.notes and isinstance(name := move.items[3], Opaque):
+            to += name.numbers
         code.flow.write(("emit", to, gain if has_points else 0, again))
 
     each = Consumer(lambda move: code.flow.for_each_option(move, take), takes_all=has_points)
     code.functions.items(function, arguments, each)
-
-
-def _name_numbers(code: Code, move: Group) -> list[Atom]:
-    """For a proof: the number of the recipe for the move's name, and the atoms that it reads."""
-    if code.flow.notes and isinstance(number := index_of(move.items[3]), int):
-        recipe = code.flow.notes.recipes[number]
-        return [number, *recipe.atoms] if recipe else []
-    return []
 
 
 def write_twin(positions: Positions, code: Code, function: Static, arguments: Arguments) -> None:

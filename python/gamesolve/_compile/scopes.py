@@ -11,10 +11,11 @@ from typing import Any, cast
 
 from .flow import Flow, Join, value_in
 from .syntax import excerpt
-from .values import Consumer, Key, Maybe, NotCompilable, Number, Value, lift
+from .timing import Timing
+from .values import Consumer, Key, Maybe, NotCompilable, Value, lift
 
 
-@dataclass
+@dataclass(eq=False)
 class Scope:
     """A call of a function; or within its `parent`, a comprehension or a call of a closure."""
 
@@ -37,8 +38,8 @@ class Scope:
 class Scopes:
     current: Scope
 
-    def __init__(self, flow: Flow) -> None:
-        self._flow = flow
+    def __init__(self, flow: Flow, timing: Timing) -> None:
+        self._flow, self._timing = flow, timing
         self.depth = 0
         """How many are open."""
 
@@ -52,6 +53,7 @@ class Scopes:
     def opening(self, scope: Scope) -> Iterator[None]:
         """Enters a new scope, whose depth is the next."""
         self._forget(scope.depth)
+        self._timing.note_made(scope)
         self.depth += 1
         with self.within(scope):
             yield
@@ -72,6 +74,7 @@ class Scopes:
         return self.current.depth, name
 
     def bind(self, name: str, value: Value) -> None:
+        self._timing.note_change(self.current, name)
         self._flow.names[self.key(name)] = value
 
     def owner(self, name: str) -> Scope | None:
@@ -89,13 +92,12 @@ class Scopes:
             raise NotCompilable(
                 f"`{name}` belongs to a call that has ended; pass it as an argument"
             )
+        self._timing.note_read(scope, name)
         value = value_in(flow.names, (scope.depth, name))
         if isinstance(value, Maybe):
             flow.give_up(flow.result("let", "Eq", value.is_bound, 0))
             return value.value
-        if value is None:
-            flow.give_up()
-        return value or Number(0)
+        return value or flow.no_value()
 
 
 def captured(function: types.FunctionType, name: str) -> object:

@@ -7,10 +7,11 @@ import functools
 import operator
 
 from .arithmetic import Arithmetic, index_of, limits_of, result_kinds
-from .data import Data, Nest
+from .data import Data, Level, Nest
 from .flow import Flow
 from .forms import STORABLE, common_form, item_form, stored_form
 from .memory import HAS_COPY, Memory
+from .timing import Timing
 from .values import (
     INT,
     MOST_APART,
@@ -46,12 +47,16 @@ def is_array_kind(kind: type) -> bool:
 
 
 class Sequences:
-    def __init__(self, flow: Flow, numbers: Arithmetic, memory: Memory, data: Data) -> None:
+    def __init__(
+        self, flow: Flow, numbers: Arithmetic, memory: Memory, data: Data, timing: Timing
+    ) -> None:
         self._flow, self._numbers, self._memory, self._data = flow, numbers, memory, data
-        self._op = numbers.op
+        self._op, self._timing = numbers.op, timing
 
     def series(self, value: Value) -> Series:
         if isinstance(value, Series):
+            if value.kind is OneShot:
+                self.require_lengths(value)
             return value
         form = functools.partial(item_form, value)
         if isinstance(value, Group) and value.kind in (tuple, list):
@@ -60,10 +65,12 @@ class Sequences:
         if isinstance(value, Group) and value.kind is range:
             return self.range(*map(index_of, value.items))
         if isinstance(value, Stored | Buffer):
-            views = (value,) if isinstance(value, Buffer) else ()
-            count = self._memory.length(value) if isinstance(value, Buffer) else value.count
             read = functools.partial(self._memory.item, value.address, form=value.item)
-            return Series(count, read, value.kind, form, views=views)
+            if isinstance(value, Stored):
+                return Series(value.count, read, value.kind, form)
+            self._timing.note_read(value)
+            count = self._memory.length(value)
+            return Series(count, read, value.kind, form, views=((value, count),))
         if isinstance(value, Choice):
             return self._series_of_choice(value)
         if is_letter(value):
@@ -74,6 +81,12 @@ class Sequences:
             return Series(Slot(0), lambda _: Number(0), tuple, lambda: None)
         raise NotCompilable(f"this needs a sequence, and has {described(value)}")
 
+    def require_lengths(self, series: Series) -> None:
+        """Gives up if a list that it reads has grown or shrunk since it was made."""
+        for view, length in series.views:
+            self._timing.note_read(view)
+            self._flow.give_up(self._op("Ne", self._memory.length(view), length))
+
     def _series_of_captured(self, value: Static) -> Series:
         held = value.held
         if isinstance(held, range):
@@ -81,7 +94,7 @@ class Sequences:
 
         def item(place: Atom) -> Value:
             if isinstance(place, int):
-                return lift(held[place]) if place < len(held) else Number(0)
+                return lift(held[place]) if 0 <= place < len(held) else self._flow.no_value()
             try:
                 nest = self._data.nest(held)
             except NotCompilable:
@@ -199,7 +212,7 @@ class Sequences:
 
         def item(place: Atom, rest: tuple[Series, ...] = pieces) -> Value:
             if len(rest) < 2:
-                return rest[0].item(place) if rest else Number(0)
+                return rest[0].item(place) if rest else self._flow.no_value()
             return self._flow.select(
                 self._op("Lt", place, rest[0].count),
                 lambda: rest[0].item(place),
@@ -294,7 +307,7 @@ class Sequences:
     def _pick(self, items: tuple[Value, ...], place: Atom) -> Value:
         if isinstance(place, int) or len(items) < 2:
             place = place if isinstance(place, int) else 0
-            return items[place] if 0 <= place < len(items) else Number(0)
+            return items[place] if 0 <= place < len(items) else self._flow.no_value()
         with self._flow.block() as done:
             for candidate, item in enumerate(items):
                 self._flow.keep(item)
@@ -321,8 +334,8 @@ class Sequences:
                 return self._rows(nest, depth + 1, place)
             return Number(self.load(nest.column, place), nest.kinds)
 
-        if level.kind is tuple and depth > 0 and isinstance(count, int) and count <= SHORT:
-            return Group(tuple([item(place) for place in range(count)]))
+        if depth > 0 and isinstance(count, int) and _is_read_whole(level):
+            return Group(tuple([item(place) for place in range(count)]), tuple, level.record)
         total = functools.partial(self._total, nest, depth, first)
         return Series(count, item, level.kind, functools.partial(_form, nest, depth + 1), total)
 
@@ -348,6 +361,10 @@ def _form(nest: Nest, depth: int) -> Value:
     if depth == len(nest.levels):
         return Number(0, nest.kinds)
     level = nest.levels[depth]
-    if level.kind is tuple and level.width is not None and level.width <= SHORT:
-        return Group((_form(nest, depth + 1),) * level.width)
+    if level.width is not None and _is_read_whole(level):
+        return Group((_form(nest, depth + 1),) * level.width, tuple, level.record)
     return Opaque()
+
+
+def _is_read_whole(level: Level) -> bool:
+    return level.kind is tuple and (bool(level.record) or (level.width or 0) <= SHORT)

@@ -7,15 +7,22 @@ import ast
 import contextlib
 import copy
 import functools
-import linecache
+import inspect
+import re
 import sys
 import types
+import warnings
 import weakref
 from collections.abc import Iterator
+from typing import Any
 
 from .values import NotCompilable
 
 Definition = ast.FunctionDef | ast.Lambda
+
+UNNAMED = "<gamesolve>"
+"""The file name under which source is compiled again."""
+_IGNORING = ("ignore", None, Warning, re.compile(UNNAMED), 0)
 
 _found: weakref.WeakKeyDictionary[types.CodeType, Definition] = weakref.WeakKeyDictionary()
 
@@ -24,11 +31,12 @@ def definition(function: types.FunctionType) -> Definition:
     code = function.__code__
     if code in _found:
         return _found[code]
-    linecache.checkcache(code.co_filename)
-    lines, found = linecache.getlines(code.co_filename, function.__globals__), None
+    lines, found = [], None
+    with contextlib.suppress(OSError):
+        lines = inspect.findsource(function)[0]
     # The statement around the function is far quicker to parse than a long file.
     for text in (_around(lines, code.co_firstlineno, function), "".join(lines)):
-        with contextlib.suppress(SyntaxError, ValueError):
+        with contextlib.suppress(SyntaxError, ValueError), quietly():
             found = found or next(_matches(code, _parse(text), text), None)
     if found is None:
         cause = "has changed since it was run" if lines else "is in no file"
@@ -36,6 +44,19 @@ def definition(function: types.FunctionType) -> Definition:
             f"the source of `{code.co_name}` {cause}; save it in a file, and run that"
         )
     return _found.setdefault(code, found)
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Python has given its warnings about the source once already."""
+    # `catch_warnings` would undo what other threads do to the filters meanwhile.
+    filters: Any = warnings.filters
+    filters.insert(0, _IGNORING)
+    try:
+        yield
+    finally:
+        with contextlib.suppress(ValueError):
+            filters.remove(_IGNORING)
 
 
 def _around(lines: list[str], line: int, function: types.FunctionType) -> str:
@@ -58,7 +79,7 @@ def _around(lines: list[str], line: int, function: types.FunctionType) -> str:
 
 @functools.lru_cache(maxsize=8)
 def _parse(text: str) -> ast.Module:
-    return ast.parse(text)
+    return ast.parse(text, UNNAMED)
 
 
 def _matches(code: types.CodeType, module: ast.Module, text: str) -> Iterator[Definition]:
@@ -151,7 +172,7 @@ def _compiles_to(code: types.CodeType, body: list[ast.stmt], text: str) -> bool:
         sys.modules["_pytest.assertion.rewrite"].rewrite_asserts(
             tree, text.encode(), code.co_filename
         )
-    module = compile(tree, code.co_filename, "exec", flags, dont_inherit=True)
+    module = compile(tree, UNNAMED, "exec", flags, dont_inherit=True)
     return code in _codes(module)
 
 

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import dataclasses
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from .calls import call_builtin
 from .code import Arguments, Code
 from .expressions import Expressions
 from .methods import METHODS
-from .operators import BINARY, combine
-from .syntax import addition, beginning, names_in, nodes_in, unsupported
-from .values import Buffer, Consumer, Group, NotCompilable, Number, Stream, Value, kind_of
+from .operators import BINARY, as_number, combine
+from .syntax import addition, beginning, names_in, unsupported
+from .values import Buffer, Consumer, Group, NotCompilable, Number, Value, kind_of
 
 
 class Statements:
@@ -65,7 +66,9 @@ class Statements:
             case ast.Expr(expression):
                 expressions.value(expression)
             case ast.Assign([ast.Tuple() | ast.List() as target], expression):
-                expressions.assign(target, expressions.lazy(expression))
+                with self._using_up():
+                    whole = self._code.sequence(target, expressions.lazy(expression))
+                expressions.assign(target, whole)
             case ast.Assign(targets, expression):
                 value = expressions.value(expression)
                 for each in targets:
@@ -102,6 +105,13 @@ class Statements:
             case _:
                 raise unsupported(node)
 
+    @contextlib.contextmanager
+    def _using_up(self) -> Iterator[None]:
+        """No iterator that is made within outlasts it."""
+        displaced = len(self._code.timing.open)
+        yield
+        self._code.timing.close(displaced)
+
     def _update(self, node: ast.AugAssign) -> None:
         code, expressions, target, name = (
             self._code,
@@ -112,18 +122,17 @@ class Statements:
         if isinstance(target, ast.Subscript):
             owner, index = expressions.value(target.value), expressions.value(target.slice)
             code.lists.changing(owner)
-            new = combine(
-                code, name, code.sequences.item(owner, index), expressions.value(node.value)
+            if kind_of(old := as_number(code, code.sequences.item(owner, index))) is list:
+                raise unsupported(node, "make a new list")
+            code.lists.set_item(
+                owner, index, combine(code, name, old, expressions.value(node.value))
             )
-            code.lists.set_item(owner, index, new)
-        elif kind_of(old := expressions.value(target)) is not list:
+        elif kind_of(old := as_number(code, expressions.value(target))) is not list:
             expressions.assign(target, combine(code, name, old, expressions.value(node.value)))
         elif name == "Add":
-            call_builtin(
-                code,
-                METHODS[list]["extend"],
-                Arguments(node, [old, expressions.lazy(node.value)], {}),
-            )
+            with self._using_up():
+                arguments = Arguments(node, [old, expressions.lazy(node.value)], {})
+                call_builtin(code, METHODS[list]["extend"], arguments)
         else:
             raise unsupported(node, "make a new list")
 
@@ -137,31 +146,20 @@ class Statements:
         def iteration(item: Value | None = None) -> None:
             with scopes.within(scope), flow.block() as continued:
                 if isinstance(node, ast.For):
-                    expressions.assign(node.target, item or Number(0))
+                    expressions.assign(node.target, item or flow.no_value())
                 else:
                     expressions.require(node.test, ended)
+                    has_run.atom = 1
                 scope.loops.append((broken, continued))
                 self.run(node.body)
                 scope.loops.pop()
 
-        def items(iterable: ast.expr) -> Value:
-            """A list is built first, unless the loop cannot change what it is made of."""
-            lists = [each for each in nodes_in(iterable) if isinstance(each, ast.ListComp)]
-            is_read = any(
-                stored & (names_in(each, ast.Load) - names_in(each, ast.Store)) for each in lists
-            )
-            is_read |= any(stored & names_in(each.generators[0].iter, ast.Load) for each in lists)
-            if not (is_read or (lists and self._code.lists.any_changes)):
-                return expressions.items(iterable)
-            value = expressions.lazy(iterable)
-            return (
-                self._code.iteration.whole(iterable, value) if isinstance(value, Stream) else value
-            )
-
-        with flow.block() as broken:
+        with flow.variable(node, Number(0)) as has_run, flow.block() as broken:
             with flow.block() as ended:
                 if isinstance(node, ast.For):
-                    expressions.loop_over(node.iter, Consumer(iteration, changed), items)
+                    expressions.loop_over(node.iter, Consumer(iteration, changed))
                 else:
-                    flow.loop(node, changed, iteration)
+                    flow.loop(node, changed | {has_run.key}, iteration)
+            if flow.is_reached:
+                flow.note(has_run.atom)
             self.run(node.orelse)

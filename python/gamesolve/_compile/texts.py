@@ -77,6 +77,6 @@ class Texts:
             number.atom = op("Add", op("Mul", number.atom, 10), digit)
 
         flow.give_up(op("Eq", self._sequences.length(text), 0))
-        with flow.variable() as number:
+        with flow.variable("digits", Number(0)) as number:
             self._iteration.each("digits", text, Consumer(take, frozenset([number.key]), True))
             return Number(index_of(number.get()))

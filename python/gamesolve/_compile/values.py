@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+import collections
 import enum
 import functools
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -36,7 +37,7 @@ INT: Kinds = frozenset([int])
 BOOL: Kinds = frozenset([bool])
 LETTER: Kinds = frozenset([str])
 
-Key = tuple[int, str]
+Key = tuple[int, Hashable]
 """A name, after the depth of its scope."""
 
 
@@ -74,8 +75,8 @@ class Series:
     """Gives the sum from one place up to another without a loop, if it can."""
     pieces: tuple[Series, ...] = ()
     """What it is joined from, if it is."""
-    views: tuple[Buffer, ...] = ()
-    """The lists whose items it reads as they are at the time."""
+    views: tuple[tuple[Buffer, Atom], ...] = ()
+    """The lists whose items it reads as they are at the time, each with the length that it had."""
     ones: Atom | None = None
     """How many of its letters are "1", if it is a number in binary."""
     site: object = None
@@ -157,8 +158,8 @@ class Opaque:
         "a value whose kind depends on the branch that was taken; give it the same kind and "
         "length in every branch"
     )
-    recipe: int | None = None
-    """The number of a text's `Recipe`, where the rules are lowered for a proof."""
+    numbers: tuple[Atom, ...] = ()
+    """For a proof: the number of a text's `Recipe`, and then the atoms that that reads."""
 
 
 TEXT = Opaque("a formatted text, which can serve only as a move's name; join strings with +")
@@ -216,25 +217,24 @@ def is_array(held: object) -> bool:
     return numpy is not None and type(held) is numpy.ndarray
 
 
+_OF_EVERY_RECORD = frozenset(vars(collections.namedtuple("Record", "")))
+_NEVER_COMPILED = frozenset(["__repr__", "__str__", "__format__", "__dict__", "__weakref__"])
+
+
 @functools.lru_cache(maxsize=64)
 def acts_as_tuple(kind: type) -> bool:
-    """Whether it overrides nothing that compiled code does with a tuple, as a NamedTuple."""
-    used = [
-        "getitem",
-        "iter",
-        "len",
-        "contains",
-        "reversed",
-        "bool",
-        "eq",
-        "ne",
-        "add",
-        "radd",
-        "iadd",
-        "index",
-    ]
-    methods = (f"__{name}__" for name in used)
-    return all(getattr(kind, name, None) is getattr(tuple, name, None) for name in methods)
+    """Whether it is `tuple`, or a named tuple that puts no method in the place of a tuple's."""
+    fields = getattr(kind, "_fields", ())
+    for base in kind.__mro__:
+        if base.__module__ in ("builtins", "typing"):
+            continue
+        usual = _OF_EVERY_RECORD | {*fields} if "_fields" in vars(base) else frozenset()
+        for name in vars(base).keys() - usual - _NEVER_COMPILED:
+            is_used = name.startswith("_") or hasattr(tuple, name)
+            is_method = hasattr(vars(base)[name], "__get__") and "annotate" not in name
+            if name in fields or (is_used and is_method):
+                return False
+    return kind is tuple or bool(fields)
 
 
 def is_sequence(held: Any) -> bool:

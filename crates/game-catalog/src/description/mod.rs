@@ -104,6 +104,7 @@ pub struct Description<G: Game> {
     pub(crate) position_name: OfPosition<G, String>,
     pub(crate) coordinates: Option<OfPosition<G, Vec<i128>>>,
     pub(crate) position_at: Option<FromCoordinates<G>>,
+    pub(crate) label: fn(&G, usize, i128) -> Option<String>,
     pub(crate) total: OfGame<G, Option<i64>>,
     pub(crate) taker: Option<OfPosition<G, Player>>,
     pub(crate) figures: Vec<Figure<G>>,
@@ -133,6 +134,7 @@ impl<G: Game + 'static> Description<G> {
             position_name: Box::new(|_, position| format!("{position:?}")),
             coordinates: None,
             position_at: None,
+            label: |_, _, _| None,
             total: Box::new(|_| None),
             taker: None,
             figures: Vec::new(),
@@ -179,6 +181,12 @@ impl<G: Game + 'static> Description<G> {
     ) -> Self {
         self.position_at = Some(Box::new(position));
         self
+    }
+
+    /// Says what a number on an axis of the coordinates stands for, if it is no plain number.
+    #[doc(hidden)]
+    pub fn labels(self, label: fn(&G, usize, i128) -> Option<String>) -> Self {
+        Self { label, ..self }
     }
 
     /// Sets the short name of a move, which players type and JSON shows. The default is `Debug`.

@@ -11,7 +11,7 @@ use heap_games::subtraction::Subtraction;
 use heap_games::wythoff::{self, Wythoff};
 use heap_games::{AnyRule, Heaps, Sequence};
 
-use super::patterns::Builtin;
+use super::patterns::{Builtin, OfHeaps};
 use super::takes::TakeSet;
 use crate::{BuildError, Description, Flag, Flags, text};
 
@@ -77,7 +77,7 @@ fn on_heaps(
 pub(super) fn nim() -> Description<Heaps<AnyRule>> {
     on_heaps("nim", "Take any number from one heap", |_| Ok(AnyRule::new(Nim)))
         .solver("xor", nim::xor)
-        .patterns(Builtin, Abilities::empty(), false)
+        .patterns(OfHeaps { is_nim: true }, Abilities::empty(), false)
 }
 
 pub(super) fn subtraction() -> Description<Heaps<AnyRule>> {
@@ -86,7 +86,7 @@ pub(super) fn subtraction() -> Description<Heaps<AnyRule>> {
         .flag(Flag::value("set", "The takes: a list 1,3,4, a range 1..3, squares or primes"))
         .solver("grundy", heap_games::grundy)
         .solver("outcomes", heap_games::outcomes)
-        .patterns(Builtin, Abilities::empty(), true)
+        .patterns(OfHeaps { is_nim: false }, Abilities::empty(), true)
 }
 
 pub(super) fn octal() -> Description<Heaps<AnyRule>> {
@@ -100,7 +100,7 @@ pub(super) fn octal() -> Description<Heaps<AnyRule>> {
     .flag(Flag::value("code", code))
     .solver("grundy", heap_games::grundy)
     .solver("outcomes", heap_games::outcomes)
-    .patterns(Builtin, Abilities::empty(), true)
+    .patterns(OfHeaps { is_nim: false }, Abilities::empty(), true)
 }
 
 pub(super) fn grundys_game() -> Description<Heaps<AnyRule>> {
@@ -109,7 +109,7 @@ pub(super) fn grundys_game() -> Description<Heaps<AnyRule>> {
     })
     .example("8")
     .solver("grundy", heap_games::grundy)
-    .patterns(Builtin, Abilities::empty(), false)
+    .patterns(OfHeaps { is_nim: false }, Abilities::empty(), false)
 }
 
 pub(super) fn wythoff() -> Description<Wythoff> {

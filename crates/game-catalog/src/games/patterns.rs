@@ -18,6 +18,11 @@ type Writer = Moves<MOST_HEAPS, Outcome>;
 
 pub(super) struct Builtin;
 
+/// A heap has 64 bits and a pattern any number, so only this tells Nim from taking up to `u64::MAX`.
+pub(super) struct OfHeaps {
+    pub(super) is_nim: bool,
+}
+
 /// That of rules on the first `width` of four numbers, with this `end`.
 fn definition(
     width: usize,
@@ -106,16 +111,22 @@ impl Adapter<Wythoff> for Builtin {
     }
 }
 
+/// A constant that may need more than 63 bits, which the prover takes as it is written.
+fn wide(number: u64) -> Number {
+    Number::from(number / 2) * 2 + number % 2
+}
+
 /// Passes the two parts that each move leaves of `heap` to `add`.
 fn options(
     kinds: &[(RangeInclusive<u64>, Leaves)],
+    is_nim: bool,
     heap: Number,
     moves: &mut Writer,
     add: impl Fn([Number; 2], &mut Writer),
 ) {
     for (takes, leaves) in kinds {
-        let most = if *takes.end() == u64::MAX { heap } else { heap.min(*takes.end()) };
-        moves.for_range(*takes.start(), most, |take, moves| {
+        let most = if is_nim { heap } else { heap.min(wide(*takes.end())) };
+        moves.for_range(wide(*takes.start()), most, |take, moves| {
             let rest = heap - take;
             let unsplit = |moves: &mut Writer| add([rest, 0.into()], moves);
             let split = |part, moves: &mut Writer| add([rest - part, part], moves);
@@ -144,7 +155,7 @@ fn name_in_heaps<const IS_MISERE: bool>(heaps: &[BigUint], found: &WinningMove) 
     heap_move_name(heap, &(BigInt::from(heaps[heap].clone()) - &parts[0] - &parts[1]), &parts)
 }
 
-impl Adapter<Heaps<AnyRule>> for Builtin {
+impl Adapter<Heaps<AnyRule>> for OfHeaps {
     fn subject<'g>(&self, game: &'g Heaps<AnyRule>) -> Result<Box<dyn Subject + 'g>, Error> {
         let kinds = game
             .move_kinds()
@@ -162,7 +173,7 @@ impl Adapter<Heaps<AnyRule>> for Builtin {
             let write = |kinds: Vec<_>| {
                 definition(count, Outcome::Win, |heaps, moves| {
                     for (place, &heap) in heaps.iter().enumerate().take(count) {
-                        options(&kinds, heap, moves, |[rest, _], moves| {
+                        options(&kinds, self.is_nim, heap, moves, |[rest, _], moves| {
                             moves.add(
                                 "",
                                 std::array::from_fn(
@@ -180,7 +191,7 @@ impl Adapter<Heaps<AnyRule>> for Builtin {
         } else {
             let write = |kinds: Vec<_>| {
                 definition(2, Outcome::Loss, |[heap, _, c, d], moves| {
-                    options(&kinds, heap, moves, |[larger, smaller], moves| {
+                    options(&kinds, self.is_nim, heap, moves, |[larger, smaller], moves| {
                         _ = moves.add("", [larger, smaller, c, d])
                     });
                 })

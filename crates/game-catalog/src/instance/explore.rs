@@ -26,6 +26,7 @@ pub(super) trait Explore {
     fn position_name(&self, position: &AnyPosition) -> Result<String, Error>;
     fn coordinates(&self, position: &AnyPosition) -> Result<Option<Vec<i128>>, Error>;
     fn axes(&self) -> &[String];
+    fn label(&self, axis: usize, number: i128) -> Option<String>;
     fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition>;
     fn taker(&self, position: &AnyPosition) -> Result<Option<Player>, Error>;
     fn moves(&self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error>;
@@ -86,6 +87,10 @@ impl<G: Game + 'static> Explore for Typed<'_, G> {
 
     fn axes(&self) -> &[String] {
         &self.description.info.axes
+    }
+
+    fn label(&self, axis: usize, number: i128) -> Option<String> {
+        (self.description.label)(self.game, axis, number)
     }
 
     fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition> {

@@ -153,6 +153,11 @@ impl Instance {
         self.game().axes()
     }
 
+    /// What a coordinate's `number` stands for, if it is no plain number.
+    pub fn label(&self, axis: usize, number: i128) -> Option<String> {
+        self.game().label(axis, number)
+    }
+
     /// The position with these coordinates, if there is one.
     pub fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition> {
         self.game().position_at(coordinates)

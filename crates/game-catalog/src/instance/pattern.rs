@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use game_core::{Error, Game};
-use game_patterns::{BigUint, Finding, Subject, examine};
+use game_patterns::{Finding, examine};
 
 use super::typed::Typed;
 use crate::Winner;
@@ -27,30 +27,15 @@ impl<G: Game> Typed<'_, G> {
         let subject = adapter.subject(self.game)?;
         self.stage.begin("pattern");
         let finding = examine(&*subject, &self.limits, time)?;
-        let start = adapter
-            .numbers(self.game, &self.game.start())
-            .and_then(|start| within(&*subject, start));
+        self.game.confirm()?;
+        let start = adapter.numbers(self.game, &self.game.start());
         let winner = match (&finding, start) {
             (Finding::Pattern(pattern), Some(start)) if pattern.is_proved() => {
-                Some(Winner::of(pattern.value_of(&start)?))
+                let outcome = pattern.within(&start).map(|start| pattern.value_of(&start));
+                outcome.transpose()?.map(Winner::of)
             }
             _ => None,
         };
         Ok(PatternReport { finding, winner })
     }
-}
-
-/// These numbers or their canonical twin, whichever is a position of the `subject`.
-fn within(subject: &dyn Subject, numbers: Vec<BigUint>) -> Option<Vec<BigUint>> {
-    let small: Option<Vec<i64>> = numbers.iter().map(|number| number.try_into().ok()).collect();
-    // Only rules files leave out some numbers, and their input has 64 bits.
-    let Some(small) = small else { return Some(numbers) };
-    let shape = subject.shape();
-    let is_position =
-        |own: &[i64]| own.chunks(shape.names.len()).all(|part| subject.is_position(part));
-    if is_position(&small) {
-        return Some(numbers);
-    }
-    let twin = subject.canonical(&small).filter(|twin| is_position(twin))?;
-    twin.into_iter().map(|number| number.try_into().ok()).collect()
 }

@@ -8,6 +8,9 @@ use crate::search::{Memo, try_moves};
 use crate::solver::is_hopeless;
 use crate::{Error, Game, Limits, Meter, Planner, Step, Value, catch};
 
+/// So many moves are allowed, or one for each pair of the positions that are allowed.
+const MOST_MOVES_OF_FEW: usize = 100_000;
+
 /// A game's positions and moves, as a petgraph graph. Node 0 is the start.
 pub type PositionGraph<G> = DiGraph<
     Node<<G as Game>::Position, <G as Game>::Value>,
@@ -93,6 +96,9 @@ fn lay_out<G: Game>(
     while from < nodes.len() {
         let position = nodes.get(from).clone();
         try_moves(game, &position, |mv| {
+            if edges.len() >= most_nodes.saturating_mul(most_nodes).max(MOST_MOVES_OF_FEW) {
+                return Err(Error::too_many("moves", edges.len() as u64));
+            }
             let (next, step) = game.play(&position, &mv).split();
             edges.push((
                 from,

@@ -38,7 +38,7 @@ impl<'g, G: Impartial> Grundy<'g, G> {
     pub fn solve(self) -> Result<GrundyValues<'g, G>, Error> {
         let (game, mut meter) = (self.game, Meter::new(&self.limits));
         let split = |game: &G, position: &G::Position| game.split(position).map(Vec::from);
-        let search = Search::checked(game, split, &mut meter)?;
+        let search = Search::checked(game, split, &[game.start()], &mut meter)?;
         let mut values = GrundyValues { game, search, meter, stats: Stats::default(), value: 0 };
         values.value = values.value_of(&game.start())?;
         Ok(values)

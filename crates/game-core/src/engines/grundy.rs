@@ -12,6 +12,7 @@ pub(crate) struct Search<'g, G: Game> {
     parts: Parts<'g, G>,
     /// Whether a cycle is a fault of the rules, or else a case for another solver.
     pub(crate) forbids_cycles: bool,
+    has_dropped_split: bool,
     walk: Walk<Parts<'g, G>, Options>,
 }
 
@@ -22,13 +23,27 @@ impl<'g, G: Game> Search<'g, G> {
         }
         let parts = Parts { game, split };
         let estimate = game.estimated_positions().filter(|_| split(game, &game.start()).is_none());
-        Ok(Self { walk: Walk::new(&parts, estimate, meter)?, parts, forbids_cycles: true })
+        Ok(Self {
+            walk: Walk::new(&parts, estimate, meter)?,
+            parts,
+            forbids_cycles: true,
+            has_dropped_split: false,
+        })
     }
 
     /// Like `new`, for a user's `split`, which is first held to a plain search.
-    pub(crate) fn checked(game: &'g G, split: Split<G>, meter: &mut Meter) -> Result<Self, Error> {
+    pub(crate) fn checked(
+        game: &'g G,
+        split: Split<G>,
+        starts: &[G::Position],
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
         let search = Self::new(game, split, meter)?;
-        check_split(game, split, meter).map(|()| search)
+        if check_split(game, split, starts, meter)? {
+            return Ok(search);
+        }
+        drop(search);
+        Ok(Self { has_dropped_split: true, ..Self::new(game, |_, _| None, meter)? })
     }
 
     pub(crate) fn grundy(
@@ -79,6 +94,11 @@ impl<G: Game> Solver<G> for Search<'_, G> {
         meter: &mut Meter,
     ) -> Result<Option<u64>, Error> {
         Ok(Some(self.grundy(position, meter)?.into()))
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        let remark = "`split` was not used, since no position was found on which to test it.";
+        self.has_dropped_split.then(|| remark.into()).into_iter().collect()
     }
 }
 

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 
 use super::grundy::{CYCLE, KEPT_TURN, mex, require_loss};
 use crate::of_game::shown;
@@ -21,6 +21,8 @@ pub(crate) type Split<G> = fn(&G, &<G as Game>::Position) -> Option<Vec<<G as Ga
 /// Each game that is played out may list so many moves, and its search so many more.
 const MOVES_OF_PLAY: usize = 60_000;
 const MOVES_OF_SEARCH: usize = 3_000;
+/// If nothing has been compared, one more game gets so many times as much.
+const FURTHER: usize = 100;
 /// A random move is one of the first so many.
 const CHOICES: usize = 48;
 /// A position is small only if no game from it is longer.
@@ -56,33 +58,48 @@ pub(crate) fn compare_with_parts<G: Game>(
     Err(Error::broken(&shown(game, position), fault))
 }
 
-/// Fails with a small position whose parts do not add up to it, if it finds one.
+/// Fails with a small position whose parts do not add up to it, if play from the `starts` leads to
+/// one. Otherwise it says whether enough was compared for the split to have passed.
 pub(super) fn check_split<G: Game>(
     game: &G,
     split: Split<G>,
+    starts: &[G::Position],
     meter: &mut Meter,
-) -> Result<(), Error> {
-    let rng = Xoshiro256PlusPlus::seed_from_u64(0);
+) -> Result<bool, Error> {
     let mut check = Check {
         game,
         split,
         meter,
-        rng,
+        rng: Xoshiro256PlusPlus::seed_from_u64(0),
         moves_left: 0,
         values: HashMap::new(),
         unchecked: Vec::new(),
+        most_met: 0,
+        most_compared: 0,
     };
-    // Always playing the first move tends to leave one large part, and a random one many small ones.
-    for (choices, stays_whole) in
-        [(1, true), (1, false), (CHOICES, true), (CHOICES, false), (4, true), (4, false)]
-    {
-        let mut ending = Vec::new();
-        check.within(MOVES_OF_PLAY, |check| check.play_out(choices, stays_whole, &mut ending))?;
-        check.within(MOVES_OF_SEARCH, |check| {
-            ending.iter().rev().try_for_each(|position| check.compare_from(position))
-        })?;
+    for (place, start) in starts.iter().enumerate() {
+        // Always playing the first move tends to leave one large part, and a random one many small ones.
+        let ways =
+            [CHOICES, 1, 4].map(|choices| [(choices, Way::TwoParts), (choices, Way::OnePart)]);
+        for &(choices, way) in ways[..if place == 0 { 3 } else { 1 }].as_flattened() {
+            check.round(start, choices, way, 1)?;
+        }
     }
-    Ok(())
+    for start in starts {
+        if !check.has_passed() {
+            check.round(start, CHOICES, Way::TwoParts, FURTHER)?;
+        }
+    }
+    Ok(check.has_passed())
+}
+
+/// How a game is played out.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Way {
+    /// Whole, and only for as long as two parts keep a move, once they have. A false split shows there.
+    TwoParts,
+    /// In one part that has moves, as the solver will.
+    OnePart,
 }
 
 struct Check<'a, G: Game> {
@@ -94,6 +111,9 @@ struct Check<'a, G: Game> {
     /// Grundy values by a search that knows no parts; `None` while one is sought.
     values: HashMap<G::Position, Option<u32>>,
     unchecked: Vec<G::Position>,
+    /// The most [live parts](Self::live_parts) of a position that was met, and of one that was compared.
+    most_met: usize,
+    most_compared: usize,
 }
 
 fn spent() -> Error {
@@ -101,6 +121,38 @@ fn spent() -> Error {
 }
 
 impl<G: Game> Check<'_, G> {
+    fn has_passed(&self) -> bool {
+        self.most_compared >= self.most_met.max(1)
+    }
+
+    /// Plays one game out, and compares the positions near its end.
+    fn round(
+        &mut self,
+        start: &G::Position,
+        choices: usize,
+        way: Way,
+        effort: usize,
+    ) -> Result<(), Error> {
+        let mut ending = vec![start.clone()];
+        self.within(effort * MOVES_OF_PLAY, |check| check.play_out(choices, way, &mut ending))?;
+        self.within(effort * MOVES_OF_SEARCH, |check| {
+            ending.iter().rev().try_for_each(|position| check.compare_from(position))
+        })
+    }
+
+    /// How many parts of `position` have a move, up to two; none if it has no part but itself.
+    fn live_parts(&mut self, position: &G::Position) -> Result<usize, Error> {
+        let mut live = 0;
+        for part in parts_of(self.game, self.split, position).unwrap_or_default() {
+            live += self.options(&part, 1)?.len();
+            if live == 2 {
+                break;
+            }
+        }
+        self.most_met = self.most_met.max(live);
+        Ok(live)
+    }
+
     /// Does as much of `work` as so many `moves` allow.
     fn within(
         &mut self,
@@ -133,27 +185,56 @@ impl<G: Game> Check<'_, G> {
         Ok(options)
     }
 
-    /// Plays one of the first `choices` of moves until the game ends, and keeps the last positions.
-    /// Unless it `stays_whole`, it goes on in one part that has moves, as the solver will.
+    /// Goes on from the last of the `ending` with one of the first `choices` of moves, until the game
+    /// ends, and keeps the last positions.
     fn play_out(
         &mut self,
         choices: usize,
-        stays_whole: bool,
+        way: Way,
         ending: &mut Vec<G::Position>,
     ) -> Result<(), Error> {
-        let mut position = self.game.start();
         loop {
             ending.drain(..ending.len().saturating_sub(MOST_PLIES));
-            ending.push(position.clone());
-            let parts = parts_of(self.game, self.split, &position).filter(|_| !stays_whole);
-            let mut options = Vec::new();
-            for part in parts.unwrap_or_else(|| vec![position]) {
-                let own = self.options(&part, choices)?;
-                options = if own.len() > options.len() { own } else { options };
-            }
-            let Some(next) = options.choose(&mut self.rng) else { return Ok(()) };
-            position = next.clone();
+            let position = ending[ending.len() - 1].clone();
+            let next = match way {
+                Way::TwoParts => self.move_in_whole(&position, choices)?,
+                Way::OnePart => self.move_in_part(position, choices)?,
+            };
+            let Some(next) = next else { return Ok(()) };
+            ending.push(next);
         }
+    }
+
+    fn move_in_whole(
+        &mut self,
+        position: &G::Position,
+        choices: usize,
+    ) -> Result<Option<G::Position>, Error> {
+        let mut options = self.options(position, choices.max(CHOICES))?;
+        let chosen = choices.min(options.len());
+        options[..chosen].shuffle(&mut self.rng);
+        if self.live_parts(position)? < 2 {
+            return Ok(options.into_iter().next());
+        }
+        for option in options {
+            if self.live_parts(&option)? == 2 {
+                return Ok(Some(option));
+            }
+        }
+        Ok(None)
+    }
+
+    fn move_in_part(
+        &mut self,
+        position: G::Position,
+        choices: usize,
+    ) -> Result<Option<G::Position>, Error> {
+        let mut options = Vec::new();
+        for part in parts_of(self.game, self.split, &position).unwrap_or_else(|| vec![position]) {
+            let own = self.options(&part, choices)?;
+            options = if own.len() > options.len() { own } else { options };
+        }
+        Ok(options.choose(&mut self.rng).cloned())
     }
 
     /// Solves `root`, and compares each position that this meets with its parts.
@@ -163,6 +244,9 @@ impl<G: Game> Check<'_, G> {
             for position in std::mem::take(&mut self.unchecked) {
                 if let Some(parts) = (self.split)(self.game, &position) {
                     compare_with_parts(self.game, &position, &parts, |own| self.value(own, 0))?;
+                    if self.most_compared < 2 {
+                        self.most_compared = self.most_compared.max(self.live_parts(&position)?);
+                    }
                 }
             }
         }

@@ -165,6 +165,12 @@ impl Meter {
         result
     }
 
+    /// Does `work`, in which whatever has a meter of its own also stops with the current trial.
+    pub(crate) fn within_trial<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let _outer = Clock::enter(Clock::nested(self.trial_end, &[]));
+        work(self)
+    }
+
     /// The time that the current trial has left, if there is one.
     pub fn time_in_trial(&self) -> Option<Duration> {
         Some(self.trial_end?.saturating_duration_since(Instant::now()))
@@ -218,6 +224,11 @@ impl Meter {
             self.tick(batch / 16)?;
         }
         Ok(buffer)
+    }
+
+    /// The positions that have been solved so far.
+    pub(crate) fn positions(&self) -> u64 {
+        self.positions
     }
 
     /// The most memory held at once so far, in bytes.

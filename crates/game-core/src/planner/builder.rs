@@ -1,6 +1,7 @@
 //! Sets up a plan.
 
 use std::fmt;
+use std::rc::Rc;
 
 use super::candidate::Candidate;
 use super::plan::{Plan, Wishes};
@@ -84,14 +85,22 @@ impl<'g, G: Game> Planner<'g, G> {
 
     /// Passes the name of each candidate to `announce` as it sets to work.
     pub fn on_attempt(mut self, announce: impl Fn(&str) + 'g) -> Self {
-        self.wishes.announce = Some(Box::new(announce));
+        self.wishes.announce = Some(Rc::new(announce));
         self
     }
 
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
         let Self { game, limits, candidates, wishes } = self;
-        Solution::new(game, &limits, |_| Ok(Plan::new(game, candidates, wishes)))
+        let solve = || {
+            Solution::new(game, &limits, |_| {
+                Ok(Plan::new(game, candidates.clone(), wishes.clone()))
+            })
+        };
+        match solve() {
+            Err(Error::Withdrawn) => solve(),
+            solved => solved,
+        }
     }
 }
 

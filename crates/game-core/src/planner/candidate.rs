@@ -43,7 +43,8 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
         solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'c,
     ) -> Self {
         Self::new(name, abilities | Abilities::MOVES, move |game, meter| {
-            Ok(Box::new(Nested::new(solve(game, meter.limits())?, meter)))
+            let solution = meter.within_trial(|meter| solve(game, meter.limits()))?;
+            Ok(Box::new(Nested::new(solution, meter)))
         })
     }
 
@@ -106,11 +107,18 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     }
 
     /// Like [`grundy`](Self::grundy), but it first holds the `split` to a plain search on some small
-    /// positions, and refuses a false one with [`Error::BrokenRules`].
+    /// positions, and refuses a false one with [`Error::BrokenRules`]. If it finds no position to
+    /// compare, it searches without the `split`, and the explanation says so.
     pub fn of_split(split: Split<G>) -> Self {
+        Self::of_split_from(split, |game| vec![game.start()])
+    }
+
+    /// Like [`of_split`](Self::of_split), for a game that is played from several `starts`.
+    #[doc(hidden)]
+    pub fn of_split_from(split: Split<G>, starts: fn(&G) -> Vec<G::Position>) -> Self {
         let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
         Self::new("grundy", abilities, move |game, meter| {
-            Ok(Box::new(grundy::Search::checked(game, split, meter)?))
+            Ok(Box::new(grundy::Search::checked(game, split, &starts(game), meter)?))
         })
     }
 

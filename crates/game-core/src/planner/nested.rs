@@ -22,7 +22,7 @@ impl<'g, G: Game> Nested<'g, G> {
         question: impl FnOnce(&mut dyn Solver<G>, &G, &mut Meter) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let before = self.solution.stats();
-        let answer = self.solution.ask(question);
+        let answer = meter.within_trial(|_| self.solution.ask(question));
         meter.absorb(before, self.solution.stats());
         answer
     }

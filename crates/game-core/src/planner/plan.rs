@@ -1,5 +1,6 @@
 //! The solver that hands each question to another.
 
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use super::candidate::Candidate;
@@ -9,11 +10,11 @@ use crate::lane::Encoded;
 use crate::{Abilities, Error, Forecast, Game, Meter, Solver, catch};
 
 /// What the planner's caller has asked for.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Wishes<'g> {
     pub(super) solver: Option<String>,
     pub(super) needs: Abilities,
-    pub(super) announce: Option<Box<Announce<'g>>>,
+    pub(super) announce: Option<Rc<Announce<'g>>>,
 }
 
 type Announce<'g> = dyn Fn(&str) + 'g;
@@ -183,7 +184,7 @@ impl<'g, G: Game> Plan<'g, G> {
         // Many quick answers may come to cost more than one slow one.
         let waited = *self.slots[place].waited.get_or_insert_default();
         if waited < time.max(patience) && !patience.is_zero() {
-            let (started, reason) = (Instant::now(), Some(Reason::Quick(patience, time)));
+            let (started, reason) = (Instant::now(), Some(Reason::Quick(time)));
             let result =
                 meter.trial(patience, |meter| self.ask_from(place + 1, question, reason, meter));
             self.slots[place].waited = Some(waited + started.elapsed());

@@ -10,8 +10,8 @@ use crate::{Abilities, Attempt, Error};
 pub(super) enum Reason {
     Named,
     Needs(Abilities),
-    /// It answered within this patience of a solver that would have taken this time.
-    Quick(Duration, Duration),
+    /// It answered in a trial, before a solver that was expected to take this time.
+    Quick(Duration),
     /// The others did not answer within its patience, and it takes about this time.
     Forecast(Duration),
     Proof,
@@ -25,7 +25,8 @@ impl Reason {
             (Abilities::DISTANCES, "it measures distances"),
             (Abilities::EVERY_POSITION, "it visits every position"),
         ];
-        let [first, named] = ["it is the fastest that applies", "it was asked for"];
+        let [first, named] =
+            ["it is the first of the solvers at hand that applies", "it was asked for"];
         match self {
             Self::Named => named.into(),
             Self::Proof => "it found a proof, where the other solvers would take long".into(),
@@ -34,9 +35,8 @@ impl Reason {
                 .find(|(ability, _)| needs.contains(*ability))
                 .map_or(first, |own| own.1)
                 .into(),
-            Self::Quick(patience, time) => format!(
-                "it finished within {}, and the next best way would take about {}",
-                about(patience.as_secs_f64()),
+            Self::Quick(time) => format!(
+                "it finished in a trial, and the next best way would take about {}",
                 about(time.as_secs_f64())
             ),
             Self::Forecast(time) => {

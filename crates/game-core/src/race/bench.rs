@@ -13,8 +13,12 @@ impl<G> Race<'_, G> {
     ///
     /// # Panics
     ///
-    /// Unless the solvers agree: the time of a wrong answer means nothing.
+    /// Unless the solvers agree, or if one fails while it is timed, as after a deadline: the time of a
+    /// wrong answer or of an error means nothing. Also if a size is given twice.
     pub fn bench(&self, criterion: &mut Criterion, group: &str) {
+        for (place, size) in self.sizes.iter().enumerate() {
+            assert!(!self.sizes[..place].contains(size), "{group}: give the size {size} only once");
+        }
         let agreed = |&size: &usize| {
             let game = (self.game_of_size)(size);
             let heat = self.heat(size, &game, 0, false);
@@ -31,7 +35,11 @@ impl<G> Race<'_, G> {
             let has_finished = |name: &str| heat.runs().iter().any(|run| run.solver() == name);
             for entrant in self.entrants.iter().filter(|entrant| has_finished(&entrant.name)) {
                 group.bench_function(BenchmarkId::new(&entrant.name, heat.size()), |bencher| {
-                    bencher.iter(|| (entrant.solve)(black_box(game), &self.limits))
+                    bencher.iter(|| {
+                        (entrant.solve)(black_box(game), &self.limits).unwrap_or_else(|error| {
+                            panic!("{} failed while it was timed: {error}", entrant.name)
+                        })
+                    })
                 });
             }
         }

@@ -120,8 +120,9 @@ impl SmallTable {
         subject: &dyn Subject,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        // For each value, the last heap that had an option of it. No xor reaches twice the side.
-        let mut seen_by = meter.filled(2 * self.values.len() + 1, -1)?;
+        // For each value, the last heap that had an option of it. Its length is a power of two above
+        // all values, and so above their xors.
+        let mut seen_by = meter.filled(1, -1)?;
         for heap in 0..self.side {
             if self.value(&[heap]).is_none() {
                 continue;
@@ -133,8 +134,11 @@ impl SmallTable {
                 seen_by[xor.ok_or_else(broken)? as usize] = heap;
                 Ok(ControlFlow::Continue(()))
             })?;
-            self.values[heap as usize] =
-                seen_by.iter().take_while(|&&by| by == heap).count() as u32;
+            let mex = seen_by.iter().take_while(|&&by| by == heap).count();
+            if mex == seen_by.len() {
+                seen_by.extend(std::iter::repeat_n(-1, mex))?;
+            }
+            self.values[heap as usize] = mex as u32;
             meter.advance(1)?;
         }
         Ok(())

@@ -30,6 +30,7 @@ impl Formula {
         if let Some(known) = made().iter().find(|own| own.alphabet.numeration == numeration) {
             return Ok(known.clone());
         }
+        meter.tick(1)?;
         let automaton = match node {
             Node::Constant(holds) => constant(*holds, numeration, meter)?,
             Node::Comparison(term, relation) => comparison(term, *relation, numeration, meter)?,
@@ -64,7 +65,7 @@ impl Formula {
     }
 
     /// Whether it holds for these numbers, if they decide that.
-    fn holds(&self, numbers: &[(Variable, BigUint)], meter: &mut Meter) -> Option<bool> {
+    pub(crate) fn holds(&self, numbers: &[(Variable, BigUint)], meter: &mut Meter) -> Option<bool> {
         match &self.0.0 {
             Node::Not(inner) => inner.holds(numbers, meter).map(|holds| !holds),
             Node::Comparison(term, relation) => {

@@ -5,7 +5,7 @@ use num_bigint::BigInt;
 use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive, Zero};
 
-use super::term::{Case, Kind};
+use super::term::{Case, Kind, MOST_CONSTANTS};
 use super::{Formula, Term, new_variable};
 
 /// A power or a shift with more bits than this is not worked out.
@@ -87,6 +87,10 @@ impl Term {
 
     /// For an operation that is linear for some operands only.
     fn linear_result(&self, op: Op, other: &Self, place: &str) -> Option<Self> {
+        let pairs = self.constants().unwrap_or(1) * other.constants().unwrap_or(1);
+        if pairs > MOST_CONSTANTS {
+            return None;
+        }
         if let Some((condition, then, otherwise)) = self.as_choice_of_constants() {
             let [then, otherwise] = [then, otherwise].map(|arm| arm.operate(op, other, place));
             return Some(Self::choice(condition, then, otherwise));

@@ -11,6 +11,9 @@ use num_traits::Zero;
 use super::{Formula, new_variable};
 use crate::automaton::Variable;
 
+/// A counter in a loop doubles its choices in each iteration, and is not followed beyond this many.
+pub(super) const MOST_CONSTANTS: usize = 4096;
+
 /// A constant, plus variables and [`Piece`]s that each have a factor.
 #[derive(Clone, Default)]
 pub(crate) struct Term {
@@ -32,6 +35,8 @@ pub(super) struct Piece {
     /// Whatever the variables are, some case holds, and all that hold have the same value. If there
     /// are no such cases, it says why not.
     pub(super) cases: Result<Vec<Case>, String>,
+    /// How many constants it chooses among, if it is no more than that.
+    constants: Option<usize>,
 }
 
 pub(super) enum Kind {
@@ -58,7 +63,22 @@ impl Term {
     }
 
     pub(super) fn piece(kind: Kind, cases: Result<Vec<Case>, String>) -> Self {
-        Self::of_addend(new_variable(), Some(Arc::new(Piece { kind, cases })))
+        let constants = match &kind {
+            Kind::Choice(_, then, otherwise) => then.constants().zip(otherwise.constants()),
+            _ => None,
+        };
+        let constants = constants.map(|(a, b)| a + b).filter(|&count| count <= MOST_CONSTANTS);
+        Self::of_addend(new_variable(), Some(Arc::new(Piece { kind, cases, constants })))
+    }
+
+    /// How many constants it may be, if choices among a few are all that it is made of.
+    pub(super) fn constants(&self) -> Option<usize> {
+        match self.addends.first_key_value() {
+            None => Some(1),
+            Some((_, addend)) => {
+                addend.piece.as_ref()?.constants.filter(|_| self.addends.len() == 1)
+            }
+        }
     }
 
     pub(super) fn of_addend(variable: Variable, piece: Option<Arc<Piece>>) -> Self {
@@ -117,9 +137,8 @@ impl Term {
     pub(crate) fn as_choice_of_constants(&self) -> Option<(&Formula, Self, Self)> {
         let (&variable, Addend { piece, .. }) = self.addends.first_key_value()?;
         let Kind::Choice(condition, then, otherwise) = &piece.as_ref()?.kind else { return None };
-        let is_few = |arm: &Self| arm.addends.is_empty() || arm.as_choice_of_constants().is_some();
-        (self.addends.len() == 1 && is_few(then) && is_few(otherwise))
-            .then(|| (condition, self.with(variable, then), self.with(variable, otherwise)))
+        self.constants()?;
+        Some((condition, self.with(variable, then), self.with(variable, otherwise)))
     }
 
     /// The same term with `value` in place of an addend.

@@ -131,13 +131,14 @@ impl Reader<'_> {
         self.places += 1;
         let (place, outer, mut changed) =
             (self.places, mem::take(&mut self.effects), BTreeSet::new());
-        let (mut memory, unknown) = (self.memory.clone(), self.unknown(CARRIED));
+        let mut memory = self.memory.clone();
         loop {
             self.reach = true.into();
             self.block(label, body);
             let (effects, known) = (mem::take(&mut self.effects), changed.len());
             changed.extend(effects.written.iter().copied());
-            memory.extend(changed.iter().map(|&address| (address, unknown.clone())));
+            // One unknown for two addresses would say that they are equal.
+            memory.extend(changed.iter().map(|&address| (address, self.unknown(CARRIED))));
             self.memory = memory.clone();
             if changed.len() == known {
                 self.effects = outer;

@@ -15,6 +15,7 @@ mod tests;
 use game_core::{Error, Meter};
 pub(crate) use moves::Strategy;
 pub use moves::WinningMove;
+use num_bigint::BigUint;
 use reader::{Effects, Emitted, read};
 pub use recurrence::Refutation;
 
@@ -34,6 +35,15 @@ struct MoveKind {
     relation: Formula,
 }
 
+/// What is known of the numbers that are no position, but whose canonical twin is.
+enum Outside {
+    /// Neither a move nor a question leads there.
+    Unused,
+    /// The rules meet the obligations there too.
+    Proved(Box<Prover>),
+    Unproved,
+}
+
 /// Rules that never fail, stay within their positions, and end.
 pub(crate) struct Prover {
     is_heaps: bool,
@@ -47,6 +57,7 @@ pub(crate) struct Prover {
     may_lose: Formula,
     /// A position's canonical twin, and whether that is a position.
     twin: Option<(Vec<Term>, Formula)>,
+    outside: Outside,
     /// Each move lowers one of these, and keeps those before it.
     measures: Vec<Term>,
 }
@@ -54,13 +65,42 @@ pub(crate) struct Prover {
 impl Prover {
     /// It is [`Error::NotApplicable`], with the reason, if the rules fail an obligation.
     pub(crate) fn new(rules: &Definition, shape: &Shape, meter: &mut Meter) -> Result<Self, Error> {
+        let mut prover = Self::on(rules, shape, false, meter)?;
+        if matches!(prover.outside, Outside::Unproved) {
+            match Self::on(rules, shape, true, meter) {
+                Ok(wider) => prover.outside = Outside::Proved(Box::new(wider)),
+                Err(Error::NotApplicable { .. } | Error::TooMany { .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(prover)
+    }
+
+    /// If it `is_wide`, all natural numbers whose twin is a position are positions themselves.
+    fn on(
+        rules: &Definition,
+        shape: &Shape,
+        is_wide: bool,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
         let position = coordinates(shape.axes());
         let here = Term::variables(&position);
         let mut obligations = Obligations { position: &position, meter };
-        if let Some(within) = &rules.within {
-            obligations.never_fail(&read(within, &here), &true.into())?;
+        let (widening, joining) = if is_wide {
+            (rules.canonical.as_ref(), None)
+        } else {
+            (None, rules.canonical.as_ref())
+        };
+        for function in rules.within.iter().chain(widening) {
+            obligations.never_fail(&read(function, &here), &true.into())?;
         }
+        let is_position = |rules, numbers: &[Term]| {
+            let twin = widening.map(|canonical| twin_of(&read(canonical, numbers), numbers.len()));
+            let has_twin = twin.map(|twin| &are_natural(numbers) & &is_position(rules, &twin));
+            Formula::any(has_twin.into_iter().chain([is_position(rules, numbers)]))
+        };
         let within = is_position(rules, &here);
+        let mut leads_outside = joining.is_some() && rules.within.is_some();
         let moves = read(&rules.moves, &here);
         obligations.never_fail(&moves, &within)?;
 
@@ -76,8 +116,9 @@ impl Prover {
             obligations.never(&ever(&emitted.again.is_true()), "a move keeps the turn")?;
 
             let mut to = emitted.to[..width].to_vec();
-            if let Some(canonical) = &rules.canonical {
+            if let Some(canonical) = joining {
                 let (is_kept, twin) = (is_position(rules, &to), read(canonical, &to));
+                leads_outside = leads_outside || obligations.example(&ever(&!&is_kept))?.is_some();
                 for fault in &twin.faults {
                     obligations.never(&ever(&(&!&is_kept & &fault.when)), &fault.why)?;
                 }
@@ -103,7 +144,7 @@ impl Prover {
         let end = end.result(|emitted| emitted.gain.clone());
         obligations.never(&(&is_over & &!&end.is_true()), "the game ends in a draw")?;
 
-        let twin = rules.canonical.as_ref().map(|canonical| {
+        let twin = joining.map(|canonical| {
             let effects = read(canonical, &here);
             obligations.never_fail(&effects, &within)?;
             let twin = twin_of(&effects, here.len());
@@ -120,10 +161,26 @@ impl Prover {
             kinds,
             may_lose,
             twin,
+            outside: if leads_outside { Outside::Unproved } else { Outside::Unused },
             measures: Vec::new(),
         };
         prover.measures = prover.find_measures(meter)?;
         Ok(prover)
+    }
+
+    /// These numbers or their canonical twin, whichever is a position.
+    pub(crate) fn position_for(
+        &self,
+        numbers: &[BigUint],
+        meter: &mut Meter,
+    ) -> Option<Vec<BigUint>> {
+        let given: Vec<_> = self.position.iter().copied().zip(numbers.iter().cloned()).collect();
+        if self.within.as_constant() == Some(true) || self.within.holds(&given, meter)? {
+            return Some(numbers.into());
+        }
+        let (twin, is_position) = self.twin.as_ref()?;
+        is_position.holds(&given, meter)?.then_some(())?;
+        twin.iter().map(|term| term.value_at(&given, meter)?.to_biguint()).collect()
     }
 
     /// The value of a `function` of a position, which must not fail in any.
@@ -137,8 +194,11 @@ impl Prover {
 /// The terms are signed, since an automaton would silently drop a move to a negative number.
 fn is_position(rules: &Definition, numbers: &[Term]) -> Formula {
     let result = |within| read(within, numbers).result(|emitted| emitted.gain.clone()).is_true();
-    let are_natural = numbers.iter().map(|number| !&number.is_negative());
-    Formula::all(are_natural.chain(rules.within.as_ref().map(result)))
+    Formula::all([are_natural(numbers)].into_iter().chain(rules.within.as_ref().map(result)))
+}
+
+fn are_natural(numbers: &[Term]) -> Formula {
+    Formula::all(numbers.iter().map(|number| !&number.is_negative()))
 }
 
 fn twin_of(canonical: &Effects, axes: usize) -> Vec<Term> {
@@ -151,9 +211,13 @@ struct Obligations<'a> {
 }
 
 impl Obligations<'_> {
+    fn example(&mut self, formula: &Formula) -> Result<Option<Vec<BigUint>>, Error> {
+        formula.example(self.position, Numeration::BINARY, self.meter)
+    }
+
     /// Fails, with a position and `what` happens there, unless `formula` holds in none.
     fn never(&mut self, formula: &Formula, what: &str) -> Result<(), Error> {
-        match formula.example(self.position, Numeration::BINARY, self.meter)? {
+        match self.example(formula)? {
             None => Ok(()),
             Some(at) => {
                 Err(Error::not_applicable(format!("{what} in position {}", position_in_words(&at))))

@@ -18,6 +18,9 @@ pub struct WinningMove {
     /// The numbers that the rules give for its name, if those can be worked out.
     #[doc(hidden)]
     pub name_numbers: Option<Vec<BigInt>>,
+    /// How many earlier moves lead to the same place.
+    #[doc(hidden)]
+    pub earlier: usize,
 }
 
 type Given = Vec<(Variable, BigUint)>;
@@ -63,13 +66,20 @@ impl Prover {
             let loops = kind.emitted.loops.iter().map(|&(place, _)| place).zip(indices);
             loops.chain([(kind.emitted.place, BigUint::ZERO)]).collect::<Vec<_>>()
         });
+        let mut counts = foldhash::HashMap::<Vec<BigInt>, usize>::default();
         let describe = |(kind, numbers): &(&MoveKind, Given)| {
             let mut values = kind.emitted.to.iter().map(|term| term.value_at(numbers, meter));
             let to = values.by_ref().take(kind.width).collect::<Option<_>>();
             let name_numbers = values.collect();
             meter.check()?;
             let to = to.ok_or_else(|| Error::too_many("bits in a move's number", 1 << 20))?;
-            Ok(WinningMove { heap: 0, to, name_numbers })
+            let count = counts.entry(Vec::clone(&to)).or_default();
+            Ok(WinningMove {
+                heap: 0,
+                to,
+                name_numbers,
+                earlier: std::mem::replace(count, *count + 1),
+            })
         };
         found.iter().take(most).map(describe).collect()
     }

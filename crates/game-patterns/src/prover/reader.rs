@@ -6,6 +6,7 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
+use game_core::{check_limits, raise};
 use game_rules::{Atom, Label, Op, Slot, Statement};
 use num_traits::ToPrimitive;
 
@@ -79,6 +80,7 @@ pub(super) struct Reader<'f> {
     line: &'f str,
 }
 
+/// It [`raise`]s an error once the current question is out of time.
 pub(super) fn read(function: &Function, position: &[Term]) -> Effects {
     let input = |slot| (slot, position.get(slot).cloned().unwrap_or_default());
     let mut reader = Reader {
@@ -127,6 +129,7 @@ impl Reader<'_> {
             if !self.is_reached() {
                 return;
             }
+            check_limits().unwrap_or_else(|error| raise(error));
             self.statement(statement);
         }
     }
@@ -161,7 +164,7 @@ impl Reader<'_> {
             Statement::Block(label, body) => self.block(*label, body),
             Statement::Loop(label, carried, body) => self.repeat(*label, carried, body),
             Statement::Each(each) => self.each(each),
-            Statement::Exit { when, label, values } => {
+            Statement::Exit { when, label, values, .. } => {
                 let values = values.iter().map(|&(slot, atom)| (slot, self.term(atom))).collect();
                 self.exit(*label, &self.term(*when).is_true(), values);
             }

@@ -7,11 +7,11 @@ use game_core::{Error, Meter};
 use game_rules::Op;
 use num_bigint::BigUint;
 
-use super::{MoveKind, Prover};
+use super::{MoveKind, Outside, Prover};
 use crate::Numeration;
 use crate::automaton::{Automaton, Variable};
 use crate::logic::{Formula, GRUNDY, Term, new_variable};
-use crate::words::position_in_words;
+use crate::words::{false_twin, position_in_words};
 
 /// A position in which a pattern is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,7 +48,7 @@ impl Prover {
             differs = Formula::exists(vec![GRUNDY], [differs]);
         }
         let Some(position) = self.least(&self.within & &differs, numeration, meter)? else {
-            return self.require_true_twins(pattern, meter).map(|()| None);
+            return Ok(None);
         };
         // The pattern is right in all that can follow this position, and so is what it implies.
         let given: Vec<_> = self.position.iter().copied().zip(position.clone()).collect();
@@ -127,19 +127,28 @@ impl Prover {
         formula.example(&self.position, numeration, meter)
     }
 
-    fn require_true_twins(&self, pattern: &Automaton, meter: &mut Meter) -> Result<(), Error> {
-        let Some((twin, is_position)) = &self.twin else { return Ok(()) };
+    /// Whether each canonical twin is proved to have the value of what it stands for, by a `pattern`
+    /// that is not refuted. It is an error where one is proved not to.
+    pub(crate) fn proves_twins(
+        &self,
+        pattern: &Automaton,
+        meter: &mut Meter,
+    ) -> Result<bool, Error> {
+        let Some((twin, is_position)) = &self.twin else { return Ok(true) };
+        let numeration = pattern.alphabet.numeration;
         let is_twin =
             twin.iter().zip(&self.targets).map(|(own, &at)| own.equals(&Term::variable(at)));
         let is_twin_lost = is_twin.chain([Formula::accepted(pattern, &self.targets)]);
-        let differs = Formula::exists(self.targets.clone(), is_twin_lost)
-            .differs_from(&Formula::accepted(pattern, &self.position));
-        let is_false = Formula::all([self.within.clone(), is_position.clone(), differs]);
-        is_false.example(&self.position, pattern.alphabet.numeration, meter)?.map_or(Ok(()), |at| {
-            let at = position_in_words(&at);
-            Err(Error::not_applicable(format!(
-                "`canonical` gives a twin of another value for position {at}"
-            )))
-        })
+        let is_twin_lost = Formula::exists(self.targets.clone(), is_twin_lost);
+        let is_lost = Formula::accepted(pattern, &self.position);
+        let is_false =
+            [self.within.clone(), is_position.clone(), is_twin_lost.differs_from(&is_lost)];
+        let mut wrong = Formula::all(is_false).example(&self.position, numeration, meter)?;
+        if let (None, Outside::Proved(wider)) = (&wrong, &self.outside) {
+            let wide = wider.pattern(&(&is_lost | &is_twin_lost), numeration, meter)?;
+            wrong = wider.refute(&wide, meter)?.map(|refutation| refutation.position);
+        }
+        let is_proved = !matches!(self.outside, Outside::Unproved);
+        wrong.map_or(Ok(is_proved), |at| Err(false_twin(&position_in_words(&at))))
     }
 }

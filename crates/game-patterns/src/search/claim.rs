@@ -18,7 +18,7 @@ const TIME_FOR_A_RIVAL: Duration = Duration::from_secs(1);
 
 impl Search<'_> {
     pub(super) fn examine_claim(&self, claim: &Claim<'_>) -> Result<Finding, Error> {
-        let (mut sides, mut checked) = (self.sides().into_iter(), 0);
+        let (mut sides, mut checked) = (self.sides().into_iter(), (0, 0));
         if let Some(refutation) = self.compare(claim, sides.by_ref().take(1), &mut checked)? {
             return Ok(Finding::Wrong(refutation));
         }
@@ -39,8 +39,8 @@ impl Search<'_> {
             Ok(Err(refutation)) => return Ok(Finding::Wrong(refutation)),
             Err(error) => (None, Status::Conjecture(obstacle_in_words(&error))),
         };
-        let formula = Some(claim.text.clone());
-        Ok(Finding::Pattern(Pattern { automaton, formula, checked, ..self.pattern(status) }))
+        let (formula, (checked, side)) = (Some(claim.text.clone()), checked);
+        Ok(Finding::Pattern(Pattern { automaton, formula, checked, side, ..self.pattern(status) }))
     }
 
     /// The middle error says why it is undecided.
@@ -55,12 +55,13 @@ impl Search<'_> {
         })
     }
 
-    /// Compares the `claim` with the tables of these `sides`, as far as those can be had.
+    /// Compares the `claim` with the tables of these `sides`, as far as those can be had. It leaves
+    /// the positions that are `checked`, with the side of the last table that was checked whole.
     fn compare(
         &self,
         claim: &Claim<'_>,
         sides: impl Iterator<Item = i64>,
-        checked: &mut u64,
+        checked: &mut (u64, i64),
     ) -> Result<Option<Refutation>, Error> {
         for side in sides {
             let started = Instant::now();
@@ -79,7 +80,8 @@ impl Search<'_> {
                 meter.tick(1)?;
                 agreed += 1;
             }
-            *checked = agreed.max(*checked);
+            let is_whole = agreed == table.positions().count() as u64;
+            *checked = (agreed.max(checked.0), if is_whole { side } else { checked.1 });
             if started.elapsed() > LONGEST_TABLE {
                 break;
             }

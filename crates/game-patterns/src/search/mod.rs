@@ -1,9 +1,12 @@
 //! Brings the guesses to the prover, within a time limit.
 //!
 //! `discovery` seeks a pattern in ever larger tables, and `claim` examines one that the user gives.
+//! What is proved then passes the checks of `far` and `twins`.
 
 mod claim;
 mod discovery;
+mod far;
+mod twins;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -25,6 +28,7 @@ const LANDMARKS: usize = 400;
 
 /// What a search has come to.
 #[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "a search makes only one")]
 pub enum Finding {
     /// A proved pattern, or a conjecture.
     Pattern(Pattern),
@@ -60,7 +64,13 @@ pub(crate) fn find_proved(
         None => match search.discover()? {
             Finding::Pattern(pattern) if pattern.is_proved() => return Ok(pattern),
             Finding::Nothing { reason, .. } => reason,
-            _ => "a pattern was found, but not proved".into(),
+            Finding::Pattern(guess) => {
+                format!(
+                    "a pattern was found, but not proved: {}",
+                    guess.obstacle().unwrap_or_default()
+                )
+            }
+            Finding::Wrong(_) => "the formula is wrong".into(),
         },
     };
     Err(Error::not_applicable(obstacle))
@@ -126,7 +136,19 @@ impl<'a> Search<'a> {
     ) -> Result<Result<Automaton, Refutation>, Error> {
         let prover = self.prover.clone()?;
         let automaton = prover.pattern(claimed, numeration, meter)?;
-        Ok(prover.refute(&automaton, meter)?.map_or(Ok(automaton), Err))
+        if let Some(refutation) = prover.refute(&automaton, meter)? {
+            return Ok(Err(refutation));
+        }
+        let certain =
+            Pattern { automaton: Some(automaton.clone()), ..self.pattern(Status::AutomatonProved) };
+        if !prover.proves_twins(&automaton, meter)? {
+            self.check_twins(&certain, meter)?;
+        }
+        self.check_far(&certain).map(|()| Ok(automaton))
+    }
+
+    fn is_position(&self, numbers: &[i64]) -> bool {
+        numbers.iter().all(|&number| number >= 0) && self.subject.is_position(numbers)
     }
 
     /// One with neither a formula nor an automaton yet.
@@ -138,6 +160,7 @@ impl<'a> Search<'a> {
             formula: None,
             status,
             checked: 0,
+            side: 0,
             prover: self.prover.clone().ok(),
             strategy: Arc::default(),
             limits: self.limits.clone(),

@@ -76,7 +76,7 @@ impl Function {
             self.require(second, label);
         } else {
             let when = self.atom(condition.eq(0).into());
-            self.push(Statement::Exit { when, label, values: Vec::new() });
+            self.push(Statement::Exit { when, label, values: Vec::new(), test: None });
         }
     }
 
@@ -121,7 +121,7 @@ impl Function {
         let (done, outer) = self.open();
         let leave_with = |own: &mut Self, number| {
             let values = vec![(slot, own.atom(number))];
-            own.push(Statement::Exit { when: 1.into(), label: done, values });
+            own.push(Statement::Exit { when: 1.into(), label: done, values, test: None });
         };
         let (failed, around) = self.open();
         self.require(condition, failed);

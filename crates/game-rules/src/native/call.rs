@@ -29,7 +29,7 @@ type Entry = unsafe extern "C" fn(*const i64, *mut i64, *mut (), usize) -> i64;
 struct Function {
     entry: Entry,
     module: Mutex<Option<JITModule>>,
-    /// The machine code points into its columns.
+    /// The machine code points into its columns, and at the flags of its witnesses.
     code: Arc<Code>,
 }
 

@@ -178,6 +178,10 @@ impl Host for Filler<'_> {
         assembler.builder.def_var(self.best, best);
     }
 
+    fn undecided(&self, _: &Translator<'_, '_>) -> Block {
+        self.ends.stuck
+    }
+
     fn iterate(&mut self, assembler: &mut Assembler<'_, '_>) {
         let one = assembler.constant(1);
         self.burn(assembler, one);

@@ -56,6 +56,10 @@ impl Host for Lister {
         self.hand_over(&mut rules.assembler, 2 + emit.to.len());
     }
 
+    fn undecided(&self, rules: &Translator<'_, '_>) -> Block {
+        rules.assembler.fault
+    }
+
     fn iterate(&mut self, assembler: &mut Assembler<'_, '_>) {
         let (pause, rest) = (assembler.cold_block(), assembler.builder.create_block());
         let fuel = assembler.builder.use_var(self.fuel);

@@ -1,5 +1,7 @@
 //! A function's statements as blocks of instructions.
 
+use std::sync::atomic::AtomicBool;
+
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I8, I32, I64};
 use cranelift_codegen::ir::{Block, BlockArg, InstBuilder, MemFlagsData, Type, Value};
@@ -13,6 +15,9 @@ use crate::{Atom, Carried, Each, Emit, Label, Op, Slot, Statement};
 /// What the function around the rules does with their moves and their loops.
 pub(super) trait Host {
     fn emit(&mut self, rules: &mut Translator<'_, '_>, emit: &Emit);
+
+    /// The block that leaves the position to the interpreter, which notes witnesses.
+    fn undecided(&self, rules: &Translator<'_, '_>) -> Block;
 
     /// Comes at the start of each iteration that is not paid for.
     fn iterate(&mut self, assembler: &mut Assembler<'_, '_>);
@@ -167,17 +172,26 @@ impl<'a, 'b> Translator<'a, 'b> {
             Statement::Block(label, body) => self.block(*label, body, host),
             Statement::Loop(label, carried, body) => self.repeat(*label, carried, body, host),
             Statement::Each(each) => self.each(each, host),
-            Statement::Exit { when, label, values } => {
+            Statement::Exit { when, label, values, test } => {
                 let (target, arguments) = self.way_to(*label, values);
-                let (is_certain, rest) =
-                    (matches!(when, Atom::Constant(_)), self.assembler.builder.create_block());
-                if is_certain {
+                let rest = self.assembler.builder.create_block();
+                let (code, condition) = (self.code, self.value(*when));
+                if let Some(flag) = code.witnesses.sought(*test, true) {
+                    let taken = self.assembler.cold_block();
+                    self.assembler.ins().brif(condition, taken, &[], rest, &[]);
+                    self.begin(taken);
+                    let (has_witness, undecided) = (self.flag(flag), host.undecided(self));
+                    self.assembler.ins().brif(has_witness, target, &arguments, undecided, &[]);
+                } else if matches!(when, Atom::Constant(_)) {
                     self.assembler.ins().jump(target, &arguments);
                 } else {
-                    let when = self.value(*when);
-                    self.assembler.ins().brif(when, target, &arguments, rest, &[]);
+                    self.assembler.ins().brif(condition, target, &arguments, rest, &[]);
                 }
                 self.begin(rest);
+                if let Some(flag) = code.witnesses.sought(*test, false) {
+                    let (has_witness, undecided) = (self.flag(flag), host.undecided(self));
+                    self.assembler.leave_when(has_witness, IntCC::Equal, 0, undecided);
+                }
             }
             Statement::Raise(when) | Statement::GiveUp(when) => {
                 let when = self.value(*when);
@@ -186,6 +200,13 @@ impl<'a, 'b> Translator<'a, 'b> {
             Statement::Emit(emit) => host.emit(self, emit),
             _ => {}
         }
+    }
+
+    /// Reads a flag of the code's witnesses, as 64 bits.
+    fn flag(&mut self, flag: &AtomicBool) -> Value {
+        let address = self.assembler.constant(flag.as_ptr() as i64);
+        let byte = self.assembler.ins().atomic_load(I8, MemFlagsData::trusted(), address);
+        self.assembler.ins().uextend(I64, byte)
     }
 
     fn begin(&mut self, block: Block) {

@@ -30,9 +30,10 @@ fn without_unused(
                 !is_used[*slot] && (op.is_total() || facts[*slot].is_safe)
             }
             Statement::Load(slot, ..) | Statement::Read(slot, _) => !is_used[*slot],
-            Statement::Exit { label: target, values, .. } => {
+            Statement::Exit { label: target, values, test, .. } => {
                 values.retain(|&(slot, _)| is_used[slot]);
-                kept.is_empty() && *target == label && values.is_empty()
+                // A branch that does nothing may have been dropped by mistake, so it gets its witness.
+                kept.is_empty() && *target == label && values.is_empty() && test.is_none()
             }
             Statement::Each(each) => each.body.is_empty(),
             Statement::Block(own, inner)

@@ -10,7 +10,10 @@ use super::interval::Interval;
 use super::knowledge::{Fact, Formula, Mark};
 use super::prune::pruned;
 use crate::tree::has;
-use crate::{Atom, Carried, Column, Each, Emit, Ending, Label, Op, Region, Slot, Statement, Tree};
+use crate::witnesses::Witnesses;
+use crate::{
+    Atom, Carried, Column, Each, Emit, Ending, Label, Op, Region, Slot, Statement, Test, Tree,
+};
 
 /// What a tree is simplified for.
 #[derive(Clone, Copy)]
@@ -32,6 +35,7 @@ struct Join {
 struct Simplifier<'a> {
     tree: &'a Tree,
     region: Option<&'a Region>,
+    witnesses: &'a Witnesses,
     /// The tree's, and those that are worked out from them.
     columns: Vec<Arc<Column>>,
     writer: Writer,
@@ -41,7 +45,11 @@ struct Simplifier<'a> {
 }
 
 /// The simpler tree, and a fact for each of its slots.
-pub(crate) fn simplified(tree: &Tree, target: Target<'_>) -> (Tree, Vec<Fact>) {
+pub(crate) fn simplified(
+    tree: &Tree,
+    target: Target<'_>,
+    witnesses: &Witnesses,
+) -> (Tree, Vec<Fact>) {
     let region = if let Target::Table(region) = target { Some(region) } else { None };
     let mut writer = Writer::default();
     let coordinates = region.map_or(tree.coordinates, |region| region.varying().len());
@@ -53,6 +61,7 @@ pub(crate) fn simplified(tree: &Tree, target: Target<'_>) -> (Tree, Vec<Fact>) {
     let mut simplifier = Simplifier {
         tree,
         region,
+        witnesses,
         columns: tree.columns.clone(),
         writer,
         renamed: HashMap::new(),
@@ -146,8 +155,8 @@ impl Simplifier<'_> {
                 self.repeat(*label, carried, body);
                 return false;
             }
-            Statement::Exit { when, label, values } => {
-                return self.exit(self.atom(*when), *label, values);
+            Statement::Exit { when, label, values, test } => {
+                return self.exit(self.atom(*when), *label, values, *test);
             }
             Statement::Raise(when) => return self.stop(self.atom(*when), Statement::Raise),
             Statement::GiveUp(when) => return self.stop(self.atom(*when), Statement::GiveUp),
@@ -272,7 +281,7 @@ impl Simplifier<'_> {
         if self.writer.known.range(when).excludes(0) { (1.into(), false) } else { (when, true) }
     }
 
-    fn exit(&mut self, when: Atom, label: Label, old: &[(Slot, Atom)]) -> bool {
+    fn exit(&mut self, when: Atom, label: Label, old: &[(Slot, Atom)], test: Option<Test>) -> bool {
         let (when, may_stay) = self.test(when);
         if when == 0.into() {
             return true;
@@ -291,7 +300,8 @@ impl Simplifier<'_> {
             _ => self.define(old, range),
         });
         let values = slots.zip(values).collect();
-        self.writer.body.push(Statement::Exit { when, label, values });
+        let test = self.witnesses.open(test).filter(|_| may_stay);
+        self.writer.body.push(Statement::Exit { when, label, values, test });
         self.writer.known.assume(when, false);
         may_stay
     }

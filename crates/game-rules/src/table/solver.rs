@@ -160,6 +160,7 @@ impl Table {
             code: Code::new(
                 program.map_or(&uncompiled, |program| &program.tree),
                 Target::Table(&region),
+                program.map(|program| program.code.witnesses.clone()).unwrap_or_default(),
             )
             .into(),
             is_compiled: program.is_some(),

@@ -58,7 +58,7 @@ fn head(statement: &Statement) -> String {
         Statement::Each(Each { label, index, count, .. }) => {
             format!("each {label} (v{index} < {count}):")
         }
-        Statement::Exit { when, label, values } => {
+        Statement::Exit { when, label, values, .. } => {
             let values = values.iter().map(|(slot, atom)| format!("v{slot} = {atom}"));
             format!("exit {label} ({}) if {when}", listed(values))
         }

@@ -4,7 +4,7 @@
 //! there. A value leaves a body only through an [`Exit`](Statement::Exit). That is what lets a
 //! batch of positions part at any statement, and meet again at the end of the body.
 
-use crate::Op;
+use crate::{Op, Test};
 
 /// A variable. The first ones hold the position's coordinates.
 pub type Slot = usize;
@@ -55,6 +55,8 @@ pub enum Statement {
         label: Label,
         /// What it takes along. Every way to one label must fill the same slots.
         values: Vec<(Slot, Atom)>,
+        /// Its number, in a program that notes [witnesses](crate::Witness).
+        test: Option<Test>,
     },
     /// Unless the operand is 0, it is an error.
     Raise(Atom),

@@ -3,10 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::{BATCH, Cut, Lanes, Operand, Progression, Registers, Strip, Word, cost};
+use super::faults::Faults;
+use super::{Cut, Lanes, Operand, Progression, Registers, Strip, Word, cost};
 use crate::code::Code;
 use crate::stop::Stop;
-use crate::{Atom, Carried, Each, Emit, Fault, Label, Slot, Statement};
+use crate::{Atom, Carried, Each, Emit, Fault, Label, Slot, Statement, Test};
 
 const TRIED_ITERATIONS: i64 = 5;
 
@@ -39,53 +40,6 @@ pub(crate) trait Sink<T> {
     }
 }
 
-/// The lanes that have faulted. They run no further.
-pub(crate) struct Faults {
-    flags: Vec<bool>,
-    count: usize,
-}
-
-impl Faults {
-    #[inline]
-    pub(crate) fn count(&self) -> usize {
-        self.count
-    }
-
-    #[inline]
-    pub(crate) fn has(&self, lane: usize) -> bool {
-        self.flags[lane]
-    }
-
-    #[inline]
-    pub(crate) fn flags(&self) -> &[bool] {
-        &self.flags
-    }
-
-    fn add_all(&mut self, lanes: &Lanes) {
-        match lanes.mask() {
-            None => self.flags[lanes.span()].fill(true),
-            Some(mask) => self.flags[lanes.span()]
-                .iter_mut()
-                .zip(mask)
-                .for_each(|(flag, is_on)| *flag |= is_on),
-        }
-        self.count += lanes.count();
-    }
-
-    pub(super) fn add(&mut self, lane: usize) {
-        self.flags[lane] = true;
-        self.count += 1;
-    }
-
-    /// Drops the lanes that have faulted, unless there are only the `known` number.
-    #[inline]
-    pub(crate) fn drop_new(&self, known: usize, lanes: &mut Lanes) {
-        if self.count > known {
-            *lanes = lanes.filter(&self.flags[lanes.span()], |has_faulted| !has_faulted);
-        }
-    }
-}
-
 pub(crate) struct Machine<T> {
     pub(super) registers: Registers<T>,
     pub(super) spares: [Strip<T>; 2],
@@ -108,7 +62,7 @@ impl<T: Word> Machine<T> {
         Self {
             registers: Registers::new(code),
             spares: Default::default(),
-            faults: Faults { flags: vec![false; BATCH], count: 0 },
+            faults: Faults::new(),
             work: 0,
             scalar_work: 0,
             most_iterations: i64::MAX,
@@ -121,10 +75,7 @@ impl<T: Word> Machine<T> {
     /// Starts a batch without faults.
     #[inline]
     pub(crate) fn reset(&mut self) {
-        if self.faults.count > 0 {
-            self.faults.flags.fill(false);
-            self.faults.count = 0;
-        }
+        self.faults.clear();
     }
 
     /// Runs a function on positions whose coordinates are these lines.
@@ -161,7 +112,7 @@ impl<T: Word> Machine<T> {
             each.label,
             sink,
         )?;
-        if self.faults.count > 0 {
+        if self.faults.count() > 0 {
             return Err(Fault::Inexact.into());
         }
         if self.is_poll_due() { sink.poll() } else { Ok(()) }
@@ -247,17 +198,21 @@ impl<T: Word> Machine<T> {
                 self.repeat(*label, carried, body, lanes, sink)?
             }
             Statement::Each(each) => self.each(each, lanes, sink)?,
-            Statement::Exit { when, .. } | Statement::Raise(when) | Statement::GiveUp(when)
-                if registers.line(*when) == Some(Progression::constant(0)) => {}
-            Statement::Exit { when, label, values }
-                if let Some(Progression { step: 0, .. }) = registers.line(*when) =>
-            {
-                self.exit(std::mem::take(lanes), *label, values)?
-            }
-            Statement::Exit { when, label, values } => {
-                let leaving = self.take_where(*when, lanes)?;
+            Statement::Exit { when, label, values, test } => {
+                let leaving = match registers.line(*when) {
+                    Some(Progression { base: 0, step: 0 }) => {
+                        self.note(*test, false, lanes);
+                        return Ok(None);
+                    }
+                    Some(Progression { step: 0, .. }) => std::mem::take(lanes),
+                    _ => self.take_where(*when, lanes)?,
+                };
+                self.note(*test, false, lanes);
+                self.note(*test, true, &leaving);
                 self.exit(leaving, *label, values)?;
             }
+            Statement::Raise(when) | Statement::GiveUp(when)
+                if registers.line(*when) == Some(Progression::constant(0)) => {}
             Statement::Raise(when) | Statement::GiveUp(when) => self.fault(*when, lanes)?,
             Statement::Emit(emit @ Emit { to, gain, again, .. }) => {
                 self.work += 2 * cost::STATEMENT + lanes.span().len() as u64;
@@ -271,6 +226,16 @@ impl<T: Word> Machine<T> {
             Statement::Read(..) | Statement::Write(..) => self.fault(1.into(), lanes)?,
         }
         Ok(None)
+    }
+
+    /// Makes the first of the `lanes` the witness of this way of a `test`, if that has none.
+    #[inline(always)]
+    fn note(&self, test: Option<Test>, is_taken: bool, lanes: &Lanes) {
+        if let Some(flag) = self.registers.code.witnesses.sought(test, is_taken)
+            && !lanes.is_empty()
+        {
+            self.registers.code.witnesses.add(flag, self.registers.witness(lanes.span().start));
+        }
     }
 
     /// For a move that keeps the turn in some lanes only.
@@ -386,7 +351,7 @@ impl<T: Word> Machine<T> {
 
     #[inline(never)]
     fn each(&mut self, each: &Each, lanes: &mut Lanes, sink: &mut dyn Sink<T>) -> Result<(), Stop> {
-        let (iterations, known) = (self.registers.get(each.count), self.faults.count);
+        let (iterations, known) = (self.registers.get(each.count), self.faults.count());
         let mut going = lanes.clone();
         let most = self.registers.bounds(iterations, &lanes.span()).high;
         let stride = if self.is_trial { (most / TRIED_ITERATIONS).max(1) } else { 1 };

@@ -6,6 +6,7 @@
 mod arithmetic;
 mod bounds;
 pub(crate) mod cost;
+mod faults;
 mod lanes;
 mod machine;
 mod passes;

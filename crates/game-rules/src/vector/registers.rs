@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{Bounds, Lanes, Progression, Strip, Word, passes};
 use crate::code::Code;
 use crate::stop::Stop;
-use crate::{Atom, Slot};
+use crate::{Atom, Slot, Witness};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Operand {
@@ -102,6 +102,13 @@ impl<T: Word> Registers<T> {
             }
             Operand::Buffer { slot, .. } => self.buffer(slot)[lane].into(),
         }
+    }
+
+    /// The position that runs in one lane.
+    #[cold]
+    pub(super) fn witness(&self, lane: usize) -> Witness {
+        let coordinate = |slot| self.at(self.get(Atom::Slot(slot)), lane);
+        self.code.witness(&(0..self.code.coordinates).map(coordinate).collect::<Vec<_>>(), &[])
     }
 
     /// The operand's number for each lane of `span`. A line is written out in `room`.

@@ -58,7 +58,8 @@ pub(super) fn run(request: &Request<'_>, args: &GenerateArgs) -> Result<(), Fail
     let files = folder.add(groups, inputs, job)?;
 
     let files = files.iter().map(|file| file.display().to_string()).collect();
-    let report = Report { files, cases: cases.len(), winners: Winners::of(&cases).into() };
+    let report =
+        Report { files, cases: cases.len(), winners: problem.winners(Winners::of(&cases)) };
     job.report(&report, |out| {
         let (cases, pairs) = (count(report.cases, "case"), count(report.files.len(), "pair"));
         writeln!(

@@ -31,12 +31,29 @@ enum MatrixEntry {
     Total(i128),
 }
 
+/// A coordinate, or what it stands for.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Label {
+    Number(i128),
+    Name(String),
+}
+
+impl Label {
+    fn text(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Name(name) => name.clone(),
+        }
+    }
+}
+
 /// With one axis there is one row, and `rows` is empty.
 #[derive(Serialize)]
 struct Matrix {
     axes: Vec<String>,
-    rows: BTreeSet<i128>,
-    columns: BTreeSet<i128>,
+    rows: Vec<Label>,
+    columns: Vec<Label>,
     #[serde(rename = "matrix")]
     entries: Vec<Vec<Option<MatrixEntry>>>,
 }
@@ -85,7 +102,13 @@ pub(super) fn run(
         Cells::Value if instance.has_points() => "margin",
         Cells::Value => "outcome",
     };
-    let matrix = Matrix { axes, rows, columns, entries };
+    let labels = |axis, numbers: BTreeSet<i128>| {
+        let label =
+            |number| instance.label(axis, number).map_or(Label::Number(number), Label::Name);
+        numbers.into_iter().map(label).collect()
+    };
+    let matrix =
+        Matrix { axes, rows: labels(0, rows), columns: labels(start.len() - 1, columns), entries };
     request.job.report(&matrix, |out| {
         writeln!(out, "{heading}")?;
         matrix.write(what, out)
@@ -134,7 +157,7 @@ impl Matrix {
     fn write(&self, what: &str, out: &mut dyn Write) -> io::Result<()> {
         let (corner, labels): (_, Vec<_>) = if let [down, across] = &self.axes[..] {
             writeln!(out, "The mover's {what}, with {down} down and {across} across.\n")?;
-            (format!("{down} \\ {across}"), self.rows.iter().map(i128::to_string).collect())
+            (format!("{down} \\ {across}"), self.rows.iter().map(Label::text).collect())
         } else {
             writeln!(out, "The mover's {what}.\n")?;
             (self.axes.concat(), vec![what.into()])
@@ -145,7 +168,7 @@ impl Matrix {
             None => String::new(),
         };
         let mut rows =
-            vec![[corner].into_iter().chain(self.columns.iter().map(i128::to_string)).collect()];
+            vec![[corner].into_iter().chain(self.columns.iter().map(Label::text)).collect()];
         for (label, cells) in labels.into_iter().zip(&self.entries) {
             rows.push([label].into_iter().chain(cells.iter().map(text)).collect());
         }

@@ -5,8 +5,20 @@ use std::path::Path;
 
 use sysinfo::System;
 
-/// As much as a main thread has, for plugged-in DPs that recurse.
-pub(super) const STACK_BYTES: usize = 8 << 20;
+/// The stack of a thread that runs a user's code, which may recurse: as much as a main thread has,
+/// or as `ulimit -s` allows, or as is `wanted`.
+pub fn stack_bytes(wanted: usize) -> usize {
+    const LEAST: usize = 8 << 20;
+    #[cfg(unix)]
+    let wanted = {
+        use rustix::process::{Resource, getrlimit};
+
+        // An unlimited stack must leave room under `ulimit -v`.
+        let unlimited = getrlimit(Resource::As).current.map_or(1 << 30, |bytes| bytes / 64);
+        wanted.max(getrlimit(Resource::Stack).current.unwrap_or(unlimited) as usize)
+    };
+    wanted.max(LEAST)
+}
 
 /// The limit that was `given`, or four fifths of what is free; and in either case no more than
 /// `ulimit -v` and `ulimit -d` allow.
@@ -25,7 +37,7 @@ fn within_ulimits() -> Option<u64> {
         Some((bytes.saturating_sub(reserved) / 5 * 4).max(bytes / 16))
     };
     let threads = std::thread::available_parallelism().map_or(1, usize::from);
-    let stacks = (threads * STACK_BYTES) as u64;
+    let stacks = (threads * stack_bytes(0)) as u64;
     [(Resource::As, 256 << 20), (Resource::Data, (64 << 20) + stacks)]
         .into_iter()
         .filter_map(usable)
@@ -77,7 +89,7 @@ fn free_in_groups(groups: &str, mount: &Path) -> Option<u64> {
 }
 
 /// The bytes of this process that are in memory.
-pub(super) fn resident() -> Option<u64> {
+pub fn resident() -> Option<u64> {
     memory_stats::memory_stats().map(|stats| stats.physical_mem as u64)
 }
 

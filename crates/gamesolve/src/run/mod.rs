@@ -18,6 +18,7 @@ pub use inputs::FilesRead;
 pub(crate) use inputs::Input;
 pub(crate) use job::{Job, write_json};
 pub(crate) use memory::limit as memory_limit;
+pub use memory::{resident, stack_bytes};
 pub(crate) use options::{CommonArgs, parse_size, parse_time};
 pub(crate) use output::{OutputFile, has_extension, require_distinct};
 pub(crate) use supervisor::{supervise, thread_pool};

@@ -31,14 +31,18 @@ pub(crate) fn parse_size(text: &str) -> Result<u64, String> {
 }
 
 pub(crate) fn parse_time(text: &str) -> Result<Duration, String> {
+    // Those from nanoseconds to days. The next take `5M` for five months.
     let parser = CustomDurationParser::builder()
-        .time_units(&SYSTEMD_TIME_UNITS)
+        .time_units(&SYSTEMD_TIME_UNITS[..7])
         .allow_time_unit_delimiter()
         .parse_multiple(None)
         .disable_infinity()
         .build();
     let time = parser.parse(text).ok().and_then(|time| Duration::try_from(time).ok());
-    // The parser takes a bare number for seconds, and saturates.
-    time.filter(|&time| text.ends_with(char::is_alphabetic) && time < Duration::MAX)
-        .ok_or_else(|| "write a number and a unit, such as 500ms, 30s or 5m".into())
+    // The parser takes a number without a unit for seconds, as in `1.5.5s`, and saturates.
+    let is_one = |number: &str| number.trim().is_empty() || number.trim().parse::<f64>().is_ok();
+    let has_units =
+        text.ends_with(char::is_alphabetic) && text.split(char::is_alphabetic).all(is_one);
+    time.filter(|&time| has_units && time < Duration::MAX)
+        .ok_or_else(|| "write a number and a unit of at most days, such as 500ms, 30s or 5m".into())
 }

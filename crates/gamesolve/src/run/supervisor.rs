@@ -23,10 +23,10 @@ const POLL: Duration = Duration::from_millis(2);
 /// Past the memory limit by this much, a command is asked to stop; by half as much again, it is left.
 const SLACK_BYTES: u64 = 14 << 20;
 
-/// This many threads, or one a core.
-pub(crate) fn thread_pool(threads: Option<usize>) -> Result<ThreadPool, Failure> {
+/// This many threads, or one a core, each with at least this `stack`.
+pub(crate) fn thread_pool(threads: Option<usize>, stack: usize) -> Result<ThreadPool, Failure> {
     let builder = ThreadPoolBuilder::new().num_threads(threads.unwrap_or(0));
-    builder.stack_size(memory::STACK_BYTES).build().map_err(|error| {
+    builder.stack_size(memory::stack_bytes(stack)).build().map_err(|error| {
         Failure::Limit(format!("cannot start the threads: {error}; try fewer --threads"))
     })
 }

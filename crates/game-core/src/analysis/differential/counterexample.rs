@@ -60,13 +60,16 @@ type Isolated<T, A, F> = (usize, Counterexample<T, A, F>);
 pub(super) fn isolate<T: Clone, A: Clone, F: Fault, E>(
     cases: &[Case<T, A>],
     test: &Test<'_, T, A, F, E>,
+    is_limit: fn(&E) -> bool,
 ) -> Result<Option<Isolated<T, A, F>>, E> {
     let Some(fault) = test(cases)? else { return Ok(None) };
     if cases.len() > 1 {
         let (early, late) = cases.split_at(cases.len() / 2);
         for (before, half) in [(0, early), (early.len(), late)] {
-            if let Some((end, found)) = isolate(half, test)? {
-                return Ok(Some((before + end, found)));
+            match isolate(half, test, is_limit) {
+                Ok(Some((end, found))) => return Ok(Some((before + end, found))),
+                Err(error) if !is_limit(&error) || fault.is_timeout() => return Err(error),
+                _ => {}
             }
         }
         if fault.is_timeout() {

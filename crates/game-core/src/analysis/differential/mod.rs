@@ -160,6 +160,11 @@ impl<I: Inputs> Differential<I> {
                 (got != Some(*case.answer())).then_some(Mismatch(got))
             }))
         })?;
+        if findings.winners.total() == 0 {
+            return Err(Error::invalid_input(
+                "no input was tried; give some inputs, and at least one case",
+            ));
+        }
         findings.counterexample.map_or(Ok(()), |found| {
             Err(Error::Mismatch {
                 input: format!("{:?}", found.case().input()),
@@ -209,7 +214,8 @@ impl<I: Inputs> Differential<I> {
                     numbers.extend(case.as_ref().map(|_| number));
                     cases.extend(case);
                 }
-                let found = if cases.is_empty() { None } else { isolate(&cases, &test)? };
+                let found =
+                    if cases.is_empty() { None } else { isolate(&cases, &test, O::is_limit)? };
                 Ok(found.map(|(count, found)| (numbers[count - 1], found)))
             };
             let batches = (start..end).into_par_iter().step_by(self.batch).by_exponential_blocks();
@@ -233,7 +239,9 @@ impl<I: Inputs> Differential<I> {
                 let is_gapless = small.get(number).is_some_and(|&(_, is_gapless)| is_gapless);
                 found.is_smallest = is_gapless && found.cases.len() == 1;
                 if !found.is_smallest {
-                    found.shrink(&self.inputs, oracle, &test)?;
+                    let shrunk = found.shrink(&self.inputs, oracle, &test);
+                    shrunk
+                        .or_else(|error| if O::is_limit(&error) { Ok(()) } else { Err(error) })?;
                 }
                 findings.counterexample = Some(found);
             }

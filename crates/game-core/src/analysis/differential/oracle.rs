@@ -13,6 +13,12 @@ pub trait Oracle<T>: Sync {
     /// to be left out.
     fn solve(&self, input: &T) -> Result<Option<(i64, Self::Answer)>, Self::Error>;
 
+    /// Whether an `error` is only a limit. A failure that was found before it is then still reported.
+    fn is_limit(error: &Self::Error) -> bool {
+        let _ = error;
+        false
+    }
+
     /// The input that a winning move leaves, in a game whose input is its position.
     ///
     /// It is only a hint, which is solved like any other input.

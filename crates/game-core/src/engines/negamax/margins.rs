@@ -49,6 +49,6 @@ impl<G: Game> Solver<G> for Walk<G, Margins> {
     ) -> Result<G::Value, Error> {
         self.result_of(game, position, (), Margins, meter)
             .map(G::Value::decode)
-            .map_err(Error::of_plain_search)
+            .map_err(|error| error.of_plain_search(meter.positions()))
     }
 }

@@ -23,6 +23,8 @@ use crate::lane::Encoded;
 use crate::search::Walk;
 use crate::{Error, Game, Limits, Meter, Solution, Solver};
 
+const MOST_PRUNABLE: u64 = 1 << 40;
+
 /// The engine for any game without cycles: a memoized search on values that are the mover's.
 ///
 /// In a win/lose game it stops at the first move that wins, or that draws where a draw is enough.
@@ -77,8 +79,11 @@ pub(crate) fn plain<'g, G: Game>(
     meter: &mut Meter,
 ) -> Result<Box<dyn Solver<G> + 'g>, Error> {
     if G::Value::SCORED {
-        let walk = Walk::<G, margins::Margins>::new(game, game.estimated_positions(), meter);
-        Ok(Box::new(walk.map_err(Error::of_plain_search)?))
+        let expected = game.estimated_positions();
+        let walk = Walk::<G, margins::Margins>::new(game, expected, meter);
+        // No search that prunes gets through as many positions as a heap of 10^18 has.
+        let prunable = expected.filter(|&count| count <= MOST_PRUNABLE).unwrap_or(0);
+        Ok(Box::new(walk.map_err(|error| error.of_plain_search(prunable))?))
     } else {
         Ok(Box::new(Narrowing::new(Outcomes::new(heeds_depth, meter))))
     }

@@ -168,7 +168,7 @@ impl<G: Game> Knowledge<G> for Outcomes<G::Position> {
         if wins_are_the_rule { Ok(()) } else { self.join_tables(game, meter) }
     }
 
-    fn make_way(&mut self, lack: Error, _: &Meter) -> Result<(), Error> {
-        Err(lack.of_plain_search())
+    fn make_way(&mut self, lack: Error, meter: &Meter) -> Result<(), Error> {
+        Err(lack.of_plain_search(meter.positions()))
     }
 }

@@ -52,12 +52,17 @@ pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure
     let search = || args.search(&problem, args.cases as usize, count);
     let findings = match threads as usize {
         threads if threads < rayon::current_num_threads() => {
-            thread_pool(Some(threads))?.install(search)?
+            thread_pool(Some(threads), 0)?.install(search)?
         }
         _ => search()?,
     };
 
-    let (cases, winners) = (findings.winners().total(), findings.winners().into());
+    let (cases, winners) = (findings.winners().total(), problem.winners(findings.winners()));
+    if cases == 0 {
+        return Err(Failure::usage(
+            "the constraints hold no case that can be given to the program; widen --values, or leave out --batch until-zero",
+        ));
+    }
     let Some(found) = findings.counterexample() else {
         let report = Report { verdict: "passed", cases, winners, failure: None };
         return job.report(&report, |out| {
@@ -73,11 +78,17 @@ pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure
     let is_short = problem.has_points && input.len() <= 100;
     let question = Question::new().needs_moves().best_moves(!problem.has_points);
     let line = if is_short { LineKind::Whole } else { LineKind::Shortened };
-    let play = problem.build(input)?.solve(&question.line(line))?;
+    let play = match problem.build(input).and_then(|mut game| Ok(game.solve(&question.line(line))?))
+    {
+        // The failure matters more than the play.
+        Err(Failure::Limit(_)) => None,
+        play => Some(play?),
+    };
     let report =
         Report { verdict: found.fault().verdict(), cases, winners, failure: Some(&failure) };
     match job.report(&report, |out| {
         args.write_failure(inputs, found, cases, &failure, out)?;
+        let Some(play) = &play else { return Ok(()) };
         match (&play.line, play.best_moves.first()) {
             (Some(line), _) => {
                 writeln!(out, "\nOptimal play:").and_then(|()| write_line(line, play.totals, out))

@@ -63,11 +63,14 @@ impl TestFolder {
         let width = groups.len().to_string().len().max(2);
         let mut paths = Vec::new();
         for (number, cases) in (last + 1..).zip(groups) {
+            // One pair is written even after the time limit, since it may be a failure.
+            if !paths.is_empty() {
+                game_core::Meter::new(&job.limits).check()?;
+            }
             let path = self.path.join(format!("{number:0width$}.in"));
             let answers = joined(cases.iter().map(Solved::answer), "\n") + "\n";
             job.drafts.add_new(&path, &inputs.text(cases.iter().map(Solved::input)))?;
             job.drafts.add_new(&path.with_extension("out"), &answers)?;
-            game_core::Meter::new(&job.limits).check()?;
             paths.push(path);
         }
         job.publish()?;

@@ -97,6 +97,16 @@ impl<'a> Problem<'a> {
         Limits::new().time(time).question(|| self.solve(&self.inputs.set.heaviest())).map(drop)
     }
 
+    /// With the ties counted for whoever wins them.
+    pub(super) fn winners(&self, Winners { first, second, tie, .. }: Winners) -> WinnersReport {
+        let ties_of = |player| if self.tie == player { tie } else { 0 };
+        WinnersReport {
+            first: first + ties_of(TieGoesTo::First),
+            second: second + ties_of(TieGoesTo::Second),
+            tie: ties_of(TieGoesTo::Nobody),
+        }
+    }
+
     fn asks_total(&self) -> bool {
         matches!(self.asked, Asked::First | Asked::Second)
     }
@@ -133,6 +143,10 @@ impl Oracle<Vec<i64>> for Problem<'_> {
         Ok(Some((report.margin.unwrap_or(report.winner.outcome() as i64), answer)))
     }
 
+    fn is_limit(error: &Failure) -> bool {
+        matches!(error, Failure::Limit(_))
+    }
+
     fn after_winning_move(&self, input: &Vec<i64>) -> Result<Option<Vec<i64>>, Failure> {
         let after = self.build(input)?.input_after_winning_move(input)?;
         // An emptied heap may as well be gone.
@@ -152,12 +166,6 @@ pub(super) struct WinnersReport {
     first: usize,
     second: usize,
     tie: usize,
-}
-
-impl From<Winners> for WinnersReport {
-    fn from(Winners { first, second, tie, .. }: Winners) -> Self {
-        Self { first, second, tie }
-    }
 }
 
 impl std::fmt::Display for WinnersReport {
