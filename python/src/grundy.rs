@@ -24,7 +24,9 @@ pub(crate) fn candidates(is_compiled: bool) -> impl Iterator<Item = Candidate<'s
         });
     let searched = Candidate::new("grundy", abilities, |game: &Heaps, meter| {
         let singles = |_: &Heaps, heaps: &Vec<u64>| {
-            (heaps.len() != 1).then(|| heaps.iter().map(|&heap| vec![heap]).collect())
+            // Equal heaps cancel, but one pair stays, since play on them may not end.
+            let few = heaps.chunk_by(u64::eq).flat_map(|equal| &equal[..2 - equal.len() % 2]);
+            (heaps.len() != 1).then(|| few.map(|&heap| vec![heap]).collect())
         };
         Ok(Box::new(Xor(Candidate::grundy(singles).prepare(game, meter)?)))
     });

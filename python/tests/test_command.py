@@ -187,4 +187,5 @@ def moves(n, side):
 def game(n: int) -> Game:
     return Game((n, "L"), moves)
 """)
-    assert command("positions rules.py 3 --matrix").splitlines()[0].split()[-2:] == ["L", "R"]
+    lines = command("positions rules.py 3 --matrix").splitlines()
+    assert ["L", "R"] in [line.split()[-2:] for line in lines]

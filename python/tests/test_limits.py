@@ -79,6 +79,7 @@ def test_the_names_of_a_line_are_counted():
         solve(game, memory_limit="50MiB").line()
 
 
+@pytest.mark.filterwarnings("ignore:the rules cannot be compiled")
 def test_an_option_of_many_heaps_keeps_to_the_time_limit():
     calls = []
 

@@ -79,8 +79,7 @@ def test_a_name_is_not_sought_in_a_list_without_end():
         return listed + [Move(f"b{k}", (a, b - k)) for k in range(1, b + 1)]
 
     solution = solve(Game((HUGE + 1, HUGE), nim), memory_limit="100MiB", **UNHURRIED)
-    with pytest.raises(MemoryError, match="only by listing the others"):
-        solution.best_moves()
+    assert solution.best_moves() == ["a1"]
 
 
 @pytest.mark.parametrize("digits", [18, 19, 30])
@@ -118,8 +117,8 @@ def test_a_formula_is_shown_with_its_own_variables():
 
 
 def test_the_largest_take_is_no_infinity():
-    pattern = find_pattern(builtin("subtraction", [1], set=f"1..{2**64 - 1}"), **UNHURRIED)
-    assert [pattern.value_of(2**64 + more) for more in (-1, 0, 1)] == [WIN, LOSS, WIN]
+    with pytest.warns(RuntimeWarning, match=f"fails in position {2**64}"):
+        assert not find_pattern(builtin("subtraction", [1], set=f"1..{2**64 - 1}"), **UNHURRIED)
 
 
 @pytest.mark.filterwarnings("ignore:no pattern")
@@ -173,7 +172,7 @@ def test_a_canonical_that_changes_the_winner_is_not_proved(beyond):
 
     game = Game((0, 0), uneven, canonical=lambda a, b: (min(a, b), max(a, b)))
     try:
-        pattern = find_pattern(game, where=lambda a, b: a <= b, time_limit=20)
+        pattern = find_pattern(game, where=lambda a, b: a <= b, time_limit=3)
     except ValueError as error:
         assert "canonical" in str(error)
     else:

@@ -117,6 +117,11 @@ def _sorted(
     key: Value | None = None,
     reverse: Value | None = None,
 ) -> Value:
+    match iterable, key, code.comparisons.truth(reverse or Number(0)):
+        # A range is in order already, and may be far too long to lie in the memory.
+        case Group((_, _, Number(int(step))), kind), None, int(is_reversed) if kind is range:
+            ordered = code.sequences.stepped(iterable, -1 if (step < 0) != bool(is_reversed) else 1)
+            return _sequence(list, code, site, ordered)
     if not isinstance(iterable, Distinct):
         return code.lists.new(site, sort(code, site, code.sequence(site, iterable), key, reverse))
     if key:

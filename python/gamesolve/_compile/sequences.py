@@ -10,7 +10,7 @@ from .arithmetic import Arithmetic, index_of, limits_of, result_kinds
 from .data import Data, Level, Nest
 from .flow import Flow
 from .forms import STORABLE, common_form, item_form, stored_form
-from .memory import HAS_COPY, Memory
+from .memory import HAS_COPY, MOST_ITEMS, Memory
 from .timing import Timing
 from .values import (
     INT,
@@ -258,6 +258,8 @@ class Sequences:
         series = self.series(value)
         if isinstance(series.count, int) and max(series.count, 0) != count:
             raise NotCompilable(f"this needs {count} items, and has {max(series.count, 0)}")
+        if count > MOST_ITEMS:
+            raise NotCompilable(f"this takes more than {MOST_ITEMS} items apart; use fewer")
         self._flow.give_up(self._op("Ne", self.length(series), count))
         return [series.item(place) for place in range(count)]
 

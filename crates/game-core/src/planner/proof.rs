@@ -62,6 +62,8 @@ impl<G: Game> Plan<'_, G> {
                     slot.solver = Some(solver);
                     return Ok(Sought::Proved);
                 }
+                // That is no obstacle to a proof, but the end of the question.
+                Err(error @ Error::Raised(_)) if !error.is_of_rules() => return Err(error),
                 Err(error) => {
                     meter.check()?;
                     slot.is_out = error != Error::TimeLimit || time == ROUNDS[ROUNDS.len() - 1].1;

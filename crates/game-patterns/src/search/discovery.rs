@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use game_core::{Error, Meter, grouped};
-use game_rules::Op;
 use num_bigint::BigUint;
 
 use super::{Finding, Search, attempt, obstacle_in_words};
@@ -100,31 +99,11 @@ impl Search<'_> {
             let awaits_formula =
                 progress.open[progress.confirmed..].iter().any(|own| own.formula.is_some());
             let is_settled = self.prover.is_err() && progress.confirmed > 0 && !awaits_formula;
-            if let Some(far) = progress.refutations.iter().find(|own| is_out_of_reach(own)) {
-                return Ok(self.starting_again(far, progress, meter));
-            }
-            if is_settled {
+            if is_settled || progress.refutations.iter().any(is_out_of_reach) {
                 break;
             }
         }
         Ok(None)
-    }
-
-    /// A formula of one number that fails first at a power of two may start again there.
-    fn starting_again(
-        &self,
-        at: &Refutation,
-        progress: &Progress,
-        meter: &mut Meter,
-    ) -> Option<Pattern> {
-        let [period] = &at.position[..] else { return None };
-        let guess = progress.open.iter().rfind(|_| period.count_ones() == 1)?;
-        let rest = Term::variable(0).operate(Op::And, &(period - 1_u8).into(), "");
-        let claimed = self.claimed_by(&guess.expression.as_ref()?.term(&[rest]));
-        let automaton = self.decide(&claimed, Numeration::BINARY, meter).ok()?.ok();
-        let proved =
-            Pattern { checked: progress.positions, ..self.pattern(Status::AutomatonProved) };
-        Some(Pattern { automaton: Some(automaton?), ..proved })
     }
 
     /// Keeps the guesses that hold on a larger `table`, and gives their proofs more time.
