@@ -1,6 +1,6 @@
 """Python that is easy to compile wrongly, on a branch that few positions take."""
 
-# ruff: noqa: B023, C417, RUF005
+# ruff: noqa: C417, C419
 
 import functools
 import itertools
