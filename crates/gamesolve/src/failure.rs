@@ -1,5 +1,6 @@
 //! Why a command stops, and the exit code that says so.
 
+use std::fmt::Display;
 use std::io;
 
 use game_catalog::FlagError;
@@ -29,6 +30,11 @@ pub(crate) enum Failure {
 impl Failure {
     pub(crate) fn usage(message: impl Into<String>) -> Self {
         Self::Usage(message.into())
+    }
+
+    /// What is wrong with a `line` of a file.
+    pub(crate) fn at(line: u64, why: impl Display) -> Self {
+        Self::Usage(format!("line {line}: {why}"))
     }
 
     pub(crate) fn exit_code(&self) -> u8 {

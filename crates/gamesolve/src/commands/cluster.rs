@@ -1,6 +1,8 @@
 //! The flags that make a command one process of several.
 
 use std::env;
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -8,7 +10,7 @@ use clap::Args;
 use game_tables::Cluster;
 
 use crate::failure::Failure;
-use crate::input::read_short_text;
+use crate::input::decoded;
 use crate::run::parse_time;
 
 const SECRET: &str = "GAMESOLVE_SECRET";
@@ -56,7 +58,15 @@ impl ClusterArgs {
 
 /// Blank lines, and what follows a `#`, do not count.
 fn hosts_in(path: &Path) -> Result<Vec<String>, Failure> {
-    let text = read_short_text(path)?;
+    const LONGEST: u64 = 1 << 20;
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| decoded(file, None).take(LONGEST + 1).read_to_end(&mut bytes))
+        .map_err(|error| Failure::Usage(format!("cannot be read: {error}; check the path")))?;
+    if bytes.len() as u64 > LONGEST {
+        return Err(Failure::usage("is longer than 1 MiB; check that this is the right file"));
+    }
+    let text = String::from_utf8_lossy(&bytes);
     let lines = text.lines().map(|line| line.split_once('#').map_or(line, |(host, _)| host).trim());
     Ok(lines.filter(|host| !host.is_empty()).map(String::from).collect())
 }

@@ -54,14 +54,13 @@ pub(super) fn read_column<T: Number>(
     let Line { offset, header: Header { line, .. }, text } = &lines[place.top];
     let mut above = comments.iter().take_while(|comment| comment.header.line < *line);
     if let Some(row) = above.find(|own| place.could_be_row(&cells(&own.text, place.delimiter))) {
-        return Err(Failure::Usage(format!("line {}: {COMMENT_OR_ROW}", row.header.line)));
+        return Err(Failure::at(row.header.line, COMMENT_OR_ROW));
     }
     let table = Cursor::new(&ahead[*offset..]).chain(source);
     let (numbers, assumed) = read_cells(table, *line, &place, meter)?;
     if numbers.is_empty() {
-        let name = quoted(name);
-        let why = format!("line {line}: there are no numbers under {name}; pick another column");
-        return Err(Failure::Usage(why));
+        let why = format!("there are no numbers under {}; pick another column", quoted(name));
+        return Err(Failure::at(*line, why));
     }
     let as_names = (place.has_names && !is_title(text))
         .then(|| format!("line {line} is read as the names of columns"));
@@ -89,15 +88,9 @@ fn named_in(lines: &[Line], top: usize, name: &str) -> Result<Option<ColumnLayou
     let Line { text, header, .. } = &lines[top];
     let below = lines.get(top + 1).map_or("", |line| &line.text);
     let (delimiter, labels) = (header.delimiter, usize::from(has_labels(header, below)));
-    let place = |delimiter, columns, index| ColumnLayout {
-        top,
-        has_names: true,
-        delimiter,
-        columns,
-        index,
-    };
+    let layout = ColumnLayout { top, has_names: true, delimiter, columns: 1, index: 0 };
     if labels == 0 && text.trim().trim_matches('"').eq_ignore_ascii_case(name) {
-        return Ok(Some(place(Some(b','), 1, 0)));
+        return Ok(Some(ColumnLayout { delimiter: Some(b','), ..layout }));
     }
     let has_exact = header.names.iter().any(|own| own == name);
     let is_match =
@@ -111,7 +104,8 @@ fn named_in(lines: &[Line], top: usize, name: &str) -> Result<Option<ColumnLayou
     let is_title = delimiter.is_none()
         && !cells(below, None).get(index + labels).is_some_and(|cell| is_number(cell))
         && below.to_lowercase().contains(&name.to_lowercase());
-    Ok((!is_title).then(|| place(delimiter, header.names.len() + labels, index + labels)))
+    let (columns, index) = (header.names.len() + labels, index + labels);
+    Ok((!is_title).then_some(ColumnLayout { columns, index, ..layout }))
 }
 
 /// Whether the row `below` a header that is aligned by spaces begins with a label of its own.
@@ -186,11 +180,8 @@ fn by_number(lines: &[Line], name: &str, number: usize) -> Result<ColumnLayout, 
     Ok(place)
 }
 
-fn title_or_row(Line { header, .. }: &Line) -> String {
-    format!(
-        "line {}: this may be a title or a row; remove it, or make it a row of the table",
-        header.line
-    )
+fn title_or_row(Line { header: Header { line, .. }, .. }: &Line) -> String {
+    format!("line {line}: this may be a title or a row; remove it, or make it a row of the table")
 }
 
 fn missing(lines: &[Line], name: &str) -> String {

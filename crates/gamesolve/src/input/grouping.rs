@@ -2,6 +2,8 @@
 
 use game_catalog::text::{Number, quoted};
 
+use crate::failure::Failure;
+
 pub(super) const EMPTY_CELL: &str = "an empty cell lies between numbers; fill it in or remove it";
 
 /// What lies between two numbers on a line.
@@ -78,9 +80,9 @@ impl Commas {
         let is_padded = digits > 1 && word[0] == b'0';
         let marks = gap.commas + gap.semicolons + gap.spaces + gap.narrow_spaces;
         if marks == 0 {
+            let word = String::from_utf8_lossy(word);
             return Err(format!(
-                "no space or comma comes before {}; add one, or join the digits",
-                String::from_utf8_lossy(word)
+                "no space or comma comes before {word}; add one, or join the digits"
             ));
         }
         let is_alone = marks + gap.quotes == 1;
@@ -155,10 +157,9 @@ impl Groups {
         self.doubtful = self.doubtful.take().or(commas.grouping.map(|place| (line, place)));
     }
 
-    pub(super) fn verdict(&self) -> Result<(), String> {
+    pub(super) fn verdict(&self) -> Result<(), Failure> {
         let doubtful = self.doubtful.as_ref().filter(|_| self.lines > 1 && !self.has_separator);
-        doubtful
-            .map_or(Ok(()), |(line, place)| Err(format!("line {line}: {}", ambiguous_comma(place))))
+        doubtful.map_or(Ok(()), |(line, place)| Err(Failure::at(*line, ambiguous_comma(place))))
     }
 }
 

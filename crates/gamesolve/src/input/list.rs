@@ -3,23 +3,8 @@
 const OUTSIDE: &str = "a number stands outside the bracketed list; remove it or the brackets";
 
 /// The functions that make a list of their arguments, or of their one list.
-const CONSTRUCTORS: [&str; 15] = [
-    "array",
-    "arrayof",
-    "asarray",
-    "aslist",
-    "c",
-    "deque",
-    "intarrayof",
-    "list",
-    "listof",
-    "of",
-    "series",
-    "tensor",
-    "tuple",
-    "vec",
-    "vector",
-];
+const CONSTRUCTORS: &str =
+    "array arrayof asarray aslist c deque intarrayof list listof of series tensor tuple vec vector";
 
 #[derive(Default)]
 pub(super) struct List {
@@ -58,7 +43,8 @@ impl List {
     /// Takes a `word` that a bracket follows directly.
     pub(super) fn call(&mut self, word: &str) {
         let name = word.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(word);
-        if name.starts_with(char::is_alphabetic) && !CONSTRUCTORS.contains(&&*name.to_lowercase()) {
+        let makes_list = CONSTRUCTORS.split(' ').any(|own| own.eq_ignore_ascii_case(name));
+        if name.starts_with(char::is_alphabetic) && !makes_list {
             self.function.get_or_insert_with(|| name.into());
         }
     }

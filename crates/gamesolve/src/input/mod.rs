@@ -30,6 +30,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use cases::Batch;
 use cases::{Counted, Counting};
 use clap::Args;
+use column::read_column;
 use encoding_rs::Encoding;
 use game_catalog::text::{Number, parse_integer, parse_range};
 use game_catalog::{InputData, InputKind};
@@ -37,11 +38,9 @@ use game_core::{Buffer, Meter};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 pub(crate) use reader::{Cases, read_list};
-use reader::{FileOptions, read_cases, read_file};
-use text::Noted;
-#[cfg(feature = "cluster")]
-pub(crate) use text::read_short_text;
-use text::{decoded, parse_encoding, read_text, unreadable};
+use reader::{read_cases, read_file};
+pub(crate) use text::decoded;
+use text::{Noted, parse_encoding, read_text, unreadable};
 
 use crate::failure::Failure;
 use crate::run::{Input, Job};
@@ -182,9 +181,10 @@ impl InputArgs {
             self.draw(size, &mut Meter::new(&job.limits))
                 .map_err(|failure| failure.reword(|why| format!("{size} random numbers: {why}")))?
         } else if let Some(path) = &self.file {
-            let options =
-                FileOptions { counting: self.counting(kind), column: self.column.as_deref() };
-            self.with_file(path, job, |source, meter| read_file(source, options, meter))?
+            self.with_file(path, job, |source, meter| match &self.column {
+                Some(name) => read_column(source, name, meter),
+                None => read_file(source, self.counting(kind), meter),
+            })?
         } else if self.numbers.is_empty() {
             return Err(Failure::usage(
                 "no numbers were given; add them as arguments, or use --file FILE or --random N",

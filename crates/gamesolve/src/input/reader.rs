@@ -6,18 +6,13 @@ use std::ops::Range;
 use game_catalog::text::Number;
 use game_core::{Buffer, Limits, Meter};
 
-use super::cases::{Batch, Counted, Counting, Form, Sheet};
-use super::column::read_column;
+use super::cases::{Batch, Counted, Counting, Form, Misfit, Sheet};
 use super::row::Row;
 use super::text::{LONGEST_LINE, Noted, next_line, too_long, unreadable};
 use super::titles::{Header, MOST_TITLES, Titles, is_title};
 use crate::failure::Failure;
 
-#[derive(Clone, Copy, Default)]
-pub(super) struct FileOptions<'a> {
-    pub(super) counting: Counting,
-    pub(super) column: Option<&'a str>,
-}
+const MAY_BE_LABELS: &str = "this may be a data frame, whose first column labels its rows; pick a column with --column NAME or --column N, or pass --counted=false if every number is input";
 
 /// The cases of a file.
 pub(crate) struct Cases<T> {
@@ -31,31 +26,27 @@ pub(crate) fn read_list<T: Number>(text: &str) -> Result<Vec<T>, Failure> {
     let mut row = Row::new(Sheet::new(false, &Meter::new(&Limits::new())), None, None);
     row.read(text.as_bytes())?;
     row.finish()?;
-    row.finish_list(0).map_err(Failure::Usage)?;
+    row.list.finish(0).map_err(Failure::Usage)?;
     Ok(row.sheet.numbers.into_vec())
 }
 
 /// The one row of a file.
 pub(super) fn read_file<T: Number>(
     source: impl BufRead,
-    options: FileOptions<'_>,
+    counting: Counting,
     meter: &mut Meter,
 ) -> Result<Noted<Buffer<T>>, Failure> {
-    if let Some(name) = options.column {
-        return read_column(source, name, meter);
-    }
-    let (counting, mut row) = (options.counting, Row::new(Sheet::new(false, meter), Some(1), None));
+    let mut row = Row::new(Sheet::new(false, meter), Some(1), None);
     let notes = scan(source, &mut row, counting.is_counted(), meter)?;
     let settle = || {
         let count_at = row.sheet.count_at(counting, None)?;
-        row.finish_list(count_at.map_or(0, |at| at + 1))?;
+        row.list.finish(count_at.map_or(0, |at| at + 1))?;
         if counting.flag.is_none() && !row.sheet.begins_in_list && is_indexed(row.sheet.lines()) {
-            return Err(may_be_labels());
+            return Err(MAY_BE_LABELS.to_owned());
         }
         Ok(count_at)
     };
-    let count_at =
-        settle().map_err(|why| Failure::Usage(format!("line {}: {why}", row.sheet.line_of(0))))?;
+    let count_at = settle().map_err(|why| Failure::at(row.sheet.line_of(0), why))?;
     let mut numbers = row.sheet.numbers;
     if let Some(at) = count_at {
         numbers[at..].rotate_left(1);
@@ -72,10 +63,6 @@ fn is_indexed<'a, T: Number + 'a>(mut lines: impl Iterator<Item = &'a [T]>) -> b
         _ => None,
     });
     last.is_some_and(|last| last - first.into() > 1 || (first.into(), last) == (0, 1))
-}
-
-fn may_be_labels() -> String {
-    "this may be a data frame, whose first column labels its rows; pick a column with --column NAME or --column N, or pass --counted=false if every number is input".into()
 }
 
 /// The cases of a file.
@@ -101,8 +88,7 @@ pub(super) fn read_cases<T: Number>(
     };
     let mut sheet = row.sheet;
     let count_at = sheet.count_at(counting, Some(batch));
-    let count_at =
-        count_at.map_err(|why| Failure::Usage(format!("line {}: {why}", sheet.line_of(0))))?;
+    let count_at = count_at.map_err(|why| Failure::at(sheet.line_of(0), why))?;
 
     let mut cases = meter.buffer();
     let mut stored = Ok(());
@@ -112,14 +98,10 @@ pub(super) fn read_cases<T: Number>(
         }
     });
     stored?;
-    fit.map_err(|misfit| {
-        Failure::Usage(format!(
-            "case {}, line {}: {}",
-            cases.len() + 1,
-            sheet.line_of(misfit.index),
-            misfit.why
-        ))
-    })?;
+    if let Err(Misfit { index, why }) = fit {
+        let (case, line) = (cases.len() + 1, sheet.line_of(index));
+        return Err(Failure::Usage(format!("case {case}, line {line}: {why}")));
+    }
     for (_, case) in &mut *cases {
         *case = sheet.without_count(case.clone(), count_at);
     }
@@ -168,12 +150,13 @@ fn scan<T: Number>(
     let assumed = row.finish()?;
 
     if counted != Some(true) && !row.sheet.begins_in_list {
-        row.groups.verdict().map_err(Failure::Usage)?;
+        row.groups.verdict()?;
     }
     if row.sheet.widest == 1 {
         titles.refuse_first_cell().map_err(Failure::Usage)?;
     }
-    if let Some(title) = titles.last().filter(|title| has_row_labels(title, row.sheet.lines())) {
+    let last_title = titles.0.last().map(|(line, text)| Header::new(*line, text));
+    if let Some(title) = last_title.filter(|title| has_row_labels(title, row.sheet.lines())) {
         return Err(Failure::Usage(title.ambiguity()));
     }
     if counted.is_none()
@@ -181,7 +164,7 @@ fn scan<T: Number>(
         && first_line.is_numbered()
         && has_row_labels(&first_line, row.sheet.lines().skip(1))
     {
-        return Err(Failure::Usage(format!("line {}: {}", first_line.line, may_be_labels())));
+        return Err(Failure::at(first_line.line, MAY_BE_LABELS));
     }
     Ok(titles.note().into_iter().chain(assumed).collect())
 }

@@ -17,6 +17,10 @@ const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
 
 pub(super) const COMMENT_OR_ROW: &str =
     "this may be a comment or a row; remove the # if it is a row, or else the line";
+const TOTAL: &str =
+    "this row looks like a total of the others; remove it if it is, or else label it with a number";
+const GAP: &str = "an empty cell comes before a number; fill it in or remove the row";
+const OPEN_QUOTE: &str = "a quote opens and is never closed; close or remove it";
 
 /// Where the column is.
 #[derive(Clone, Copy)]
@@ -71,10 +75,10 @@ pub(super) fn read_cells<T: Number>(
             record.as_slice().iter().map(|&byte| u64::from(byte == b'\n')).sum::<u64>();
         let line = (first + reader.position().line() - 1).saturating_sub(inner_ends + 1);
         if record.as_slice() == END.as_bytes() {
-            column.total.map_or(Ok(()), |line| Err(total(line)))?;
+            column.total.map_or(Ok(()), |line| Err(Failure::at(line, TOTAL)))?;
             return Ok((column.numbers, column.points.verdict().map_err(Failure::Usage)?));
         } else if record.as_slice().ends_with(end_in_quotes.as_bytes()) || record.is_empty() {
-            return Err(open_quote(line + 1));
+            return Err(Failure::at(line + 1, OPEN_QUOTE));
         } else if reader.get_ref().limit() == 0 {
             return Err(too_long(line + 1));
         }
@@ -98,7 +102,7 @@ pub(super) fn read_cells<T: Number>(
         };
         let row = match row {
             None if texts[0].trim_start().starts_with("# ") => continue,
-            row => row.ok_or_else(|| open_quote(line))?,
+            row => row.ok_or_else(|| Failure::at(line, OPEN_QUOTE))?,
         };
         // The reader passes over empty lines, so an empty record was written as `""`.
         let is_blank =
@@ -107,16 +111,6 @@ pub(super) fn read_cells<T: Number>(
             column.push(line, &row)?;
         }
     }
-}
-
-fn total(line: u64) -> Failure {
-    Failure::Usage(format!(
-        "line {line}: this row looks like a total of the others; remove it if it is, or else label it with a number"
-    ))
-}
-
-fn open_quote(line: u64) -> Failure {
-    Failure::Usage(format!("line {line}: a quote opens and is never closed; close or remove it"))
 }
 
 struct Column<'a, T> {
@@ -144,16 +138,13 @@ impl<T: Number> Column<'_, T> {
     }
 
     fn push(&mut self, line: u64, row: &[String]) -> Result<(), Failure> {
-        let refuse = |line, why: &str| Err(Failure::Usage(format!("line {line}: {why}")));
+        let refuse = |line, why: &str| Err(Failure::at(line, why));
         let ColumnLayout { delimiter, columns, index, .. } = *self.place;
         let cell = row.get(index).filter(|cell| !cell.is_empty());
         let first = if delimiter.is_some() { row[0].clone() } else { row.join(" ") };
         if first.starts_with('#') && error_cell(&first).is_none() {
-            return if self.place.could_be_row(row) {
-                refuse(line, COMMENT_OR_ROW)
-            } else {
-                Ok(())
-            };
+            let is_row = self.place.could_be_row(row);
+            return if is_row { refuse(line, COMMENT_OR_ROW) } else { Ok(()) };
         }
         let is_ragged = match delimiter {
             Some(_) => row.iter().skip(columns).any(|cell| !cell.is_empty()),
@@ -161,26 +152,17 @@ impl<T: Number> Column<'_, T> {
         };
         if is_ragged {
             let (cells, columns) = (count(row.len(), "cell"), count(columns, "column"));
-            return refuse(
-                line,
-                &format!(
-                    "{cells} under {columns}; give each column one cell, and quote any that has a separator in it"
-                ),
-            );
+            let remedy = "give each column one cell, and quote any that has a separator in it";
+            return refuse(line, &format!("{cells} under {columns}; {remedy}"));
         }
         let says_total =
             |cell: &String| TOTALS.contains(&cell.to_lowercase().trim_end_matches(':'));
         if row.iter().any(says_total) {
-            return Err(total(line));
+            return refuse(line, TOTAL);
         }
         match (cell, self.gap) {
             (None, gap) => self.gap = gap.or(Some(line)),
-            (Some(_), Some(gap)) => {
-                return refuse(
-                    gap,
-                    "an empty cell comes before a number; fill it in or remove the row",
-                );
-            }
+            (Some(_), Some(gap)) => return refuse(gap, GAP),
             (Some(cell), None) => match parse_integer(cell) {
                 Ok(number) => {
                     self.points.see(cell, number, || format!("line {line}: "));

@@ -24,7 +24,7 @@ pub(super) struct Row<T> {
     line: LineTally,
     /// A word that the end of a chunk cut short.
     word: Vec<u8>,
-    list: List,
+    pub(super) list: List,
     /// If each line may have a list of its own, whether a count may come before that.
     lists_by_line: Option<bool>,
     /// A title that names several columns, until the lines below show whether they are its rows.
@@ -130,7 +130,10 @@ impl<T: Number> Row<T> {
                 }
                 1
             } else if let Some((separator, len)) = separator(rest) {
-                self.separate(separator)?;
+                match separator {
+                    b'\n' | b'\r' => self.end_line()?,
+                    _ => self.separate(separator).map_err(|why| self.refuse(&why))?,
+                }
                 len
             } else if let Some(len) =
                 (1..rest.len()).take(LONGEST_WORD).find(|&len| separator(&rest[len..]).is_some())
@@ -184,45 +187,33 @@ impl<T: Number> Row<T> {
         Ok(bytes)
     }
 
+    /// Takes a separator within a line.
     #[inline]
-    fn separate(&mut self, separator: u8) -> Result<(), Failure> {
+    fn separate(&mut self, separator: u8) -> Result<(), String> {
         let numbers = self.in_scope();
         let line = &mut self.line;
+        line.delimiters += usize::from(matches!(separator, b',' | b';'));
+        line.tabs += usize::from(separator == b'\t');
         match separator {
-            b'\n' | b'\r' => return self.end_line(),
             b'#' => line.comment.push(b'#'),
             b'[' | b'{' | b'(' => {
                 self.sheet.begins_in_list |= self.sheet.numbers.is_empty();
                 line.has_bracket = true;
                 line.commas.open_list();
-                return self.list.open(separator, numbers).map_err(|why| self.refuse(&why));
+                self.list.open(separator, numbers)?;
             }
             b']' | b'}' | b')' => {
                 self.sheet.begins_in_list &= !self.sheet.numbers.is_empty();
-                return self
-                    .list
-                    .close(numbers, line.gap.commas > 0)
-                    .map_err(|why| self.refuse(&why));
+                self.list.close(numbers, line.gap.commas > 0)?;
             }
             b'"' | b'\'' => {
-                if let Err(why) = line.commas.quote() {
-                    return Err(self.refuse(&why));
-                }
+                line.commas.quote()?;
                 line.gap.quotes += 1;
             }
-            b',' => {
-                line.delimiters += 1;
-                line.gap.commas += 1;
-            }
-            b';' => {
-                line.delimiters += 1;
-                line.gap.semicolons += 1;
-            }
+            b',' => line.gap.commas += 1,
+            b';' => line.gap.semicolons += 1,
             NARROW_SPACE => line.gap.narrow_spaces += 1,
-            _ => {
-                line.tabs += usize::from(separator == b'\t');
-                line.gap.spaces += 1;
-            }
+            _ => line.gap.spaces += 1,
         }
         Ok(())
     }
@@ -248,9 +239,7 @@ impl<T: Number> Row<T> {
         }
         let gap = mem::take(&mut self.line.gap);
         let gap = (self.line.numbers > 0).then_some(gap);
-        if let Err(why) = self.line.commas.number(gap, word, number.into()) {
-            return Err(self.refuse(&why));
-        }
+        self.line.commas.number(gap, word, number.into()).map_err(|why| self.refuse(&why))?;
         self.line.numbers += 1;
         Ok(self.sheet.numbers.push(number)?)
     }
@@ -337,13 +326,7 @@ impl<T: Number> Row<T> {
     /// A fault under a header is more likely a cell of another column than a bad number.
     #[cold]
     fn refuse(&self, why: &str) -> Failure {
-        let hint = self.header.as_ref().map(|header| {
-            format!(
-                " (if line {} names the columns {}, pick one with --column NAME)",
-                header.line,
-                header.listed()
-            )
-        });
+        let hint = self.header.as_ref().map(Header::hint);
         Failure::Usage(format!("{}{why}{}", at(self.line_number), hint.unwrap_or_default()))
     }
 
@@ -358,11 +341,6 @@ impl<T: Number> Row<T> {
             return Err(Failure::Usage(at(self.lone_rule) + &not_a_comment("#####")));
         }
         self.points.verdict().map_err(Failure::Usage)
-    }
-
-    /// Refuses numbers before the list, but for the `allowed` ones.
-    pub(super) fn finish_list(&self, allowed: usize) -> Result<(), String> {
-        self.list.finish(allowed)
     }
 }
 

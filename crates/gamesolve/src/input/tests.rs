@@ -7,7 +7,8 @@ use proptest::sample::select;
 use proptest::test_runner::RngSeed;
 
 use super::cases::{Batch, Counted, Counting};
-use super::reader::{FileOptions, read_cases, read_file};
+use super::column::read_column;
+use super::reader::{read_cases, read_file};
 use super::text::{decoded, parse_encoding};
 
 /// Hands out a few bytes at a time, as a pipe may, so that chunks end inside words.
@@ -20,8 +21,8 @@ impl Read for Trickle<'_> {
     }
 }
 
-fn read_with(source: impl Read, options: FileOptions<'_>) -> Result<Vec<i64>, String> {
-    let read = read_file(decoded(source, None), options, &mut Meter::new(&Limits::new()));
+fn read_with(source: impl Read, counting: Counting) -> Result<Vec<i64>, String> {
+    let read = read_file(decoded(source, None), counting, &mut Meter::new(&Limits::new()));
     read.map(|(numbers, _)| numbers.into_vec()).map_err(|failure| failure.to_string())
 }
 
@@ -31,11 +32,16 @@ fn counting(counted: Option<bool>) -> Counting {
 }
 
 fn read(text: &str) -> Result<Vec<i64>, String> {
-    read_with(text.as_bytes(), FileOptions::default())
+    read_with(text.as_bytes(), Counting::default())
 }
 
 fn column(text: &str, name: &str) -> Result<Vec<i64>, String> {
-    read_with(text.as_bytes(), FileOptions { counting: Counting::default(), column: Some(name) })
+    column_of(text.as_bytes(), name)
+}
+
+fn column_of(source: impl Read, name: &str) -> Result<Vec<i64>, String> {
+    let read = read_column(decoded(source, None), name, &mut Meter::new(&Limits::new()));
+    read.map(|(numbers, _)| numbers.into_vec()).map_err(|failure| failure.to_string())
 }
 
 #[test]
@@ -156,9 +162,7 @@ fn ambiguous_forms_name_the_line_and_the_cause() {
 
 #[test]
 fn a_count_is_checked_or_kept() {
-    let counted = |text: &str, counted| {
-        read_with(text.as_bytes(), FileOptions { counting: counting(Some(counted)), column: None })
-    };
+    let counted = |text: &str, counted| read_with(text.as_bytes(), counting(Some(counted)));
     assert_eq!(counted("2\n5 6", true), Ok(vec![5, 6]));
     assert_eq!(counted("2\n5 6", false), Ok(vec![2, 5, 6]));
     assert!(counted("3\n5 6", true).unwrap_err().contains("the count is 3, with 2 numbers"));
@@ -171,9 +175,7 @@ fn lines_without_exact_counts_are_one_row() {
             text.split([' ', ',', '\n']).map(|word| word.parse().unwrap()).collect();
         assert_eq!(read(text), Ok(all), "{text:?}");
     }
-    let counted = |text: &str, counted| {
-        read_with(text.as_bytes(), FileOptions { counting: counting(Some(counted)), column: None })
-    };
+    let counted = |text: &str, counted| read_with(text.as_bytes(), counting(Some(counted)));
     assert_eq!(counted("1\n2\n5 5", false), Ok(vec![1, 2, 5, 5]));
     assert_eq!(counted("2\n[5, 6]", true), Ok(vec![5, 6]));
     assert!(counted("1\n2\n5 5", true).unwrap_err().ends_with("--batch numbered --counted"));
@@ -181,7 +183,7 @@ fn lines_without_exact_counts_are_one_row() {
 
 #[test]
 fn a_byte_that_is_not_utf8_is_a_title_or_a_message() {
-    let read = |bytes: &[u8]| read_with(bytes, FileOptions::default());
+    let read = |bytes: &[u8]| read_with(bytes, Counting::default());
     for bytes in [
         &b"\x965 1 2\n3 7 9"[..],
         b"\xa0\xa05\n3",
@@ -383,7 +385,7 @@ fn a_byte_order_mark_wins_over_the_named_encoding() {
         let (bytes, named) = (encode(text, form), parse_encoding(named).ok());
         let meter = &mut Meter::new(&Limits::new());
         let (row, _) =
-            read_file::<i64>(decoded(&bytes[..], named), FileOptions::default(), meter).unwrap();
+            read_file::<i64>(decoded(&bytes[..], named), Counting::default(), meter).unwrap();
         assert_eq!(*row, [-5, 2, 7]);
     }
 }
@@ -400,12 +402,7 @@ fn a_number_inside_brackets_is_no_count() {
 
 #[test]
 fn a_count_may_follow_the_numbers_before_a_row() {
-    let one = |text: &str, flag| {
-        read_with(
-            text.as_bytes(),
-            FileOptions { counting: Counting { flag, leading: 1 }, column: None },
-        )
-    };
+    let one = |text: &str, flag| read_with(text.as_bytes(), Counting { flag, leading: 1 });
     assert_eq!(one("7\n2\n5 6", Some(Counted::True)), Ok(vec![7, 5, 6]));
     assert_eq!(one("3\n7 5 6", Some(Counted::True)), Ok(vec![7, 5, 6]));
     assert_eq!(one("7 2 5 6", Some(Counted::Row)), Ok(vec![7, 5, 6]));
@@ -433,7 +430,7 @@ fn a_count_may_follow_the_numbers_before_a_row() {
 fn endless_input_is_refused() {
     for byte in [b'7', b'x', 0] {
         assert!(
-            read_with(io::repeat(byte), FileOptions::default()).unwrap_err().starts_with("line 1")
+            read_with(io::repeat(byte), Counting::default()).unwrap_err().starts_with("line 1")
         );
     }
 }
@@ -483,8 +480,8 @@ proptest! {
     ) {
         let numbers: Vec<_> = row.iter().map(|&number| spell(number, style)).collect();
         let text = format!("{title}{open}{}{close}", numbers.join(separator)).replace('\n', line_end);
-        let options = FileOptions { counting: counting(Some(false)), column: None };
-        prop_assert_eq!(read_with(Trickle(&encode(&text, encoding), chunk), options), Ok(row));
+        let uncounted = counting(Some(false));
+        prop_assert_eq!(read_with(Trickle(&encode(&text, encoding), chunk), uncounted), Ok(row));
     }
 
     #[test]
@@ -493,8 +490,11 @@ proptest! {
         column in prop::option::weighted(0.2, Just("a")),
         chunk in 1..9_usize,
     ) {
-        let options = FileOptions { counting: Counting::default(), column };
-        prop_assert_eq!(read_with(Trickle(&bytes, chunk), options), read_with(&bytes[..], options));
+        let read = |source: &mut dyn Read| match column {
+            Some(name) => column_of(source, name),
+            None => read_with(source, Counting::default()),
+        };
+        prop_assert_eq!(read(&mut Trickle(&bytes, chunk)), read(&mut &bytes[..]));
     }
 
     #[test]

@@ -24,24 +24,10 @@ pub(super) fn parse_encoding(name: &str) -> Result<&'static Encoding, String> {
 
 /// `source` in UTF-8. A byte-order mark wins over the `encoding`, and a byte that is no text is
 /// replaced, so a title may have one.
-pub(super) fn decoded(source: impl Read, encoding: Option<&'static Encoding>) -> impl BufRead {
+pub(crate) fn decoded(source: impl Read, encoding: Option<&'static Encoding>) -> impl BufRead {
     let mut builder = DecodeReaderBytesBuilder::new();
     let text = builder.encoding(encoding.or(Some(UTF_8))).bom_override(true).build(source);
     BufReader::with_capacity(1 << 16, LineFeeds { source: text, after_return: false })
-}
-
-/// A file of settings, where a byte that is no text can only be in a comment or a mistake.
-#[cfg(feature = "cluster")]
-pub(crate) fn read_short_text(path: &std::path::Path) -> Result<String, Failure> {
-    const LONGEST: u64 = 1 << 20;
-    let mut bytes = Vec::new();
-    std::fs::File::open(path)
-        .and_then(|file| decoded(file, None).take(LONGEST + 1).read_to_end(&mut bytes))
-        .map_err(|error| Failure::Usage(format!("cannot be read: {error}; check the path")))?;
-    if bytes.len() as u64 > LONGEST {
-        return Err(Failure::usage("is longer than 1 MiB; check that this is the right file"));
-    }
-    Ok(String::from_utf8_lossy(&bytes).into())
 }
 
 /// The remedy for `text` that was refused, if it has a replaced byte, or the zeros of UTF-16.

@@ -117,12 +117,14 @@ impl Header {
         abridged(&names, 9, ", ")
     }
 
+    pub(super) fn hint(&self) -> String {
+        let (line, names) = (self.line, self.listed());
+        format!(" (if line {line} names the columns {names}, pick one with --column NAME)")
+    }
+
     pub(super) fn ambiguity(&self) -> String {
-        format!(
-            "line {}: this is a table with the columns {}; pick one with --column NAME, or put # before the line if it is a title",
-            self.line,
-            self.listed()
-        )
+        let remedy = "pick one with --column NAME, or put # before the line if it is a title";
+        format!("line {}: this is a table with the columns {}; {remedy}", self.line, self.listed())
     }
 }
 
@@ -142,11 +144,6 @@ impl Titles {
             header.is_wide() && (header.delimiter, header.names.len()) == shape
         });
         Some(run.fold((last, 0), |(_, rows), header| (header, rows + 1)))
-    }
-
-    /// The title just above the numbers.
-    pub(super) fn last(&self) -> Option<Header> {
-        self.0.last().map(|(line, text)| Header::new(*line, text))
     }
 
     /// Refuses a title with a number that stands where a column's first cell would, right under
@@ -181,11 +178,7 @@ impl Titles {
 
     pub(super) fn note(&self) -> Option<String> {
         let ((first, text), (last, _)) = (self.0.first()?, self.0.last()?);
-        let lines = if first == last {
-            format!("line {first}")
-        } else {
-            format!("lines {first} to {last}")
-        };
-        Some(format!("skipped {lines} above the numbers: {}", quoted(text)))
+        let lines = if first == last { "line".into() } else { format!("lines {first} to") };
+        Some(format!("skipped {lines} {last} above the numbers: {}", quoted(text)))
     }
 }
