@@ -106,6 +106,10 @@ def test_a_count_hears_ctrl_c():
     threading.Timer(0.3, _thread.interrupt_main).start()
     with pytest.raises(KeyboardInterrupt):
         pattern.count(10**400_000)
+    time.sleep(1)
+    worked = time.process_time()
+    time.sleep(0.5)
+    assert time.process_time() - worked < 0.25
 
 
 @needs_linux

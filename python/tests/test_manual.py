@@ -8,8 +8,9 @@ import shlex
 import pytest
 from conftest import ROOT
 
-PAGES = {page: page.read_text() for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
-WITH_PYTHON = sorted(page for page, text in PAGES.items() if "```python" in text)
+PATHS = [ROOT / "README.md", ROOT / "python/README.md", *ROOT.glob("docs/*.md")]
+PAGES = {page: page.read_text() for page in PATHS}
+WITH_PYTHON = sorted(page for page, text in PAGES.items() if "```py" in text)
 
 
 def with_source(text, name):

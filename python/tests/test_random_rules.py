@@ -10,8 +10,9 @@ import pytest
 import random_shapes
 from random_rules import Writer
 
-from gamesolve import CycleError, Heaps, grundy, solve
+from gamesolve import Heaps, grundy, solve
 from gamesolve._compile import NotCompilable
+from gamesolve._errors import CycleError
 from gamesolve._prepare import prepare
 
 SEEDS = int(os.environ.get("GAMESOLVE_SEEDS", "60"))

@@ -246,4 +246,4 @@ print(solve(Game(5001, moves)).explain())
 """
     command = [sys.executable, way, typed] if way == "-c" else [sys.executable, way]
     said = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=60).stdout
-    assert ("were compiled" if "found" in said else "save it in a file") in said
+    assert ("The rules are compiled" if "found" in said else "save it in a file") in said

@@ -1,6 +1,8 @@
 //! The ways to write a number in digits.
 
+use std::convert::Infallible;
 use std::fmt;
+use std::mem::swap;
 
 use num_bigint::BigUint;
 use num_traits::Zero;
@@ -87,23 +89,40 @@ impl Numeration {
 
     /// The greedy digits of `number`. Zero has none.
     pub(crate) fn digits(self, number: &BigUint) -> Vec<u8> {
-        match self {
-            _ if number.is_zero() => Vec::new(),
-            Self::Base(base) => number.to_radix_be(base.into()),
-            _ => {
-                let places: Vec<_> = self.places().take_while(|place| place <= number).collect();
-                let mut rest = number.clone();
-                let digit = |place: &BigUint| {
-                    let mut times = 0;
-                    while rest >= *place {
-                        rest -= place;
-                        times += 1;
-                    }
-                    times
-                };
-                places.iter().rev().map(digit).collect()
+        let Ok(digits) = self.digits_unless(number, || Ok::<_, Infallible>(()));
+        digits
+    }
+
+    /// Like `digits`, but it gives up when `tick` fails, since it may take quadratic time.
+    pub(crate) fn digits_unless<E>(
+        self,
+        number: &BigUint,
+        mut tick: impl FnMut() -> Result<(), E>,
+    ) -> Result<Vec<u8>, E> {
+        if let (Self::Base(base), false) = (self, number.is_zero()) {
+            return Ok(number.to_radix_be(base.into()));
+        }
+        // It climbs the places and comes back, since a list of them takes quadratic memory.
+        let [last, _] = self.recurrence();
+        let (mut place, mut above) = (BigUint::from(1_u8), BigUint::from(self.radix()));
+        let mut digits = Vec::new();
+        while place <= *number {
+            tick()?;
+            place += &above * last;
+            swap(&mut place, &mut above);
+            digits.push(0);
+        }
+        let mut rest = number.clone();
+        for digit in &mut digits {
+            tick()?;
+            above -= &place * last;
+            swap(&mut place, &mut above);
+            while rest >= place {
+                rest -= &place;
+                *digit += 1;
             }
         }
+        Ok(digits)
     }
 
     pub(crate) fn number(self, digits: &[u8]) -> BigUint {

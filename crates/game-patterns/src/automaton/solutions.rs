@@ -42,7 +42,7 @@ impl Automaton {
         // A track is tight while its digits are those of `last`.
         let all_tight = self.alphabet.mask(0, |_| true);
         let mut ways = HashMap::from_iter([((0, all_tight), BigUint::from(1_u8))]);
-        for limit in self.alphabet.numeration.digits(last) {
+        for limit in self.alphabet.numeration.digits_unless(last, || meter.tick(1))? {
             let mut following = HashMap::<(State, u32), BigUint>::default();
             for letter in 0..self.alphabet.letters {
                 let above = self.alphabet.mask(letter, |digit| digit > limit);
