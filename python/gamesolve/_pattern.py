@@ -267,6 +267,7 @@ def find_pattern(
     try:
         return _examine(game, Claims(where), time_limit, memory_limit, threads)
     except TimeoutError:
+        warnings.warn("no pattern, since the time limit was reached", RuntimeWarning, stacklevel=2)
         return None
 
 
