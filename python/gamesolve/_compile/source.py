@@ -8,6 +8,7 @@ import contextlib
 import copy
 import functools
 import inspect
+import linecache
 import re
 import sys
 import types
@@ -31,9 +32,11 @@ def definition(function: types.FunctionType) -> Definition:
     code = function.__code__
     if code in _found:
         return _found[code]
-    lines, found = [], None
+    linecache.checkcache(code.co_filename)
+    lines, found = linecache.getlines(code.co_filename, function.__globals__), None
+    # `inspect` also finds what was typed, but its first call takes as long as compiling.
     with contextlib.suppress(OSError):
-        lines = inspect.findsource(function)[0]
+        lines = lines or inspect.findsource(function)[0]
     # The statement around the function is far quicker to parse than a long file.
     for text in (_around(lines, code.co_firstlineno, function), "".join(lines)):
         with contextlib.suppress(SyntaxError, ValueError), quietly():
