@@ -1,0 +1,13 @@
+//! The crate's tests are one program, so that each engine is compiled and linked once.
+
+mod common;
+mod cycles;
+mod differential;
+mod engines;
+mod grids;
+mod grundy;
+mod limits;
+mod planner;
+mod pruning;
+mod race;
+mod rules;

@@ -1,0 +1,4 @@
+//! The crate's tests are one program, so that each engine is compiled and linked once.
+
+mod sequences;
+mod solvers;
