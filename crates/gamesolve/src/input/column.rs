@@ -141,7 +141,8 @@ fn first_full_line(lines: &[Line]) -> (usize, Option<u8>, usize) {
 fn by_number(lines: &[Line], name: &str, number: usize) -> Result<ColumnLayout, String> {
     let (top, delimiter, columns) = first_full_line(lines);
     let (header, below) = (&lines[top].header, lines.get(top + 1).map_or("", |line| &line.text));
-    let is_frame = header.is_numbered() && header.counts_from(0) || has_labels(header, below);
+    let has_corner = header.names.first().is_some_and(String::is_empty);
+    let is_frame = has_corner && header.counts_from(0) || has_labels(header, below);
     let index = number.wrapping_sub(1);
     let cell = header.names.get(index).map_or("", String::as_str);
     if let Some(place) = named_in(lines, top, name)?.filter(|_| is_frame || !is_number(cell)) {
@@ -168,7 +169,7 @@ fn by_number(lines: &[Line], name: &str, number: usize) -> Result<ColumnLayout, 
     let numbered = header.names.iter().skip_while(|own| !is_number(own));
     let counts =
         |first: usize| (first..).zip(numbered.clone()).all(|(at, own)| *own == at.to_string());
-    let may_be_names = (header.is_numbered() && below.first().is_some_and(|own| !own.is_empty()))
+    let may_be_names = (has_corner && below.first().is_some_and(|own| !own.is_empty()))
         || header.names.iter().zip(&below).any(is_heading)
         || (numbered.clone().count() > 1 && (counts(0) || counts(1)));
     if may_be_names && !place.has_names && is_number(cell) {

@@ -140,12 +140,14 @@ impl Commas {
     }
 }
 
-/// Watches for a file of several lines in which every comma may group digits.
+/// Watches for a file of several lines in which every comma may group digits, or mark decimals.
 #[derive(Default)]
 pub(super) struct Groups {
-    /// The first such comma, with its line.
-    doubtful: Option<(u64, String)>,
-    has_separator: bool,
+    /// The first comma of each kind, with its line.
+    grouping: Option<(u64, String)>,
+    decimal: Option<(u64, String)>,
+    has_no_grouping: bool,
+    has_no_decimal: bool,
     lines: u64,
 }
 
@@ -153,12 +155,17 @@ impl Groups {
     #[inline]
     pub(super) fn end_line(&mut self, line: u64, commas: Commas, delimiters: usize) {
         self.lines += 1;
-        self.has_separator |= delimiters > commas.groupings;
-        self.doubtful = self.doubtful.take().or(commas.grouping.map(|place| (line, place)));
+        self.has_no_grouping |= delimiters > commas.groupings;
+        self.has_no_decimal |= delimiters > usize::from(commas.tight.is_some());
+        self.grouping = self.grouping.take().or(commas.grouping.map(|place| (line, place)));
+        self.decimal = self.decimal.take().or(commas.tight.map(|place| (line, place)));
     }
 
-    pub(super) fn verdict(&self) -> Result<(), Failure> {
-        let doubtful = self.doubtful.as_ref().filter(|_| self.lines > 1 && !self.has_separator);
+    /// Only a file that `may_be_column` can have one decimal comma on each line.
+    pub(super) fn verdict(&self, may_be_column: bool) -> Result<(), Failure> {
+        let grouping = self.grouping.as_ref().filter(|_| !self.has_no_grouping);
+        let decimal = self.decimal.as_ref().filter(|_| may_be_column && !self.has_no_decimal);
+        let doubtful = grouping.or(decimal).filter(|_| self.lines > 1);
         doubtful.map_or(Ok(()), |(line, place)| Err(Failure::at(*line, ambiguous_comma(place))))
     }
 }

@@ -1,6 +1,7 @@
 //! Brackets. A row may be one bracketed list with words around it, and no number outside it.
 
 const OUTSIDE: &str = "a number stands outside the bracketed list; remove it or the brackets";
+pub(super) const REPEATED: &str = "this may repeat a number; write out the numbers themselves";
 
 /// The functions that make a list of their arguments, or of their one list.
 const CONSTRUCTORS: &str =
@@ -15,6 +16,8 @@ pub(super) struct List {
     label: Option<String>,
     /// A function around the brackets that may make other numbers of them.
     function: Option<String>,
+    /// Whether this is inside `vec![...]`.
+    pub(super) is_macro: bool,
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -43,9 +46,11 @@ impl List {
     /// Takes a `word` that a bracket follows directly.
     pub(super) fn call(&mut self, word: &str) {
         let name = word.rsplit(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or(word);
+        self.is_macro = word.ends_with('!');
         let makes_list = CONSTRUCTORS.split(' ').any(|own| own.eq_ignore_ascii_case(name));
-        if name.starts_with(char::is_alphabetic) && !makes_list {
-            self.function.get_or_insert_with(|| name.into());
+        if word.starts_with('-') || (name.starts_with(char::is_alphabetic) && !makes_list) {
+            self.function
+                .get_or_insert_with(|| if word.starts_with('-') { word } else { name }.into());
         }
     }
 
@@ -55,6 +60,7 @@ impl List {
                 "`{name}` may make other numbers of these; write out the numbers themselves"
             ));
         }
+        self.is_macro = false;
         self.state = match (self.state, numbers - self.before) {
             (State::Open { is_bare: true }, 1) if !after_comma => {
                 return Err("a number in parentheses may be negative; write it with a minus sign, or without them".into());
@@ -96,7 +102,10 @@ impl List {
     }
 
     /// Only the numbers up to a count, which are `allowed` many, may come before the list.
-    pub(super) fn finish(&self, allowed: usize) -> Result<(), String> {
+    pub(super) fn finish(&self, allowed: usize, numbers: usize) -> Result<(), String> {
+        if matches!(self.state, State::Open { .. }) && numbers > self.before {
+            return Err("a list opens and is not closed; add the rest of it".into());
+        }
         if self.before > allowed { Err(OUTSIDE.into()) } else { Ok(()) }
     }
 }

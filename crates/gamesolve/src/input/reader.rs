@@ -26,7 +26,7 @@ pub(crate) fn read_list<T: Number>(text: &str) -> Result<Vec<T>, Failure> {
     let mut row = Row::new(Sheet::new(false, &Meter::new(&Limits::new())), None, None);
     row.read(text.as_bytes())?;
     row.finish()?;
-    row.list.finish(0).map_err(Failure::Usage)?;
+    row.list.finish(0, row.sheet.numbers.len()).map_err(Failure::Usage)?;
     Ok(row.sheet.numbers.into_vec())
 }
 
@@ -40,7 +40,7 @@ pub(super) fn read_file<T: Number>(
     let notes = scan(source, &mut row, counting.is_counted(), meter)?;
     let settle = || {
         let count_at = row.sheet.count_at(counting, None)?;
-        row.list.finish(count_at.map_or(0, |at| at + 1))?;
+        row.list.finish(count_at.map_or(0, |at| at + 1), row.sheet.numbers.len())?;
         if counting.flag.is_none() && !row.sheet.begins_in_list && is_indexed(row.sheet.lines()) {
             return Err(MAY_BE_LABELS.to_owned());
         }
@@ -149,9 +149,6 @@ fn scan<T: Number>(
     }
     let assumed = row.finish()?;
 
-    if counted != Some(true) && !row.sheet.begins_in_list {
-        row.groups.verdict()?;
-    }
     if row.sheet.widest == 1 {
         titles.refuse_first_cell().map_err(Failure::Usage)?;
     }
@@ -165,6 +162,10 @@ fn scan<T: Number>(
         && has_row_labels(&first_line, row.sheet.lines().skip(1))
     {
         return Err(Failure::at(first_line.line, MAY_BE_LABELS));
+    }
+    if counted != Some(true) && !row.sheet.begins_in_list {
+        let has_name = !titles.0.is_empty() && row.lists_by_line.is_none();
+        row.groups.verdict(counted.is_none() && has_name)?;
     }
     Ok(titles.note().into_iter().chain(assumed).collect())
 }

@@ -8,7 +8,7 @@ use game_core::{Buffer, Meter};
 use super::cells::{error_cell, is_number};
 use super::grouping::Points;
 use super::quoting::{lines_like_rows, rejoined};
-use super::text::{LONGEST_LINE, encoding_advice, too_long, unreadable};
+use super::text::{LONGEST_LINE, Noted, encoding_advice, too_long, unreadable};
 use crate::failure::Failure;
 
 /// A line put after the file. If it is not a record of its own, a quote was left open.
@@ -36,10 +36,12 @@ pub(super) struct ColumnLayout {
 impl ColumnLayout {
     /// Whether these cells fit under the columns, with a number in this one.
     pub(super) fn could_be_row(&self, row: &[String]) -> bool {
+        let filled = row.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1);
         let is_whole =
-            row.len() == self.columns || (self.delimiter.is_some() && row.len() < self.columns);
-        let is_one =
-            |cell: &String| is_number(cell.trim_start_matches(['#', ' '])) && row.len() > 1;
+            filled == self.columns || (self.delimiter.is_some() && filled < self.columns);
+        let is_one = |cell: &String| {
+            is_number(cell) || (is_number(cell.trim_start_matches(['#', ' '])) && row.len() > 1)
+        };
         is_whole && row.get(self.index).is_some_and(is_one)
     }
 }
@@ -50,7 +52,7 @@ pub(super) fn read_cells<T: Number>(
     first: u64,
     place: &ColumnLayout,
     meter: &mut Meter,
-) -> Result<(Buffer<T>, Option<String>), Failure> {
+) -> Result<Noted<Buffer<T>>, Failure> {
     let mut builder = csv::ReaderBuilder::new();
     builder.has_headers(false).flexible(true).quoting(place.delimiter.is_some());
     // In a table that is aligned by spaces, the reader only finds the lines.
@@ -76,7 +78,9 @@ pub(super) fn read_cells<T: Number>(
         let line = (first + reader.position().line() - 1).saturating_sub(inner_ends + 1);
         if record.as_slice() == END.as_bytes() {
             column.total.map_or(Ok(()), |line| Err(Failure::at(line, TOTAL)))?;
-            return Ok((column.numbers, column.points.verdict().map_err(Failure::Usage)?));
+            let empty = column.gap.map(|line| format!("from line {line} on the cells are empty"));
+            let assumed = column.points.verdict().map_err(Failure::Usage)?;
+            return Ok((column.numbers, assumed.into_iter().chain(empty).collect()));
         } else if record.as_slice().ends_with(end_in_quotes.as_bytes()) || record.is_empty() {
             return Err(Failure::at(line + 1, OPEN_QUOTE));
         } else if reader.get_ref().limit() == 0 {
@@ -143,7 +147,9 @@ impl<T: Number> Column<'_, T> {
         let cell = row.get(index).filter(|cell| !cell.is_empty());
         let first = if delimiter.is_some() { row[0].clone() } else { row.join(" ") };
         if first.starts_with('#') && error_cell(&first).is_none() {
-            let is_row = self.place.could_be_row(row);
+            // A comment has a space after its #, or another number of cells.
+            let is_cell = row[0].len() > 1 && !first.starts_with("# ") && row.len() == columns;
+            let is_row = (is_cell && columns > 1) || self.place.could_be_row(row);
             return if is_row { refuse(line, COMMENT_OR_ROW) } else { Ok(()) };
         }
         let is_ragged = match delimiter {
@@ -157,7 +163,11 @@ impl<T: Number> Column<'_, T> {
         }
         let says_total =
             |cell: &String| TOTALS.contains(&cell.to_lowercase().trim_end_matches(':'));
-        if row.iter().any(says_total) {
+        let is_sum = cell
+            .is_some_and(|cell| parse_integer::<T>(cell).is_ok_and(|own| own.into() == self.sum));
+        let has_word =
+            |cell: &String| is_sum && cell.split(' ').map(Into::into).any(|word| says_total(&word));
+        if row.iter().any(|cell| says_total(cell) || has_word(cell)) {
             return refuse(line, TOTAL);
         }
         match (cell, self.gap) {

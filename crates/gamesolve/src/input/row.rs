@@ -7,7 +7,7 @@ use game_catalog::text::{Number, parse_integer, quoted};
 use super::cases::Sheet;
 use super::cells::{error_cell, is_missing, is_rule, not_a_comment};
 use super::grouping::{Commas, EMPTY_CELL, Gap, Groups, Points};
-use super::list::List;
+use super::list::{List, REPEATED};
 use super::text::encoding_advice;
 use super::titles::Header;
 use crate::failure::Failure;
@@ -26,7 +26,7 @@ pub(super) struct Row<T> {
     word: Vec<u8>,
     pub(super) list: List,
     /// If each line may have a list of its own, whether a count may come before that.
-    lists_by_line: Option<bool>,
+    pub(super) lists_by_line: Option<bool>,
     /// A title that names several columns, until the lines below show whether they are its rows.
     header: Option<Header>,
     table_rows: usize,
@@ -44,7 +44,8 @@ struct LineTally {
     numbers: usize,
     delimiters: usize,
     tabs: usize,
-    has_bracket: bool,
+    /// Whether one has opened, and whether one has closed.
+    brackets: [bool; 2],
     gap: Gap,
     commas: Commas,
     /// The first bytes of its comment, once that has begun.
@@ -198,12 +199,13 @@ impl<T: Number> Row<T> {
             b'#' => line.comment.push(b'#'),
             b'[' | b'{' | b'(' => {
                 self.sheet.begins_in_list |= self.sheet.numbers.is_empty();
-                line.has_bracket = true;
+                line.brackets[0] = true;
                 line.commas.open_list();
                 self.list.open(separator, numbers)?;
             }
             b']' | b'}' | b')' => {
                 self.sheet.begins_in_list &= !self.sheet.numbers.is_empty();
+                line.brackets[1] = true;
                 self.list.close(numbers, line.gap.commas > 0)?;
             }
             b'"' | b'\'' => {
@@ -211,6 +213,7 @@ impl<T: Number> Row<T> {
                 line.gap.quotes += 1;
             }
             b',' => line.gap.commas += 1,
+            b';' if self.list.is_macro => return Err(REPEATED.into()),
             b';' => line.gap.semicolons += 1,
             NARROW_SPACE => line.gap.narrow_spaces += 1,
             _ => line.gap.spaces += 1,
@@ -290,10 +293,14 @@ impl<T: Number> Row<T> {
         }
         self.list.end_line().map_err(|why| self.refuse(&why))?;
         if let Some(is_counted) = self.lists_by_line {
-            mem::take(&mut self.list).finish(is_counted.into()).map_err(|why| self.refuse(&why))?;
+            if self.line.brackets == [true; 2] && self.line.numbers == 0 {
+                return Err(self.refuse("this list is empty; fill it in or remove it"));
+            }
+            let finished = mem::take(&mut self.list).finish(is_counted.into(), self.line.numbers);
+            finished.map_err(|why| self.refuse(&why))?;
         }
         let line = mem::take(&mut self.line);
-        if line.numbers == 0 && line.gap.quotes == 2 && line.delimiters == 0 && !line.has_bracket {
+        if line.numbers == 0 && line.gap.quotes == 2 && line.delimiters == 0 && !line.brackets[0] {
             self.empty_cell = self.empty_cell.or(self.line_number);
         }
         if line.numbers > 0 {

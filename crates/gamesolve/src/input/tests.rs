@@ -349,6 +349,12 @@ fn a_line_that_could_be_data_is_never_skipped() {
         ("np.arange(1, 10, 2)", "`arange`"),
         ("coins = sorted([3, 1, 2])", "`sorted`"),
         ("Coins 1999 2000 2001\n5 1", "line 1"),
+        ("price\n12,50\n3\n7,25", "line 2: the comma in \"12,50\""),
+        ("{\"coins\": [3, 9, 4", "is not closed"),
+        ("coins = 5,\n  3, 9", "line 1"),
+        ("[null,\n3,9]", "line 1"),
+        ("vec![3; 9]", "may repeat"),
+        ("-np.array([3, 9])", "may make other numbers"),
     ];
     for (text, cause) in rows {
         assert!(read(text).expect_err(text).contains(cause), "{text:?}");
@@ -367,6 +373,11 @@ fn a_line_that_could_be_data_is_never_skipped() {
         ("Al,3\nBob,9,x\nCy,4,y", "line 1"),
         ("# Al,3\nBob,9\nCy,4", "line 1: this may be a comment or a row"),
         ("name,coins,note\n#2 seed,9\nCy,4,x", "line 2: this may be a comment or a row"),
+        ("name,coins\n#1,5,\nBob,4,", "line 2: this may be a comment or a row"),
+        ("tag,coins\nAl,2\n#news,\"1,200\"", "line 3: this may be a comment or a row"),
+        ("name coins\nAl 2\n#N/A bob", "line 3: this may be a comment or a row"),
+        (" 0  1\n 7  3\n19  4", "line 1: these numbers may name"),
+        ("a,b\nx,3\ny,4\nTotal (EUR),7\nMean,3", "line 4: this row looks like a total"),
         ("Al,3\nBob,9\nCy,4\nSumme,16", "line 4: this row looks like a total"),
     ];
     for (table, cause) in tables {
@@ -374,6 +385,13 @@ fn a_line_that_could_be_data_is_never_skipped() {
         assert!(message.contains(cause), "{table:?}: {message}");
     }
     assert!(column("Al,3\nname,coins\nBob,9", "coins").unwrap_err().contains("a title or a row"));
+    assert!(column("5\n6\n3,x\n4,y\n9,z", "1").unwrap_err().contains("a title or a row"));
+    assert_eq!(column("  0\n  7\n 19", "1"), Ok(vec![0, 7, 19]));
+    for cases in ["[3 9 4\n 5 8]\n[1 2]", "[3,9]\n[]\n[4,5]"] {
+        let meter = &mut Meter::new(&Limits::new());
+        let read = read_cases::<i64>(cases.as_bytes(), Batch::UntilEnd, Counting::default(), meter);
+        assert!(read.err().expect(cases).to_string().contains("list"));
+    }
     assert_eq!(column("Coins,\nname,coins\nAl,3\nBob,9", "2"), Ok(vec![3, 9]));
     assert_eq!(column("id,coins\n1,1\n2,2\n3,3\n4,6", "2"), Ok(vec![1, 2, 3, 6]));
 }

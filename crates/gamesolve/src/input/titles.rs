@@ -28,8 +28,9 @@ pub(super) fn is_title(line: &str) -> bool {
     if words.iter().all(is_cell) && !content.contains('=') {
         return false;
     }
+    let goes_on = content.contains('=') && content.trim_end().ends_with(',');
     match content.split_whitespace().find_map(begins_as_word) {
-        Some(is_word) => is_word && !has_run(&words) && !has_list(content),
+        Some(is_word) => is_word && !has_run(&words) && !has_list(content) && !goes_on,
         // A rule under a title, such as "-----", as opposed to a blank row such as ",,,".
         None => content.contains(['-', '=', '*', '_', '~']),
     }
@@ -62,7 +63,7 @@ fn has_list(line: &str) -> bool {
             item.split([',', ';', ' ', '\t', '\n', '"', '\'']).filter(|item| !item.is_empty());
         !is_aside
             && (inside.trim().is_empty()
-                || (item.contains(char::is_numeric)
+                || ((item.contains(char::is_numeric) || item == inside)
                     && items.all(|item| is_number(item) || is_missing(item))))
     })
 }
