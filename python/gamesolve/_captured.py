@@ -17,6 +17,7 @@ import io
 import itertools
 import math
 import numbers
+import operator
 import sys
 import sysconfig
 import types
@@ -26,6 +27,7 @@ from typing import Any, NamedTuple
 from ._digest import digest
 from ._errors import SPENT_ITERATOR, RulesChanged
 from ._functions import CACHED
+from ._games import Game, Heaps, ScoredGame, Sum
 
 SCALARS = {int, bool, float, complex, str, bytes, range, type(None), type(...)}
 FROZEN = {tuple, frozenset}
@@ -59,6 +61,8 @@ MISSING = object()
 
 Key = tuple[int, str]
 """The id of an object, and the name of one of its variables or else nothing."""
+ENTRIES = "[]"
+"""In place of a name, for those entries of a dict that the rules leave alone."""
 
 # What rules have lately changed themselves, and when. One solution's memo may be another's too.
 MOST_OWN = 4096
@@ -73,6 +77,8 @@ class TooMuchData(Exception):
 class Watch(NamedTuple):
     name: str
     is_unchanged: Callable[[], bool]
+    go_on: Callable[[], None] | None = None
+    """Watches what is left to watch, once the rules have made a change themselves."""
 
 
 class Names(NamedTuple):
@@ -87,6 +93,8 @@ def _names(code: types.CodeType) -> Names:
     read = [(each.opname, each.argval) for each in named if not each.opname.startswith("STORE")]
     variables = frozenset(name for op, name in read if "ATTR" not in op and "METHOD" not in op)
     attributes = frozenset(name for op, name in read if "GLOBAL" not in op)
+    if dis.opmap["MATCH_CLASS"] in code.co_code[::2]:
+        variables |= {"getattr"}
     for inner in code.co_consts:
         if isinstance(inner, types.CodeType):
             variables |= _names(inner).variables
@@ -132,8 +140,21 @@ def _cell_contents(cell: types.CellType) -> object:
 
 def _require_no_iterator(items: Iterable[object]) -> None:
     """For what the rules keep for a later call."""
-    if any(issubclass(kind, Iterator) for kind in set(map(type, items))):
+    kinds = set(map(type, items))
+    if any(issubclass(kind, Iterator) and not issubclass(kind, io.IOBase) for kind in kinds):
         raise TypeError(SPENT_ITERATOR)
+
+
+def _is_spent(iterator: object) -> bool:
+    """Whether it has plainly given its last item, or one that it draws on has."""
+    if isinstance(iterator, types.GeneratorType):
+        return iterator.gi_frame is None
+    if isinstance(iterator, itertools.cycle) or not _is_of_a_library(type(iterator).__module__):
+        return False
+    parts = gc.get_referents(iterator)
+    parts += [inner for part in parts if type(part) is tuple for inner in part]
+    inner = (part for part in parts if isinstance(part, Iterator))
+    return operator.length_hint(iterator, 1) == 0 or any(map(_is_spent, inner))
 
 
 class Captured:
@@ -157,6 +178,7 @@ class Captured:
         self._of_copies: list[Watch] = []
         self._stores: list[Callable[[], Iterable[object]]] = []
         """Each gives the items of a cache, or of a container that the rules have changed."""
+        self._iterators: list[object] = []
         self._seen: dict[int, object] = {}
         self._attributes: set[str] = set()
         self._objects: list[tuple[str, object]] = []
@@ -171,6 +193,11 @@ class Captured:
         self._roots = {id(each) for _, each in self._waiting}
         self._packages = {_package(getattr(each, "__module__", "")) for _, each in self._waiting}
         self._whole |= {id(each) for _, each in self._waiting if not callable(each)}
+        self._visit_all()
+        for store in self._stores:
+            _require_no_iterator(store())
+
+    def _visit_all(self) -> None:
         old_objects, old_state = 0, None
         while self._waiting:
             while self._waiting:
@@ -184,8 +211,15 @@ class Captured:
                 with contextlib.suppress(Exception):
                     self._watch_attributes(name, owner)
             old_objects, old_state = len(self._objects), state
-        for store in self._stores:
-            _require_no_iterator(store())
+
+    @contextlib.contextmanager
+    def watching(self) -> Iterator[None]:
+        """For one question, in which the rules may run."""
+        self.verify()
+        try:
+            yield
+        finally:
+            self.settle()
 
     def verify(self) -> None:
         """Raises if anything but the rules has changed what they read."""
@@ -199,15 +233,19 @@ class Captured:
 
     def settle(self) -> None:
         """Takes note of what the rules have just changed themselves, such as a memo."""
+        self._items_left = math.inf
         for key in [key for key, watch in self._watches.items() if not watch.is_unchanged()]:
-            del self._watches[key]
-            if isinstance(held := self._seen.get(key[0]), CONTAINERS) and not key[1]:
-                self._stores.append(held.values if isinstance(held, dict) else held.__iter__)
-            _own.pop(key, None)
-            _own[key] = next(_clock)
+            if go_on := self._watches.pop(key).go_on:
+                go_on()
+            if key[1] != ENTRIES:
+                _own.pop(key, None)
+                _own[key] = next(_clock)
+        self._visit_all()
         while len(_own) > MOST_OWN:
             _own.pop(next(iter(_own)), None)
-        # An iterator that was there before is caught when a position is listed twice.
+        if any(map(_is_spent, self._iterators)):
+            raise TypeError(SPENT_ITERATOR)
+        # A store may have had its iterator from the first, and then that is among those.
         for store in () if self.has_iterator else self._stores:
             _require_no_iterator(store())
 
@@ -215,7 +253,9 @@ class Captured:
         key = id(holder), name.rpartition(".")[2]
         if key not in self._watches:
             old = read()
-            self._watches[key] = Watch(name, lambda: _is_equal(old, read()))
+            # What the rules fill in, as for a `cached_property`, is data from then on.
+            go_on = (lambda: self._waiting.append((name, read()))) if old is MISSING else None
+            self._watches[key] = Watch(name, lambda: _is_equal(old, read()), go_on)
             if type(old) not in SCALARS:
                 self._waiting.append((name, old))
 
@@ -227,7 +267,10 @@ class Captured:
             for slot in (() if is_class else filter(inspect.ismemberdescriptor, slots))
         }
         is_whole = id(owner) in self._whole
-        for attribute in [*own, *readers]:
+        # An object may come to have a value of its own in place of its class's.
+        classes = filter(self._is_the_users, () if is_class else type(owner).__mro__)
+        shared = (name for base in classes for name, own in vars(base).items() if not callable(own))
+        for attribute in [*own, *readers, *self._attributes.intersection(shared)]:
             if attribute.startswith("__") and attribute.endswith("__"):
                 # Python calls these methods by itself.
                 is_read = is_class and inspect.isfunction(own[attribute])
@@ -263,6 +306,9 @@ class Captured:
                 self._waiting += [(name, base) for base in getattr(held, "__bases__", ())]
         elif isinstance(held, Iterator):
             self.has_iterator |= not isinstance(held, io.IOBase) or held.readable()
+            self._iterators += [] if isinstance(held, io.IOBase) or _is_spent(held) else [held]
+        elif isinstance(held, Game | ScoredGame | Heaps | Sum):
+            self._waiting += [(name, part) for part in vars(held).values()]
         elif _package(kind.__module__) != "gamesolve" and not _is_constant(kind):
             self._visit_object(name, held)
 
@@ -335,13 +381,34 @@ class Captured:
         copy = base(held)
 
         def is_unchanged() -> bool:
-            try:
-                return base.__eq__(copy, held) is True
-            except Exception:  # A new item is an array, which is neither equal nor unequal.
-                return False
+            with contextlib.suppress(Exception):  # An array is neither equal nor unequal.
+                if base.__eq__(copy, held) is True:
+                    return True
+                # Reading a missing key adds an empty entry.
+                if isinstance(held, collections.defaultdict):
+                    now = {key: item for key, item in held.items() if item or key in copy}
+                    return bool(now == copy)
+            return False
 
-        self._watches[id(held), ""] = Watch(name, is_unchanged)
-        self._visit_items(name, copy.values() if base is dict else copy)
+        def go_on() -> None:
+            self._stores.append(held.values if base is dict else held.__iter__)
+            if base is dict:
+                self._watch_entries(name, held, copy)
+
+        self._watches[id(held), ""] = Watch(name, is_unchanged, go_on)
+        self._visit_items(name, [*copy, *copy.values()] if base is dict else copy)
+
+    def _watch_entries(self, name: str, held: dict[Any, Any], old: dict[Any, Any]) -> None:
+        """Those that are still as in `old`, such as a setting beside a counter."""
+
+        def is_same(entry: tuple[Any, Any]) -> bool:
+            return _is_equal(entry[1], dict.get(held, entry[0], MISSING))
+
+        kept = dict(filter(is_same, old.items()))
+        go_on = functools.partial(self._watch_entries, name, held, kept)
+        self._watches[id(held), ENTRIES] = Watch(
+            name, lambda: all(map(is_same, kept.items())), go_on
+        )
 
     def _visit_items(self, name: str, items: Any) -> None:
         self._items_left -= len(items)

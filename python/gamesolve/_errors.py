@@ -8,7 +8,8 @@ CHANGED_POSITION = (
 )
 UNREPEATABLE = (
     "the rules give other moves when they are asked again about one position; let them use no "
-    "chance, and keep a list in place of an iterator, which is empty the second time"
+    "chance and no moves of an earlier call, and keep a list in place of an iterator, which is "
+    "empty the second time"
 )
 SPENT_ITERATOR = (
     "the rules keep an iterator, as a cache does, and it is empty the second time; "
@@ -21,7 +22,7 @@ class CycleError(ValueError):
 
 
 class Spinning(BaseException):
-    """Stops rules that run long on a cell of the grid."""
+    """Stops rules that run long on a position that play may never reach."""
 
 
 class RulesChanged(RuntimeError):

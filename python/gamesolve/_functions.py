@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ._native import Move
+from ._threads import briefly
 
 CACHED = type(functools.cache(abs))
 
@@ -121,13 +122,20 @@ class Parameters:
 
     def _try(self, *arguments: object) -> bool | type[TypeError] | None:
         """Whether the function gives any item; TypeError if the arguments are of the wrong form."""
-        try:
-            result = self.function(*arguments)
-            return hasattr(result, "__iter__") and bool(list(itertools.islice(result, 1)))
-        except (TypeError, AttributeError):
-            return TypeError
-        except Exception:
-            return None
+        verdicts: list[bool | type[TypeError] | None] = []
+
+        def call() -> None:
+            try:
+                result = self.function(*arguments)
+                verdicts.append(hasattr(result, "__iter__") and any(True for _ in result))
+            except (TypeError, AttributeError):
+                verdicts.append(TypeError)
+            except Exception:
+                verdicts.append(None)
+
+        briefly(call)
+        # One that is still at work has not tripped over its arguments.
+        return verdicts[0] if verdicts else True
 
 
 def taking_whole(function: Callable[..., Any], spread: int | None) -> Callable[[Any], Any]:

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from . import _native
+from ._captured import Captured
 from ._compile import Called
 from ._errors import Unproved, WrongFormula
 from ._functions import Parameters
@@ -60,6 +61,9 @@ class Pattern:
         self.formula_proved = native.formula_proved
         self.base, self.states = native.base, native.states
         self._is_own_conjecture = is_own and not self.proved
+        # A value takes these functions at most, and a move takes the rules too.
+        of_values, of_moves = rules.functions(with_formula=self._is_own_conjecture)
+        self._of_values, self._of_moves = Captured(of_values, {}), Captured(of_moves, {})
 
     def __str__(self) -> str:
         return str(self._native)
@@ -72,12 +76,20 @@ class Pattern:
 
         A conjecture raises `Unproved` outside its table, as for `grundy` and `best_move`.
         """
-        self._require_certain(self._numbers(position))
-        return self.guess(position)
+        with self._of_values.watching():
+            return self._value_of(position)
 
     def guess(self, position: Any) -> Outcome:
         """Like `value_of`, but a conjecture answers everywhere, and may be wrong."""
-        numbers, rules = self._numbers(position), self._rules
+        with self._of_values.watching():
+            return self._guess(self._numbers(position))
+
+    def _value_of(self, position: Any) -> Outcome:
+        self._require_certain(numbers := self._numbers(position))
+        return self._guess(numbers)
+
+    def _guess(self, numbers: list[int]) -> Outcome:
+        rules = self._rules
         if not self._is_own_conjecture:
             return Outcome(self._native.guess(numbers))
         if rules.is_heaps:
@@ -89,6 +101,10 @@ class Pattern:
         """The Grundy value of a heap, in a game of heaps."""
         if not self._rules.is_heaps:
             raise ValueError("only a pattern of heaps has Grundy values; use value_of")
+        with self._of_values.watching():
+            return self._grundy(heap)
+
+    def _grundy(self, heap: int) -> int:
         self._require_certain(numbers := self._numbers([heap]))
         if self._is_own_conjecture:
             return self._rules.formula_at(numbers)
@@ -96,8 +112,12 @@ class Pattern:
 
     def best_move(self, position: Any) -> Move | None:
         """The first winning move, or None if there is none."""
+        with self._of_values.watching(), self._of_moves.watching():
+            return self._best_move(position)
+
+    def _best_move(self, position: Any) -> Move | None:
         rules, numbers = self._rules, self._numbers(position)
-        if self.value_of(position) is LOSS:
+        if self._value_of(position) is LOSS:
             return None
         # The moves of a twin are not those of the position.
         is_own = rules.is_heaps or numbers == rules.numbers(position)
@@ -136,12 +156,14 @@ class Pattern:
                 raise ValueError(f"`where` cannot be counted so far, since {obstacle}") from None
         cells = itertools.product(range(up_to + 1), repeat=rules.axes)
         inside = (cell for cell in cells if rules.is_position(cell) and rules.call(called, cell))
-        return sum(self._native.guess(cell) == LOSS.value for cell in inside)
+        with self._of_values.watching():
+            return sum(self._native.guess(cell) == LOSS.value for cell in inside)
 
     def _require_certain(self, numbers: list[int]) -> None:
-        if not self._native.is_certain(numbers):
+        # Its table has trusted `canonical`, and only a proof tests that.
+        if not self.proved and (self._rules.joins_twins or not self._native.is_certain(numbers)):
             raise Unproved(
-                f"so far from its table the pattern is only a conjecture, since {self.obstacle}; "
+                f"here the pattern is only a conjecture, since {self.obstacle}; "
                 "guess(position) gives its guess",
                 self,
             )
@@ -164,19 +186,19 @@ class Pattern:
         )
 
     def _xor(self, heaps: Iterable[int]) -> int:
-        return functools.reduce(operator.xor, map(self.grundy, heaps), 0)
+        return functools.reduce(operator.xor, map(self._grundy, heaps), 0)
 
     def _listed(self, position: Any) -> Move | None:
         moves = self._rules.listed(self._rules.numbers(position), self._seconds)
         return next(
-            (mv for mv in moves if self.value_of(mv.to) is (WIN if mv.again else LOSS)), None
+            (mv for mv in moves if self._value_of(mv.to) is (WIN if mv.again else LOSS)), None
         )
 
     def _listed_in_heaps(self, heaps: list[int]) -> Move | None:
         total = self._xor(heaps)
         for place, heap in enumerate(heaps):
             for parts in map(parts_of, self._rules.listed([heap], self._seconds)):
-                if self._xor(parts) == total ^ self.grundy(heap):
+                if self._xor(parts) == total ^ self._grundy(heap):
                     return _heap_move(heaps, place, parts, None)
         return None
 

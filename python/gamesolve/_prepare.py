@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import dataclasses
 import functools
 import itertools
@@ -125,16 +126,17 @@ def _attempt(compile: bool | None, lower: Callable[[], Program]) -> Attempt:
 def _watch(
     roots: list[Any],
     program: Program | None,
-    edges: Callable[[Any], Iterable[Edge]],
+    listing: Callable[[Any], Iterable[Any]],
+    edge: Callable[[Any], Any],
     most_items: int | None = None,
 ) -> tuple[Watch, Callable[[Any], None]]:
     """With what raises if the rules give a position other moves from time to time."""
     captured = Captured(roots, program.copies if program else {}, most_items)
     most = MOVES_LISTED if captured.has_iterator else MOVES_COMPARED
-    repeatable = functools.partial(require_repeatable, edges, most)
+    repeatable = functools.partial(require_repeatable, listing, edge, most)
 
     def require_sound(position: Any) -> None:
-        require_repeatable(edges, MOVES_LISTED, position)
+        require_repeatable(listing, edge, MOVES_LISTED, position)
         captured.settle()
 
     return Watch(captured, repeatable, captured.has_iterator), require_sound
@@ -142,9 +144,9 @@ def _watch(
 
 def _prepare_heaps(game: Heaps, compile: bool | None, claims: Claims) -> Source:
     parameters = Parameters(uncached(game.options), "options")
-    options, sizes = parameters.function, [64]
+    options, heaps, sizes = parameters.function, _heaps_of(game), [64]
     with contextlib.suppress(Exception):  # The native part says what is wrong.
-        sizes = sorted({size for size in parts_of(game.heaps) if 0 <= size < 2**62}) or sizes
+        sizes = sorted({size for size in parts_of(heaps) if 0 <= size < 2**62}) or sizes
 
     def edges(heap: int) -> Iterator[Edge]:
         return ((parts_of(option), 0, False) for option in options(heap))
@@ -153,12 +155,12 @@ def _prepare_heaps(game: Heaps, compile: bool | None, claims: Claims) -> Source:
         return (chance.randint(0, top) for top in itertools.cycle([0, SMALL, sizes[-1]]))
 
     program, remark, refusal = _attempt(compile, lambda: compile_heaps(options))
-    watch, require_sound = _watch([options], program, options)
+    watch, require_sound = _watch([options], program, options, parts_of)
     reference = Reference(edges, None, None, others, require_sound)
     guard = program and Guard(program, reference, sizes[-2:], bool(compile))
     functions = Functions(Called(options, False), LOSS.value, None, parameters)
     provable = Provable(0, functions, claims, None, program is not None)
-    rules = PreparedHeaps(game.heaps, options, guard, remark, watch, provable)
+    rules = PreparedHeaps(heaps, options, guard, remark, watch, provable)
     return Source("Heaps", rules, refusal)
 
 
@@ -249,7 +251,7 @@ class Rules:
         return Provable(self._game.start, self._functions(), self._claims, shape, is_tried)
 
     def _edges(self, position: Any) -> Iterator[Edge]:
-        return ((move.to, move.gain, move.again) for move in self._listing(position))
+        return map(_edge_of, self._listing(position))
 
     def _guard(
         self, program: Program, require_sound: Callable[[Any], None], is_demanded: bool
@@ -261,8 +263,7 @@ class Rules:
         return Guard(program, reference, starts, is_demanded)
 
     def require_no_turn(self) -> None:
-        for start in [self._probe, *self._other_starts]:
-            require_no_turn(start, self._listing)
+        require_no_turn([self._probe, *self._other_starts], self._listing)
 
     def source(self, compile: bool | None) -> Source:
         return self._source(_attempt(compile, self._lower), None, bool(compile))
@@ -281,7 +282,7 @@ class Rules:
         show = self._whole(game.show, "show") if game.show else _text_of
         starts = [game.start, *self._other_starts]
         roots = [self._moves.function, self._given_end, game.canonical, game.split, *starts]
-        watch, require_sound = _watch(roots, program, self._edges, most_items)
+        watch, require_sound = _watch(roots, program, listing, _edge_of, most_items)
         probes = [self._probe, *self._other_starts]
         uncompiled_shape = self._grid.shape if self._grid else lambda: plain_shape(game.start)
         shape = program.shape if program else uncompiled_shape()
@@ -309,6 +310,15 @@ class Rules:
             self._provable(attempt, shape),
         )
         return Source("ScoredGame" if self._has_points else "Game", rules, refusal)
+
+
+def _edge_of(move: Move) -> Edge:
+    return move.to, move.gain, move.again
+
+
+def _heaps_of(game: Heaps) -> Any:
+    """A copy, since a solution reads them again after it has given up its tables."""
+    return tuple(game.heaps) if isinstance(game.heaps, Iterator) else copy.copy(game.heaps)
 
 
 def _text_of(position: object) -> str:
@@ -345,7 +355,7 @@ def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
         return (
             [part.start]
             if isinstance(part, Game)
-            else [part.heaps]
+            else [_heaps_of(part)]
             if isinstance(part, Heaps)
             else []
         )

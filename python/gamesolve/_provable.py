@@ -127,6 +127,17 @@ class Provable:
             return given[: self.axes] if len(given) >= self.axes else usual
         return [f"{given[0] if given else 'position'}[{axis}]" for axis in range(self.axes)]
 
+    @property
+    def joins_twins(self) -> bool:
+        """Whether `canonical` brings positions back into `where`."""
+        return bool(self._where and self._functions.canonical)
+
+    def functions(self, with_formula: bool) -> tuple[list[Any], list[Any]]:
+        """Those of the user that give a position's value, and those that give its moves."""
+        twin = self._where and self._functions.canonical
+        of_values = self._where, twin, self._formula if with_formula else None
+        return [each.function for each in of_values if each], [self._functions.moves.function]
+
     def outline(self) -> tuple[list[str], bool]:
         return self.names, self._where is not None
 

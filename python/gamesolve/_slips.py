@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import itertools
+import operator
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -15,16 +17,24 @@ MOVES_COMPARED = 16
 DEEPEST = 6
 
 
-def require_repeatable(edges: Callable[[Any], Iterable[Any]], most: int, position: object) -> None:
-    """Refuses rules whose first `most` edges of a position are others the second time."""
+def require_repeatable(
+    listing: Callable[[Any], Iterable[Any]], edge: Callable[[Any], Any], most: int, position: object
+) -> None:
+    """Refuses rules whose first `most` moves of a position are others the second time."""
+
+    def listed() -> tuple[int, list[Any]]:
+        moves = listing(position)
+        return operator.length_hint(moves), [*map(edge, itertools.islice(moves, most))]
+
     try:
-        first, second = (list(itertools.islice(edges(position), most)) for _ in range(2))
-        if first == second or (len(first) == len(second) == most) or {*first} == {*second}:
+        (count, first), (recount, second) = listed(), listed()
+        is_alike = first == second or len(first) == len(second) == most
+        if count == recount and (is_alike or Counter(first) == Counter(second)):
             return
     except Exception:  # The solver meets that too, and says where.
         return
     # Positions without `__eq__` are never equal.
-    if _differs(_state(first), _state(second)):
+    if count != recount or _differs(_state(first), _state(second)):
         raise TypeError(UNREPEATABLE)
 
 

@@ -3,6 +3,7 @@
 import collections
 import dataclasses
 import functools
+import os
 import random
 import threading
 import types
@@ -10,7 +11,7 @@ import types
 import numpy as np
 import pytest
 
-from gamesolve import Game, Move, ScoredGame, solve
+from gamesolve import LOSS, Game, Heaps, Move, ScoredGame, Unproved, find_pattern, prove, solve
 
 
 def paying(coin):
@@ -106,6 +107,108 @@ def test_a_method_of_the_position_is_watched():
             return [Move(1, Place(self.i + 1), row[self.i])] if self.i < 2 else []
 
     assert_notices(ScoredGame(Place(0), lambda place: place.moves()), row.reverse)
+
+
+def test_a_defaultdict_that_is_only_read_is_watched():
+    rows = collections.defaultdict(list)
+    assert_notices(paying(lambda: 5 + len(rows[0])), lambda: rows[0].append(1))
+
+
+def test_a_setting_beside_a_counter_is_watched():
+    with open(os.devnull, "w") as log:
+        state = {"coin": 5, "calls": 0, "log": log}
+
+        def coin():
+            state["calls"] += 1
+            return state["coin"]
+
+        assert_notices(paying(coin), lambda: state.update(coin=9))
+        solution = solve(paying(coin))
+        state["calls"] = 0
+        assert solution.best_moves() == [1]
+
+
+@dataclasses.dataclass(eq=False)
+class Purse:
+    coin: int
+    bonus = 0
+
+    @functools.cached_property
+    def row(self):
+        return [5]
+
+
+def test_attributes_that_an_object_gets_later_are_watched():
+    purse = Purse(5)
+    assert_notices(paying(lambda: purse.row[0]), lambda: purse.row.insert(0, 9))
+    assert_notices(paying(lambda: 5 + purse.bonus), lambda: setattr(purse, "bonus", 1))
+
+
+def test_a_key_and_what_a_match_reads_are_watched():
+    purse = Purse(5)
+    names = {purse: "first"}
+
+    def matched():
+        match purse:
+            case Purse(found):
+                return found
+
+    for coin in (matched, lambda: sum(own.coin for own in names)):
+        purse.coin = 5
+        assert_notices(paying(coin), lambda: setattr(purse, "coin", 9))
+
+
+def test_the_rules_of_another_game_are_watched():
+    row = [5]
+    base = paying(lambda: row[0])
+    assert_notices(ScoredGame(0, lambda i: base.moves(i)), lambda: row.insert(0, 9))
+
+
+def test_a_solution_has_its_own_copy_of_the_heaps():
+    heaps, solutions = [1, 0], []
+    for heaps[1] in range(1, 40):
+        solutions.append(solve(Heaps(heaps, range)))
+    assert (solutions[0].grundy, solutions[0].best_moves()) == (0, [])
+
+
+def test_a_pattern_notices_changes_to_what_it_still_calls():
+    takes, period = [1, 2], 3
+
+    def moves(n):
+        for place in range(2):
+            if takes[place] <= n:
+                yield Move(f"take {takes[place]}", n - takes[place])
+
+    pattern = find_pattern(Game(9, moves), time_limit=100)
+    with pytest.raises(Unproved) as unproved:
+        prove(Game(9, moves), lambda n: n * n % period == 0)
+    takes.reverse()
+    period = 4
+    assert pattern.value_of(3) is LOSS
+    with pytest.raises(RuntimeError, match="`takes` is different"):
+        pattern.best_move(5)
+    with pytest.raises(RuntimeError, match="`period` is different"):
+        unproved.value.pattern.value_of(3)
+
+
+def test_a_list_of_moves_that_keeps_growing_is_refused():
+    found = []
+
+    def moves(n):
+        found.extend(Move(k, k) for k in range(n))
+        return found
+
+    for start in (2, 100):
+        with pytest.raises(TypeError, match="an earlier call"):
+            solve(Game(start, moves))
+
+
+@pytest.mark.parametrize("text", ["0 1 2", "7", "2"])
+def test_an_iterator_that_the_end_uses_up_is_refused(text):
+    bonus = map(int, text.split())
+    game = ScoredGame(10, lambda n: [Move(k, n - k) for k in (3, 4) if k <= n])
+    with pytest.raises(TypeError, match="empty the second time"):
+        solve(dataclasses.replace(game, end=lambda n: 10 * (n in bonus)))
 
 
 def test_no_proof_is_made_of_changed_rules():

@@ -101,6 +101,15 @@ def test_a_graph_of_moves_without_end_is_refused(tmp_path):
     assert "moves" in said
 
 
+def test_endless_rules_with_a_default_parameter_keep_to_the_time_limit():
+    def moves(a, b=0):
+        while True:
+            pass
+
+    with pytest.raises(TimeoutError):
+        solve(Game((5, 1), moves), time_limit=0.3)
+
+
 def test_a_count_hears_ctrl_c():
     pattern = find_pattern(builtin("wythoff", [1, 1]), time_limit=200)
     threading.Timer(0.3, _thread.interrupt_main).start()

@@ -195,3 +195,15 @@ def test_a_true_canonical_is_proved():
 def test_a_move_may_have_thousands_of_digits():
     pattern = find_pattern(builtin("nim", [1]), **UNHURRIED)
     assert pattern.best_move([10**5000 + 1, 1]).to == (1, 1)
+
+
+def test_a_conjecture_does_not_answer_through_a_false_canonical():
+    def moves(a, b):
+        yield from (Move(k, (a - k, b)) for k in (1, 2) if k <= a)
+        yield from (Move(-k, (a, b - k)) for k in (1, 2, 3) if k <= b and (k < 3 or a > b > 15))
+
+    game = Game((3, 4), moves, canonical=lambda a, b: (min(a, b), max(a, b)))
+    with pytest.raises(Unproved) as unproved:
+        prove(game, lambda a, b: a % 3 == b % 3, where=lambda a, b: a <= b, **UNHURRIED)
+    with pytest.raises(Unproved, match="canonical"):
+        unproved.value.pattern.value_of((19, 16))

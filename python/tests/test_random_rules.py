@@ -34,10 +34,14 @@ def attempt(question):
         return Failure(type(error), " ".join([str(error), *getattr(error, "__notes__", [])]))
 
 
+class Answers(NamedTuple):
+    solver: str
+    """A search stands in where no order of loops fits, or a margin passes 2**60."""
+    values: object
+
+
 def values_of(solution):
-    if solution.solver == "tabulate":
-        return solution.array().tolist()
-    # A search stands in where no order of loops fits, and may have spared a faulty position.
+    # A search may have spared a faulty position.
     values = attempt(lambda: dict(solution.positions()))
     return values.kind if isinstance(values, Failure) else values
 
@@ -56,7 +60,7 @@ def answers(game, compile):
             return values
         solution = solved(game, "grundy")
         assert solution.solver == "grundy"
-        return values, solution.best_moves()
+        return Answers("grundy", (values, solution.best_moves()))
     # If the start has no value, the opposite corner may have one, and other cells with it.
     ranges = [game.grid] if isinstance(game.grid, range) else game.grid
     ends = zip(ranges, game.start if len(ranges) > 1 else [game.start], strict=True)
@@ -65,7 +69,7 @@ def answers(game, compile):
     for each in (game, easy):
         solution = attempt(lambda each=each: solved(each, "tabulate"))
         if not isinstance(solution, Failure):
-            return each.start, solution.solver, solution.value, values_of(solution)
+            return Answers(solution.solver, (each.start, solution.value, values_of(solution)))
     return solution
 
 
@@ -78,7 +82,7 @@ def compared(kind, seed, path, set_backend):
         assert "the compiler failed" not in str(refusal), path
         assert writer.has_iterators or "more than 64 bits" in str(refusal), path
         return "refused"
-    expected = answers(game, False)
+    expected, solvers = answers(game, False), set()
     for backend in BACKENDS:
         set_backend(backend)
         got = answers(game, True)
@@ -87,8 +91,11 @@ def compared(kind, seed, path, set_backend):
             kinds = {got.kind, expected.kind}
             assert len(kinds) == 1 or CycleError in kinds, (backend, path, got, expected)
         else:
-            assert got == expected, (backend, path)
-    return "failed" if isinstance(expected, Failure) else "solved"
+            assert (type(got), got[1]) == (type(expected), expected[1]), (backend, path)
+            solvers.add(got.solver)
+    return (
+        "failed" if not solvers else "solved" if solvers <= {"tabulate", "grundy"} else "searched"
+    )
 
 
 @pytest.mark.parametrize("kind", ["ScoredGame", "Game", "Heaps"])

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 
-from gamesolve import Game, Move, ScoredGame, solve
+from gamesolve import LOSS, WIN, Game, Move, ScoredGame, solve
 
 COINS = [7, 7, 2, 2, 50, 50, 60]
 
@@ -137,7 +137,37 @@ def empty_text(n):
     return (""[::-1] * (n % 3)).count("a") + 1
 
 
-@pytest.mark.filterwarnings("ignore:.*CPython")
+ROW = np.array([3, 5, 5, 1])
+
+
+def numpy_truths_of_an_option(n):
+    last = None if n % 2 == 0 else n % 8
+    return int((last == ROW[n % 4]) + (last == ROW[n % 4 + 1]))
+
+
+def numpy_truths_of_tuples(n):
+    return int(((ROW[n % 4], 1) > (3, 0)) + ((ROW[n % 3], 1) > (3, 0)))
+
+
+def sum_as_an_index_of_a_joined_range(n):
+    row, total = list(range(20)) + [0] * 30, 0
+    for i in range(14):
+        for j in range(14):
+            if (k := i + j) == n % 31 + 20 and i == j:
+                total += row[k] + max(20, k)
+    return total
+
+
+def outcome_as_a_key(n):
+    return {1: 2, 0: 3}.get(WIN if n % 2 else LOSS, 7)
+
+
+def slice_end_that_pops(n):
+    row = [n, 2, 3, 4]
+    row[-2 : row.pop()] = [7]
+    return len(row)
+
+
 @pytest.mark.parametrize(
     "gain",
     [
@@ -157,6 +187,11 @@ def empty_text(n):
         yield_from_a_list,
         chained_generator,
         empty_text,
+        numpy_truths_of_an_option,
+        numpy_truths_of_tuples,
+        sum_as_an_index_of_a_joined_range,
+        outcome_as_a_key,
+        slice_end_that_pops,
     ],
 )
 def test_a_rare_branch_means_what_it_does_in_cpython(gain):
@@ -197,9 +232,22 @@ def truth_and_number(n, flag):
         yield Move(2, (n - 2, 2), 2)
 
 
+def named_from_a_dict(position):
+    if position[0]:
+        yield Move(1, {0: State(0, "cat"), 1: State(1, "cat")}[int(position[0] > 1)], 1)
+        yield Move(2, (position[0] - 1, "mouse"))
+
+
+def counted_from_a_truth(n, flag):
+    if n:
+        yield Move(1, (n - 1, next(itertools.count(n > 2))), 1)
+
+
 @pytest.mark.parametrize(
     "game",
     [
+        ScoredGame((2000, "mouse"), named_from_a_dict),
+        ScoredGame((2000, True), counted_from_a_truth),
         ScoredGame(1001, numpy_position),
         ScoredGame(State(2000, "cat"), named_and_plain),
         ScoredGame((2000, True), truth_and_number),

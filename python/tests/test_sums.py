@@ -6,6 +6,7 @@ import functools
 import itertools
 import random
 
+import numpy as np
 import pytest
 
 from gamesolve import LOSS, WIN, Game, Heaps, Move, ScoredGame, Sum, builtin, solve
@@ -227,7 +228,19 @@ def test_a_sum_with_a_huge_heap_has_its_best_move(games):
 Side = enum.Enum("Side", "LEFT RIGHT")
 
 
-@pytest.mark.parametrize("sides", [("L", "R"), (True, False), (0, 1), (1, -1), tuple(Side)])
+@pytest.mark.parametrize(
+    "sides",
+    [
+        ("L", "R"),
+        (True, False),
+        (0, 1),
+        (1, -1),
+        (1, 2),
+        tuple(Side),
+        tuple(np.arange(2)),
+        (("L", "R"), ("R", "L")),
+    ],
+)
 def test_a_part_with_a_turn_of_its_own_is_refused(sides):
     left, right = sides
 
@@ -239,6 +252,33 @@ def test_a_part_with_a_turn_of_its_own_is_refused(sides):
     with pytest.raises(ValueError, match=r"whose turn.*Sum\(games, own_turns=True\)"):
         solve(Sum(games))
     assert solve(Sum(games, own_turns=True)).winner == "second"
+
+
+def by_plies(heap, plies):
+    return [Move(k, (heap - k, plies + 1)) for k in (1, 2 + plies % 2) if k <= heap]
+
+
+def hackenbush(stalk, colour):
+    other = "R" if colour == "B" else "B"
+    return [Move(at, (stalk[:at], other)) for at, edge in enumerate(stalk) if edge == colour]
+
+
+def in_one_text(text):
+    takes, other = ((1, 4), "R") if text[0] == "L" else ((2, 3), "L")
+    return [Move(take, other + text[1 + take :]) for take in takes if take + 1 < len(text)]
+
+
+@pytest.mark.parametrize(
+    ("moves", "starts"),
+    [
+        (by_plies, [(5, 0), (5, 0)]),
+        (hackenbush, [("B", "B"), ("RRR", "B")]),
+        (in_one_text, ["L|||||||", "L||||"]),
+    ],
+)
+def test_a_turn_in_another_form_is_refused(moves, starts):
+    with pytest.raises(ValueError, match="whose turn"):
+        solve(Sum(Game(start, moves) for start in starts))
 
 
 def test_what_is_no_turn_passes():

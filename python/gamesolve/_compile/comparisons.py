@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from .._outcome import Outcome
-from .arithmetic import PLAIN, Arithmetic, index_of
+from .arithmetic import PLAIN, Arithmetic, index_of, number_of
 from .flow import Flow
 from .iteration import Iteration
 from .sequences import MOST_WRITTEN_OUT, Sequences, is_array_kind
@@ -106,7 +106,7 @@ class Comparisons:
             def of_left(own: Value) -> Value:
                 return self._flow.of_option(right, lambda other: self.less(own, other, or_equal))
 
-            return Number(index_of(self._flow.of_option(left, of_left)), BOOL)
+            return number_of(self._flow.of_option(left, of_left))
         if Static(None) in (left, right):
             self._flow.raises()
             return Number(0, BOOL)
@@ -119,14 +119,14 @@ class Comparisons:
             pair = first.item(place), second.item(place)
             with flow.block() as same:
                 flow.exit(same, self.equal(*pair))
-                flow.keep(Number(self.less(*pair).atom, BOOL))
+                flow.keep(self.less(*pair))
                 flow.exit(done)
 
         flow = self._flow
         with flow.block() as done:
             self._each_place(self._numbers.op("Min", first.count, second.count), compare)
             flow.keep(Number(self._numbers.op(name, first.count, second.count), BOOL))
-        return Number(index_of(flow.kept()), BOOL)
+        return number_of(flow.kept())
 
     def first_place(self, count: Atom, test: Callable[[Atom], Atom]) -> Atom:
         """The first number below `count` that passes, or else -1."""

@@ -440,11 +440,10 @@ class Expressions:
                     self.assign(inner.value if isinstance(inner, ast.Starred) else inner, item)
             case ast.Subscript(owner, ast.Slice(lower, upper, None)):
                 whole, op = self.value(owner), code.numbers.op
+                first, last = (self.value(end) if end else None for end in (lower, upper))
                 count = code.sequences.length(whole)
-                start, stop = (
-                    op("Clip", index_of(self.value(end)), count) if end else own
-                    for end, own in ((lower, 0), (upper, count))
-                )
+                start = op("Clip", index_of(first), count) if first else 0
+                stop = op("Clip", index_of(last), count) if last else count
                 code.lists.splice(
                     whole, start, op("Max", start, stop), code.sequence(target, value)
                 )

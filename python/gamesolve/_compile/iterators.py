@@ -9,9 +9,10 @@ import operator
 from collections.abc import Callable
 
 from .aggregates import folding
-from .arithmetic import index_of
+from .arithmetic import index_of, number_of
 from .code import Code, Library
 from .values import (
+    INT,
     Atom,
     Consumer,
     Group,
@@ -159,6 +160,9 @@ def _chain(code: Code, site: object, /, *iterables: Value) -> Value:
 def _count(
     code: Code, site: object, start: Value | None = None, step: Value | None = None
 ) -> Value:
+    if any(number_of(each).kinds != INT for each in (start, step) if each):
+        raise NotCompilable("`count` compiles only on plain integers; put int(...) around them")
+
     def run(to: Consumer) -> None:
         def iteration() -> None:
             own = number.get()

@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from .._outcome import Outcome
 from .arithmetic import Arithmetic, index_of, number_of
 from .comparisons import Comparisons
 from .data import Data
@@ -54,7 +55,9 @@ def is_mapping(value: Value) -> bool:
 def _kinds(key: Value) -> Any:
     if isinstance(key, Group) and key.kind is tuple:
         return tuple(map(_kinds, key.items))
-    return (str if is_letter(key) else int) if isinstance(key, Number) else None
+    if not isinstance(key, Number) or Outcome in key.kinds:
+        return None
+    return str if is_letter(key) else int
 
 
 def _kinds_of_held(key: Any) -> Any:

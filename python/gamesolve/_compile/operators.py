@@ -8,12 +8,14 @@ from collections.abc import Callable
 from typing import Any
 
 from .._outcome import Outcome
-from .arithmetic import PLAIN, index_of
+from .arithmetic import PLAIN, index_of, result_kinds
 from .code import Code
+from .forms import options_of
 from .mappings import is_mapping
 from .values import (
     BOOL,
     Choice,
+    Kinds,
     NotCompilable,
     Number,
     Opaque,
@@ -86,6 +88,12 @@ def root(square: Value) -> Root:
     return Root(index_of(square))
 
 
+def _kinds_in(*values: Value) -> Kinds:
+    """Those of the numbers that any of these may be."""
+    options = (each.value for value in values for each in options_of(value).values())
+    return frozenset(kind for own in options if isinstance(own, Number) for kind in own.kinds)
+
+
 def compare(code: Code, site: object, op: ast.cmpop, left: Value, right: Value) -> Number:
     comparisons, negation = code.comparisons, code.numbers.negation
     if isinstance(op, ast.In | ast.NotIn):
@@ -110,7 +118,10 @@ def compare(code: Code, site: object, op: ast.cmpop, left: Value, right: Value) 
         ):
             return code.numbers.binary("Eq" if is_equal else "Ne", left, right)
         holds = comparisons.equal(left, right)
-        return Number(holds, BOOL) if is_equal else negation(holds)
+        # NumPy's numbers give NumPy's truths, which add up otherwise.
+        wrapping = _kinds_in(left, right) - PLAIN if isinstance(op, ast.Eq | ast.NotEq) else BOOL
+        kinds = BOOL | result_kinds(operator.eq, wrapping, wrapping)
+        return Number(holds if is_equal else negation(holds).atom, kinds)
     if isinstance(op, ast.Gt | ast.GtE):
         left, right = right, left
     return comparisons.less(left, right, or_equal=isinstance(op, ast.LtE | ast.GtE))

@@ -140,7 +140,8 @@ class Sequences:
 
         def item(place: Atom) -> Value:
             number = op("Add", start, op("Mul", place, step))
-            if step == 1 and isinstance(place, Slot):
+            # The `place` itself has values on other paths too.
+            if step == 1 and isinstance(place, Slot) and number != place:
                 self._numbers.note_range(number, start, stop)
             return Number(number)
 

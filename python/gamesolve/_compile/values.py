@@ -288,7 +288,8 @@ def constant_of(value: Value) -> Any:
             return chr(value.atom) if kind is str else kind(value.atom)
     if isinstance(value, Group) and value.kind is tuple:
         items = tuple(map(constant_of, value.items))
-        return VARIES if any(item is VARIES for item in items) else items
+        if all(item is not VARIES for item in items):
+            return value.record._make(items) if value.record else items
     return VARIES
 
 
