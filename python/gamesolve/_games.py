@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import operator
 import re
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, SupportsIndex
 
@@ -64,6 +64,10 @@ class Heaps:
     heaps: Sequence[int] | int
     options: Callable[[int], Iterable[int | tuple[int, ...]]]
     """Yields what each move may leave of a heap: a size, or a tuple of sizes."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.heaps, Iterator):
+            object.__setattr__(self, "heaps", tuple(self.heaps))
 
 
 @dataclass(frozen=True)

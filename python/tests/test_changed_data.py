@@ -11,7 +11,7 @@ import types
 import numpy as np
 import pytest
 
-from gamesolve import LOSS, Game, Heaps, Move, ScoredGame, Unproved, find_pattern, prove, solve
+from gamesolve import LOSS, Game, Heaps, Move, ScoredGame, Sum, Unproved, find_pattern, prove, solve
 
 
 def paying(coin):
@@ -169,6 +169,11 @@ def test_a_solution_has_its_own_copy_of_the_heaps():
     for heaps[1] in range(1, 40):
         solutions.append(solve(Heaps(heaps, range)))
     assert (solutions[0].grundy, solutions[0].best_moves()) == (0, [])
+
+
+def test_heaps_from_an_iterator_are_there_each_time():
+    game = Heaps(map(int, "12"), range)
+    assert [solve(each).grundy for each in (game, game, Sum([game]))] == [3, 3, 3]
 
 
 def test_a_pattern_notices_changes_to_what_it_still_calls():

@@ -40,12 +40,6 @@ class Answers(NamedTuple):
     values: object
 
 
-def values_of(solution):
-    # A search may have spared a faulty position.
-    values = attempt(lambda: dict(solution.positions()))
-    return values.kind if isinstance(values, Failure) else values
-
-
 def answers(game, compile):
     """The values of all positions, from a solver that has run the rules as `compile` says."""
 
@@ -69,7 +63,7 @@ def answers(game, compile):
     for each in (game, easy):
         solution = attempt(lambda each=each: solved(each, "tabulate"))
         if not isinstance(solution, Failure):
-            return Answers(solution.solver, (each.start, solution.value, values_of(solution)))
+            return Answers(solution.solver, (each.start, solution.value, solution.array().tolist()))
     return solution
 
 
