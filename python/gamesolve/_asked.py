@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
+from ._games import as_number
 from ._outcome import LOSS, WIN, Outcome
-from ._prepare import dp_value
 from ._solution import Solution
 
 KINDS = ("margin", "first", "second", "winner", "grundy")
@@ -56,3 +58,14 @@ def understood(got: object, right: int | Outcome) -> object:
     if isinstance(right, Outcome) and isinstance(got, str):
         return WINNERS.get(got.lower(), got)
     return dp_value(got, not isinstance(right, Outcome))
+
+
+def numbered_dp(dp: Callable[[], object]) -> Callable[[bool], int]:
+    """`dp` as the native part takes it, which says whether the game has points."""
+    return lambda has_points: as_number(dp_value(dp(), has_points), has_points, "the DP's value")
+
+
+def dp_value(value: Any, has_points: bool) -> object:
+    """A DP for a game without points may say whether the mover wins."""
+    is_truth = isinstance(value, bool) or getattr(value, "dtype", None) == "bool"
+    return (WIN if value else LOSS) if is_truth and not has_points else value

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ._prepare import AnySource, sources_in
+from ._source import AnySource, sources_in
 
 Record = tuple[str, str, list[str], int]
 

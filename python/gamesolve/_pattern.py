@@ -21,9 +21,10 @@ from ._games import AnyGame, Builtin, Game, Heaps, integer
 from ._guard import parts_of
 from ._native import Move, Session
 from ._outcome import LOSS, WIN, Outcome
-from ._prepare import Source, prepare
+from ._prepare import prepare
 from ._provable import NO_CLAIMS, Claims, Functions, Provable, integers_of, small_like
 from ._sessions import limits_of
+from ._source import Source
 
 # Rules that are stuck in CPython are stopped this long after the search should have given up.
 SECONDS_OF_GRACE = 1.0

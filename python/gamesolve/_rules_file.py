@@ -12,10 +12,12 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ._asked import numbered_dp
 from ._functions import signature, type_name
 from ._games import Game, Heaps
-from ._prepare import AnySource, numbered_dp, prepare
+from ._prepare import prepare
 from ._provable import NO_CLAIMS, Claims
+from ._source import AnySource
 from ._warning import start_warning
 
 # The flags that every command takes, which cannot give way to a game's.
@@ -169,6 +171,7 @@ class RulesFile:
         classes = [kind for kind in ENGINES if kind in returned or "Builtin" in returned]
         classes = classes or list(ENGINES)
         self.may_have_points, self.may_be_heaps = "ScoredGame" in classes, "Heaps" in classes
+        self.may_have_patterns = "Game" in classes or self.may_be_heaps
         engines = [
             engine
             for engine in dict.fromkeys(["grundy", *ENGINES["Game"]])

@@ -2,19 +2,41 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import operator
 from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from ._captured import Captured
+from ._compile import Program
 from ._errors import CHANGED_POSITION, UNREPEATABLE
-from ._native import Move, observe_moves
+from ._native import Move, Watch, observe_moves
 
 # Of each position that is looked at, so many moves are listed, and so many of those compared.
 MOVES_LISTED = 10_000
 MOVES_COMPARED = 16
 DEEPEST = 6
+
+
+def watch_of(
+    roots: list[Any],
+    program: Program | None,
+    listing: Callable[[Any], Iterable[Any]],
+    edge: Callable[[Any], Any],
+    most_items: int | None = None,
+) -> tuple[Watch, Callable[[Any], None]]:
+    """With what raises if the rules give a position other moves from time to time."""
+    captured = Captured(roots, program.copies if program else {}, most_items)
+    most = MOVES_LISTED if captured.has_iterator else MOVES_COMPARED
+    repeatable = functools.partial(require_repeatable, listing, edge, most)
+
+    def require_sound(position: Any) -> None:
+        require_repeatable(listing, edge, MOVES_LISTED, position)
+        captured.settle()
+
+    return Watch(captured, repeatable, captured.has_iterator), require_sound
 
 
 def require_repeatable(

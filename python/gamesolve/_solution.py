@@ -14,8 +14,10 @@ from ._explanation import Explanation, Record, explanation
 from ._games import AnyGame, Builtin, Game, ScoredGame, ranges_of
 from ._native import Session, solve_quickly
 from ._outcome import Outcome
-from ._prepare import AnySource, Prepared, Rules, Source, prepare
+from ._prepare import prepare
+from ._rules import Rules
 from ._sessions import Keeper, Limits, limits_of
+from ._source import AnySource, Prepared, Source
 from ._warning import warning_if_long
 
 if TYPE_CHECKING:

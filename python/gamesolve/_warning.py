@@ -8,7 +8,7 @@ import warnings
 from collections.abc import Iterator
 from typing import Any
 
-from ._prepare import AnySource, sources_in
+from ._source import AnySource, sources_in
 
 # An uncompiled run that lasts this many seconds says why it is not compiled.
 LONG_RUN = 2.0

@@ -48,8 +48,8 @@ impl Memory {
 
 pub(crate) struct Array {
     axes: Vec<Axis>,
-    values: game_core::Buffer<i64>,
-    is_masked: game_core::Buffer<bool>,
+    values: game_core::solving::Buffer<i64>,
+    is_masked: game_core::solving::Buffer<bool>,
 }
 
 impl Array {

@@ -31,6 +31,7 @@ struct Signature {
     solvers: Vec<String>,
     may_have_points: bool,
     may_be_heaps: bool,
+    may_have_patterns: bool,
     may_be_builtin: bool,
 }
 
@@ -79,6 +80,7 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
         mut solvers,
         may_have_points,
         may_be_heaps,
+        may_have_patterns,
         may_be_builtin,
     } = object.extract()?;
     let flag = |(name, help, kind): &(String, String, String)| match kind.as_str() {
@@ -106,7 +108,8 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
     }
     let mut outline = Outline::new(&name, &about, input, file.flags.clone(), solvers)
         .parameters(input_names)
-        .has_points(may_have_points);
+        .has_points(may_have_points)
+        .has_patterns(may_have_patterns);
     if may_be_heaps {
         let file = Arc::clone(&file);
         outline = outline.sequence(move |input, flags, limits| {

@@ -2,7 +2,8 @@
 
 use game_catalog::text::joined;
 use game_catalog::{AnyMove, AnyPosition, Instance, Worth};
-use game_core::{Error, Explanation, Limits, Meter, Outcome};
+use game_core::results::Explanation;
+use game_core::{Error, Limits, Meter, Outcome};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyString, PyTuple};

@@ -157,12 +157,10 @@ fn of_game(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<Outcome>> {
         // A twin may keep who wins, and not the Grundy value.
         let is_grundy = |own: &Candidate<'_, _>| own.abilities().contains(Abilities::GRUNDY);
         for engine in Candidate::engines().into_iter().filter(is_grundy) {
-            let verified =
-                Candidate::new("grundy", engine.abilities(), move |game: &PythonGame<_>, meter| {
-                    game.verify_canonical(true);
-                    engine.prepare(game, meter)
-                });
-            description = description.candidate(verified.helper());
+            description = description.candidate(engine.after(|game: &PythonGame<_>| {
+                game.verify_canonical(true);
+                Ok(())
+            }));
         }
     }
     let is_tried = rules.provable.as_ref().is_some_and(|provable| provable.is_tried);

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use game_core::{Cancel, Differential, Fault, Oracle, Parameters, Rows};
+use game_core::testing::{Fault, Oracle};
+use game_core::{Cancel, Differential, Parameters, Rows};
 use pyo3::prelude::*;
 
 use crate::errors::from_engine;

@@ -4,7 +4,8 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use game_core::{Error, Limits, Raised};
+use game_core::results::Raised;
+use game_core::{Error, Limits};
 use pyo3::exceptions::{
     PyException, PyKeyboardInterrupt, PyMemoryError, PyOSError, PyOverflowError, PyRuntimeError,
     PyTimeoutError, PyValueError,
@@ -44,8 +45,9 @@ pub(crate) fn exception_of(raised: &Raised) -> PyErr {
 
 /// Does `work`, and returns what the rules raise meanwhile.
 pub(crate) fn catch<T>(work: impl FnOnce() -> PyResult<T>) -> PyResult<T> {
-    let result =
-        catch_unwind(AssertUnwindSafe(|| game_core::catch(|| Ok(work())).map_err(from_engine)?));
+    let result = catch_unwind(AssertUnwindSafe(|| {
+        game_core::solving::catch(|| Ok(work())).map_err(from_engine)?
+    }));
     result.unwrap_or_else(|_| {
         Err(PyRuntimeError::new_err("gamesolve has a bug; its message is on standard error"))
     })

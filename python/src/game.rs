@@ -91,7 +91,7 @@ impl<V: Value> PythonGame<V> {
         [self.start()].into_iter().chain(self.rules.other_starts.iter().map(key)).collect()
     }
 
-    /// The same game, which raises [`Error::TooMany`] once CPython has listed this many moves.
+    /// The same game, which raises [`Error::TrialOver`] once CPython has listed this many moves.
     pub(crate) fn with_most_moves(self, most: u64) -> Self {
         Self { moves_left: most.into(), ..self }
     }
@@ -173,8 +173,7 @@ impl<V: Value> PythonGame<V> {
         }
         Ok(rules.listing.call(position)?.map(move |mv| {
             let left = self.moves_left.load(Relaxed).checked_sub(1);
-            self.moves_left
-                .store(left.unwrap_or_else(|| raise(Error::too_many("moves", 0))), Relaxed);
+            self.moves_left.store(left.unwrap_or_else(|| raise(Error::TrialOver)), Relaxed);
             let mv = mv?;
             let mv = mv.get();
             if mv.to.is(position) {

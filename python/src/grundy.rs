@@ -5,7 +5,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use foldhash::HashMap;
-use game_core::{Abilities, Candidate, Error, Forecast, Limits, Meter, Outcome, Solver};
+use game_core::planning::{Forecast, Method};
+use game_core::{Abilities, Candidate, Error, Limits, Meter, Outcome, Solver};
 use game_rules::Mex;
 use heap_games::Sequence;
 
@@ -17,12 +18,11 @@ const MOST_DENSE_HEAPS: u64 = 1 << 28;
 const QUICK: Duration = Duration::from_micros(300);
 
 pub(crate) fn candidates(is_compiled: bool) -> impl Iterator<Item = Candidate<'static, Heaps>> {
-    let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
-    let dense =
-        Candidate::new("grundy", abilities | Abilities::KNOWN_SIZE, |game: &Heaps, meter| {
-            Ok(Box::new(Xor(Dense(Some(mex(&game.options, meter)?)))))
-        });
-    let searched = Candidate::new("grundy", abilities, |game: &Heaps, meter| {
+    let abilities = Abilities::MOVES | Abilities::GRUNDY;
+    let dense = Candidate::new("grundy", Method::Table, abilities, |game: &Heaps, meter| {
+        Ok(Box::new(Xor(Dense(Some(mex(&game.options, meter)?)))))
+    });
+    let searched = Candidate::new("grundy", Method::Search, abilities, |game: &Heaps, meter| {
         let singles = |_: &Heaps, heaps: &Vec<u64>| {
             // Equal heaps cancel, but one pair stays, since play on them may not end.
             let few = heaps.chunk_by(u64::eq).flat_map(|equal| &equal[..2 - equal.len() % 2]);

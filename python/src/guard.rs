@@ -2,7 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use game_core::{Error, check_limits};
+use game_core::Error;
+use game_core::solving::check_limits;
 use pyo3::prelude::*;
 use pyo3::{PyTraverseError, PyVisit};
 

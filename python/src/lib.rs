@@ -15,6 +15,7 @@
 //! | `worker`, `crossing`, `session`, `array` | the thread that owns a solved game, what crosses to it, and the questions put to it |
 //! | `watch`, `exit` | rules whose data has changed, and rules that still run when Python exits |
 //! | `differential`, `command` | `check`, and the command line with its rules files |
+#![allow(clippy::needless_pass_by_value, reason = "PyO3 hands arguments over by value")]
 
 mod array;
 mod choice;

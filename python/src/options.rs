@@ -20,7 +20,7 @@ use crate::watch::Watch;
 /// The heaps that a move leaves.
 pub(crate) type Parts = smallvec::SmallVec<[u64; 2]>;
 
-/// What `gamesolve._prepare.PreparedHeaps` holds.
+/// What `gamesolve._source.PreparedHeaps` holds.
 #[derive(FromPyObject)]
 pub(crate) struct Options {
     pub(crate) heaps: Py<PyAny>,

@@ -56,7 +56,7 @@ fn solve<V: Value>(
         Ok((number(Worth::of(solution.value())), distance, record(&explanation)))
     });
     match solved {
-        Err(Error::TimeLimit | Error::TooMany { .. }) => Ok(None),
+        Err(Error::TimeLimit | Error::TrialOver | Error::TooMany { .. }) => Ok(None),
         // A solve within the rules may have run out of this attempt's time.
         Err(error @ Error::Raised(_)) if !error.is_of_rules() => match from_engine(error) {
             late if late.is_instance_of::<pyo3::exceptions::PyTimeoutError>(py) => Ok(None),

@@ -15,7 +15,7 @@ use crate::moves::{Move, MovesOf};
 use crate::provable::Provable;
 use crate::watch::Watch;
 
-/// What `gamesolve._prepare.Prepared` holds. Its other functions take a position whole.
+/// What `gamesolve._source.Prepared` holds. Its other functions take a position whole.
 #[derive(FromPyObject)]
 pub(crate) struct Rules {
     pub(crate) start: Py<PyAny>,

@@ -4,7 +4,8 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use game_catalog::{AnyPosition, Instance, Question, Storage};
-use game_core::{Error, Heat, Limits, Meter, Outcome, Player};
+use game_core::results::Heat;
+use game_core::{Error, Limits, Meter, Outcome, Player};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyList};
@@ -56,7 +57,7 @@ impl Session {
         let (origin, limits) = (self.origin.clone(), self.limits.clone());
         self.worker.ask(py, self.time, self.most_growth, move |state| {
             let answer = || loop {
-                let answer = game_core::catch(|| work(state, &origin, &limits));
+                let answer = game_core::solving::catch(|| work(state, &origin, &limits));
                 match answer.and_then(|answer| Ok(origin.confirm().map(|()| answer)?)) {
                     // That can happen only once to each of the compiled rules.
                     Err(error) if error.cause() == Some(&Error::Withdrawn) => *state = None,

@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use game_catalog::{AnyMove, AnyPosition, Description, Instance};
+use game_core::planning::Method;
 use game_core::{Abilities, Candidate, Error, Game, Limits, Meter, Outcome, Solver, Step, raise};
 use pyo3::prelude::*;
 
@@ -20,7 +21,7 @@ const FIRST_RUN: usize = 16;
 /// The moves of heaps with up to so many counters are simply listed.
 const FEW_COUNTERS: i128 = 1 << 20;
 
-/// What `gamesolve._prepare.SumSource` holds.
+/// What `gamesolve._source.SumSource` holds.
 pub(crate) struct Parts {
     /// The different rules.
     pub(crate) origins: Vec<Origin>,
@@ -290,9 +291,9 @@ impl Solver<Sum> for Xor {
 
 pub(crate) fn describe(name: &str, parts: &Arc<Parts>, limits: &Limits) -> Description<Sum> {
     let (parts, limits) = (Arc::clone(parts), limits.clone());
-    let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
+    let abilities = Abilities::MOVES | Abilities::GRUNDY;
     Description::new(name, "", move |(), _| Ok(Sum::new(&parts, &limits).map_err(cause)?))
-        .candidate(Candidate::new("grundy", abilities, |_, _| Ok(Box::new(Xor))))
+        .candidate(Candidate::new("grundy", Method::Search, abilities, |_, _| Ok(Box::new(Xor))))
         .position_name(|game, places| {
             let name =
                 |(part, place)| game.ask(part, place, |instance, at| instance.position_name(at));

@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
 use game_catalog::Instance;
-use game_core::{Cancel, Error, check_limits};
+use game_core::solving::check_limits;
+use game_core::{Cancel, Error};
 use gamesolve::embedding::{resident, stack_bytes};
 use pyo3::exceptions::{PyMemoryError, PyOSError, PyRuntimeError};
 use pyo3::prelude::*;

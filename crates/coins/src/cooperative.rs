@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::ControlFlow;
 
-use game_core::{Error, Game, Layered, Limits, Player, Score, Solution, Step, Sweep};
+use game_core::solving::Score;
+use game_core::{Error, Game, Layered, Limits, Player, Solution, Step, Sweep};
 
 use crate::intervals::{Intervals, Lane, Recurrence, lengthen_by_vectors};
 use crate::span::OnSpans;

@@ -4,7 +4,8 @@
 //! triple is left, a row falls and then rises, and taking the larger end is optimal. The
 //! comparisons must not be strict.
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 use multiversion::multiversion;
 
 use crate::span::{PlayEnd, SpanSolver};

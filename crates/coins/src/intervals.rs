@@ -3,7 +3,8 @@
 use std::marker::PhantomData;
 use std::ops::{Add, Sub};
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 use multiversion::multiversion;
 
 use crate::span::{PlayEnd, SpanSolver};

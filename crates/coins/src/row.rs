@@ -1,6 +1,7 @@
 //! What every variant needs of its coins.
 
-use game_core::{Buffer, Error, Limits, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Limits, Meter};
 
 /// Below this, no sum of coins, and no sum of two such sums, can overflow.
 const MAGNITUDE_LIMIT: u128 = 1 << 62;

@@ -3,7 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use game_core::{Error, Game, Limits, Meter, Playout, Solution, Solver, Tabulate};
+use game_core::solving::Playout;
+use game_core::{Error, Game, Limits, Meter, Solution, Solver, Tabulate};
 
 /// An end of a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

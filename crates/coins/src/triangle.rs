@@ -1,6 +1,7 @@
 //! The table of an interval DP.
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 
 use crate::{Span, row};
 

@@ -3,10 +3,12 @@
 use std::fmt;
 use std::sync::Arc;
 
+use game_core::planning::Method;
 use game_core::{Game, Limits, Value};
 use heap_games::Sequence;
 
-use crate::description::{Info, solver_names};
+use crate::description::{Info, named};
+use crate::instance::Typed;
 use crate::storage::{label, no_table};
 use crate::{Description, Error, Flag, Flags, InputData, InputKind, Instance, Storage};
 
@@ -17,6 +19,7 @@ pub struct Entry(pub(crate) Arc<dyn Described>);
 pub(crate) trait Described: Send + Sync {
     fn info(&self) -> &Info;
     fn solvers(&self) -> Vec<&str>;
+    fn has_patterns(&self) -> bool;
     fn has_points(&self) -> bool;
     fn figures(&self) -> Vec<&str>;
     fn build(
@@ -40,7 +43,11 @@ impl<G: Game + 'static> Described for Description<G> {
     }
 
     fn solvers(&self) -> Vec<&str> {
-        solver_names(&self.candidates)
+        named(&self.candidates).into_iter().map(|(name, _)| name).collect()
+    }
+
+    fn has_patterns(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.method() == Method::Proof)
     }
 
     fn has_points(&self) -> bool {
@@ -62,8 +69,7 @@ impl<G: Game + 'static> Described for Description<G> {
             self.table_candidate(storage.clone(), label(&self.info.name, flags, &input))
         };
         let on_table = storage.map(candidate).transpose()?;
-        let (game, claim) = Description::build(&self, input, flags, limits)?;
-        Ok(Instance::new(self, game, on_table, claim, limits))
+        Ok(Instance::new(Box::new(Typed::new(self, input, flags, limits, on_table)?), limits))
     }
 
     fn has_table(&self) -> bool {
@@ -148,7 +154,7 @@ impl Entry {
 
     /// Whether its instances may [have a pattern](Instance::find_pattern).
     pub fn has_patterns(&self) -> bool {
-        self.solvers().contains(&"pattern")
+        self.0.has_patterns()
     }
 
     /// Whether one instance can [answer for other inputs](Instance::solve_other).

@@ -18,6 +18,7 @@ pub struct Outline {
     info: Info,
     solvers: Vec<String>,
     has_points: bool,
+    has_patterns: bool,
 }
 
 impl Outline {
@@ -29,7 +30,12 @@ impl Outline {
         flags: Vec<Flag>,
         solvers: Vec<String>,
     ) -> Self {
-        Self { info: Info { flags, ..Info::new(name, about, input) }, solvers, has_points: true }
+        Self {
+            info: Info { flags, ..Info::new(name, about, input) },
+            solvers,
+            has_points: true,
+            has_patterns: false,
+        }
     }
 
     /// Sets the [names of its input's parts](Entry::parameters).
@@ -41,6 +47,11 @@ impl Outline {
     /// Sets whether it may be scored.
     pub fn has_points(self, has_points: bool) -> Self {
         Self { has_points, ..self }
+    }
+
+    /// Sets whether it may have a pattern.
+    pub fn has_patterns(self, has_patterns: bool) -> Self {
+        Self { has_patterns, ..self }
     }
 
     /// As [`Description::sequence`](crate::Description::sequence), for rules that may depend on the
@@ -79,6 +90,10 @@ where
 
     fn solvers(&self) -> Vec<&str> {
         self.0.solvers.iter().map(String::as_str).collect()
+    }
+
+    fn has_patterns(&self) -> bool {
+        self.0.has_patterns
     }
 
     fn has_points(&self) -> bool {

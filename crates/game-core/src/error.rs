@@ -63,6 +63,10 @@ pub enum Error {
     #[error("the time limit was reached")]
     TimeLimit,
 
+    /// The [`Planner`](crate::Planner) gave a solver only a trial, and that was not enough.
+    #[error("it needs more time or memory than its trial has")]
+    TrialOver,
+
     /// [`Cancel::cancel`](crate::Cancel::cancel) was called.
     #[error("cancelled")]
     Cancelled,
@@ -266,6 +270,7 @@ impl Error {
                 | Self::OutOfMemory { .. }
                 | Self::OutOfDisk { .. }
                 | Self::TimeLimit
+                | Self::TrialOver
                 | Self::TooMany { .. }
         )
     }

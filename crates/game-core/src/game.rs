@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use crate::{Error, Outcome, Point, Position, Step, Value};
+use crate::{Candidate, Error, Outcome, Point, Position, Step, Value};
 
 /// The rules of a two-player, zero-sum game of perfect information.
 ///
@@ -92,6 +92,15 @@ pub trait Game {
 
     /// Sentences about the rules themselves, for [`Solution::explain`](crate::Solution::explain).
     fn remarks(&self) -> Vec<String> {
+        Vec::new()
+    }
+
+    /// Solvers that suit this game better than a search, the fastest first. [`solve`](crate::solve)
+    /// and the [`Planner`](crate::Planner) choose among these too.
+    fn solvers<'c>(&self) -> Vec<Candidate<'c, Self>>
+    where
+        Self: Sized + 'c,
+    {
         Vec::new()
     }
 

@@ -82,32 +82,61 @@ mod words;
 
 pub use abilities::Abilities;
 pub use analysis::{
-    Case, Counterexample, Differential, Edge, Fault, Findings, Grundy, GrundyValues, Inputs, Node,
-    Oracle, Parameters, PositionGraph, Rows, Sum, SumMove, Winners, check_grid_rules,
+    Counterexample, Differential, Grundy, Inputs, Parameters, Rows, Sum, SumMove, check_grid_rules,
     check_impartial_rules, check_layered_rules, check_rules, check_tiered_rules, position_graph,
 };
 pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep, Tabulate};
-pub use error::{Error, Raised};
-pub use explanation::{Attempt, Explanation};
+pub use error::Error;
 pub use game::{Game, Grid, Impartial, Layered};
-pub use limits::{Buffer, Cancel, Claim, Limits, Meter, Progress, Stats, check_limits};
-pub use line::{Player, Playout, Ply};
+pub use limits::{Cancel, Limits, Meter};
+pub use line::{Player, Ply};
 pub use outcome::Outcome;
 pub use petgraph;
 pub use planner::{Candidate, Planner, solve};
 pub use point::Point;
 pub use position::Position;
-pub use positions::{PositionValue, Scope};
-pub use race::{Heat, Race, Results, Run, Skip};
-pub use raising::{catch, raise};
+pub use positions::Scope;
+pub use race::{Race, Run};
+pub use raising::raise;
 pub use solution::Solution;
-pub use solver::{Forecast, Solver};
+pub use solver::Solver;
 pub use step::Step;
 pub use tiered::{Key, Tiered};
-// For `game-tables` alone.
+pub use value::Value;
+
+/// For those who add a solver to the [`Planner`], or build a front end on it.
+pub mod planning {
+    pub use crate::abilities::{Effort, Measure, Method};
+    pub use crate::planner::Purpose;
+    pub use crate::solver::Forecast;
+}
+
+/// For those who write a [`Solver`].
+pub mod solving {
+    pub use crate::limits::{Buffer, Claim, check_limits};
+    pub use crate::line::Playout;
+    pub use crate::positions::PositionValue;
+    pub use crate::raising::catch;
+    pub use crate::value::Score;
+}
+
+/// What the engines and the tools return.
+pub mod results {
+    pub use crate::analysis::{Edge, GrundyValues, Node, PositionGraph};
+    pub use crate::error::Raised;
+    pub use crate::explanation::{Attempt, Explanation};
+    pub use crate::limits::{Progress, Stats};
+    pub use crate::race::{Heat, Results, Skip};
+}
+
+/// The parts of a [`Differential`] test.
+pub mod testing {
+    pub use crate::analysis::{Case, Fault, Findings, Oracle, Winners};
+}
+
+/// For the other crates of gamesolve alone.
 #[doc(hidden)]
-pub use tiered::{Place, checked_place, each_step_down};
-pub use value::{Score, Value};
-// For the other crates of gamesolve alone.
-#[doc(hidden)]
-pub use words::{grouped, seconds};
+pub mod internal {
+    pub use crate::tiered::{Place, checked_place, each_step_down};
+    pub use crate::words::{grouped, seconds};
+}

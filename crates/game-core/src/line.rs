@@ -103,11 +103,13 @@ pub struct Playout<'a, G: Game> {
     position: G::Position,
     player: Player,
     record: Record<'a, G>,
+    /// Whether it needs a solver that measures distances.
+    pub(crate) is_fastest: bool,
 }
 
 impl<'a, G: Game> Playout<'a, G> {
     pub(crate) fn new(game: &'a G, position: G::Position, record: Record<'a, G>) -> Self {
-        Self { game, position, player: Player::First, record }
+        Self { game, position, player: Player::First, record, is_fastest: false }
     }
 
     pub(crate) fn game(&self) -> &'a G {

@@ -32,13 +32,14 @@ impl fmt::Display for Scope {
 pub struct PositionValue<'a, G: Game> {
     position: &'a G::Position,
     value: G::Value,
-    distance: Option<u64>,
+    pub(crate) distance: Option<u64>,
+    pub(crate) grundy: Option<u64>,
 }
 
 impl<'a, G: Game> PositionValue<'a, G> {
     /// For a [`Solver`](crate::Solver) that lists its positions itself.
     pub fn new(position: &'a G::Position, value: G::Value, distance: Option<u64>) -> Self {
-        Self { position, value, distance }
+        Self { position, value, distance, grundy: None }
     }
 
     /// The position.
@@ -54,6 +55,11 @@ impl<'a, G: Game> PositionValue<'a, G> {
     /// Its [distance](crate::Solution::distance), if the solver measures that.
     pub fn distance(&self) -> Option<u64> {
         self.distance
+    }
+
+    /// Its Grundy value, if those were [measured](crate::Solution::measure) for lists.
+    pub fn grundy(&self) -> Option<u64> {
+        self.grundy
     }
 }
 

@@ -4,12 +4,12 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use crate::line::Record;
+use crate::planning::{Effort, Measure};
+use crate::results::{Attempt, Explanation, Stats};
 use crate::search::try_moves;
 use crate::solver::value_after;
-use crate::{
-    Attempt, Error, Explanation, Game, Limits, Meter, Playout, Ply, PositionValue, Scope, Solver,
-    Stats, catch,
-};
+use crate::solving::{Playout, PositionValue};
+use crate::{Error, Game, Limits, Meter, Ply, Scope, Solver};
 
 /// Moves, each with its value for the player who makes it.
 type MoveValues<G> = Vec<(<G as Game>::Move, <G as Game>::Value)>;
@@ -19,22 +19,15 @@ type MoveValues<G> = Vec<(<G as Game>::Move, <G as Game>::Value)>;
 /// It keeps its solver's tables, so that further questions do not start over. They may still
 /// need work, which runs under the same [`Limits`]; after an error it can be asked again.
 pub struct Solution<'g, G: Game> {
-    game: &'g G,
-    solver: Box<dyn Solver<G> + 'g>,
-    meter: Meter,
-    stats: Stats,
-    value: G::Value,
+    pub(crate) game: &'g G,
+    pub(crate) solver: Box<dyn Solver<G> + 'g>,
+    pub(crate) meter: Meter,
+    pub(crate) value: G::Value,
     /// Whether its tables rest on moves that the game has taken back.
     is_withdrawn: bool,
 }
 
-/// The `answer`, unless the game takes back what led to it.
-fn confirmed<T>(game: &impl Game, answer: Result<T, Error>) -> Result<T, Error> {
-    match &answer {
-        Err(Error::TimeLimit | Error::Cancelled) => answer,
-        _ => game.confirm().and(answer),
-    }
-}
+type Prepare<'a, 'g, G> = dyn FnMut(&mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error> + 'a;
 
 impl<'g, G: Game> Solution<'g, G> {
     /// Solves the start of `game` with the [`Solver`] that `prepare` builds.
@@ -43,25 +36,26 @@ impl<'g, G: Game> Solution<'g, G> {
         limits: &Limits,
         prepare: impl FnOnce(&mut Meter) -> Result<S, Error>,
     ) -> Result<Self, Error> {
-        Self::of_boxed(game, limits, |meter| Ok(Box::new(prepare(meter)?)))
+        let mut prepare = Some(prepare);
+        Self::of_boxed(game, limits, &mut |meter| {
+            let prepare = prepare.take().unwrap_or_else(|| unreachable!("it is called once"));
+            Ok(Box::new(prepare(meter)?))
+        })
     }
 
     pub(crate) fn of_boxed(
         game: &'g G,
         limits: &Limits,
-        prepare: impl FnOnce(&mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error>,
+        prepare: &mut Prepare<'_, 'g, G>,
     ) -> Result<Self, Error> {
-        let (mut meter, mut stats) = (Meter::new(limits), Stats::default());
-        let (solver, value) = meter.timed(&mut stats, |meter| {
+        let mut meter = Meter::new(limits);
+        let (solver, value) = meter.question(&|| game.confirm(), |meter| {
             meter.check()?;
-            let solved = catch(|| {
-                let mut solver = prepare(meter)?;
-                let value = solver.value_of(game, &game.start(), meter)?;
-                Ok((solver, value))
-            });
-            confirmed(game, solved)
+            let mut solver = prepare(meter)?;
+            let value = solver.value_of(game, &game.start(), meter)?;
+            Ok((solver, value))
         })?;
-        Ok(Self { game, solver, meter, stats, value, is_withdrawn: false })
+        Ok(Self { game, solver, meter, value, is_withdrawn: false })
     }
 
     /// The value of the game for the first player.
@@ -71,7 +65,7 @@ impl<'g, G: Game> Solution<'g, G> {
 
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.meter.stats()
     }
 
     /// The solvers that the [`Planner`](crate::Planner) has tried. It is quicker than
@@ -83,7 +77,7 @@ impl<'g, G: Game> Solution<'g, G> {
     /// What has run so far, and why.
     pub fn explain(&self) -> Explanation {
         let remarks = [self.solver.remarks(), self.game.remarks()].concat();
-        Explanation::new(self.solver.attempts(), remarks, self.stats.positions())
+        Explanation::new(self.solver.attempts(), remarks, self.stats().positions())
     }
 
     /// The value for its mover of any position that play can reach.
@@ -112,6 +106,17 @@ impl<'g, G: Game> Solution<'g, G> {
         self.ask(|solver, game, meter| solver.grundy_of(game, position, meter))
     }
 
+    /// A distance or a Grundy value from the [`Planner`](crate::Planner), with no more than this
+    /// `effort`. If that is not enough, it is [`Error::TrialOver`].
+    pub fn measure(
+        &mut self,
+        position: &G::Position,
+        measure: Measure,
+        effort: Effort,
+    ) -> Result<Option<u64>, Error> {
+        self.ask(|solver, _, meter| solver.measure(position, measure, effort, meter))
+    }
+
     /// Every opening move, with its value for the first player.
     pub fn move_values(&mut self) -> Result<MoveValues<G>, Error> {
         self.move_values_of(&self.game.start())
@@ -132,7 +137,8 @@ impl<'g, G: Game> Solution<'g, G> {
 
     /// All opening moves that keep the value, in the order of [`Game::moves`].
     ///
-    /// There are none in a lost win/lose game.
+    /// There are none in a lost win/lose game. In a game with cycles a move can keep the win and
+    /// lead back, so there the [`Planner`](crate::Planner) puts the fastest win first.
     pub fn best_moves(&mut self) -> Result<Vec<G::Move>, Error> {
         self.best_moves_of(&self.game.start(), usize::MAX)
     }
@@ -161,25 +167,21 @@ impl<'g, G: Game> Solution<'g, G> {
     /// The rest of a game from `position`, with both sides playing their best.
     pub fn line_from(&mut self, position: &G::Position) -> Result<Vec<Ply<G>>, Error> {
         let (game, mut plies, mut owned) = (self.game, self.meter.buffer(), self.meter.claim());
-        self.play_out(
-            position.clone(),
-            Record::Plies(&mut |ply| {
-                owned.add(game.allocated_bytes(ply.position()) as u64)?;
-                plies.push(ply)
-            }),
-        )?;
+        let mut keep = |ply: Ply<G>| {
+            owned.add(game.allocated_bytes(ply.position()) as u64)?;
+            plies.push(ply)
+        };
+        self.play_out(Playout::new(game, position.clone(), Record::Plies(&mut keep)))?;
         Ok(plies.into_vec())
     }
 
     /// Passes each ply of [`line`](Self::line) to `visit`, without storing the line.
     pub fn for_each_ply(&mut self, mut visit: impl FnMut(Ply<G>)) -> Result<(), Error> {
-        self.play_out(
-            self.game.start(),
-            Record::Plies(&mut |ply| {
-                visit(ply);
-                Ok(())
-            }),
-        )
+        let mut pass_on = |ply| {
+            visit(ply);
+            Ok(())
+        };
+        self.play_out(Playout::new(self.game, self.game.start(), Record::Plies(&mut pass_on)))
     }
 
     /// Passes each move of [`line`](Self::line) to `visit`, until that fails. It keeps no position.
@@ -187,7 +189,19 @@ impl<'g, G: Game> Solution<'g, G> {
         &mut self,
         mut visit: impl FnMut(G::Move) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.play_out(self.game.start(), Record::Moves(&mut visit))
+        self.play_out(Playout::new(self.game, self.game.start(), Record::Moves(&mut visit)))
+    }
+
+    /// Like [`for_each_move`](Self::for_each_move), from any `position`. In a win/lose game, the
+    /// [`Planner`](crate::Planner) then plays the fastest win against the slowest loss.
+    pub fn for_each_fastest_move(
+        &mut self,
+        position: &G::Position,
+        mut visit: impl FnMut(G::Move) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let mut playout = Playout::new(self.game, position.clone(), Record::Moves(&mut visit));
+        playout.is_fastest = true;
+        self.play_out(playout)
     }
 
     /// Which positions [`for_each_position`](Self::for_each_position) visits.
@@ -231,29 +245,19 @@ impl<'g, G: Game> Solution<'g, G> {
         self.ask(|solver, game, meter| solver.for_each_position(game, &mut visit, meter))
     }
 
-    fn play_out<'a>(
-        &'a mut self,
-        position: G::Position,
-        record: Record<'a, G>,
-    ) -> Result<(), Error> {
-        let mut playout = Playout::new(self.game, position, record);
+    fn play_out(&mut self, mut playout: Playout<'_, G>) -> Result<(), Error> {
         self.ask(|solver, game, meter| solver.line(game, &mut playout, meter))
     }
 
-    pub(crate) fn solver(&self) -> &dyn Solver<G> {
-        &*self.solver
-    }
-
-    pub(crate) fn ask<T>(
+    fn ask<T>(
         &mut self,
-        question: impl FnOnce(&mut dyn Solver<G>, &G, &mut Meter) -> Result<T, Error>,
+        mut question: impl FnMut(&mut dyn Solver<G>, &G, &mut Meter) -> Result<T, Error>,
     ) -> Result<T, Error> {
         if self.is_withdrawn {
             return Err(Error::Withdrawn);
         }
         let (game, solver) = (self.game, &mut *self.solver);
-        let ask = |meter: &mut Meter| confirmed(game, catch(|| question(solver, game, meter)));
-        let answer = self.meter.timed(&mut self.stats, ask);
+        let answer = self.meter.question(&|| game.confirm(), |meter| question(solver, game, meter));
         self.is_withdrawn = matches!(answer, Err(Error::Withdrawn));
         answer
     }
@@ -263,7 +267,7 @@ impl<G: Game> fmt::Debug for Solution<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Solution")
             .field("value", &self.value)
-            .field("stats", &self.stats)
+            .field("stats", &self.stats())
             .finish_non_exhaustive()
     }
 }

@@ -6,9 +6,12 @@ use std::time::Duration;
 use crate::lane::Encoded;
 use crate::of_game::StepOf;
 use crate::of_game::shown;
+use crate::planning::{Effort, Measure};
 use crate::positions::for_each_reachable;
+use crate::results::Attempt;
 use crate::search::try_moves;
-use crate::{Attempt, Error, Game, Meter, Outcome, Playout, PositionValue, Scope, Step, Value};
+use crate::solving::{Playout, PositionValue};
+use crate::{Error, Game, Meter, Outcome, Scope, Step, Value};
 
 /// What a [`Solver`] expects of a question.
 #[derive(Clone, Copy, Debug)]
@@ -120,6 +123,18 @@ pub trait Solver<G: Game> {
     #[doc(hidden)]
     fn attempts(&self) -> Vec<Attempt> {
         Vec::new()
+    }
+
+    /// As `Solution::measure`, for a solver that chooses among others.
+    #[doc(hidden)]
+    fn measure(
+        &mut self,
+        _: &G::Position,
+        _: Measure,
+        _: Effort,
+        _: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        Ok(None)
     }
 
     /// Which positions [`for_each_position`](Self::for_each_position) visits.

@@ -1,7 +1,8 @@
 //! The result of a move.
 
+use crate::Value;
 use crate::lane::Lane;
-use crate::{Score, Value};
+use crate::solving::Score;
 
 /// What a move leads to: the next position, the points it scores, and who moves next.
 ///

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-use game_core::{Error, Limits, Meter, Outcome, catch, grouped};
+use game_core::internal::grouped;
+use game_core::solving::catch;
+use game_core::{Error, Limits, Meter, Outcome};
 use num_bigint::BigUint;
 use num_traits::Zero;
 

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use game_core::{Abilities, Candidate, Error, Game, Meter, Outcome, Playout, Solver, Value};
+use game_core::planning::Method;
+use game_core::solving::Playout;
+use game_core::{Abilities, Candidate, Error, Game, Meter, Outcome, Solver, Value};
 use num_bigint::BigUint;
 
 use crate::search::find_proved;
@@ -34,8 +36,7 @@ pub fn candidate_of<G: Game + 'static>(
     adapter: Arc<dyn Adapter<G>>,
     further: Abilities,
 ) -> Candidate<'static, G> {
-    let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::PROOF | further;
-    Candidate::new("pattern", abilities, move |game, meter| {
+    Candidate::new("pattern", Method::Proof, Abilities::MOVES | further, move |game, meter| {
         let time = meter.time_in_trial().unwrap_or(DEFAULT_TIME);
         let found = find_proved(&*adapter.subject(game)?, meter.limits(), time);
         // A search that has used up its trial may do better in a longer one.

@@ -3,7 +3,9 @@
 use std::ops::ControlFlow;
 use std::sync::Arc;
 
-use game_core::{Buffer, Claim, Error, Forecast, Meter, catch};
+use game_core::planning::Forecast;
+use game_core::solving::{Buffer, Claim, catch};
+use game_core::{Error, Meter};
 
 use crate::interpreter::{Interpreter, Visitor, fall_back};
 use crate::native::IS_AVAILABLE;

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use game_core::{Error, check_limits, raise};
+use game_core::solving::check_limits;
+use game_core::{Error, raise};
 
 use crate::code::Code;
 use crate::interpreter::{Interpreter, Visitor};

@@ -10,7 +10,9 @@ use std::time::Instant;
 use clap::error::{ContextKind, ErrorKind};
 use clap::{ArgMatches, Command, FromArgMatches};
 use game_catalog::{Catalog, Description, Entry};
-use game_core::{Game, Raised, catch};
+use game_core::Game;
+use game_core::results::Raised;
+use game_core::solving::catch;
 
 use crate::commands;
 use crate::failure::Failure;

@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::Path;
 
 use game_catalog::{Diagram, Entry};
-use game_core::Raised;
+use game_core::results::Raised;
 
 use crate::App;
 use crate::drawing::{Picture, write_dot, write_svg};

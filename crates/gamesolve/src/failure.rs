@@ -4,7 +4,8 @@ use std::fmt::Display;
 use std::io;
 
 use game_catalog::FlagError;
-use game_core::{Error, Raised};
+use game_core::Error;
+use game_core::results::Raised;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Error, Game, Meter, Playout, Solver};
+use game_core::solving::Playout;
+use game_core::{Error, Game, Meter, Solver};
 
 /// A line for a solver that finds a winning move without valuing every move.
 pub(crate) fn play_by_best_moves<G: Game>(

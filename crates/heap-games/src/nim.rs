@@ -100,7 +100,7 @@ impl<R: Rule> Solver<Heaps<R>> for Xor {
     fn line(
         &mut self,
         game: &Heaps<R>,
-        playout: &mut game_core::Playout<'_, Heaps<R>>,
+        playout: &mut game_core::solving::Playout<'_, Heaps<R>>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
         play_by_best_moves(self, game, playout, meter)

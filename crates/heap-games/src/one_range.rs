@@ -1,6 +1,7 @@
 //! Taking from L to R counters, where a heap of n has the Grundy value (n mod (L + R)) / L.
 
-use game_core::{Error, Meter, Outcome, Playout, Solver};
+use game_core::solving::Playout;
+use game_core::{Error, Meter, Outcome, Solver};
 
 use crate::heaps::{HeapMove, Heaps};
 use crate::line::play_by_best_moves;

@@ -1,6 +1,7 @@
 //! One heap, solved from the outcomes of smaller ones.
 
-use game_core::{Error, Limits, Meter, Outcome, Playout, Solution, Solver};
+use game_core::solving::Playout;
+use game_core::{Error, Limits, Meter, Outcome, Solution, Solver};
 
 use crate::heaps::Heaps;
 use crate::line::play_by_best_moves;

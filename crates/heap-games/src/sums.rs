@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Buffer, Error, Limits, Meter, Outcome, Playout, Solution, Solver};
+use game_core::solving::{Buffer, Playout};
+use game_core::{Error, Limits, Meter, Outcome, Solution, Solver};
 
 use crate::heaps::{HeapMove, Heaps};
 use crate::line::play_by_best_moves;

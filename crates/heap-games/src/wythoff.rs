@@ -2,9 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{
-    Error, Game, Grid, Impartial, Limits, Meter, Outcome, Playout, Solution, Solver, Step,
-};
+use game_core::solving::Playout;
+use game_core::{Error, Game, Grid, Impartial, Limits, Meter, Outcome, Solution, Solver, Step};
 
 use crate::line::play_by_best_moves;
 

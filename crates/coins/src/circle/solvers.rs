@@ -1,6 +1,7 @@
 //! The value of every opening, by fusion or by a DP.
 
-use game_core::{Buffer, Error, Limits, Meter, Playout, Solution, Solver};
+use game_core::solving::{Buffer, Playout};
+use game_core::{Error, Limits, Meter, Solution, Solver};
 
 use super::{Circle, Move};
 use crate::Span;

@@ -1,6 +1,7 @@
 //! m or m + 1 coins, each player from an end of their own.
 
-use game_core::{Buffer, Error, Limits, Meter, Player, Solution};
+use game_core::solving::Buffer;
+use game_core::{Error, Limits, Meter, Player, Solution};
 
 use super::rules::Kind;
 use super::{Bound, Ends, Line, Pay, State};

@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use game_core::planning::{Forecast, Method};
+use game_core::solving::PositionValue;
 use game_core::{
-    Abilities, Candidate, Error, Forecast, Limits, Meter, Planner, PositionValue, Scope, Solution,
-    Solver, Sweep,
+    Abilities, Candidate, Error, Limits, Meter, Planner, Scope, Solution, Solver, Sweep,
 };
 use game_rules::{Rules, Table};
 
@@ -31,17 +32,19 @@ pub fn sweep<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, 
             "under these rules play reaches too few slots for a sweep to pay",
         ));
     }
-    let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::KNOWN_SIZE;
-    let passes = Candidate::new("passes", abilities, |game: &Line, meter| {
+    let passes = Candidate::new("passes", Method::Table, Abilities::MOVES, |game: &Line, meter| {
         // The rules have a copy of the coins, and of their sums.
         meter
             .require(2 * size_of_val(&game.sums[..]) as u64)
             .map_err(|error| Error::not_applicable(error.to_string()))?;
         Ok(Box::new(Passes { rules: as_data::rules(game)?, table: Table::new() }))
     });
-    Planner::among(game, vec![passes, Candidate::of_solution("layers", abilities, layers)])
-        .limits(limits)
-        .solve()
+    Planner::among(
+        game,
+        vec![passes, Candidate::of_solution("layers", Method::Table, Abilities::MOVES, layers)],
+    )
+    .limits(limits)
+    .solve()
 }
 
 fn layers<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, Error> {

@@ -1,6 +1,7 @@
 //! One range of takes from the left.
 
-use game_core::{Buffer, Error, Limits, Meter, Solution};
+use game_core::solving::Buffer;
+use game_core::{Error, Limits, Meter, Solution};
 
 use super::rules::Kind;
 use super::{Ends, Line, Pay, State};

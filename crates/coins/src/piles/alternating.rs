@@ -1,6 +1,7 @@
 //! The alternating sum of sorted coins, after a few are exchanged.
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 
 pub(super) struct AlternatingSums<'a> {
     /// The largest first.

@@ -3,7 +3,8 @@
 use std::collections::BinaryHeap;
 use std::ops::{ControlFlow, Range};
 
-use game_core::{Error, Game, Limits, Meter, Playout, Solution, Solver};
+use game_core::solving::Playout;
+use game_core::{Error, Game, Limits, Meter, Solution, Solver};
 
 use super::alternating::AlternatingSums;
 use super::{Piles, Take};
@@ -30,7 +31,7 @@ struct Fusion {
 }
 
 struct Reduced {
-    open: game_core::Buffer<i64>,
+    open: game_core::solving::Buffer<i64>,
     /// The sum of `y - x` over the pairs at the bottom of a stack.
     bottom: i64,
 }

@@ -7,7 +7,8 @@ mod tables;
 use std::ops::ControlFlow;
 
 pub use diagonals::{dp_row, dp_simd};
-use game_core::{Error, Game, Layered, Limits, Score, Solution, Step, Sweep};
+use game_core::solving::Score;
+use game_core::{Error, Game, Layered, Limits, Solution, Step, Sweep};
 pub use parity::Parity;
 pub use tables::{dp_lookahead, dp_margin, dp_sums};
 

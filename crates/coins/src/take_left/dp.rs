@@ -1,6 +1,7 @@
 //! The two prefix DPs.
 
-use game_core::{Error, Limits, Meter, Playout, Solution, Solver};
+use game_core::solving::Playout;
+use game_core::{Error, Limits, Meter, Solution, Solver};
 
 use super::TakeLeft;
 

@@ -10,14 +10,15 @@ use std::fmt;
 use std::sync::Arc;
 
 pub use flags::{Flag, Flags};
-use game_core::{Candidate, Claim, Error, Game, Limits, Meter, Outcome, Player, Solution};
+use game_core::solving::Claim;
+use game_core::{Candidate, Error, Game, Limits, Meter, Outcome, Player, Solution};
 use game_patterns::Adapter;
 use game_tables::Label;
 use heap_games::Sequence;
 pub use input::{Input, InputData, InputKind};
-pub(crate) use solvers::solver_names;
+pub(crate) use solvers::named;
 
-use crate::{BuildError, NamedMove, Storage};
+use crate::{BuildError, Storage};
 
 type Build<G> = Box<dyn Fn(InputData, &Flags) -> Result<G, BuildError> + Send + Sync>;
 type Footprint = Box<dyn Fn(u64, &Flags) -> u64 + Send + Sync>;
@@ -100,7 +101,7 @@ pub struct Description<G: Game> {
     pub(crate) on_table: Option<OnTable<G>>,
     pub(crate) adapter: Option<Arc<dyn Adapter<G>>>,
     pub(crate) move_name: MoveName<G>,
-    move_detail: Option<MoveDetail<G>>,
+    pub(crate) move_detail: Option<MoveDetail<G>>,
     pub(crate) position_name: OfPosition<G, String>,
     pub(crate) coordinates: Option<OfPosition<G, Vec<i128>>>,
     pub(crate) position_at: Option<FromCoordinates<G>>,
@@ -282,13 +283,6 @@ impl<G: Game> Description<G> {
     ) -> Result<(G, Claim), crate::Error> {
         let claim = Meter::new(limits).hold((self.info.footprint)(input.len() as u64, flags))?;
         Ok(((self.build)(input, flags).map_err(crate::Error::from_builder)?, claim))
-    }
-
-    pub(crate) fn named_move(&self, game: &G, position: &G::Position, mv: &G::Move) -> NamedMove {
-        NamedMove {
-            name: (self.move_name)(game, mv),
-            detail: self.move_detail.as_ref().map(|detail| detail(game, position, mv)),
-        }
     }
 
     /// Who is shown as making a move that `mover` chooses, and what that player gains by it.

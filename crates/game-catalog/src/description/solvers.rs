@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use game_core::planning::Method;
 use game_core::{
     Abilities, Candidate, Error, Game, Grid, Layered, Limits, Point, Solution, Sweep, Tabulate,
     Tiered,
@@ -14,10 +15,7 @@ use crate::Storage;
 use crate::storage::no_table;
 
 const TIERS: &str = "tiers";
-const OF_TABLE: Abilities =
-    Abilities::ENGINE.union(Abilities::KNOWN_SIZE).union(Abilities::EVERY_POSITION);
-const OF_TIERS: Abilities =
-    Abilities::ENGINE.union(Abilities::DISTANCES).union(Abilities::EVERY_POSITION);
+const OF_TIERS: Abilities = Abilities::DISTANCES.union(Abilities::EVERY_POSITION);
 
 impl<G: Game + 'static> Description<G> {
     /// Adds a solver that can give moves as well as the value, in place of any of that name.
@@ -28,7 +26,7 @@ impl<G: Game + 'static> Description<G> {
         name: &str,
         solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'static,
     ) -> Self {
-        self.replace(Candidate::of_solution(name, Abilities::empty(), solve))
+        self.replace(Candidate::of_solution(name, Method::HandWritten, Abilities::empty(), solve))
     }
 
     /// Like [`solver`](Self::solver), for a generic engine behind an adapter, which can be trusted
@@ -38,7 +36,7 @@ impl<G: Game + 'static> Description<G> {
         name: &str,
         solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'static,
     ) -> Self {
-        self.replace(Candidate::of_solution(name, OF_TABLE, solve))
+        self.replace(Candidate::of_solution(name, Method::Table, Abilities::EVERY_POSITION, solve))
     }
 
     /// Like [`engine`](Self::engine), for one that lists the cells of a grid.
@@ -47,7 +45,8 @@ impl<G: Game + 'static> Description<G> {
         name: &str,
         solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'static,
     ) -> Self {
-        self.replace(Candidate::of_solution(name, OF_TABLE | Abilities::GRID, solve))
+        let abilities = Abilities::EVERY_POSITION | Abilities::GRID;
+        self.replace(Candidate::of_solution(name, Method::Table, abilities, solve))
     }
 
     /// Adds a solver that declares for itself what it can do. Several may share a name.
@@ -102,11 +101,22 @@ impl<G: Game + 'static> Description<G> {
         G: Tiered + Sync,
     {
         if self.on_table.replace(Storage::solve).is_none() {
-            self.candidates.push(Candidate::of_solution(TIERS, OF_TIERS, |game, limits| {
-                Tiers::new(game).limits(limits).solve()
-            }));
+            self.candidates.push(Candidate::of_solution(
+                TIERS,
+                Method::Tiers,
+                OF_TIERS,
+                |game, limits| Tiers::new(game).limits(limits).solve(),
+            ));
         }
         self
+    }
+
+    /// Its candidates, with those that the `game` brings and that it has none in place of.
+    pub(crate) fn candidates_of(&self, game: &G) -> Vec<Candidate<'static, G>> {
+        let (mut all, mut brought) = (self.candidates.clone(), game.solvers());
+        brought.retain(|new| all.iter().all(|old| old.name() != new.name()));
+        all.splice(self.own_candidates..self.own_candidates, brought);
+        all
     }
 
     /// The solver `tiers`, on a table that is kept.
@@ -116,7 +126,7 @@ impl<G: Game + 'static> Description<G> {
         label: Label,
     ) -> Result<Candidate<'static, G>, Error> {
         let solve = self.on_table.ok_or_else(no_table)?;
-        Ok(Candidate::of_solution(TIERS, OF_TIERS, move |game, limits| {
+        Ok(Candidate::of_solution(TIERS, Method::Tiers, OF_TIERS, move |game, limits| {
             solve(&storage, game, limits, &label)?
                 .ok_or_else(|| Error::not_applicable("only the process of rank 0 has the answers"))
         }))
@@ -149,10 +159,10 @@ impl<G: Game + 'static> Description<G> {
     }
 }
 
-/// The names by which these candidates can be asked for.
-pub(crate) fn solver_names<'a, G: Game>(candidates: &'a [Candidate<'_, G>]) -> Vec<&'a str> {
-    let mut names: Vec<_> =
-        candidates.iter().filter(|each| !each.is_helper()).map(Candidate::name).collect();
-    names.dedup();
-    names
+/// The name and the method of each of these candidates that can be asked for.
+pub(crate) fn named<'a, G: Game>(candidates: &'a [Candidate<'_, G>]) -> Vec<(&'a str, Method)> {
+    let named = candidates.iter().filter(|each| !each.is_helper());
+    let mut solvers: Vec<_> = named.map(|each| (each.name(), each.method())).collect();
+    solvers.dedup_by_key(|&mut (name, _)| name);
+    solvers
 }

@@ -186,13 +186,9 @@ impl Adapter<Vector> for Builtin {
 
 /// The table of the whole grid, which suits a list of the positions.
 fn of_grid() -> Candidate<'static, Vector> {
-    let table = Table::candidate(true);
-    Candidate::new(table.clone().name(), table.abilities(), move |game: &Vector, meter| match game
-        .grid
-    {
-        Some(_) => table.prepare(game, meter),
-        None => Err(Error::not_applicable("a move can add to a heap, so there is no grid")),
-    })
+    let no_grid = || Error::not_applicable("a move can add to a heap, so there is no grid");
+    Table::candidate(true)
+        .after(move |game: &Vector| game.grid.as_ref().map(drop).ok_or_else(no_grid))
 }
 
 pub(super) fn vector() -> Description<Vector> {

@@ -5,9 +5,9 @@ use std::fmt::{self, Debug};
 use std::hash::{Hash, Hasher};
 use std::rc::Rc;
 
-use game_core::Position;
+use game_core::{Error, Position};
 
-use crate::{Error, Worth};
+use crate::Worth;
 
 /// A position without its type. It means something only to the [`Instance`](crate::Instance) that it came from.
 #[derive(Clone, Debug)]
@@ -59,8 +59,8 @@ impl AnyPosition {
 }
 
 fn typed<T: 'static>(value: &dyn Any) -> Result<&T, Error> {
-    let foreign = || game_core::Error::invalid_input("this position or move is another game's");
-    Ok(value.downcast_ref().ok_or_else(foreign)?)
+    let foreign = || Error::invalid_input("this position or move is another game's");
+    value.downcast_ref().ok_or_else(foreign)
 }
 
 /// A move without its type. It means something only in the position that it came from.

@@ -1,53 +1,54 @@
 //! The position graph, with its positions and moves named.
 
 use game_core::petgraph::visit::EdgeRef;
-use game_core::{Edge, Error, Game, Meter, Node, Value, position_graph};
+use game_core::results::{Edge, Node};
+use game_core::{Error, Game, Limits, Meter, Value, position_graph};
 
-use super::typed::Typed;
-use crate::{Diagram, MoveEdge, PositionBox, Worth};
+use crate::{Description, Diagram, MoveEdge, PositionBox, Worth};
 
-impl<G: Game> Typed<'_, G> {
-    pub(super) fn diagram(&self, most_positions: usize) -> Result<Diagram, Error> {
-        let (description, game) = (self.description, self.game);
-        self.stage.begin("graph");
-        let graph = position_graph(game, most_positions, &self.limits)?;
-        let mut meter = Meter::new(&self.limits);
+pub(super) fn diagram<G: Game>(
+    description: &Description<G>,
+    game: &G,
+    most_positions: usize,
+    limits: &Limits,
+) -> Result<Diagram, Error> {
+    let graph = position_graph(game, most_positions, limits)?;
+    let mut meter = Meter::new(limits);
 
-        // petgraph adds at most 16 bytes of links to a node or an edge.
-        let node_bytes = |node: &Node<G::Position, G::Value>| {
-            size_of_val(node) + 16 + game.allocated_bytes(node.position())
-        };
-        let edge_bytes = size_of::<Edge<G::Move, G::Value>>() + 16;
-        let graph_bytes =
-            graph.node_weights().map(node_bytes).sum::<usize>() + graph.edge_count() * edge_bytes;
-        let _graph = meter.hold(graph_bytes as u64)?;
+    // petgraph adds at most 16 bytes of links to a node or an edge.
+    let node_bytes = |node: &Node<G::Position, G::Value>| {
+        size_of_val(node) + 16 + game.allocated_bytes(node.position())
+    };
+    let edge_bytes = size_of::<Edge<G::Move, G::Value>>() + 16;
+    let graph_bytes =
+        graph.node_weights().map(node_bytes).sum::<usize>() + graph.edge_count() * edge_bytes;
+    let _graph = meter.hold(graph_bytes as u64)?;
 
-        let mut bytes = graph.node_count() * size_of::<PositionBox>()
-            + graph.edge_count() * size_of::<MoveEdge>();
+    let mut bytes =
+        graph.node_count() * size_of::<PositionBox>() + graph.edge_count() * size_of::<MoveEdge>();
+    meter.require(bytes as u64)?;
+    let mut counted = |mut name: String| {
+        name.shrink_to_fit();
+        // With what an allocator adds to a block.
+        bytes += name.len() + 32;
         meter.require(bytes as u64)?;
-        let mut counted = |mut name: String| {
-            name.shrink_to_fit();
-            // With what an allocator adds to a block.
-            bytes += name.len() + 32;
-            meter.require(bytes as u64)?;
-            meter.tick(1).map(|()| name)
-        };
-        let mut boxes = Vec::with_capacity(graph.node_count());
-        for node in graph.node_weights() {
-            let position = counted((description.position_name)(game, node.position()))?;
-            boxes.push(PositionBox { position, value: Worth::of(node.value()) });
-        }
-        let mut edges = Vec::with_capacity(graph.edge_count());
-        for edge in graph.edge_references() {
-            edges.push(MoveEdge {
-                from: edge.source().index(),
-                to: edge.target().index(),
-                name: counted((description.move_name)(game, edge.weight().mv()))?,
-                gain: edge.weight().gain().margin(),
-                is_best: edge.weight().is_best(),
-                is_again: edge.weight().is_again(),
-            });
-        }
-        Ok(Diagram { boxes, edges, _claim: meter.hold(bytes as u64)? })
+        meter.tick(1).map(|()| name)
+    };
+    let mut boxes = Vec::with_capacity(graph.node_count());
+    for node in graph.node_weights() {
+        let position = counted((description.position_name)(game, node.position()))?;
+        boxes.push(PositionBox { position, value: Worth::of(node.value()) });
     }
+    let mut edges = Vec::with_capacity(graph.edge_count());
+    for edge in graph.edge_references() {
+        edges.push(MoveEdge {
+            from: edge.source().index(),
+            to: edge.target().index(),
+            name: counted((description.move_name)(game, edge.weight().mv()))?,
+            gain: edge.weight().gain().margin(),
+            is_best: edge.weight().is_best(),
+            is_again: edge.weight().is_again(),
+        });
+    }
+    Ok(Diagram { boxes, edges, _claim: meter.hold(bytes as u64)? })
 }

@@ -2,11 +2,10 @@
 
 use std::time::Duration;
 
-use game_core::{Error, Game};
+use game_core::{Error, Game, Limits};
 use game_patterns::{Finding, examine};
 
-use super::typed::Typed;
-use crate::Winner;
+use crate::{Description, Winner};
 
 /// What [`Instance::find_pattern`](crate::Instance::find_pattern) has come to.
 #[derive(Debug)]
@@ -17,25 +16,27 @@ pub struct PatternReport {
     pub winner: Option<Winner>,
 }
 
-impl<G: Game> Typed<'_, G> {
-    pub(super) fn pattern_report(&self, time: Duration) -> Result<PatternReport, Error> {
-        let adapter = self.description.adapter.as_ref().ok_or_else(|| {
-            Error::not_applicable(
-                "a pattern needs a game without points, on one to four integers or on heaps",
-            )
-        })?;
-        let subject = adapter.subject(self.game)?;
-        self.stage.begin("pattern");
-        let finding = examine(&*subject, &self.limits, time)?;
-        self.game.confirm()?;
-        let start = adapter.numbers(self.game, &self.game.start());
-        let winner = match (&finding, start) {
-            (Finding::Pattern(pattern), Some(start)) if pattern.is_proved() => {
-                let outcome = pattern.within(&start).map(|start| pattern.value_of(&start));
-                outcome.transpose()?.map(Winner::of)
-            }
-            _ => None,
-        };
-        Ok(PatternReport { finding, winner })
-    }
+pub(super) fn pattern_report<G: Game>(
+    description: &Description<G>,
+    game: &G,
+    time: Duration,
+    limits: &Limits,
+) -> Result<PatternReport, Error> {
+    let adapter = description.adapter.as_ref().ok_or_else(|| {
+        Error::not_applicable(
+            "a pattern needs a game without points, on one to four integers or on heaps",
+        )
+    })?;
+    let subject = adapter.subject(game)?;
+    let finding = examine(&*subject, limits, time)?;
+    game.confirm()?;
+    let start = adapter.numbers(game, &game.start());
+    let winner = match (&finding, start) {
+        (Finding::Pattern(pattern), Some(start)) if pattern.is_proved() => {
+            let outcome = pattern.within(&start).map(|start| pattern.value_of(&start));
+            outcome.transpose()?.map(Winner::of)
+        }
+        _ => None,
+    };
+    Ok(PatternReport { finding, winner })
 }

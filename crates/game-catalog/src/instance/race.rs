@@ -7,9 +7,6 @@ use crate::Worth;
 
 const BUILT_IN: &str = "built-in ";
 
-/// A solver that runs only in a race, with its name.
-pub(super) type Entrant = (String, Box<dyn Fn(&Limits) -> Result<Worth, Error>>);
-
 impl Instance {
     /// The names of its solvers, the fastest first.
     pub fn solvers(&self) -> Vec<String> {
@@ -38,7 +35,7 @@ impl Instance {
     /// A race on this one input, of the [solvers](Self::solvers) whose names pass `is_wanted`.
     pub fn race(&self, is_wanted: impl Fn(&str) -> bool) -> Race<'_, ()> {
         let game = self.game();
-        let race = Race::new(|_| ()).limits(game.limits());
+        let race = Race::new(|_| ()).limits(&self.limits);
         self.solvers().into_iter().filter(|name| is_wanted(name)).fold(race, |race, name| {
             let entered = self.entrants.iter().find(|(entered, _)| *entered == name);
             let own = name.trim_start_matches(BUILT_IN).to_owned();

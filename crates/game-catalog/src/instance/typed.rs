@@ -1,217 +1,279 @@
-//! A game that still has its types, and how it sets up the planner.
+//! A game and its solution, which still have their types.
 
-use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::rc::Rc;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use game_core::{Abilities, Attempt, Candidate, Error, Game, Limits, Planner, Solution, Value};
+use game_core::planning::{Effort, Measure, Method};
+use game_core::results::{Attempt, Explanation};
+use game_core::solving::Claim;
+use game_core::{Candidate, Error, Game, Limits, Planner, Player, Scope, Solution, Value};
 
-use super::progress::Cycles;
-use crate::Description;
-use crate::description::solver_names;
-use crate::text::{joined, quoted};
+use super::any::{AnyMove, AnyPosition, Played};
+use super::erased::{AnyGame, AnySolution, Request, VisitListed, VisitPly};
+use super::graph::diagram;
+use super::listing::Listed;
+use super::pattern::{PatternReport, pattern_report};
+use super::question::Question;
+use super::totals::unique_totals;
+use super::transcript::transcribe;
+use crate::description::{Info, named};
+use crate::{Description, Diagram, Figure, Flags, InputData, Line, Totals, Worth};
 
-/// How long another solver is tried before it is recommended.
-const TRIAL: Duration = Duration::from_millis(120);
-
-pub(super) struct Typed<'g, G: Game> {
-    pub(super) description: &'g Description<G>,
-    pub(super) game: &'g G,
-    /// The description's or, with a table, only that.
-    pub(super) candidates: &'g [Candidate<'static, G>],
-    pub(super) limits: Limits,
-    pub(super) stage: Rc<Stage>,
-    pub(super) solved: Option<Solution<'g, G>>,
-    /// For a list whose solver does not measure them.
-    pub(super) distances: Option<Solution<'g, G>>,
-    /// For a list.
-    pub(super) grundy_values: Option<Solution<'g, G>>,
-    pub(super) cycles: Cycles<'g, G>,
+pub(crate) struct Typed<G: Game> {
+    description: Arc<Description<G>>,
+    game: G,
+    candidates: Vec<Candidate<'static, G>>,
+    _footprint: Claim,
 }
 
-type Announce = Box<dyn Fn(&str)>;
-
-/// The work that is under way, such as a solver's.
-#[derive(Default)]
-pub(super) struct Stage {
-    name: RefCell<String>,
-    pub(super) announce: RefCell<Option<Announce>>,
-}
-
-impl Stage {
-    pub(super) fn begin(&self, name: &str) {
-        name.clone_into(&mut self.name.borrow_mut());
-        if let Some(announce) = &*self.announce.borrow() {
-            announce(name);
-        }
-    }
-}
-
-impl<'g, G: Game> Typed<'g, G> {
-    pub(super) fn new(
-        description: &'g Description<G>,
-        game: &'g G,
-        on_table: Option<&'g Candidate<'static, G>>,
+impl<G: Game + 'static> Typed<G> {
+    /// A solver that is `on_table` is its only one.
+    pub(crate) fn new(
+        description: Arc<Description<G>>,
+        input: InputData,
+        flags: &Flags,
         limits: &Limits,
-    ) -> Self {
-        Self {
-            description,
-            game,
-            candidates: on_table.map_or(&description.candidates, std::slice::from_ref),
-            limits: limits.clone(),
-            stage: Rc::default(),
-            solved: None,
-            distances: None,
-            grundy_values: None,
-            cycles: Cycles::NotSought,
-        }
+        on_table: Option<Candidate<'static, G>>,
+    ) -> Result<Self, crate::Error> {
+        let (game, footprint) = Description::build(&description, input, flags, limits)?;
+        let candidates = on_table.map_or_else(|| description.candidates_of(&game), |own| vec![own]);
+        Ok(Self { description, game, candidates, _footprint: footprint })
     }
 
-    /// A planner for `game` that has the candidates which pass `is_wanted`.
-    pub(super) fn planner<'a>(
+    fn planner(&self, limits: &Limits) -> Planner<'_, G> {
+        Planner::among(&self.game, self.candidates.clone()).limits(limits)
+    }
+
+    fn any_move(&self, mv: G::Move) -> AnyMove {
+        AnyMove::new((self.description.move_name)(&self.game, &mv), mv)
+    }
+
+    /// Passes the first `most` moves to `visit`.
+    fn each_move(
         &self,
-        game: &'a G,
-        is_wanted: impl Fn(&Candidate<'_, G>) -> bool,
-    ) -> Planner<'a, G> {
-        let candidates = self.candidates.iter().filter(|candidate| is_wanted(candidate)).cloned();
-        self.planner_among(game, candidates.collect())
-    }
-
-    pub(super) fn planner_among<'a>(
-        &self,
-        game: &'a G,
-        candidates: Vec<Candidate<'a, G>>,
-    ) -> Planner<'a, G> {
-        let stage = Rc::clone(&self.stage);
-        Planner::among(game, candidates)
-            .limits(&self.limits)
-            .on_attempt(move |name| stage.begin(name))
-    }
-
-    /// A planner whose lines of play are the fastest win against the slowest loss.
-    pub(super) fn by_distance<'a>(&self, game: &'a G) -> Planner<'a, G> {
-        self.planner(game, |_| true).needs(Abilities::DISTANCES)
-    }
-
-    /// Solves the game by the `solver` of this name, or else as the planner sees fit.
-    pub(super) fn solve_by(
-        &self,
-        planner: Planner<'g, G>,
-        solver: Option<&str>,
-    ) -> Result<Solution<'g, G>, crate::Error> {
-        solver.map_or(Ok(()), |name| self.require_solver(name))?;
-        solver
-            .into_iter()
-            .fold(planner, Planner::solver)
-            .solve()
-            .map_err(|cause| self.blame(cause, solver.is_some()))
-    }
-
-    /// The solution that was kept, or else a new one.
-    pub(super) fn solution(&mut self) -> Result<&mut Solution<'g, G>, crate::Error> {
-        let solved = self.take_solution()?;
-        Ok(self.solved.insert(solved))
-    }
-
-    pub(super) fn take_solution(&mut self) -> Result<Solution<'g, G>, crate::Error> {
-        let afresh = |own: &Self| {
-            own.solve_by(own.planner(own.game, |_| true).needs(Abilities::MOVES), None)
-        };
-        self.solved.take().map_or_else(|| afresh(self), Ok)
-    }
-
-    /// The first `most` moves that keep the value of `position`, in the order in which to play them.
-    pub(super) fn best_moves_by(
-        &mut self,
-        solution: &mut Solution<'_, G>,
-        position: &G::Position,
+        position: &AnyPosition,
         most: usize,
-    ) -> Result<Vec<G::Move>, Error> {
-        // Hand-written solvers, stored tables, Grundy values and proofs are for games that end.
-        let is_own = |own: &Candidate<'_, G>| {
-            own.abilities() & (Abilities::MOVES | Abilities::ENGINE) == Abilities::MOVES
-        };
-        let must_end = self.description.on_table.is_some()
-            || self.candidates.iter().any(is_own)
-            || chosen(solution).1.intersects(Abilities::GRUNDY | Abilities::PROOF);
-        if G::Value::HAS_POINTS || must_end {
-            return solution.best_moves_of(position, most);
-        }
-        self.cycles.best_moves((self.game, &self.limits), solution, position, most)
-    }
-
-    /// The value of the start, by the solver of this name and no other.
-    pub(super) fn value_by(&self, name: &str, limits: &Limits) -> Result<G::Value, Error> {
-        self.require_solver(name)?;
-        let is_named =
-            |candidate: &Candidate<'_, G>| !candidate.is_helper() && candidate.name() == name;
-        Ok(self.planner(self.game, is_named).limits(limits).solver(name).solve()?.value())
-    }
-
-    fn require_solver(&self, name: &str) -> Result<(), Error> {
-        let names = solver_names(self.candidates);
-        match names[..] {
-            _ if names.contains(&name) => Ok(()),
-            [only] => Err(Error::invalid_input(format!(
-                "with a table the solver is {only}; leave out the solver or the table"
-            ))),
-            _ => Err(Error::invalid_input(format!(
-                "there is no solver {}; use one of {}",
-                quoted(name),
-                joined(names, ", ")
-            ))),
-        }
-    }
-
-    /// The error of the solver that ran last. If that `was_named`, it may suggest another.
-    pub(super) fn blame(&self, cause: Error, was_named: bool) -> crate::Error {
-        let solver = self.stage.name.borrow().clone();
-        let lacks_room = cause.is_limit() && cause != Error::TimeLimit;
-        let seeks_another = was_named && (lacks_room || cause.is_unsuited());
-        let alternative = seeks_another.then(|| self.one_that_would_do(&solver)).flatten();
-        crate::Error::Solver { solver, cause: Box::new(cause), alternative }
-    }
-
-    /// The fastest other solver that finishes a short trial, or gets all its memory and sets to work.
-    fn one_that_would_do(&self, failed: &str) -> Option<String> {
-        let mut others = self.candidates.iter().filter(|other| {
-            other.name() != failed
-                && !other.is_helper()
-                && other.abilities() & (Abilities::MOVES | Abilities::PROOF) == Abilities::MOVES
-        });
-        let found = others.find(|other| {
-            let is_at_work = Arc::new(AtomicBool::new(false));
-            let seen = Arc::clone(&is_at_work);
-            let trial = self.limits.clone().time(TRIAL).progress(move |progress| {
-                seen.store(progress.total().is_some() && progress.done() > 0, Ordering::Relaxed);
+        visit: &mut dyn FnMut(G::Move),
+    ) -> Result<usize, Error> {
+        let (position, mut count) = (position.typed()?, 0);
+        if most > 0 {
+            let _ = self.game.moves(position, |mv| {
+                if count < most {
+                    count += 1;
+                    visit(mv);
+                }
+                if count < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
-            // A search has only an estimate of its size, and may outgrow the limit later.
-            let is_search = other.abilities() & (Abilities::ENGINE | Abilities::KNOWN_SIZE)
-                == Abilities::ENGINE;
-            match self.value_by(other.name(), &trial) {
-                Ok(_) => true,
-                Err(Error::TimeLimit) => !is_search && is_at_work.load(Ordering::Relaxed),
-                Err(_) => false,
-            }
-        });
-        found.map(|other| other.name().into())
+        }
+        Ok(count)
     }
 }
 
-/// The name and the abilities of the solver that found the value.
-pub(super) fn chosen<G: Game>(solution: &Solution<'_, G>) -> (String, Abilities) {
-    let attempt = solution.attempts().into_iter().find(Attempt::has_answered);
-    attempt.map(|attempt| (attempt.solver().into(), attempt.abilities())).unwrap_or_default()
+impl<G: Game + 'static> AnyGame for Typed<G> {
+    fn info(&self) -> &Info {
+        &self.description.info
+    }
+
+    fn solvers(&self) -> Vec<(&str, Method)> {
+        named(&self.candidates)
+    }
+
+    fn has_points(&self) -> bool {
+        G::Value::HAS_POINTS
+    }
+
+    fn is_cooperative(&self) -> bool {
+        self.description.taker.is_some()
+    }
+
+    fn total(&self) -> Option<i64> {
+        (self.description.total)(&self.game)
+    }
+
+    fn figures(&self) -> Vec<Figure> {
+        let figures = self.description.figures.iter().filter_map(|figure| {
+            let value = (figure.of)(&self.game)?;
+            Some(Figure { field: figure.field.clone(), label: figure.label.clone(), value })
+        });
+        figures.collect()
+    }
+
+    fn other(
+        &self,
+        input: InputData,
+        flags: &Flags,
+        limits: &Limits,
+    ) -> Result<Box<dyn AnyGame>, crate::Error> {
+        Ok(Box::new(Self::new(Arc::clone(&self.description), input, flags, limits, None)?))
+    }
+
+    fn start(&self) -> AnyPosition {
+        AnyPosition::new(self.game.start())
+    }
+
+    fn position_name(&self, position: &AnyPosition) -> Result<String, Error> {
+        Ok((self.description.position_name)(&self.game, position.typed()?))
+    }
+
+    fn coordinates(&self, position: &AnyPosition) -> Result<Option<Vec<i128>>, Error> {
+        let position = position.typed()?;
+        Ok(self.description.coordinates.as_ref().map(|of| of(&self.game, position)))
+    }
+
+    fn label(&self, axis: usize, number: i128) -> Option<String> {
+        (self.description.label)(&self.game, axis, number)
+    }
+
+    fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition> {
+        self.description.position_at.as_ref()?(&self.game, coordinates).map(AnyPosition::new)
+    }
+
+    fn taker(&self, position: &AnyPosition) -> Result<Option<Player>, Error> {
+        let position = position.typed()?;
+        Ok(self.description.taker.as_ref().map(|of| of(&self.game, position)))
+    }
+
+    fn count_moves(&self, position: &AnyPosition, most: usize) -> Result<usize, Error> {
+        self.each_move(position, most, &mut drop)
+    }
+
+    fn moves(&self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error> {
+        let mut moves = Vec::new();
+        self.each_move(position, most, &mut |mv| moves.push(self.any_move(mv)))?;
+        Ok(moves)
+    }
+
+    fn detail(&self, position: &AnyPosition, mv: &AnyMove) -> Result<Option<String>, Error> {
+        let (position, mv) = (position.typed()?, mv.typed()?);
+        Ok(self.description.move_detail.as_ref().map(|of| of(&self.game, position, mv)))
+    }
+
+    fn play(&self, position: &AnyPosition, mv: &AnyMove) -> Result<Played, Error> {
+        let step = self.game.play(position.typed()?, mv.typed()?);
+        Ok(Played {
+            gain: Worth::of(step.points()),
+            is_again: step.is_again(),
+            next: AnyPosition::new(step.into_next()),
+        })
+    }
+
+    fn end(&self, position: &AnyPosition) -> Result<Worth, Error> {
+        Ok(Worth::of(self.game.end(position.typed()?)))
+    }
+
+    fn solve(&self, request: Request<'_>) -> Result<Box<dyn AnySolution + '_>, Error> {
+        let Request { purpose, solver, limits, announce } = request;
+        let planner = self.planner(limits).purpose(purpose).on_attempt(move |name| announce(name));
+        let solution = solver.into_iter().fold(planner, Planner::solver).solve()?;
+        Ok(Box::new(Solved { typed: self, solution }))
+    }
+
+    fn value_by(&self, solver: &str, limits: &Limits) -> Result<Worth, Error> {
+        Ok(Worth::of(self.planner(limits).only(solver).solve()?.value()))
+    }
+
+    fn alternative_to(&self, solver: &str, limits: &Limits) -> Option<String> {
+        self.planner(limits).alternative_to(solver)
+    }
+
+    fn graph(&self, most_positions: usize, limits: &Limits) -> Result<Diagram, Error> {
+        diagram(&self.description, &self.game, most_positions, limits)
+    }
+
+    fn find_pattern(&self, time: Duration, limits: &Limits) -> Result<PatternReport, Error> {
+        pattern_report(&self.description, &self.game, time, limits)
+    }
 }
 
-pub(super) fn has_moves<G: Game>(game: &G, position: &G::Position) -> bool {
-    let mut has_moves = false;
-    let _ = game.moves(position, |_| {
-        has_moves = true;
-        ControlFlow::Break(())
-    });
-    has_moves
+struct Solved<'g, G: Game> {
+    typed: &'g Typed<G>,
+    solution: Solution<'g, G>,
+}
+
+impl<G: Game + 'static> AnySolution for Solved<'_, G> {
+    fn value(&self) -> Worth {
+        Worth::of(self.solution.value())
+    }
+
+    fn attempts(&self) -> Vec<Attempt> {
+        self.solution.attempts()
+    }
+
+    fn explain(&self) -> Explanation {
+        self.solution.explain()
+    }
+
+    fn scope(&self) -> Scope {
+        self.solution.scope()
+    }
+
+    fn value_of(&mut self, position: &AnyPosition) -> Result<Worth, Error> {
+        self.solution.value_of(position.typed()?).map(Worth::of)
+    }
+
+    fn measure(
+        &mut self,
+        position: &AnyPosition,
+        measure: Measure,
+        effort: Effort,
+    ) -> Result<Option<u64>, Error> {
+        self.solution.measure(position.typed()?, measure, effort)
+    }
+
+    fn best_moves(&mut self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error> {
+        let best = self.solution.best_moves_of(position.typed()?, most)?;
+        Ok(best.iter().map(|mv| self.typed.any_move(mv.clone())).collect())
+    }
+
+    fn optimal_move(&mut self, position: &AnyPosition) -> Result<Option<AnyMove>, Error> {
+        Ok(self.solution.optimal_move(position.typed()?)?.map(|mv| self.typed.any_move(mv)))
+    }
+
+    fn move_values(&mut self, position: &AnyPosition) -> Result<Vec<(AnyMove, Worth)>, Error> {
+        let values = self.solution.move_values_of(position.typed()?)?;
+        Ok(values
+            .iter()
+            .map(|(mv, own)| (self.typed.any_move(mv.clone()), Worth::of(*own)))
+            .collect())
+    }
+
+    fn unique_totals(&mut self, position: &AnyPosition, limits: &Limits) -> Result<Totals, Error> {
+        let Typed { description, game, .. } = self.typed;
+        unique_totals(description, game, &mut self.solution, position.typed()?, limits)
+    }
+
+    fn transcribe(
+        &mut self,
+        start: &AnyPosition,
+        question: &Question,
+        limits: &Limits,
+    ) -> Result<(Line, Totals), Error> {
+        let Typed { description, game, .. } = self.typed;
+        transcribe(description, game, &mut self.solution, start.typed()?, question, limits)
+    }
+
+    fn for_each_ply(&mut self, visit: VisitPly<'_>) -> Result<(), Error> {
+        let typed @ Typed { description, game, .. } = self.typed;
+        let (mut position, mut mover) = (game.start(), Player::First);
+        self.solution.for_each_move(|mv| {
+            let before = position.clone();
+            let step = game.play_in_place(&mut position, &mv);
+            let (player, gain) = description.credit(game, &before, mover, step.points());
+            mover = if step.is_again() { mover } else { !mover };
+            visit(player, AnyPosition::new(before), typed.any_move(mv), Worth::of(gain))
+        })
+    }
+
+    fn for_each_position(&mut self, visit: VisitListed<'_>) -> Result<(), Error> {
+        let Typed { description, game, .. } = self.typed;
+        self.solution.for_each_position(|entry| {
+            visit(&Listed {
+                position: &(&**description, game, entry.position()),
+                value: Worth::of(entry.value()),
+                distance: entry.distance(),
+                grundy: entry.grundy(),
+            })
+        })
+    }
 }

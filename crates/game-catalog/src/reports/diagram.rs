@@ -1,6 +1,6 @@
 //! A position graph in words.
 
-use game_core::Claim;
+use game_core::solving::Claim;
 use serde::Serialize;
 
 use crate::Worth;

@@ -1,6 +1,7 @@
 //! A line of play in words, with running totals.
 
-use game_core::{Buffer, Error, Meter, Player};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter, Player};
 use serde::{Serialize, Serializer};
 
 use crate::{NamedMove, Totals};

@@ -5,6 +5,6 @@
 mod number;
 mod words;
 
-pub use game_core::{grouped, seconds};
+pub use game_core::internal::{grouped, seconds};
 pub use number::{Number, parse_integer, parse_range, split_range};
 pub use words::{abridged, count, joined, quoted, shortened};

@@ -2,7 +2,7 @@
 
 use std::fmt::{Display, Write};
 
-use game_core::grouped;
+use game_core::internal::grouped;
 
 pub fn count(count: impl TryInto<u64>, noun: &str) -> String {
     match count.try_into().unwrap_or(u64::MAX) {

@@ -6,7 +6,8 @@ use petgraph::graph::DiGraph;
 
 use crate::search::{Memo, try_moves};
 use crate::solver::is_hopeless;
-use crate::{Error, Game, Limits, Meter, Planner, Step, Value, catch};
+use crate::solving::catch;
+use crate::{Error, Game, Limits, Meter, Planner, Step, Value};
 
 /// So many moves are allowed, or one for each pair of the positions that are allowed.
 const MOST_MOVES_OF_FEW: usize = 100_000;

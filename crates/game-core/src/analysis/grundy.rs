@@ -4,8 +4,9 @@ use std::fmt;
 use std::ops::ControlFlow;
 
 use crate::engines::grundy::Search;
+use crate::results::Stats;
 use crate::search::try_moves;
-use crate::{Error, Impartial, Limits, Meter, Stats};
+use crate::{Error, Impartial, Limits, Meter};
 
 /// Finds the Grundy values of an [`Impartial`] game: for each position, the least number that is
 /// not the value of a position one move away. The mover loses exactly where that is 0.
@@ -39,7 +40,7 @@ impl<'g, G: Impartial> Grundy<'g, G> {
         let (game, mut meter) = (self.game, Meter::new(&self.limits));
         let split = |game: &G, position: &G::Position| game.split(position).map(Vec::from);
         let search = Search::checked(game, split, &[game.start()], &mut meter)?;
-        let mut values = GrundyValues { game, search, meter, stats: Stats::default(), value: 0 };
+        let mut values = GrundyValues { game, search, meter, value: 0 };
         values.value = values.value_of(&game.start())?;
         Ok(values)
     }
@@ -50,7 +51,6 @@ pub struct GrundyValues<'g, G: Impartial> {
     game: &'g G,
     search: Search<'g, G>,
     meter: Meter,
-    stats: Stats,
     value: u32,
 }
 
@@ -62,12 +62,12 @@ impl<G: Impartial> GrundyValues<'_, G> {
 
     /// The work done so far.
     pub fn stats(&self) -> Stats {
-        self.stats
+        self.meter.stats()
     }
 
     /// The value of any position.
     pub fn value_of(&mut self, position: &G::Position) -> Result<u32, Error> {
-        self.meter.timed(&mut self.stats, |meter| self.search.grundy(position, meter))
+        self.meter.question(&|| Ok(()), |meter| self.search.grundy(position, meter))
     }
 
     /// The first winning move from the start, or `None` if the start is lost.
@@ -86,11 +86,12 @@ impl<G: Impartial> GrundyValues<'_, G> {
         &mut self,
         parts: &[G::Position],
     ) -> Result<Option<(usize, G::Move)>, Error> {
-        let (game, sum, mut found) = (self.game, self.value_of_sum(parts)?, None);
+        let (game, sum) = (self.game, self.value_of_sum(parts)?);
         if sum == 0 {
             return Ok(None);
         }
-        self.meter.timed(&mut self.stats, |meter| {
+        self.meter.question(&|| Ok(()), |meter| {
+            let mut found = None;
             for (index, part) in parts.iter().enumerate() {
                 let target = sum ^ self.search.grundy(part, meter)?;
                 try_moves(game, part, |mv| {

@@ -6,7 +6,8 @@ use crate::engines::retrograde;
 use crate::lane::Encoded;
 use crate::of_game::StepOf;
 use crate::search::{Memo, hash, try_moves};
-use crate::{Error, Game, Limits, Meter, Minimax, Negamax, Solution, catch};
+use crate::solving::catch;
+use crate::{Error, Game, Limits, Meter, Minimax, Negamax, Solution};
 
 pub(super) const MOST_POSITIONS: u32 = 100_000;
 const MOST_MOVES: usize = 10_000;

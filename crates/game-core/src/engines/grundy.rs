@@ -6,7 +6,8 @@ use super::split::{Split, check_split, parts_of};
 use crate::lane::Encoded;
 use crate::of_game::{StepOf, shown};
 use crate::search::{Backup, Walk};
-use crate::{Buffer, Error, Game, Meter, Outcome, Solver, Step, Value, raise};
+use crate::solving::Buffer;
+use crate::{Error, Game, Meter, Outcome, Solver, Step, Value, raise};
 
 pub(crate) struct Search<'g, G: Game> {
     parts: Parts<'g, G>,
@@ -211,7 +212,7 @@ impl<'g, G: Game> Backup<Parts<'g, G>> for Options {
         if first == u32::MAX {
             return require_loss(parts, position).map(|()| 0);
         }
-        let options = &mut self.0[first as usize..];
+        let options = &self.0[first as usize..];
         let value = if parts_of(parts.game, parts.split, position).is_some() {
             options[0]
         } else {
@@ -223,7 +224,32 @@ impl<'g, G: Game> Backup<Parts<'g, G>> for Options {
 }
 
 /// The least number that is not among the `values`.
-pub(super) fn mex(values: &mut [u32]) -> u32 {
-    values.sort_unstable();
-    values.iter().fold(0, |mex, &value| mex + u32::from(value == mex))
+pub(super) fn mex(values: &[u32]) -> u32 {
+    // It is at most their count, and most positions have few moves.
+    let (mut few, mut many) = ([0_u64; 4], Vec::new());
+    let words = values.len() / 64 + 1;
+    let seen = if words <= few.len() {
+        &mut few[..]
+    } else {
+        many.resize(words, 0);
+        &mut many[..]
+    };
+    for &value in values {
+        if let Some(word) = seen.get_mut(value as usize / 64) {
+            *word |= 1 << (value % 64);
+        }
+    }
+    let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
+    64 * full as u32 + seen[full].trailing_ones()
+}
+
+#[test]
+fn the_mex_is_found_at_the_edges_of_words() {
+    for count in [0, 1, 63, 64, 65, 255, 256, 257, 320, 1000] {
+        let mut values: Vec<_> = (0..count).rev().collect();
+        assert_eq!(mex(&values), count);
+        values.retain(|&value| value != count / 2);
+        values.push(u32::MAX / 2);
+        assert_eq!(mex(&values), count / 2);
+    }
 }

@@ -13,7 +13,8 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use super::grundy::{CYCLE, KEPT_TURN, mex, require_loss};
 use crate::of_game::shown;
 use crate::search::try_moves;
-use crate::{Error, Game, Meter, catch};
+use crate::solving::catch;
+use crate::{Error, Game, Meter};
 
 /// Gives the positions that side by side are a position, if it falls into parts.
 pub(crate) type Split<G> = fn(&G, &<G as Game>::Position) -> Option<Vec<<G as Game>::Position>>;
@@ -116,10 +117,6 @@ struct Check<'a, G: Game> {
     most_compared: usize,
 }
 
-fn spent() -> Error {
-    Error::too_many("moves in the check of a split", 0)
-}
-
 impl<G: Game> Check<'_, G> {
     fn has_passed(&self) -> bool {
         self.most_compared >= self.most_met.max(1)
@@ -162,14 +159,16 @@ impl<G: Game> Check<'_, G> {
         self.moves_left = moves;
         let result = catch(|| work(self));
         self.values.retain(|_, value| value.is_some());
-        result.or_else(|error| if error == spent() { Ok(()) } else { Err(error) })
+        result.or_else(|error| {
+            if error == Error::TrialOver && self.moves_left == 0 { Ok(()) } else { Err(error) }
+        })
     }
 
     /// Where the first `most` moves lead.
     fn options(&mut self, position: &G::Position, most: usize) -> Result<Vec<G::Position>, Error> {
         let mut options = Vec::new();
         try_moves(self.game, position, |mv| {
-            self.moves_left = self.moves_left.checked_sub(1).ok_or_else(spent)?;
+            self.moves_left = self.moves_left.checked_sub(1).ok_or(Error::TrialOver)?;
             self.meter.tick(1)?;
             let step = self.game.play(position, &mv);
             if step.is_again() {
@@ -258,7 +257,10 @@ impl<G: Game> Check<'_, G> {
             Some(known) => {
                 return known.ok_or_else(|| Error::broken(&shown(self.game, position), CYCLE));
             }
-            None if plies > MOST_PLIES => return Err(spent()),
+            None if plies > MOST_PLIES => {
+                self.moves_left = 0;
+                return Err(Error::TrialOver);
+            }
             None => self.values.insert(position.clone(), None),
         };
         let options = self.options(position, usize::MAX)?;
@@ -266,7 +268,7 @@ impl<G: Game> Check<'_, G> {
             require_loss(self.game, position)?;
         }
         let values = options.iter().map(|next| self.value(next, plies + 1));
-        let value = mex(&mut values.collect::<Result<Vec<_>, _>>()?);
+        let value = mex(&values.collect::<Result<Vec<_>, _>>()?);
         self.values.insert(position.clone(), Some(value));
         self.unchecked.push(position.clone());
         Ok(value)

@@ -31,9 +31,11 @@ impl Cancel {
     }
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Clock {
     deadline: Option<Instant>,
+    /// When the solver that is on trial must give way.
+    pub(super) trial_end: Option<Instant>,
     cancels: Vec<Cancel>,
 }
 
@@ -42,9 +44,14 @@ thread_local! {
 }
 
 impl Clock {
+    /// That of the question which this thread is working on.
+    pub(super) fn current() -> Option<Arc<Self>> {
+        CURRENT.with_borrow(Clone::clone)
+    }
+
     /// The clock of a new question, which stops no later than the one around it.
     pub(super) fn nested(deadline: Option<Instant>, cancels: &[Cancel]) -> Option<Arc<Self>> {
-        let outer = CURRENT.with_borrow(Clone::clone);
+        let outer = Self::current();
         let (old_deadline, old_cancels) =
             outer.as_ref().map_or((None, &[][..]), |outer| (outer.deadline, &outer.cancels[..]));
         let is_new =
@@ -54,7 +61,7 @@ impl Clock {
             return outer;
         }
         let cancels = old_cancels.iter().chain(cancels.iter().filter(is_new)).cloned().collect();
-        Some(Arc::new(Self { deadline, cancels }))
+        Some(Arc::new(Self { deadline, trial_end: outer.and_then(|own| own.trial_end), cancels }))
     }
 
     /// Makes `clock` this thread's, until the result is dropped.
@@ -63,13 +70,14 @@ impl Clock {
     }
 
     pub(super) fn check(&self, now: Instant) -> Result<(), Error> {
-        stop_if_due(self.deadline, &self.cancels, now)
+        stop_if_due(self.deadline, &self.cancels, now)?;
+        if self.trial_end.is_some_and(|end| now >= end) { Err(Error::TrialOver) } else { Ok(()) }
     }
 }
 
 /// The clock that this thread goes back to.
 #[must_use]
-pub(super) struct OuterClock(Option<Arc<Clock>>);
+pub(crate) struct OuterClock(Option<Arc<Clock>>);
 
 impl Drop for OuterClock {
     fn drop(&mut self) {
@@ -95,5 +103,7 @@ pub(super) fn stop_if_due(
 ///
 /// Rules with a long loop of their own call it now and then, and [`raise`](crate::raise) the error.
 pub fn check_limits() -> Result<(), Error> {
-    CURRENT.with_borrow(|clock| clock.as_ref().map_or(Ok(()), |clock| clock.check(Instant::now())))
+    // A trial is the planner's affair, and the rules know nothing of it.
+    let check = |clock: &Arc<Clock>| stop_if_due(clock.deadline, &clock.cancels, Instant::now());
+    CURRENT.with_borrow(|clock| clock.as_ref().map_or(Ok(()), check))
 }

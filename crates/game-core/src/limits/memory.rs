@@ -27,11 +27,26 @@ pub(super) struct Account {
     pool: Option<Arc<Pool>>,
     held: AtomicU64,
     peak: AtomicU64,
+    /// The most that it may hold during the current trial.
+    ceiling: AtomicU64,
 }
 
 impl Account {
     pub(super) fn new(pool: Option<Arc<Pool>>) -> Self {
-        Self { pool, held: AtomicU64::new(0), peak: AtomicU64::new(0) }
+        Self { pool, held: AtomicU64::new(0), peak: AtomicU64::new(0), ceiling: u64::MAX.into() }
+    }
+
+    /// Allows at most so many `bytes` more, and returns the ceiling to [restore](Self::restore).
+    pub(super) fn allow(&self, bytes: u64) -> u64 {
+        self.ceiling.fetch_min(self.held.load(Relaxed).saturating_add(bytes), Relaxed)
+    }
+
+    pub(super) fn restore(&self, ceiling: u64) {
+        self.ceiling.store(ceiling, Relaxed);
+    }
+
+    fn left_in_trial(&self) -> u64 {
+        self.ceiling.load(Relaxed).saturating_sub(self.held.load(Relaxed))
     }
 
     pub(super) fn peak(&self) -> u64 {
@@ -47,13 +62,14 @@ impl Account {
 
     pub(super) fn available(&self) -> u64 {
         let (held, limit) = self.held_and_limit();
-        limit.saturating_sub(held)
+        limit.saturating_sub(held).min(self.left_in_trial())
     }
 
     pub(super) fn require(&self, bytes: u64) -> Result<(), Error> {
         let (held, limit) = self.held_and_limit();
         match held.saturating_add(bytes) {
-            needed if needed <= limit => Ok(()),
+            needed if needed <= limit && bytes <= self.left_in_trial() => Ok(()),
+            needed if needed <= limit => Err(Error::TrialOver),
             needed if self.pool.is_some() => {
                 Err(Error::MemoryLimit { needed, limit, may_fit_if_pruned: false })
             }

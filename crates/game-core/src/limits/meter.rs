@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::buffer::Buffer;
-use super::clock::{Clock, OuterClock, check_limits, stop_if_due};
+use super::clock::{Clock, OuterClock, stop_if_due};
 use super::memory::{Account, Claim};
 use super::progress::{Progress, Stats};
 use super::settings::Limits;
-use crate::{Error, catch};
+use crate::Error;
+use crate::solving::catch;
 
 /// Reading the clock costs more than a position, so the meter aims to read it about this often.
 const POLL_EVERY: Duration = Duration::from_millis(2);
@@ -36,11 +37,11 @@ pub struct Meter {
     limits: Limits,
     /// That of the current question, for the threads that share the meter.
     clock: Option<Arc<Clock>>,
-    /// When the current [trial](Self::trial) ends.
-    trial_end: Option<Instant>,
     account: Arc<Account>,
-    /// The peak of the solutions that were absorbed.
-    absorbed_bytes: u64,
+    /// Those of the meters that it has taken over.
+    absorbed: Vec<Arc<Account>>,
+    /// The time of all questions that have ended.
+    elapsed: Duration,
     positions: u64,
     /// The count of positions when the current task began, and how many the task has.
     task: (u64, Option<u64>),
@@ -61,8 +62,8 @@ impl Meter {
         Self {
             limits: limits.clone(),
             clock: None,
-            trial_end: None,
-            absorbed_bytes: 0,
+            absorbed: Vec::new(),
+            elapsed: Duration::ZERO,
             account: Arc::new(Account::new(limits.pool.clone())),
             positions: 0,
             task: (0, None),
@@ -125,7 +126,7 @@ impl Meter {
         self.until_poll = 0;
 
         let verdict = self.check_at(now);
-        let is_late = verdict == Err(Error::TimeLimit) && self.trial_end.is_none();
+        let is_late = verdict == Err(Error::TimeLimit);
         if now - self.reported >= REPORT_EVERY || is_late {
             self.reported = now;
             let ((before, total), stage) = (self.task, self.stage);
@@ -144,9 +145,12 @@ impl Meter {
     }
 
     fn check_at(&self, now: Instant) -> Result<(), Error> {
-        let deadline = self.limits.deadline_after(self.started).into_iter().chain(self.trial_end);
-        stop_if_due(deadline.min(), &self.limits.cancels, now)?;
-        self.clock.as_ref().map_or_else(check_limits, |clock| clock.check(now))
+        stop_if_due(self.limits.deadline_after(self.started), &self.limits.cancels, now)?;
+        self.clock().map_or(Ok(()), |clock| clock.check(now))
+    }
+
+    fn clock(&self) -> Option<Arc<Clock>> {
+        self.clock.clone().or_else(Clock::current)
     }
 
     /// The limits, for a solver that hands work on to another.
@@ -154,32 +158,35 @@ impl Meter {
         &self.limits
     }
 
-    /// Does `work`, which gets [`Error::TimeLimit`] once it has taken `time`.
-    pub fn trial<T>(&mut self, time: Duration, work: impl FnOnce(&mut Self) -> T) -> T {
-        let outer = self.trial_end;
-        self.trial_end = Instant::now().checked_add(time).into_iter().chain(outer).min();
+    /// Until the trial is [ended](Self::end_trial), work gets [`Error::TrialOver`] once it has taken
+    /// this `time`, or so many `bytes` more.
+    pub(crate) fn begin_trial(&mut self, time: Duration, bytes: u64) -> OuterTrial {
+        let mut clock = self.clock().map(Arc::unwrap_or_clone).unwrap_or_default();
+        clock.trial_end = Instant::now().checked_add(time).into_iter().chain(clock.trial_end).min();
         (self.until_poll, self.stride) = (0, 4);
-        let result = work(self);
-        (self.trial_end, self.until_poll, self.stride) = (outer, 0, 4);
+        OuterTrial { clock: self.clock.replace(clock.into()), ceiling: self.account.allow(bytes) }
+    }
+
+    pub(crate) fn end_trial(&mut self, OuterTrial { clock, ceiling }: OuterTrial) {
+        self.account.restore(ceiling);
+        (self.clock, self.until_poll, self.stride) = (clock, 0, 4);
         self.task = (self.positions, None);
-        result
     }
 
-    /// Does `work`, in which whatever has a meter of its own also stops with the current trial.
-    pub(crate) fn within_trial<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let _outer = Clock::enter(Clock::nested(self.trial_end, &[]));
-        work(self)
+    /// Until the result is dropped, whatever has a meter of its own also stops with the current trial.
+    pub(crate) fn lend_clock(&self) -> OuterClock {
+        Clock::enter(self.clock())
     }
 
-    /// The time that the current trial has left, if there is one.
+    /// The time that the planner's current trial has left, if there is one.
     pub fn time_in_trial(&self) -> Option<Duration> {
-        Some(self.trial_end?.saturating_duration_since(Instant::now()))
+        Some(self.clock.as_ref()?.trial_end?.saturating_duration_since(Instant::now()))
     }
 
-    /// Counts what a solution with a meter of its own has done since it had the stats `before`.
-    pub(crate) fn absorb(&mut self, before: Stats, now: Stats) {
-        self.positions = self.positions.wrapping_add(now.positions.wrapping_sub(before.positions));
-        self.absorbed_bytes = self.absorbed_bytes.max(now.peak_bytes);
+    /// Counts the work and the memory of a solver that had this `other` meter so far.
+    pub(crate) fn absorb(&mut self, other: Self) {
+        self.positions = self.positions.wrapping_add(other.positions);
+        self.absorbed.extend(other.absorbed.into_iter().chain([other.account]));
     }
 
     /// Fails unless `bytes` more would fit, so that a job is refused before it allocates.
@@ -233,7 +240,7 @@ impl Meter {
 
     /// The most memory held at once so far, in bytes.
     pub fn peak_bytes(&self) -> u64 {
-        self.account.peak().max(self.absorbed_bytes)
+        self.absorbed.iter().fold(self.account.peak(), |most, other| most.max(other.peak()))
     }
 
     /// How many steps may run before the next `tick` without overshooting a limit by much.
@@ -250,47 +257,45 @@ impl Meter {
         Claim::new(Arc::clone(&self.account))
     }
 
-    /// Runs one question with a fresh allowance of time, and adds its cost to `stats`.
-    pub(crate) fn timed<T>(
+    /// The cost of all its questions.
+    pub(crate) fn stats(&self) -> Stats {
+        Stats { positions: self.positions, peak_bytes: self.peak_bytes(), elapsed: self.elapsed }
+    }
+
+    /// Does `work` with a fresh allowance of time. Its result stands if the rules then `confirm` it.
+    pub(crate) fn question<T>(
         &mut self,
-        stats: &mut Stats,
-        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+        confirm: &dyn Fn() -> Result<(), Error>,
+        mut work: impl FnMut(&mut Self) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let (mut work, mut answer) = (Some(work), None);
-        self.run_timed(stats, &mut |meter| {
-            answer = work.take().map(|work| work(meter)).transpose()?;
-            Ok(())
-        })?;
+        let mut answer = None;
+        self.run_question(confirm, &mut |meter| work(meter).map(|found| answer = Some(found)))?;
         Ok(answer.unwrap_or_else(|| unreachable!("the work has run")))
     }
 
-    /// The part of [`timed`](Self::timed) that is compiled only once.
-    fn run_timed(
+    /// The part of [`question`](Self::question) that is compiled only once.
+    fn run_question(
         &mut self,
-        stats: &mut Stats,
+        confirm: &dyn Fn() -> Result<(), Error>,
         work: &mut dyn FnMut(&mut Self) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let outer = self.begin_question();
-        let result = catch(|| work(self));
-        drop(outer);
-        self.add_cost(stats);
-        result
-    }
-
-    fn add_cost(&self, stats: &mut Stats) {
-        *stats = Stats {
-            positions: self.positions,
-            peak_bytes: self.peak_bytes(),
-            elapsed: stats.elapsed + self.started.elapsed(),
-        };
-    }
-
-    fn begin_question(&mut self) -> OuterClock {
         self.started = Instant::now();
         (self.polled, self.reported) = (self.started, self.started);
         (self.task, self.until_poll, self.stride) = ((self.positions, None), 0, 4);
-        (self.stage, self.trial_end) = (None, None);
-        self.clock = self.limits.clock(self.started);
-        Clock::enter(self.clock.clone())
+        (self.stage, self.clock) = (None, self.limits.clock(self.started));
+        let _outer = Clock::enter(self.clock.clone());
+        let result = match catch(|| work(self)) {
+            Err(stop @ (Error::TimeLimit | Error::TrialOver | Error::Cancelled)) => Err(stop),
+            result => catch(confirm).and(result),
+        };
+        self.elapsed += self.started.elapsed();
+        result
     }
+}
+
+/// What a meter goes back to after a trial.
+#[must_use]
+pub(crate) struct OuterTrial {
+    clock: Option<Arc<Clock>>,
+    ceiling: u64,
 }

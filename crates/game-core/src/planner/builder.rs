@@ -2,10 +2,35 @@
 
 use std::fmt;
 use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 
 use super::candidate::Candidate;
-use super::plan::{Plan, Wishes};
+use super::plan::Plan;
+use super::runner::{Announce, Solvers};
+use super::schedule::{Profile, Schedule};
+use crate::lane::Encoded;
+use crate::planning::Method;
 use crate::{Abilities, Error, Game, Limits, Solution};
+
+/// How long another solver is tried before it is recommended.
+const RECOMMENDING: Duration = Duration::from_millis(120);
+
+/// What a game is solved for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Purpose {
+    /// The value of the start. Other questions may wake another solver.
+    #[default]
+    Value,
+    /// The value of any position, and its moves.
+    Moves,
+    /// Playing it. In a small win/lose game, wins are then quick and losses long.
+    Play,
+    /// A list of all positions: the cells of a grid, if a solver has one.
+    List,
+}
 
 /// Solves any game, cycles included, by whichever engine suits it. [`Planner`] adds limits.
 ///
@@ -46,18 +71,24 @@ pub struct Planner<'g, G: Game> {
     game: &'g G,
     limits: Limits,
     candidates: Vec<Candidate<'g, G>>,
-    wishes: Wishes<'g>,
+    named: Option<String>,
+    purpose: Purpose,
+    announce: Option<Announce<'g>>,
 }
 
 impl<'g, G: Game> Planner<'g, G> {
-    /// A planner without limits, which has the [engines](Candidate::engines) that suit any game.
+    /// A planner without limits. It has the game's own [solvers](Game::solvers), and then the
+    /// [engines](Candidate::engines) that suit any game.
     pub fn new(game: &'g G) -> Self {
-        Self::among(game, Candidate::engines())
+        let mut candidates = game.solvers();
+        candidates.append(&mut Candidate::engines());
+        Self::among(game, candidates)
     }
 
     /// A planner that has only these candidates, the fastest first.
     pub fn among(game: &'g G, candidates: Vec<Candidate<'g, G>>) -> Self {
-        Self { game, limits: Limits::new(), candidates, wishes: Wishes::default() }
+        let (limits, named, purpose, announce) = Default::default();
+        Self { game, limits, candidates, named, purpose, announce }
     }
 
     /// Puts `candidate` before all others.
@@ -72,36 +103,99 @@ impl<'g, G: Game> Planner<'g, G> {
     }
 
     /// Has the candidate of this name answer. Others get only the questions that it cannot take.
-    pub fn solver(mut self, name: &str) -> Self {
-        self.wishes.solver = Some(name.into());
-        self
+    pub fn solver(self, name: &str) -> Self {
+        Self { named: Some(name.into()), ..self }
     }
 
-    /// Passes over candidates without these abilities, for values, moves and lines of play.
-    pub fn needs(mut self, abilities: Abilities) -> Self {
-        self.wishes.needs = abilities;
-        self
+    /// Like [`solver`](Self::solver), but no other stands in for it.
+    pub fn only(mut self, name: &str) -> Self {
+        self.candidates.retain(|candidate| candidate.profile.is_called(name));
+        self.solver(name)
+    }
+
+    /// Sets what the game is solved for.
+    pub fn purpose(self, purpose: Purpose) -> Self {
+        Self { purpose, ..self }
     }
 
     /// Passes the name of each candidate to `announce` as it sets to work.
-    pub fn on_attempt(mut self, announce: impl Fn(&str) + 'g) -> Self {
-        self.wishes.announce = Some(Rc::new(announce));
-        self
+    pub fn on_attempt(self, announce: impl Fn(&str) + 'g) -> Self {
+        Self { announce: Some(Rc::new(announce)), ..self }
     }
 
     /// Solves the game from its start.
-    pub fn solve(self) -> Result<Solution<'g, G>, Error> {
-        let Self { game, limits, candidates, wishes } = self;
-        let solve = || {
-            Solution::new(game, &limits, |_| {
-                Ok(Plan::new(game, candidates.clone(), wishes.clone()))
-            })
-        };
-        match solve() {
-            Err(Error::Withdrawn) => solve(),
+    pub fn solve(mut self) -> Result<Solution<'g, G>, Error> {
+        if self.purpose == Purpose::List {
+            let is_gridless =
+                |own: &mut Candidate<'_, G>| !own.abilities().contains(Abilities::GRID);
+            let others: Vec<_> = self.candidates.extract_if(.., is_gridless).collect();
+            self.candidates.extend(others);
+        }
+        match self.attempt() {
+            Err(Error::Withdrawn) => self.attempt(),
             solved => solved,
         }
     }
+
+    fn attempt(&self) -> Result<Solution<'g, G>, Error> {
+        Solution::of_boxed(self.game, &self.limits, &mut |meter| {
+            let mut schedule = Schedule::new(self.profiles(), self.named.clone(), G::Value::SCORED);
+            schedule.needs = match self.purpose {
+                Purpose::Value => Abilities::empty(),
+                // Such a solver has valued every position once it has the start, and so has met any cycle.
+                Purpose::List if self.named.is_none() => Abilities::EVERY_POSITION,
+                _ => Abilities::MOVES,
+            };
+            let solvers = Solvers::new(self.game, self.candidates.clone(), self.announce.clone());
+            let mut plan = Box::new(Plan::new(schedule, solvers));
+            let has_choice = self.named.is_none() && self.candidates.len() > 1;
+            if self.purpose == Purpose::Play && !G::Value::SCORED && has_choice {
+                plan.prepare_to_play(meter)?;
+            }
+            Ok(plan)
+        })
+    }
+
+    fn profiles(&self) -> Vec<Profile> {
+        self.candidates.iter().map(|candidate| candidate.profile.clone()).collect()
+    }
+
+    /// The fastest solver but the one that has `failed` which finishes a short trial, or gets all
+    /// its memory and sets to work.
+    pub fn alternative_to(&self, failed: &str) -> Option<String> {
+        alternative(&self.profiles(), failed, &self.limits, &|name, limits| {
+            let planner = Self::among(self.game, self.candidates.clone());
+            planner.limits(limits).only(name).solve().map(drop)
+        })
+    }
+}
+
+fn alternative(
+    profiles: &[Profile],
+    failed: &str,
+    limits: &Limits,
+    solve: &dyn Fn(&str, &Limits) -> Result<(), Error>,
+) -> Option<String> {
+    let mut others = profiles.iter().filter(|other| {
+        *other.name != *failed
+            && !other.is_helper
+            && other.method != Method::Proof
+            && other.abilities.contains(Abilities::MOVES)
+    });
+    let found = others.find(|other| {
+        let is_at_work = Arc::new(AtomicBool::new(false));
+        let seen = Arc::clone(&is_at_work);
+        let brief = limits.clone().time(RECOMMENDING).progress(move |progress| {
+            seen.store(progress.total().is_some() && progress.done() > 0, Relaxed);
+        });
+        // A search has only an estimate of its size, and may outgrow the limit later.
+        let knows_size = matches!(other.method, Method::HandWritten | Method::Table);
+        match solve(&other.name, &brief) {
+            Err(Error::TimeLimit) => knows_size && is_at_work.load(Relaxed),
+            solved => solved.is_ok(),
+        }
+    });
+    found.map(|other| other.name.to_string())
 }
 
 impl<G: Game> fmt::Debug for Planner<'_, G> {

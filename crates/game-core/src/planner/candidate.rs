@@ -3,54 +3,99 @@
 use std::fmt;
 use std::sync::Arc;
 
-use super::nested::Nested;
+use super::schedule::Profile;
 use crate::engines::split::Split;
 use crate::engines::{distance, grundy, minimax, negamax, retrograde};
 use crate::lane::Encoded;
+use crate::planning::{Measure, Method};
 use crate::{Abilities, Error, Game, Impartial, Limits, Meter, Solution, Solver};
 
 type Prepare<'c, G> =
-    dyn for<'g> Fn(&'g G, &mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error> + Send + Sync + 'c;
+    dyn for<'g> Fn(&'g G, &mut Meter) -> Result<Prepared<'g, G>, Error> + Send + Sync + 'c;
+
+/// A candidate's solver.
+pub(super) struct Prepared<'g, G: Game> {
+    pub(super) game: &'g G,
+    pub(super) solver: Box<dyn Solver<G> + 'g>,
+    /// The start's value, if preparing has found it. A solver need not keep what it finds.
+    start_value: Option<G::Value>,
+}
+
+impl<G: Game> Prepared<'_, G> {
+    pub(super) fn value_of(
+        &mut self,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<G::Value, Error> {
+        let known = self.start_value.take().filter(|_| *position == self.game.start());
+        known.map_or_else(|| self.solver.value_of(self.game, position, meter), Ok)
+    }
+
+    pub(super) fn measure(
+        &mut self,
+        position: &G::Position,
+        measure: Measure,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        match measure {
+            Measure::Distance => self.solver.distance_of(self.game, position, meter),
+            Measure::Grundy => self.solver.grundy_of(self.game, position, meter),
+        }
+    }
+}
 
 /// A named way to build a [`Solver`], with what that can do. Clones share it.
 ///
 /// For rules that it does not cover, it returns [`Error::not_applicable`].
 #[must_use]
 pub struct Candidate<'c, G: Game> {
-    name: Arc<str>,
-    abilities: Abilities,
-    is_helper: bool,
+    pub(super) profile: Profile,
     prepare: Arc<Prepare<'c, G>>,
 }
+
+const OF_GRUNDY: Abilities = Abilities::MOVES.union(Abilities::GRUNDY);
+const OF_WHOLE_GAME: Abilities = Abilities::MOVES.union(Abilities::EVERY_POSITION);
 
 impl<'c, G: Game + 'c> Candidate<'c, G> {
     /// A candidate whose solver `prepare` builds. That should leave the work to the first question.
     pub fn new(
         name: &str,
+        method: Method,
         abilities: Abilities,
         prepare: impl for<'g> Fn(&'g G, &mut Meter) -> Result<Box<dyn Solver<G> + 'g>, Error>
         + Send
         + Sync
         + 'c,
     ) -> Self {
-        Self { name: name.into(), abilities, is_helper: false, prepare: Arc::new(prepare) }
+        Self {
+            profile: Profile { name: name.into(), abilities, method, is_helper: false },
+            prepare: Arc::new(move |game, meter| {
+                Ok(Prepared { game, solver: prepare(game, meter)?, start_value: None })
+            }),
+        }
     }
 
-    /// A candidate that `solve`s the start, as an engine does, and whose solution answers the rest.
+    /// A candidate that `solve`s the start, as an engine does. The solver of that solution then
+    /// answers the rest, under the planner's limits.
     pub fn of_solution(
         name: &str,
+        method: Method,
         abilities: Abilities,
         solve: impl for<'g> Fn(&'g G, &Limits) -> Result<Solution<'g, G>, Error> + Send + Sync + 'c,
     ) -> Self {
-        Self::new(name, abilities | Abilities::MOVES, move |game, meter| {
-            let solution = meter.within_trial(|meter| solve(game, meter.limits()))?;
-            Ok(Box::new(Nested::new(solution, meter)))
-        })
+        let abilities = abilities | Abilities::MOVES;
+        Self {
+            profile: Profile { name: name.into(), abilities, method, is_helper: false },
+            prepare: Arc::new(move |game, meter| {
+                let _outer = meter.lend_clock();
+                Ok(taken_apart(solve(game, meter.limits())?, meter))
+            }),
+        }
     }
 
     /// A plain function that gives the value of the start, and no moves.
     pub fn of_value(name: &str, value: impl Fn(&G) -> G::Value + Send + Sync + 'c) -> Self {
-        Self::new(name, Abilities::empty(), move |game, _| {
+        Self::new(name, Method::HandWritten, Abilities::empty(), move |game, _| {
             let value = value(game);
             Ok(Box::new(move |_: &G, _: &G::Position, _: &mut Meter| Ok(value)))
         })
@@ -59,24 +104,22 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     /// What any game can be solved by: `negamax` and, for a win/lose game, `retrograde`, with
     /// [helpers](Self::is_helper) for distances and Grundy values.
     pub fn engines() -> Vec<Self> {
-        let search = Abilities::MOVES | Abilities::ENGINE;
-        let whole = search | Abilities::EVERY_POSITION;
-        let negamax =
-            Self::new("negamax", if G::Value::SCORED { whole } else { search }, |game, meter| {
-                negamax::plain(game, true, meter)
-            });
+        let abilities = if G::Value::SCORED { OF_WHOLE_GAME } else { Abilities::MOVES };
+        let negamax = Self::new("negamax", Method::Search, abilities, |game, meter| {
+            negamax::plain(game, true, meter)
+        });
         if G::Value::SCORED {
             return vec![negamax];
         }
-        let measuring = whole | Abilities::DISTANCES;
-        let distance = Self::new("distance", measuring, |game, meter| {
+        let measuring = OF_WHOLE_GAME | Abilities::DISTANCES;
+        let distance = Self::new("distance", Method::Search, measuring, |game, meter| {
             Ok(Box::new(distance::solver(game, meter)?))
         });
-        let retrograde = Self::new("retrograde", measuring | Abilities::CYCLES, |game, meter| {
+        let cyclic = measuring | Abilities::CYCLES;
+        let retrograde = Self::new("retrograde", Method::Search, cyclic, |game, meter| {
             Ok(Box::new(retrograde::solver(game, meter)?))
         });
-        let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
-        let grundy = Self::new("grundy", abilities, |game, meter| {
+        let grundy = Self::new("grundy", Method::Search, OF_GRUNDY, |game, meter| {
             Ok(Box::new(grundy::Search::new(game, |_, _| None, meter)?))
         });
         vec![negamax, distance.helper(), retrograde, grundy.helper()]
@@ -84,22 +127,23 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
 
     /// [`Negamax`](crate::Negamax) with [`alpha_beta`](crate::Negamax::alpha_beta).
     pub fn alpha_beta() -> Self {
-        let abilities = Abilities::MOVES | Abilities::ENGINE;
-        Self::new("alpha-beta", abilities, |_, meter| Ok(negamax::with_alpha_beta(meter)))
+        Self::new("alpha-beta", Method::Search, Abilities::MOVES, |_, meter| {
+            Ok(negamax::with_alpha_beta(meter))
+        })
     }
 
     /// [`Minimax`](crate::Minimax).
     pub fn minimax() -> Self {
-        let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::EVERY_POSITION;
-        Self::new("minimax", abilities, |game, meter| Ok(Box::new(minimax::solver(game, meter)?)))
+        Self::new("minimax", Method::Search, OF_WHOLE_GAME, |game, meter| {
+            Ok(Box::new(minimax::solver(game, meter)?))
+        })
     }
 
     /// [`Grundy`](crate::Grundy), for which `split` gives the positions that side by side are a
     /// position, or `None` if that is all of a piece. The `split` is trusted, and a game with a cycle
     /// is left to the next candidate.
     pub fn grundy(split: Split<G>) -> Self {
-        let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
-        Self::new("grundy", abilities, move |game, meter| {
+        Self::new("grundy", Method::Search, OF_GRUNDY, move |game, meter| {
             let mut search = grundy::Search::new(game, split, meter)?;
             search.forbids_cycles = false;
             Ok(Box::new(search))
@@ -116,8 +160,7 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     /// Like [`of_split`](Self::of_split), for a game that is played from several `starts`.
     #[doc(hidden)]
     pub fn of_split_from(split: Split<G>, starts: fn(&G) -> Vec<G::Position>) -> Self {
-        let abilities = Abilities::MOVES | Abilities::ENGINE | Abilities::GRUNDY;
-        Self::new("grundy", abilities, move |game, meter| {
+        Self::new("grundy", Method::Search, OF_GRUNDY, move |game, meter| {
             Ok(Box::new(grundy::Search::checked(game, split, &starts(game), meter)?))
         })
     }
@@ -131,25 +174,46 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     }
 
     /// Makes it a [helper](Self::is_helper).
-    pub fn helper(self) -> Self {
-        Self { is_helper: true, ..self }
+    pub fn helper(mut self) -> Self {
+        self.profile.is_helper = true;
+        self
     }
+
+    /// The same candidate, which first fails as `check` does.
+    pub fn after(self, check: impl Fn(&G) -> Result<(), Error> + Send + Sync + 'c) -> Self {
+        let Self { profile, prepare } = self;
+        let prepare: Arc<Prepare<'c, G>> =
+            Arc::new(move |game, meter| check(game).and_then(|()| prepare(game, meter)));
+        Self { profile, prepare }
+    }
+}
+
+/// Its solver, which works with this `meter` from now on.
+fn taken_apart<'g, G: Game>(solution: Solution<'g, G>, meter: &mut Meter) -> Prepared<'g, G> {
+    let Solution { game, solver, meter: own, value, .. } = solution;
+    meter.absorb(own);
+    Prepared { game, solver, start_value: Some(value) }
 }
 
 impl<G: Game> Candidate<'_, G> {
     /// Its name.
     pub fn name(&self) -> &str {
-        &self.name
+        &self.profile.name
     }
 
-    /// What its solver can do.
+    /// What its solver can answer.
     pub fn abilities(&self) -> Abilities {
-        self.abilities
+        self.profile.abilities
+    }
+
+    /// How its solver works.
+    pub fn method(&self) -> Method {
+        self.profile.method
     }
 
     /// Whether it runs only for distances or Grundy values, and cannot be asked for by name.
     pub fn is_helper(&self) -> bool {
-        self.is_helper
+        self.profile.is_helper
     }
 
     /// Builds its solver.
@@ -158,18 +222,26 @@ impl<G: Game> Candidate<'_, G> {
         game: &'g G,
         meter: &mut Meter,
     ) -> Result<Box<dyn Solver<G> + 'g>, Error> {
+        Ok(self.prepared(game, meter)?.solver)
+    }
+
+    pub(super) fn prepared<'g>(
+        &self,
+        game: &'g G,
+        meter: &mut Meter,
+    ) -> Result<Prepared<'g, G>, Error> {
         (self.prepare)(game, meter)
     }
 }
 
 impl<G: Game> Clone for Candidate<'_, G> {
     fn clone(&self) -> Self {
-        Self { name: Arc::clone(&self.name), prepare: Arc::clone(&self.prepare), ..*self }
+        Self { profile: self.profile.clone(), prepare: Arc::clone(&self.prepare) }
     }
 }
 
 impl<G: Game> fmt::Debug for Candidate<'_, G> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Candidate").field(&self.name).field(&self.abilities).finish()
+        f.debug_tuple("Candidate").field(&self.name()).field(&self.abilities()).finish()
     }
 }

@@ -1,15 +1,19 @@
 //! The one place where a solver is chosen.
 //!
-//! A [`Planner`] gathers [`Candidate`]s. Its `plan` is a solver that hands each of the `questions` to
-//! one of them, perhaps after seeking a `proof`, and keeps a `record`. A finished solution is a candidate's solver through `nested`.
+//! A [`Planner`] gathers [`Candidate`]s into a `plan`, which is the solver behind its solution. For
+//! each question, the `schedule` says which candidate runs and for how long, and keeps a `record`.
+//! It knows neither the game nor the clock: the `runner` has those. `cycles` orders the winning
+//! moves of a game in which play can return.
 
 mod builder;
 mod candidate;
-mod nested;
+mod cycles;
 mod plan;
-mod proof;
-mod questions;
 mod record;
+mod runner;
+mod schedule;
+#[cfg(test)]
+mod tests;
 
-pub use builder::{Planner, solve};
+pub use builder::{Planner, Purpose, solve};
 pub use candidate::Candidate;

@@ -1,281 +1,355 @@
-//! The solver that hands each question to another.
+//! The solver that hands each question to another: what each question needs of that.
 
-use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::cell::RefCell;
+use std::ops::ControlFlow;
+use std::time::Duration;
 
-use super::candidate::Candidate;
-use super::proof::Sought;
-use super::record::{Reason, Record};
+use super::candidate::Prepared;
+use super::cycles::Cycles;
+use super::runner::{Runner, Solvers};
+use super::schedule::{Profile, Schedule};
 use crate::lane::Encoded;
-use crate::{Abilities, Error, Forecast, Game, Meter, Solver, catch};
+use crate::planning::{Effort, Measure, Method};
+use crate::positions::for_each_reachable;
+use crate::results::Attempt;
+use crate::solving::{Playout, PositionValue, catch};
+use crate::{Abilities, Error, Game, Meter, Outcome, Scope, Solver, Value};
 
-/// What the planner's caller has asked for.
-#[derive(Clone, Default)]
-pub(super) struct Wishes<'g> {
-    pub(super) solver: Option<String>,
-    pub(super) needs: Abilities,
-    pub(super) announce: Option<Rc<Announce<'g>>>,
-}
+/// The time and the bytes of a trial.
+type Allowance = (Duration, u64);
 
-type Announce<'g> = dyn Fn(&str) + 'g;
+/// A search in so little memory ends within about a millisecond.
+const UNNOTICED: Allowance = (Duration::MAX, 256 << 10);
+const FOR_LISTS: Allowance = (Duration::from_secs(2), u64::MAX);
+/// A win/lose game that fits in this is played by distance: wins are quick, and losses long.
+const FOR_PLAY: Allowance = (Duration::MAX, 16 << 20);
+/// Few positions can have very many moves, so a game with a solver of its own waits only this long.
+const FOR_PLAY_BESIDE_OWN_SOLVER: Allowance = (Duration::from_millis(250), FOR_PLAY.1);
 
-pub(super) struct Slot<'g, G: Game> {
-    pub(super) candidate: Candidate<'g, G>,
-    pub(super) solver: Option<Box<dyn Solver<G> + 'g>>,
-    /// Whether its name is the one that was asked for.
-    is_named: bool,
-    /// Whether it has failed in a way that it would again.
-    pub(super) is_out: bool,
-    /// How long it has let later candidates try. `None` if it has never had a forecast.
-    waited: Option<Duration>,
-}
+type Visit<'a, G> = &'a mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>;
 
 pub(super) struct Plan<'g, G: Game> {
-    pub(super) game: &'g G,
-    pub(super) slots: Vec<Slot<'g, G>>,
-    wishes: Wishes<'g>,
-    /// Whether a value has proved to depend on a cycle, or on a line without end.
-    has_cycles: bool,
-    running: Option<usize>,
-    pub(super) record: Record,
+    schedule: Schedule,
+    solvers: Solvers<'g, G>,
+    cycles: Cycles<G::Position>,
+    /// The measures that a list of positions has, though its own solver lacks them.
+    listed: Abilities,
 }
-
-type Work<'a, G> = dyn FnMut(&mut dyn Solver<G>, &mut Meter) -> Result<(), Error> + 'a;
-
-pub(super) struct Question<'a, G: Game> {
-    pub(super) position: &'a G::Position,
-    needs: Abilities,
-    is_for_named: bool,
-    work: &'a mut Work<'a, G>,
-}
-
-/// What only a helper may be needed for.
-const MEASURES: Abilities = Abilities::DISTANCES.union(Abilities::GRUNDY);
 
 impl<'g, G: Game> Plan<'g, G> {
-    pub(super) fn new(game: &'g G, candidates: Vec<Candidate<'g, G>>, wishes: Wishes<'g>) -> Self {
-        let slot = |candidate: Candidate<'g, G>| Slot {
-            is_named: !candidate.is_helper() && wishes.solver.as_deref() == Some(candidate.name()),
-            candidate,
-            solver: None,
-            is_out: false,
-            waited: None,
-        };
-        let slots = candidates.into_iter().map(slot).collect();
-        Self { game, slots, wishes, has_cycles: false, running: None, record: Record::default() }
+    pub(super) fn new(schedule: Schedule, solvers: Solvers<'g, G>) -> Self {
+        Self { schedule, solvers, cycles: Cycles::NotSought, listed: Abilities::empty() }
     }
 
-    pub(super) fn suits(&self, place: usize, question: &Question<'_, G>) -> bool {
-        let Slot { candidate, is_named, is_out, .. } = &self.slots[place];
-        !is_out
-            && candidate.abilities().contains(question.needs)
-            && (*is_named || !question.is_for_named)
-            && (!candidate.is_helper() || question.needs.intersects(MEASURES))
+    /// Has all later moves made by distance, if the distances are quick to find.
+    pub(super) fn prepare_to_play(&mut self, meter: &mut Meter) -> Result<(), Error> {
+        let has_own = self.schedule.profiles().any(|own| own.method == Method::HandWritten);
+        let allowance = if has_own { FOR_PLAY_BESIDE_OWN_SOLVER } else { FOR_PLAY };
+        let start = self.solvers.game.start();
+        if self.measure_within(allowance, &start, Measure::Distance, meter).is_ok() {
+            self.schedule.needs |= Abilities::DISTANCES;
+        }
+        meter.check()
     }
 
-    /// What `work` gives with the first solver that has these abilities, and gets through it.
-    pub(super) fn ask<T>(
+    /// What `work` gives with the solver that the schedule chooses for these `needs`.
+    fn ask<T>(
         &mut self,
         position: &G::Position,
-        mut needs: Abilities,
+        needs: Abilities,
         meter: &mut Meter,
-        mut work: impl FnMut(&mut dyn Solver<G>, &mut Meter) -> Result<T, Error>,
+        mut work: impl FnMut(&mut Prepared<'g, G>, &mut Meter) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let is_first = !self.record.has_answer();
-        if !needs.intersects(MEASURES) {
-            needs |= self.wishes.needs;
-        }
-        needs.set(Abilities::MOVES, !is_first || needs.contains(Abilities::MOVES));
-        if self.has_cycles && !needs.contains(Abilities::GRUNDY) {
-            needs |= Abilities::CYCLES;
-        }
-        let is_able =
-            |slot: &Slot<'g, G>| slot.is_named && slot.candidate.abilities().contains(needs);
-        let is_for_named =
-            self.wishes.solver.is_some() && (is_first || self.slots.iter().any(is_able));
         let mut answer = None;
-        let mut work = |solver: &mut dyn Solver<G>, meter: &mut Meter| {
-            work(solver, meter).map(|found| answer = Some(found))
+        let work = &mut |own: &mut Prepared<'g, G>, meter: &mut Meter| {
+            work(own, meter).map(|found| answer = Some(found))
         };
-        let question = &mut Question { position, needs, is_for_named, work: &mut work };
-        self.ask_from(0, question, None, meter)?;
-        answer.ok_or_else(|| self.none_suits(needs))
+        self.schedule
+            .ask(needs, &mut Runner { solvers: &mut self.solvers, position, work, meter })?;
+        Ok(answer.unwrap_or_else(|| unreachable!("a solver has answered")))
     }
 
-    /// Tries the candidates from the one at `first` on. During a trial, they have a `reason`.
-    pub(super) fn ask_from(
+    fn measure_by_engine(
         &mut self,
-        first: usize,
-        question: &mut Question<'_, G>,
-        reason: Option<Reason>,
+        position: &G::Position,
+        measure: Measure,
         meter: &mut Meter,
-    ) -> Result<(), Error> {
-        let mut failure = None;
-        for place in first..self.slots.len() {
-            if !self.suits(place, question) {
-                continue;
-            }
-            let mut reason = reason;
-            if self.awaits_proof(place, question) {
-                match self.seek_proof(place, question, meter)? {
-                    Sought::Answered => return Ok(()),
-                    Sought::Unproved => continue,
-                    Sought::Proved => reason = Some(Reason::Proof),
-                }
-            }
-            let forecast = self.forecast(place, question, meter);
-            if let Ok(Some(forecast)) = forecast {
-                if self.let_others_try(place, forecast, question, meter)? {
-                    return Ok(());
-                }
-                if !self.suits(place, question) {
-                    continue;
-                }
-                reason = Some(Reason::Forecast(forecast.time));
-            }
-            let error = match forecast.and_then(|_| self.run(place, question, meter)) {
-                Ok(()) => {
-                    let usual = if question.is_for_named {
-                        Reason::Named
-                    } else {
-                        Reason::Needs(question.needs)
-                    };
-                    self.record.note(place, Ok(reason.unwrap_or(usual)));
-                    return Ok(());
-                }
-                Err(error) => error,
-            };
-            self.record.note(place, Err(&error));
-            if !self.goes_on_after(&error, place, question, meter) {
-                return Err(error);
-            }
-            failure = Some(error);
+    ) -> Result<Option<u64>, Error> {
+        if !self.schedule.offers(measure.ability()) {
+            return Ok(None);
         }
-        Err(failure.unwrap_or_else(|| self.none_suits(question.needs)))
-    }
-
-    /// Builds a candidate's solver if need be, and asks what it expects if another could step in.
-    pub(super) fn forecast(
-        &mut self,
-        place: usize,
-        question: &Question<'_, G>,
-        meter: &mut Meter,
-    ) -> Result<Option<Forecast>, Error> {
-        self.announce(place);
-        let has_rival = self.rival(place, question).is_some();
-        let (game, slot) = (self.game, &mut self.slots[place]);
-        catch(|| {
-            let solver = match &mut slot.solver {
-                Some(solver) => solver,
-                unprepared => unprepared.insert(slot.candidate.prepare(game, meter)?),
-            };
-            if has_rival { solver.forecast(game, question.position, meter) } else { Ok(None) }
+        self.ask(position, measure.ability(), meter, |own, meter| {
+            own.measure(position, measure, meter)
         })
     }
 
-    /// Whether a candidate after the one at `place` answers within that one's patience.
-    fn let_others_try(
+    fn measure_within(
         &mut self,
-        place: usize,
-        Forecast { time, patience }: Forecast,
-        question: &mut Question<'_, G>,
+        (time, bytes): Allowance,
+        position: &G::Position,
+        measure: Measure,
         meter: &mut Meter,
-    ) -> Result<bool, Error> {
-        // Many quick answers may come to cost more than one slow one.
-        let waited = *self.slots[place].waited.get_or_insert_default();
-        if waited < time.max(patience) && !patience.is_zero() {
-            let (started, reason) = (Instant::now(), Some(Reason::Quick(time)));
-            let result =
-                meter.trial(patience, |meter| self.ask_from(place + 1, question, reason, meter));
-            self.slots[place].waited = Some(waited + started.elapsed());
-            match result {
-                Ok(()) => return Ok(true),
-                Err(error) if error.is_limit() || matches!(error, Error::NotApplicable { .. }) => {
-                    meter.check()?;
-                }
-                Err(error) => return Err(error),
-            }
-        }
-        // This candidate may itself be on trial.
-        match meter.time_in_trial() {
-            Some(left) if left < time => Err(Error::TimeLimit),
-            _ => Ok(false),
-        }
+    ) -> Result<Option<u64>, Error> {
+        let outer = meter.begin_trial(time, bytes);
+        let found = self.measure_by_engine(position, measure, meter);
+        meter.end_trial(outer);
+        found
     }
 
-    fn run(
+    /// A hand-written solver may know a measure without saying so.
+    fn measure_by_own_solver(
         &mut self,
-        place: usize,
-        question: &mut Question<'_, G>,
+        position: &G::Position,
+        measure: Measure,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        let mut all = self.schedule.profiles().zip(&mut self.solvers.prepared);
+        let own = all.find_map(|(profile, own)| own.as_mut().filter(|_| profile.is_own_solver()));
+        own.map_or(Ok(None), |own| own.measure(position, measure, meter))
+    }
+
+    /// In the order of [`Game::moves`].
+    fn moves_that_keep(
+        &mut self,
+        position: &G::Position,
+        needs: Abilities,
+        most: usize,
+        meter: &mut Meter,
+    ) -> Result<Vec<G::Move>, Error> {
+        self.ask(position, Abilities::MOVES | needs, meter, |own, meter| {
+            own.solver.best_moves(own.game, position, most, meter)
+        })
+    }
+
+    /// Whether the first winning move may lead back, so that whoever always plays it never wins.
+    fn may_go_round(&self) -> bool {
+        let proves_end = |own: &Profile| {
+            own.abilities.contains(Abilities::GRUNDY) || own.method == Method::Proof
+        };
+        let needs_end = |own: &Profile| own.is_own_solver() || own.method == Method::Tiers;
+        !G::Value::SCORED
+            && self.schedule.offers(Abilities::CYCLES | Abilities::DISTANCES)
+            && !self.schedule.answered().next().is_some_and(proves_end)
+            && !self.schedule.profiles().any(needs_end)
+    }
+
+    fn has_cycle(&mut self, position: &G::Position, meter: &mut Meter) -> Result<bool, Error> {
+        // A table values a position by its first winning move, which is therefore nearer the end.
+        let has_table = self.schedule.answered().any(|own| own.method == Method::Table);
+        let (game, mut cycles) = (self.solvers.game, std::mem::take(&mut self.cycles));
+        let found = catch(|| {
+            let mut first_win = |position: &G::Position, meter: &mut Meter| {
+                Ok(self.moves_that_keep(position, Abilities::empty(), 1, meter)?.pop())
+            };
+            Ok(cycles.are_near_start(game, meter)?
+                || (!has_table && cycles.lie_ahead(game, position, &mut first_win, meter)?))
+        });
+        self.cycles = cycles;
+        found
+    }
+
+    fn fastest_first(
+        &mut self,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Vec<G::Move>, Error> {
+        let (game, needs) = (self.solvers.game, Abilities::CYCLES | Abilities::DISTANCES);
+        let mut timed = Vec::new();
+        for mv in self.moves_that_keep(position, needs, usize::MAX, meter)? {
+            let next = game.play(position, &mv).into_next();
+            let plies = self.ask(&next, needs, meter, |own, meter| {
+                own.measure(&next, Measure::Distance, meter)
+            })?;
+            timed.push((plies, mv));
+        }
+        timed.sort_by_cached_key(|&(plies, _)| plies);
+        Ok(timed.into_iter().map(|(_, mv)| mv).collect())
+    }
+
+    /// The first solver at hand that has a list of positions of its own.
+    fn lister(&self) -> Option<usize> {
+        self.schedule.profiles().zip(&self.solvers.prepared).position(|(profile, own)| {
+            let is_whole =
+                profile.abilities.contains(Abilities::EVERY_POSITION | Abilities::DISTANCES);
+            !profile.is_helper
+                && own
+                    .as_ref()
+                    .is_some_and(|own| is_whole || own.solver.scope() != Scope::Reachable)
+        })
+    }
+
+    /// The `entry` with the measures that the list has.
+    fn with_measures<'p>(
+        &mut self,
+        mut entry: PositionValue<'p, G>,
+        meter: &mut Meter,
+    ) -> Result<PositionValue<'p, G>, Error> {
+        let position = entry.position();
+        let both = [(Measure::Distance, &mut entry.distance), (Measure::Grundy, &mut entry.grundy)];
+        for (measure, number) in both {
+            if self.listed.contains(measure.ability()) {
+                // A table may value a cell by a winning move, although the rules fault on another.
+                let found = self.measure_within(FOR_LISTS, position, measure, meter);
+                *number = found.or_else(|_| meter.check().map(|()| None))?;
+            }
+        }
+        Ok(entry)
+    }
+}
+
+impl<G: Game> Solver<G> for Plan<'_, G> {
+    fn value_of(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<G::Value, Error> {
+        self.ask(position, Abilities::empty(), meter, |own, meter| own.value_of(position, meter))
+    }
+
+    fn distance_of(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        self.measure(position, Measure::Distance, Effort::Any, meter)
+    }
+
+    fn grundy_of(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        self.measure(position, Measure::Grundy, Effort::Any, meter)
+    }
+
+    fn measure(
+        &mut self,
+        position: &G::Position,
+        measure: Measure,
+        effort: Effort,
+        meter: &mut Meter,
+    ) -> Result<Option<u64>, Error> {
+        if G::Value::SCORED {
+            return Ok(None);
+        }
+        let chosen = self.schedule.answered().next();
+        let is_at_hand = chosen.is_some_and(|own| own.abilities.contains(measure.ability()));
+        let found = match effort {
+            _ if is_at_hand => self.measure_by_engine(position, measure, meter)?,
+            Effort::AtHand => self.measure_by_own_solver(position, measure, meter)?,
+            Effort::Unnoticed => self.measure_within(UNNOTICED, position, measure, meter)?,
+            Effort::ForLists => self.measure_within(FOR_LISTS, position, measure, meter)?,
+            Effort::Any => match self.measure_by_own_solver(position, measure, meter)? {
+                None => self.measure_by_engine(position, measure, meter)?,
+                found => found,
+            },
+        };
+        // A solver that measures distances lists them itself.
+        if effort == Effort::ForLists && !(is_at_hand && measure == Measure::Distance) {
+            self.listed |= measure.ability();
+        }
+        Ok(found)
+    }
+
+    fn best_moves(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        most: usize,
+        meter: &mut Meter,
+    ) -> Result<Vec<G::Move>, Error> {
+        let may_go_round = self.may_go_round();
+        let sought = if may_go_round { most.max(2) } else { most };
+        let mut best = self.moves_that_keep(position, Abilities::empty(), sought, meter)?;
+        if may_go_round
+            && best.len() > 1
+            && self.value_of(game, position, meter)?.outcome() == Outcome::Win
+            && self.has_cycle(position, meter)?
+        {
+            best = self.fastest_first(position, meter)?;
+        }
+        best.truncate(most);
+        Ok(best)
+    }
+
+    fn optimal_move(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<Option<G::Move>, Error> {
+        let measures = |own: &Profile| own.abilities.contains(Abilities::DISTANCES);
+        if self.may_go_round()
+            && !self.schedule.answered().next().is_some_and(measures)
+            && let Some(best) = self.best_moves(game, position, 1, meter)?.pop()
+        {
+            return Ok(Some(best));
+        }
+        self.ask(position, Abilities::MOVES, meter, |own, meter| {
+            own.solver.optimal_move(own.game, position, meter)
+        })
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        self.solvers.prepared.iter().flatten().flat_map(|own| own.solver.remarks()).collect()
+    }
+
+    fn attempts(&self) -> Vec<Attempt> {
+        self.schedule.attempts()
+    }
+
+    fn scope(&self) -> Scope {
+        let lister = self.lister().and_then(|place| self.solvers.prepared[place].as_ref());
+        lister.map_or(Scope::Reachable, |own| own.solver.scope())
+    }
+
+    fn for_each_position(
+        &mut self,
+        game: &G,
+        visit: Visit<'_, G>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        self.announce(place);
-        let solver = self.slots[place].solver.as_deref_mut();
-        solver.map_or(Ok(()), |solver| catch(|| (question.work)(solver, meter)))
-    }
-
-    pub(super) fn announce(&mut self, place: usize) {
-        if self.running.replace(place) != Some(place)
-            && let Some(announce) = &self.wishes.announce
-        {
-            announce(self.slots[place].candidate.name());
+        // The other solvers give their measures while this one lists, and so on a meter of their own.
+        let mut lister = self.lister().map(|place| (place, self.solvers.prepared[place].take()));
+        let (has_measures, mut measuring) = (!self.listed.is_empty(), Meter::new(meter.limits()));
+        let (plan, mut measured) = (RefCell::new(self), Ok(()));
+        let mut list = |visit: Visit<'_, G>| {
+            if let Some((_, Some(own))) = &mut lister {
+                return own.solver.for_each_position(own.game, visit, meter);
+            }
+            let mut describe = |position: &_, meter: &mut _| {
+                Ok((plan.borrow_mut().value_of(game, position, meter)?, None))
+            };
+            for_each_reachable(game, &mut describe, visit, meter)
+        };
+        let mut with_measures = |visit: Visit<'_, G>, entry: PositionValue<'_, G>| {
+            match plan.borrow_mut().with_measures(entry, &mut measuring) {
+                Ok(entry) => return visit(entry),
+                Err(error) => measured = Err(error),
+            }
+            ControlFlow::Break(())
+        };
+        let result = catch(|| {
+            if has_measures { list(&mut |entry| with_measures(visit, entry)) } else { list(visit) }
+        });
+        if let Some((place, own)) = lister {
+            plan.into_inner().solvers.prepared[place] = own;
         }
+        result.and(measured)
     }
 
-    /// Learns from the failure of the candidate at `place`, and says whether the next may do.
-    fn goes_on_after(
+    /// A solver that takes over goes on from where play has got.
+    fn line(
         &mut self,
-        error: &Error,
-        place: usize,
-        question: &mut Question<'_, G>,
-        meter: &Meter,
-    ) -> bool {
-        let slot = &mut self.slots[place];
-        let is_search = !slot.candidate.abilities().contains(Abilities::KNOWN_SIZE);
-        match error {
-            Error::NotApplicable { .. } => {
-                // One that set to work, and only then found that it cannot go on, gets a stand-in.
-                question.is_for_named &= slot.solver.is_none();
-                slot.is_out = slot.solver.is_none();
-                true
-            }
-            Error::Cycle { .. } | Error::Endless | Error::Overflow { .. } => {
-                let is_hopeless = G::Value::SCORED
-                    || question.is_for_named
-                    || question.needs.intersects(Abilities::GRUNDY | Abilities::CYCLES);
-                // A search that is asked for by name also gives way, where it would never end.
-                let goes_on = !is_hopeless || *error == Error::Endless;
-                if goes_on {
-                    self.has_cycles |= !question.needs.intersects(MEASURES);
-                    (question.needs, question.is_for_named) =
-                        (question.needs | Abilities::CYCLES, false);
-                    slot.is_out = true;
-                    slot.solver.take_if(|_| is_search);
-                }
-                goes_on
-            }
-            _ if error.is_limit() && meter.time_in_trial().is_some() => {
-                slot.solver.take_if(|_| is_search);
-                false
-            }
-            // A search may need far less memory than a table that was only a way to be quick.
-            _ => {
-                let lacks_room = error.is_limit() && *error != Error::TimeLimit;
-                slot.is_out = lacks_room && slot.waited.is_some();
-                slot.is_out
-            }
-        }
-    }
-
-    fn none_suits(&self, needs: Abilities) -> Error {
-        match &self.wishes.solver {
-            Some(name) if !self.slots.iter().any(|slot| slot.is_named) => {
-                Error::invalid_input(format!("there is no solver {name:?}"))
-            }
-            Some(_) if needs.contains(Abilities::MOVES) && !self.record.has_answer() => {
-                Error::not_applicable("it gives only the value, and no moves")
-            }
-            _ => Error::not_applicable("no solver applies"),
-        }
+        _: &G,
+        playout: &mut Playout<'_, G>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let (start, mut needs) = (playout.position().clone(), Abilities::MOVES);
+        needs.set(Abilities::DISTANCES, playout.is_fastest && !G::Value::SCORED);
+        self.ask(&start, needs, meter, |own, meter| own.solver.line(own.game, playout, meter))
     }
 }

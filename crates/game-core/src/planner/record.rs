@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
+use crate::results::Attempt;
 use crate::words::about;
-use crate::{Abilities, Attempt, Error};
+use crate::{Abilities, Error};
 
 /// Why a candidate gets a question.
 #[derive(Clone, Copy)]
@@ -59,8 +60,8 @@ impl Record {
         }
     }
 
-    pub(super) fn has_answer(&self) -> bool {
-        self.0.iter().any(|(_, result)| result.is_ok())
+    pub(super) fn answered(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().filter(|(_, result)| result.is_ok()).map(|&(place, _)| place)
     }
 
     pub(super) fn attempts<'a>(
@@ -71,7 +72,9 @@ impl Record {
             let (solver, abilities) = describe(*place);
             let reason = match result {
                 Ok(reason) => reason.in_words(),
-                Err(Error::TimeLimit) => "it did not finish in the time that it had".into(),
+                Err(Error::TimeLimit | Error::TrialOver) => {
+                    "it did not finish in the time that it had".into()
+                }
                 Err(Error::Cycle { position }) => format!("play can return to position {position}"),
                 Err(error) => error.to_string(),
             };

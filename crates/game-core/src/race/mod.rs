@@ -10,9 +10,8 @@ use std::time::{Duration, Instant};
 
 pub use results::{Heat, Results, Run, Skip};
 
-use crate::{
-    Candidate, Error, Game, Grid, Limits, Outcome, Planner, Solution, Tabulate, Value, catch,
-};
+use crate::solving::catch;
+use crate::{Candidate, Error, Game, Grid, Limits, Outcome, Planner, Solution, Tabulate, Value};
 
 /// A value of any type: who wins and, in a scored game, by how much.
 type Verdict = (Outcome, Option<i64>);

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::try_moves;
 use crate::limits::Claim;
 use crate::of_game::StepOf;
-use crate::{Buffer, Error, Game, Meter};
+use crate::solving::Buffer;
+use crate::{Error, Game, Meter};
 
 /// The moves of a position that are reached by skipping; the first batch is as large.
 const UNSTORED: u32 = 128;

@@ -6,7 +6,8 @@ use hashbrown::HashTable;
 
 use super::hash;
 use crate::limits::Claim;
-use crate::{Buffer, Error, Meter};
+use crate::solving::Buffer;
+use crate::{Error, Meter};
 
 /// The place of an entry in a [`Memo`], counted in order of insertion.
 pub(crate) type Id = u32;

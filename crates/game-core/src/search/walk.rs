@@ -4,7 +4,8 @@ use std::hash::Hash;
 
 use super::{Cursor, Frontier, Id, Memo, hash};
 use crate::of_game::shown;
-use crate::{Error, Game, Meter, Step, catch};
+use crate::solving::catch;
+use crate::{Error, Game, Meter, Step};
 
 /// How a [`Walk`] makes the result of a position from those of its moves.
 pub(crate) trait Backup<G: Game> {

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Game, Layered, Outcome, Player, Score, Solution, Step, Value};
+use game_core::solving::Score;
+use game_core::{Game, Layered, Outcome, Player, Solution, Step, Value};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 use std::convert::Infallible;
 
-use game_core::{
-    Differential, Error, Fault, Findings, Inputs, Oracle, Parameters, Rows, Step, Winners,
-};
+use game_core::testing::{Fault, Findings, Oracle, Winners};
+use game_core::{Differential, Error, Inputs, Parameters, Rows, Step};
 use proptest::prelude::*;
 
 use crate::common::{Graph, seeded};

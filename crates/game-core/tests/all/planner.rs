@@ -3,9 +3,10 @@
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use game_core::planning::{Effort, Forecast, Measure, Method, Purpose};
 use game_core::{
-    Abilities, Candidate, Error, Forecast, Game, Limits, Meter, Negamax, Outcome, Planner,
-    Solution, Solver, Step, Value, solve,
+    Abilities, Candidate, Error, Game, Limits, Meter, Negamax, Outcome, Planner, Solution, Solver,
+    Step, Value, solve,
 };
 use proptest::prelude::*;
 
@@ -24,11 +25,13 @@ fn assert_each_candidate_agrees<V: Value>(graph: &Graph<V>) {
     graph.assert_solved_by(solve(graph).unwrap());
     let others = [Candidate::alpha_beta(), Candidate::minimax()];
     for candidate in Candidate::engines().into_iter().chain(others) {
-        let abilities = candidate.abilities();
         // Grundy values need normal play.
-        if !abilities.contains(Abilities::GRUNDY) {
+        if !candidate.abilities().contains(Abilities::GRUNDY) {
             let name = candidate.name().to_owned();
-            let solution = Planner::among(graph, vec![candidate]).needs(abilities).solve().unwrap();
+            // A helper runs only for distances, as playing needs them.
+            let purpose = if candidate.is_helper() { Purpose::Play } else { Purpose::Moves };
+            let planner = Planner::among(graph, vec![candidate; 2]).purpose(purpose);
+            let solution = planner.solve().unwrap();
             assert_eq!(record(&solution), [(name, true)]);
             graph.assert_solved_by(solution);
         }
@@ -132,8 +135,9 @@ impl Solver<Heap> for Patient {
 fn a_slow_solver_lets_a_search_try_first() -> Result<(), Error> {
     for (heap, patience, chosen) in [(30, 60_000, "negamax"), (3 << 40, 1, "slow")] {
         let patience = Duration::from_millis(patience);
-        let slow =
-            Candidate::new("slow", Abilities::MOVES, move |_, _| Ok(Box::new(Patient(patience))));
+        let slow = Candidate::new("slow", Method::Table, Abilities::MOVES, move |_, _| {
+            Ok(Box::new(Patient(patience)))
+        });
         let game = Heap(heap, one_or_two);
         let solution = Planner::new(&game).prefer(slow).solve()?;
         assert_eq!(
@@ -147,11 +151,13 @@ fn a_slow_solver_lets_a_search_try_first() -> Result<(), Error> {
 #[test]
 fn a_solution_on_trial_stops_with_the_trial() -> Result<(), Error> {
     let patience = Duration::from_millis(1);
-    let slow =
-        Candidate::new("slow", Abilities::MOVES, move |_, _| Ok(Box::new(Patient(patience))));
-    let search = Candidate::of_solution("search", Abilities::MOVES, |game, limits| {
-        Negamax::new(game).limits(limits).solve()
+    let slow = Candidate::new("slow", Method::Table, Abilities::MOVES, move |_, _| {
+        Ok(Box::new(Patient(patience)))
     });
+    let search =
+        Candidate::of_solution("search", Method::Search, Abilities::MOVES, |game, limits| {
+            Negamax::new(game).limits(limits).solve()
+        });
     let (game, limits) = (Heap(3 << 40, one_or_two), Limits::new().time(Duration::from_secs(20)));
     let solution = Planner::among(&game, vec![slow, search]).limits(&limits).solve()?;
     assert_eq!(solution.explain().chosen().unwrap().solver(), "slow");
@@ -172,10 +178,53 @@ fn a_solve_within_the_rules_shares_the_clock() {
 #[test]
 fn a_line_counts_against_the_memory_limit() -> Result<(), Error> {
     let game = Heap(10_000_000, one_or_two);
-    let formula =
-        Candidate::new("formula", Abilities::MOVES, |_, _| Ok(Box::new(Patient(Duration::ZERO))));
+    let formula = Candidate::new("formula", Method::HandWritten, Abilities::MOVES, |_, _| {
+        Ok(Box::new(Patient(Duration::ZERO)))
+    });
     let mut solution =
         Planner::among(&game, vec![formula]).limits(&Limits::new().memory(1 << 20)).solve()?;
     assert!(matches!(solution.line(), Err(Error::MemoryLimit { .. })));
+    Ok(())
+}
+
+#[test]
+fn the_fastest_win_comes_first_where_a_slower_one_leads_back() -> Result<(), Error> {
+    // From 1, the move to 2 keeps the win, since its only answer leads back.
+    let game = Heap(1, |heap| match heap {
+        1 => vec![2, 0],
+        2 => vec![1],
+        _ => vec![],
+    });
+    let mut solution = solve(&game)?;
+    assert_eq!((solution.best_moves()?, solution.optimal_move(&1)?), (vec![0, 2], Some(0)));
+    Ok(())
+}
+
+#[test]
+fn a_measure_gets_no_more_than_its_effort() -> Result<(), Error> {
+    let game = Heap(100_000, one_or_two);
+    let mut solution = solve(&game)?;
+    let mut distance = |heap, effort| solution.measure(&heap, Measure::Distance, effort);
+    assert_eq!(distance(10, Effort::AtHand), Ok(None));
+    assert_eq!(distance(100_000, Effort::Unnoticed), Err(Error::TrialOver));
+    assert_eq!(distance(10, Effort::Unnoticed), Ok(Some(7)));
+    assert_eq!(distance(100_000, Effort::Any), Ok(Some(66_667)));
+    Ok(())
+}
+
+#[test]
+fn a_list_has_the_measures_that_were_found_for_it() -> Result<(), Error> {
+    let (game, mut listed) = (Heap(4, one_or_two), Vec::new());
+    let mut solution = solve(&game)?;
+    for measure in [Measure::Distance, Measure::Grundy] {
+        solution.measure(&4, measure, Effort::ForLists)?;
+    }
+    solution.for_each_position(|entry| {
+        listed.push((*entry.position(), entry.distance().zip(entry.grundy())));
+        ControlFlow::Continue(())
+    })?;
+    listed.sort_unstable();
+    let expected = [(0, 0), (1, 1), (1, 2), (2, 0), (3, 1)].map(Some);
+    assert_eq!(listed, (0..).zip(expected).collect::<Vec<_>>());
     Ok(())
 }

@@ -15,7 +15,7 @@ mod tests;
 use std::sync::Arc;
 
 pub(crate) use alphabet::{Alphabet, Variable};
-use game_core::Claim;
+use game_core::solving::Claim;
 use num_bigint::BigUint;
 
 /// State 0 is the start.

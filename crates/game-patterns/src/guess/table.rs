@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use foldhash::HashMap;
-use game_core::{Buffer, Error, Meter, Outcome};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter, Outcome};
 
 use super::Expression;
 use crate::logic::MOST_AXES;

@@ -6,7 +6,8 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use game_core::{check_limits, raise};
+use game_core::raise;
+use game_core::solving::check_limits;
 use game_rules::{Atom, Label, Op, Slot, Statement};
 use num_traits::ToPrimitive;
 

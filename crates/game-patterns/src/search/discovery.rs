@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use game_core::{Error, Meter, grouped};
+use game_core::internal::grouped;
+use game_core::{Error, Meter};
 use num_bigint::BigUint;
 
 use super::{Finding, Search, attempt, obstacle_in_words};

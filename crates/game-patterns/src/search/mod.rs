@@ -11,7 +11,8 @@ mod twins;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use game_core::{Error, Limits, Meter, catch, check_limits};
+use game_core::solving::{catch, check_limits};
+use game_core::{Error, Limits, Meter};
 use num_bigint::BigUint;
 
 use crate::automaton::Automaton;

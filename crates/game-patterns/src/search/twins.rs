@@ -3,7 +3,8 @@
 use std::ops::ControlFlow;
 
 use foldhash::HashMap;
-use game_core::{Error, Meter, Outcome, catch};
+use game_core::solving::catch;
+use game_core::{Error, Meter, Outcome};
 use num_traits::Zero;
 
 use super::Search;

@@ -135,14 +135,14 @@ impl<const N: usize, V: Value> Rules<N, V> {
         Ok(Self { program: Program::new(self.program.tree, backend)?, ..self })
     }
 
-    /// Solves the game, by a table or a search.
+    /// Solves the game by a table or a search, as `game_core::solve` does.
     pub fn solve(&self) -> Result<Solution<'_, Self>, Error> {
         self.planner().solve()
     }
 
     /// The planner behind [`solve`](Self::solve), to give it limits.
     pub fn planner(&self) -> Planner<'_, Self> {
-        Planner::new(self).prefer(Table::candidate(self.grid.is_some()))
+        Planner::new(self)
     }
 
     /// The solver `tabulate`, for a `Description` of the game.
@@ -222,6 +222,13 @@ impl<const N: usize, V: Value> Game for Rules<N, V> {
         value
             .and_then(|value| V::from_number(value).ok_or(Fault::Inexact))
             .unwrap_or_else(|fault| fail(position, fault))
+    }
+
+    fn solvers<'c>(&self) -> Vec<Candidate<'c, Self>>
+    where
+        Self: 'c,
+    {
+        vec![Table::candidate(self.grid.is_some())]
     }
 
     fn remarks(&self) -> Vec<String> {

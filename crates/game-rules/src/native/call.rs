@@ -12,7 +12,8 @@ use std::{fmt, mem, ptr, slice};
 use cranelift_codegen::ir::Value;
 use cranelift_frontend::FunctionBuilder;
 use cranelift_jit::JITModule;
-use game_core::{check_limits, raise};
+use game_core::raise;
+use game_core::solving::check_limits;
 
 use super::{fill, module, moves};
 use crate::code::Code;

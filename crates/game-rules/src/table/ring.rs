@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 
 use crate::stop::Stop;
 use crate::vector::Word;

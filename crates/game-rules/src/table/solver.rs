@@ -4,9 +4,10 @@ use std::fmt;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
+use game_core::planning::{Forecast, Method};
+use game_core::solving::PositionValue;
 use game_core::{
-    Abilities, Candidate, Error, Forecast, Limits, Meter, Planner, PositionValue, Scope, Solver,
-    Value,
+    Abilities, Candidate, Error, Limits, Meter, Planner, Scope, Solution, Solver, Value,
 };
 
 use super::tabular::{Tabular, edges, no_cell};
@@ -60,9 +61,9 @@ impl Table {
 
     #[doc(hidden)]
     pub fn candidate<'c, G: Tabular + 'c>(has_grid: bool) -> Candidate<'c, G> {
-        let mut abilities = Abilities::MOVES | Abilities::KNOWN_SIZE | Abilities::ENGINE;
+        let mut abilities = Abilities::MOVES;
         abilities.set(Abilities::GRID | Abilities::EVERY_POSITION, has_grid);
-        Candidate::new("tabulate", abilities, move |_, _| {
+        Candidate::new("tabulate", Method::Table, abilities, move |_, _| {
             Ok(Box::new(Self { has_grid, ..Self::new() }))
         })
     }
@@ -369,7 +370,7 @@ impl<G: Tabular> Solver<G> for Table {
         meter: &mut Meter,
     ) -> Result<(), Error> {
         if game.grid().is_none() {
-            return Planner::new(game).limits(meter.limits()).solve()?.for_each_position(visit);
+            return by_search(game, meter.limits())?.for_each_position(visit);
         }
         let mut by_cell =
             |cell: &[i64], value| match game.position(cell).zip(G::Value::from_number(value)) {
@@ -380,6 +381,10 @@ impl<G: Tabular> Solver<G> for Table {
     }
 }
 
+fn by_search<'g, G: Tabular>(game: &'g G, limits: &Limits) -> Result<Solution<'g, G>, Error> {
+    Planner::among(game, Candidate::engines()).limits(limits).solve()
+}
+
 /// For a grid that no table fits, as one with cycles.
 fn search_each_cell<G: Tabular>(
     game: &G,
@@ -387,7 +392,7 @@ fn search_each_cell<G: Tabular>(
     limits: &Limits,
     visit: VisitCell<'_>,
 ) -> Result<(), Error> {
-    let mut solution = Planner::new(game).limits(limits).solve()?;
+    let mut solution = by_search(game, limits)?;
     // Of equal positions the first counts, and play has them in the types that the rules give them.
     solution
         .for_each_position(|_| ControlFlow::Continue(()))
@@ -407,7 +412,7 @@ fn search_each_cell<G: Tabular>(
         {
             Ok(value) if visit(coordinates, value).is_break() => break,
             Err(error) if !error.is_of_rules() => return Err(error),
-            _ => game_core::check_limits()?,
+            _ => game_core::solving::check_limits()?,
         }
     }
     Ok(())

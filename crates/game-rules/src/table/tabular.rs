@@ -49,7 +49,7 @@ pub(super) fn edges<G: Tabular>(
         .position(coordinates)
         .ok_or_else(|| Error::broken(&coordinates, "it is no position"))?;
     let (mut has_moved, mut result) = (false, Ok(()));
-    game_core::catch(|| {
+    game_core::solving::catch(|| {
         let _ = game.fallback_moves(&position, &mut |mv| {
             let step = game.play(&position, &mv);
             has_moved = true;

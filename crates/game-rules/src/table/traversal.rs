@@ -3,7 +3,8 @@
 use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, PoisonError};
 
-use game_core::{Buffer, Claim, Error, Meter};
+use game_core::solving::{Buffer, Claim};
+use game_core::{Error, Meter};
 use rayon::prelude::*;
 
 use super::batch::Scene;

@@ -195,3 +195,15 @@ fn a_number_from_outside_its_loop_is_refused() {
     assert_eq!(rules.start(), [0, 2]);
     assert!(rules.solve().map(drop).unwrap_err().to_string().contains("widen the grid"));
 }
+
+#[test]
+fn the_plain_solve_has_the_table() -> Result<(), Error> {
+    let rules = Rules::scored([300_000], |[n], moves| {
+        moves.when(n.gt(0), |moves| {
+            moves.add("one", [n - 1]).gain(1);
+        });
+    })?;
+    let solution = game_core::solve(&rules)?;
+    assert_eq!((solution.value(), solution.explain().chosen().unwrap().solver()), (0, "tabulate"));
+    Ok(())
+}

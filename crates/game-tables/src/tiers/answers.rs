@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Error, Key, Meter, PositionValue, Solver, Tiered, checked_place, each_step_down};
+use game_core::internal::{checked_place, each_step_down};
+use game_core::solving::PositionValue;
+use game_core::{Error, Key, Meter, Solver, Tiered};
 
 use super::backward::rules_have_changed;
 use super::output::OpenPack;

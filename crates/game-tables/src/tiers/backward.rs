@@ -3,7 +3,9 @@
 //! The moves of many positions are sorted by where they lead, so that the blocks of the lower tiers
 //! are read in order, once for all of them.
 
-use game_core::{Buffer, Error, Tiered, each_step_down};
+use game_core::internal::each_step_down;
+use game_core::solving::Buffer;
+use game_core::{Error, Tiered};
 
 use super::batch::Batch;
 use super::by_tier::ByTier;

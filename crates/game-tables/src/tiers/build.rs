@@ -5,7 +5,9 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
-use game_core::{Claim, Error, Meter, Tiered, checked_place};
+use game_core::internal::checked_place;
+use game_core::solving::Claim;
+use game_core::{Error, Meter, Tiered};
 use serde::{Deserialize, Serialize};
 
 use super::backward::{Task, Valuer};

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::mem;
 
-use game_core::{Buffer, Error};
+use game_core::Error;
+use game_core::solving::Buffer;
 
 use super::scheduler::Scheduler;
 

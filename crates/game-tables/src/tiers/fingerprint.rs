@@ -1,6 +1,7 @@
 //! A number that changes, very likely, if the rules do.
 
-use game_core::{Error, Meter, Tiered, Value, checked_place, each_step_down};
+use game_core::internal::{checked_place, each_step_down};
+use game_core::{Error, Meter, Tiered, Value};
 
 use super::preference::number;
 use crate::store::mix;

@@ -1,6 +1,7 @@
 //! One tier of the pass that finds the keys.
 
-use game_core::{Error, Key, Tiered, each_step_down};
+use game_core::internal::each_step_down;
+use game_core::{Error, Key, Tiered};
 
 use super::merge::Merger;
 use super::outbox::Outbox;

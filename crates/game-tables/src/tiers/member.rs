@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use game_cluster::{Cluster, Connection, Job, PAGE_BYTES, Page};
-use game_core::{Claim, Error, Meter};
+use game_core::solving::Claim;
+use game_core::{Error, Meter};
 use lru::LruCache;
 
 use super::team::Link;

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use game_core::{Buffer, Error, Key};
+use game_core::solving::Buffer;
+use game_core::{Error, Key};
 
 use super::pending::{Home, Piece, path_of_run};
 use super::scheduler::Scheduler;

@@ -1,6 +1,7 @@
 //! The keys that one thread's moves have led to.
 
-use game_core::{Buffer, Error, Key};
+use game_core::solving::Buffer;
+use game_core::{Error, Key};
 
 use super::by_tier::ByTier;
 use super::fragments;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use game_core::{Claim, Error, Key, Meter};
+use game_core::solving::Claim;
+use game_core::{Error, Key, Meter};
 
 use super::output::OpenPack;
 use crate::store::{Block, Codec, Entry, Folder, Half, OpenFiles, Tier};

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use game_core::{Claim, Error, Meter};
+use game_core::solving::Claim;
+use game_core::{Error, Meter};
 use rayon::prelude::*;
 
 use super::team::Team;

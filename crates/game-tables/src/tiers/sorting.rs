@@ -3,7 +3,8 @@
 use std::mem;
 use std::ops::Range;
 
-use game_core::{Buffer, Error, Key};
+use game_core::solving::Buffer;
+use game_core::{Error, Key};
 
 /// So few items are left to a comparison sort.
 const FEW: usize = 1 << 10;

@@ -7,7 +7,7 @@ use std::time::Instant;
 use clap::Args;
 use game_catalog::text::parse_integer;
 use game_catalog::{InputKind, Winner};
-use game_core::Heat;
+use game_core::results::Heat;
 use serde::Serialize;
 
 use super::{Built, Request};

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use game_catalog::text::count;
-use game_core::{Differential, Meter, Winners};
+use game_core::testing::Winners;
+use game_core::{Differential, Meter};
 use serde::Serialize;
 
 use super::Request;

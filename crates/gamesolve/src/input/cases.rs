@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use clap::ValueEnum;
 use game_catalog::text::{Number, count, joined};
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 
 /// Where the cases of a file end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

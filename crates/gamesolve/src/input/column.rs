@@ -6,7 +6,8 @@
 use std::io::{BufRead, Cursor, Read};
 
 use game_catalog::text::{Number, count, quoted};
-use game_core::{Buffer, Meter};
+use game_core::Meter;
+use game_core::solving::Buffer;
 
 use super::cells::{is_name, is_number, is_year};
 use super::quoting::cells;

@@ -4,7 +4,8 @@ use std::io::BufRead;
 use std::ops::Range;
 
 use game_catalog::text::Number;
-use game_core::{Buffer, Limits, Meter};
+use game_core::solving::Buffer;
+use game_core::{Limits, Meter};
 
 use super::cases::{Batch, Counted, Counting, Form, Misfit, Sheet};
 use super::row::Row;

@@ -3,7 +3,8 @@
 use std::io::{Cursor, Read};
 
 use game_catalog::text::{Number, count, parse_integer};
-use game_core::{Buffer, Meter};
+use game_core::Meter;
+use game_core::solving::Buffer;
 
 use super::cells::{error_cell, is_number};
 use super::grouping::Points;

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use game_catalog::text::grouped;
-use game_core::Progress;
+use game_core::results::Progress;
 use indicatif::{ProgressBar, ProgressStyle};
 
 /// A progress bar that appears, on a terminal only, once a job has run for a second.

@@ -1,6 +1,7 @@
 //! The values that chosen splits of a total have, found for several totals at once.
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 use multiversion::multiversion;
 
 use super::values::StoredValue;

@@ -2,7 +2,8 @@
 
 use std::ops::ControlFlow;
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 
 use super::values::{Record, StoredValue};
 use crate::recipe::Recipe;

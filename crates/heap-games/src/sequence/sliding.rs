@@ -2,7 +2,8 @@
 
 use std::collections::BTreeSet;
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 
 use super::values::{Record, StoredValue};
 use crate::takes::Takes;

@@ -6,7 +6,8 @@
 //! answer, unless a smaller value is missing too: and each of those is usually found after a few
 //! splits. This is exact for any mask; the choice affects only the speed.
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 use multiversion::multiversion;
 
 use super::marks::{Marks, PAGE, bit};

@@ -3,7 +3,8 @@
 //! There is a row of bits for each value, and a heap's value is the first row without its bit.
 //! Marking is a shifted copy of the takes, 64 heaps to an operation.
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 use multiversion::multiversion;
 
 use super::values::{Record, StoredValue};

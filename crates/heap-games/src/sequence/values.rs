@@ -2,7 +2,8 @@
 
 use std::ops::BitXor;
 
-use game_core::{Buffer, Error, Meter};
+use game_core::solving::Buffer;
+use game_core::{Error, Meter};
 
 /// An integer that values are stored in.
 pub(super) trait StoredValue:

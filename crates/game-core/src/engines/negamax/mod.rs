@@ -66,7 +66,7 @@ impl<'g, G: Game> Negamax<'g, G> {
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
         let Self { game, limits, alpha_beta } = self;
-        Solution::of_boxed(game, &limits, |meter| {
+        Solution::of_boxed(game, &limits, &mut |meter| {
             if alpha_beta { Ok(with_alpha_beta(meter)) } else { plain(game, false, meter) }
         })
     }

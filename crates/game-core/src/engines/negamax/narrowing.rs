@@ -7,7 +7,8 @@ use crate::of_game::StepOf;
 use crate::of_game::shown;
 use crate::of_game::{LaneOf, WideOf};
 use crate::solver::{first_move_that_keeps, moves_that_keep, play_to_the_end};
-use crate::{Error, Game, Meter, Playout, Solver};
+use crate::solving::Playout;
+use crate::{Error, Game, Meter, Solver};
 
 /// So many searches of a position come before the strides grow.
 const SHORT_STEPS: u32 = 12;

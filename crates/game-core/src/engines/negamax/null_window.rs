@@ -18,7 +18,8 @@ use crate::of_game::StepOf;
 use crate::of_game::shown;
 use crate::of_game::{LaneOf, WideOf};
 use crate::search::{Cursor, Frontier, end_value, hash};
-use crate::{Buffer, Claim, Error, Game, Meter, Step};
+use crate::solving::{Buffer, Claim};
+use crate::{Error, Game, Meter, Step};
 
 /// Enough for about a hundred plies, and small beside any thread's stack.
 const STACK_BYTES: usize = 32 << 10;
@@ -140,7 +141,7 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
     fn try_breadth_first(&mut self, moves: u64) -> Result<(), Error> {
         match is_decided_within(moves, self.game, &self.frames[0].position, self.meter) {
             Ok(true) => Err(Error::Endless),
-            Err(stop @ (Error::TimeLimit | Error::Cancelled)) => Err(stop),
+            Err(stop @ (Error::TimeLimit | Error::TrialOver | Error::Cancelled)) => Err(stop),
             // The search itself may never need the position at fault.
             Ok(false) | Err(_) => Ok(()),
         }

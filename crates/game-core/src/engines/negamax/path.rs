@@ -1,6 +1,7 @@
 //! The hashes of the positions from the root of a search to where it is.
 
-use crate::{Buffer, Error, Meter};
+use crate::solving::Buffer;
+use crate::{Error, Meter};
 
 /// A stack that tells at once whether its top occurs in it twice.
 pub(super) struct Path {

@@ -6,7 +6,8 @@ use std::num::NonZeroU8;
 
 use crate::limits::Claim;
 use crate::search::hash;
-use crate::{Buffer, Error, Meter};
+use crate::solving::Buffer;
+use crate::{Error, Meter};
 
 /// Shards double one by one, so that growing never holds two copies of the whole table.
 const SHARDS: usize = 64;

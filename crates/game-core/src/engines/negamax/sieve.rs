@@ -1,6 +1,7 @@
 //! A filter that answers most questions about a small set "no", by one bit.
 
-use crate::{Buffer, Error, Meter};
+use crate::solving::Buffer;
+use crate::{Error, Meter};
 
 /// The bit at each member's hash is set, and at most one in 16 is.
 pub(super) struct Sieve {

@@ -7,7 +7,8 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::EdgeRef;
 
 use crate::search::{Id, Memo, try_moves};
-use crate::{Buffer, Claim, Error, Game, Meter, Outcome, Position, Value};
+use crate::solving::{Buffer, Claim};
+use crate::{Error, Game, Meter, Outcome, Position, Value};
 
 const NODE_BYTES: u64 = size_of::<petgraph::graph::Node<()>>() as u64;
 const EDGE_BYTES: u64 = size_of::<petgraph::graph::Edge<bool>>() as u64;

@@ -4,7 +4,8 @@ use super::graph::{BYTES_A_POSITION, Graph, Label, UNLISTED};
 use crate::lane::Encoded;
 use crate::search::{Id, Memo};
 use crate::solver::{first_move_that_keeps, move_by_values};
-use crate::{Error, Game, Meter, Outcome, Playout, Position, Solver, catch};
+use crate::solving::{Playout, catch};
+use crate::{Error, Game, Meter, Outcome, Position, Solver};
 
 /// The graph is first labelled after this many steps, and then each time that it has grown fourfold.
 const FIRST_STEPS: u64 = 64;

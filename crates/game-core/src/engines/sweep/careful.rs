@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::LaneOf;
 use crate::search::{end_value, try_moves};
-use crate::{Buffer, Error, Layered, Meter, Outcome};
+use crate::solving::Buffer;
+use crate::{Error, Layered, Meter, Outcome};
 
 /// The values of `layer`, or an error that names the position and the move at fault.
 pub(super) fn fill<G: Layered>(

@@ -30,7 +30,8 @@ use table::KeptLayers;
 
 use crate::lane::Encoded;
 use crate::of_game::LaneOf;
-use crate::{Error, Game, Layered, Limits, Meter, PositionValue, Scope, Solution, Solver};
+use crate::solving::PositionValue;
+use crate::{Error, Game, Layered, Limits, Meter, Scope, Solution, Solver};
 
 /// The expert's engine, for a [`Layered`] game: dense arrays, filled from the lowest layer up.
 ///

@@ -6,7 +6,8 @@ use super::kernel::{EDGE, Guard, value_at};
 use super::shape::Shape;
 use crate::lane::Lane;
 use crate::of_game::LaneOf;
-use crate::{Buffer, Error, Layered, Meter};
+use crate::solving::Buffer;
+use crate::{Error, Layered, Meter};
 
 /// Layers up to this wide are too short for a vector loop to pay for its set-up.
 pub(super) const WIDEST: usize = 8;

@@ -8,7 +8,8 @@ use super::pace::Forced;
 use super::shape::Shape;
 use super::wide::WideRing;
 use crate::lane::{Encoded, Lane};
-use crate::{Buffer, Error, Layered, Meter};
+use crate::solving::Buffer;
+use crate::{Error, Layered, Meter};
 
 /// Going back, the window is widened to about this many bytes, to recompute less often.
 const WINDOW_BYTES: u64 = 4 << 20;

@@ -14,7 +14,8 @@ use super::stretch::Stretch;
 use super::tiles::{self, BORDER, HEIGHT, RING, within};
 use crate::lane::{Encoded, Lane};
 use crate::limits::Claim;
-use crate::{Buffer, Error, Layered, Meter};
+use crate::solving::Buffer;
+use crate::{Error, Layered, Meter};
 
 /// A thread's share of a band is no narrower than this, or its borders would eat the gain.
 const NARROWEST_TILE: usize = 6144;

@@ -5,7 +5,8 @@ use std::ops::ControlFlow;
 use super::table::GridSolver;
 use super::window::Forced;
 use crate::lane::{Encoded, Lane};
-use crate::{Error, Game, Grid, Meter, Point, PositionValue, Scope, Solver, Step};
+use crate::solving::PositionValue;
+use crate::{Error, Game, Grid, Meter, Point, Scope, Solver, Step};
 
 pub(super) struct Mapped<'g, G, P, To, From> {
     pub(super) game: &'g G,

@@ -8,7 +8,8 @@ use crate::lane::{Encoded, Lane};
 use crate::of_game::StepOf;
 use crate::of_game::{LaneOf, is_win};
 use crate::search::{Cursor, Frontier};
-use crate::{Buffer, Error, Game, Grid, Meter, Step};
+use crate::solving::Buffer;
+use crate::{Error, Game, Grid, Meter, Step};
 
 /// A cell on the stack holds `NONE`, which is right for whatever reads it: that is on a cycle.
 pub(super) struct Memo<G: Grid> {

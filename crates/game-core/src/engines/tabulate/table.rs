@@ -12,7 +12,8 @@ use super::window::Forced;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::LaneOf;
 use crate::search::try_moves;
-use crate::{Error, Grid, Meter, PositionValue, Scope, Solver};
+use crate::solving::PositionValue;
+use crate::{Error, Grid, Meter, Scope, Solver};
 
 /// Each new plan starts again, so a game that keeps surprising gets the memo. A reach at least
 /// doubles each time, and needs fewer than this.

@@ -82,7 +82,7 @@ fn solve(game: &Token, block_cells: Option<usize>) -> (usize, Path) {
             assert_eq!(table.value_of(game, &cell, meter), reference.value_of(&cell));
         }
         let mut cells = 0;
-        let mut compare = |entry: crate::PositionValue<'_, Token>| {
+        let mut compare = |entry: crate::solving::PositionValue<'_, Token>| {
             assert_eq!(Ok(entry.value()), reference.value_of(entry.position()));
             cells += 1;
             ControlFlow::Continue(())

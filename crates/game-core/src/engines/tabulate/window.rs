@@ -9,7 +9,8 @@ use super::block::{Block, Halt, SharedClock};
 use super::kernel::{Ordinals, Readable};
 use super::plan::{Plan, Sharing};
 use crate::lane::{Encoded, Lane};
-use crate::{Buffer, Error, Grid, Meter, Point};
+use crate::solving::Buffer;
+use crate::{Error, Grid, Meter, Point};
 
 /// Waking threads does not pay for a grid that one thread finishes about this soon.
 const ALONE_FOR: Duration = Duration::from_millis(10);

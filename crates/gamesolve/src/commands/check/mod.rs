@@ -10,7 +10,8 @@ use std::time::Duration;
 pub(super) use args::CheckArgs;
 use clap::ValueEnum;
 use game_catalog::{LineKind, Question};
-use game_core::{Counterexample, Differential, Findings, Meter, Oracle};
+use game_core::testing::{Findings, Oracle};
+use game_core::{Counterexample, Differential, Meter};
 use program::Run;
 use report::{FailureReport, Report};
 

@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use game_catalog::text::{count, joined, shortened};
-use game_core::{Fault, Findings, Outcome};
+use game_core::Outcome;
+use game_core::testing::{Fault, Findings};
 use serde::Serialize;
 
 use super::program::{MOST_OUTPUT, Run};

@@ -4,7 +4,8 @@ use std::io::{self, Write};
 
 use game_catalog::text::Number;
 use game_catalog::{InputData, InputKind, Question, Report};
-use game_core::{Buffer, Meter};
+use game_core::Meter;
+use game_core::solving::Buffer;
 
 use super::SolveArgs;
 use super::report::{Field, write_text};
