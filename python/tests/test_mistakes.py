@@ -169,3 +169,16 @@ def test_a_builtin_game_lets_other_threads_run():
 def test_heaps_that_may_pass_for_ever_are_drawn():
     solution = solve(Heaps([3], lambda heap: [heap]))
     assert (solution.winner, solution.solver) == ("tie", "retrograde")
+
+
+def test_a_cycle_among_cells_without_a_value_is_not_followed_for_ever():
+    def moves(n):
+        turns = 0
+        while turns < n % -4 % 7:
+            turns += 1
+            for _ in range((-(2**63) - turns) % 12 - 2):
+                yield Move("stay", n)
+        yield Move("on", n + 1)
+
+    with pytest.raises(ValueError, match="outside the grid"):
+        solve(Game(0, moves, grid=range(25)), compile=True, solver="tabulate", time_limit=5)

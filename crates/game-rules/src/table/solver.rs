@@ -259,6 +259,7 @@ impl Table {
         fallback: Fallback<'_>,
         meter: &mut Meter,
     ) -> Result<Cause<G::Position>, Error> {
+        let (mut earlier, mut plies) = (position.clone(), 0_u64);
         loop {
             let (mut found, mut has_moved) = (None, false);
             let _ = game.moves(&position, |mv| {
@@ -281,12 +282,19 @@ impl Table {
             });
             meter.tick(1)?;
             match found.transpose()? {
+                Some((next, true)) if next == earlier => {
+                    return Err(Error::not_applicable("play can return to a position"));
+                }
                 Some((next, true)) => position = next,
                 Some((next, false)) => return Ok(Cause::Outside(next)),
                 None => {
                     let _ = (!has_moved).then(|| game.end(&position));
                     return Ok(Cause::Fault(position));
                 }
+            }
+            plies += 1;
+            if plies.is_power_of_two() {
+                earlier.clone_from(&position);
             }
         }
     }
