@@ -16,8 +16,8 @@ use crate::guard::Guard;
 use crate::heaps::Heaps;
 use crate::key::Key;
 use crate::options::Options;
-use crate::provable::OfPython;
 use crate::rules::Rules;
+use crate::subject::OfPython;
 use crate::watch::Watch;
 
 /// A game as `gamesolve._prepare.prepare` leaves it.

@@ -8,7 +8,7 @@
 //! | `column`, `tree`, `compiled`, `guard` | the same functions as data, and their comparison with CPython |
 //! | `game`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
 //! | `heaps`, `grundy` | `Heaps` as a Rust game, and its solvers |
-//! | `provable`, `pattern` | both kinds of game as the subject of a pattern, and the pattern that is found |
+//! | `provable`, `subject`, `pattern` | both kinds of game as the subject of a pattern, and the pattern that is found |
 //! | `sum` | several games side by side, as one |
 //! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
 //! | `quick` | a tiny game, solved on the caller's thread |
@@ -43,6 +43,7 @@ mod quick;
 mod rules;
 mod session;
 mod shape;
+mod subject;
 mod sum;
 mod tree;
 mod watch;

@@ -29,6 +29,7 @@ impl Game for Wythoff {
         self.heaps
     }
 
+    #[inline]
     fn moves(
         &self,
         &[x, y]: &[u64; 2],
@@ -39,6 +40,7 @@ impl Game for Wythoff {
         (1..=x.min(y)).try_for_each(|take| visit([take, take]))
     }
 
+    #[inline]
     fn play(&self, [x, y]: &[u64; 2], takes: &[u64; 2]) -> Step<[u64; 2], Outcome> {
         Step::to([x - takes[0], y - takes[1]])
     }
@@ -47,6 +49,7 @@ impl Game for Wythoff {
         Outcome::Loss
     }
 
+    #[inline]
     fn canonical(&self, [x, y]: [u64; 2]) -> [u64; 2] {
         [x.min(y), x.max(y)]
     }

@@ -1,7 +1,5 @@
 //! The heap games.
 
-use std::fmt::Display;
-
 use game_core::{Abilities, Game};
 use heap_games::chomp::Chomp;
 use heap_games::grundys_game::GrundysGame;
@@ -11,6 +9,7 @@ use heap_games::subtraction::Subtraction;
 use heap_games::wythoff::{self, Wythoff};
 use heap_games::{AnyRule, Heaps, Sequence};
 
+use super::labels::{heap_move_name, wythoff_move_name};
 use super::patterns::{Builtin, OfHeaps};
 use super::takes::TakeSet;
 use crate::{BuildError, Description, Flag, Flags, text};
@@ -21,27 +20,6 @@ fn set(flags: &Flags) -> Result<AnyRule, BuildError> {
         TakeSet::Squares => Subtraction::squares(),
         TakeSet::Primes => Subtraction::primes(),
     }))
-}
-
-/// The `parts` have the smaller second, with 0 for none.
-pub(super) fn heap_move_name<N: Display + Default + PartialEq>(
-    index: usize,
-    taken: &N,
-    parts: &[N; 2],
-) -> String {
-    let (heap, [larger, smaller]) = (index + 1, parts);
-    match [taken, smaller].map(|number| *number == N::default()) {
-        [_, true] => format!("heap {heap} take {taken}"),
-        [true, _] => format!("heap {heap} split {larger}+{smaller}"),
-        _ => format!("heap {heap} take {taken} split {larger}+{smaller}"),
-    }
-}
-
-pub(super) fn wythoff_move_name<N: Display + Default + PartialEq>(takes: &[N]) -> String {
-    match takes.iter().position(|take| *take == N::default()) {
-        Some(untouched) => format!("heap {} take {}", 2 - untouched, takes[1 - untouched]),
-        None => format!("both take {}", takes[0]),
-    }
 }
 
 fn on_heaps(

@@ -1,5 +1,6 @@
-//! Coins as people see them. Places count from 1.
+//! Coins and moves as people see them. Places count from 1.
 
+use std::fmt::Display;
 use std::ops::Range;
 
 use coins::Span;
@@ -41,4 +42,25 @@ pub(super) fn ends(span: Span) -> Vec<i128> {
 pub(super) fn span(coins: &[i64], ends: &[i128]) -> Option<Span> {
     let [start, end] = <[usize; 2]>::from_coordinates(ends)?;
     (start <= end && end <= coins.len()).then(|| Span::new(start, end - start))
+}
+
+/// The `parts` have the smaller second, with 0 for none.
+pub(super) fn heap_move_name<N: Display + Default + PartialEq>(
+    index: usize,
+    taken: &N,
+    parts: &[N; 2],
+) -> String {
+    let (heap, [larger, smaller]) = (index + 1, parts);
+    match [taken, smaller].map(|number| *number == N::default()) {
+        [_, true] => format!("heap {heap} take {taken}"),
+        [true, _] => format!("heap {heap} split {larger}+{smaller}"),
+        _ => format!("heap {heap} take {taken} split {larger}+{smaller}"),
+    }
+}
+
+pub(super) fn wythoff_move_name<N: Display + Default + PartialEq>(takes: &[N]) -> String {
+    match takes.iter().position(|take| *take == N::default()) {
+        Some(untouched) => format!("heap {} take {}", 2 - untouched, takes[1 - untouched]),
+        None => format!("both take {}", takes[0]),
+    }
 }

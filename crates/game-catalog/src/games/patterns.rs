@@ -9,7 +9,7 @@ use game_rules::{Moves, Number, Rules};
 use heap_games::wythoff::Wythoff;
 use heap_games::{AnyRule, HeapMove, Heaps, Leaves};
 
-use super::heaps::{heap_move_name, wythoff_move_name};
+use super::labels::{heap_move_name, wythoff_move_name};
 
 /// The most heaps of a game whose pattern is not one of Grundy values.
 pub(super) const MOST_HEAPS: usize = 4;

@@ -30,7 +30,7 @@ pub(crate) struct Request<'a> {
 
 pub(crate) trait AnyGame {
     fn info(&self) -> &Info;
-    fn solvers(&self) -> Vec<(&str, Method)>;
+    fn solvers(&self) -> Vec<(String, Method)>;
     fn has_points(&self) -> bool;
     fn is_cooperative(&self) -> bool;
     fn total(&self) -> Option<i64>;

@@ -92,7 +92,7 @@ impl Instance {
     }
 
     fn method_of(&self, solver: &str) -> Option<Method> {
-        self.game().solvers().iter().find(|&&(name, _)| name == solver).map(|&(_, method)| method)
+        self.game().solvers().into_iter().find(|(name, _)| name == solver).map(|(_, method)| method)
     }
 
     /// Seeks a pattern of who wins at every size, and gives up after `time`.

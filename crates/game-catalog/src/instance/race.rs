@@ -12,10 +12,10 @@ impl Instance {
     pub fn solvers(&self) -> Vec<String> {
         let is_entered = |name: &str| self.entrants.iter().any(|(entered, _)| entered == name);
         let own = self.game().solvers().into_iter().map(|(name, _)| {
-            if !self.is_engine(name) && is_entered(name) {
+            if !self.is_engine(&name) && is_entered(&name) {
                 format!("{BUILT_IN}{name}")
             } else {
-                name.into()
+                name
             }
         });
         let own: Vec<_> = own.collect();

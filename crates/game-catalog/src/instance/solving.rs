@@ -71,8 +71,8 @@ impl<'g> Solving<'_, 'g> {
 
     fn require_solver(self, name: &str) -> Result<(), game_core::Error> {
         let names: Vec<_> = self.game.solvers().into_iter().map(|(name, _)| name).collect();
-        let why = match names[..] {
-            _ if names.contains(&name) => return Ok(()),
+        let why = match &names[..] {
+            _ if names.iter().any(|own| own == name) => return Ok(()),
             [only] => {
                 format!("with a table the solver is {only}; leave out the solver or the table")
             }

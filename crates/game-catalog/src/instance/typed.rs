@@ -23,7 +23,7 @@ use crate::{Description, Diagram, Figure, Flags, InputData, Line, Totals, Worth}
 pub(crate) struct Typed<G: Game> {
     description: Arc<Description<G>>,
     game: G,
-    candidates: Vec<Candidate<'static, G>>,
+    on_table: Option<Candidate<'static, G>>,
     _footprint: Claim,
 }
 
@@ -37,12 +37,17 @@ impl<G: Game + 'static> Typed<G> {
         on_table: Option<Candidate<'static, G>>,
     ) -> Result<Self, crate::Error> {
         let (game, footprint) = Description::build(&description, input, flags, limits)?;
-        let candidates = on_table.map_or_else(|| description.candidates_of(&game), |own| vec![own]);
-        Ok(Self { description, game, candidates, _footprint: footprint })
+        Ok(Self { description, game, on_table, _footprint: footprint })
+    }
+
+    fn candidates(&self) -> Vec<Candidate<'static, G>> {
+        self.on_table
+            .clone()
+            .map_or_else(|| self.description.candidates_of(&self.game), |own| vec![own])
     }
 
     fn planner(&self, limits: &Limits) -> Planner<'_, G> {
-        Planner::among(&self.game, self.candidates.clone()).limits(limits)
+        Planner::among(&self.game, self.candidates()).limits(limits)
     }
 
     fn any_move(&self, mv: G::Move) -> AnyMove {
@@ -75,8 +80,8 @@ impl<G: Game + 'static> AnyGame for Typed<G> {
         &self.description.info
     }
 
-    fn solvers(&self) -> Vec<(&str, Method)> {
-        named(&self.candidates)
+    fn solvers(&self) -> Vec<(String, Method)> {
+        named(&self.candidates()).into_iter().map(|(name, method)| (name.into(), method)).collect()
     }
 
     fn has_points(&self) -> bool {

@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
+use super::normal_play::{CYCLE, KEPT_TURN, mex, require_loss};
 use super::split::{Split, check_split, parts_of};
 use crate::lane::Encoded;
 use crate::of_game::{StepOf, shown};
 use crate::search::{Backup, Walk};
 use crate::solving::Buffer;
-use crate::{Error, Game, Meter, Outcome, Solver, Step, Value, raise};
+use crate::{Error, Game, Meter, Outcome, Solver, Step, raise};
 
 pub(crate) struct Search<'g, G: Game> {
     parts: Parts<'g, G>,
@@ -59,22 +60,6 @@ impl<'g, G: Game> Search<'g, G> {
             }
             error => error,
         })
-    }
-}
-
-pub(super) const CYCLE: &str =
-    "play can return to it, and Grundy values and splitting need every game to end";
-pub(super) const KEPT_TURN: &str =
-    "a move keeps the turn, and Grundy values and splitting need alternating turns";
-
-/// Fails unless a player who has no move in `position` loses.
-pub(super) fn require_loss<G: Game>(game: &G, position: &G::Position) -> Result<(), Error> {
-    match game.end(position).outcome() {
-        Outcome::Loss => Ok(()),
-        end => Err(Error::broken(
-            &shown(game, position),
-            format!("the end is a {end}, and Grundy values and splitting need a loss"),
-        )),
     }
 }
 
@@ -220,36 +205,5 @@ impl<'g, G: Game> Backup<Parts<'g, G>> for Options {
         };
         self.0.truncate(first as usize);
         Ok(value)
-    }
-}
-
-/// The least number that is not among the `values`.
-pub(super) fn mex(values: &[u32]) -> u32 {
-    // It is at most their count, and most positions have few moves.
-    let (mut few, mut many) = ([0_u64; 4], Vec::new());
-    let words = values.len() / 64 + 1;
-    let seen = if words <= few.len() {
-        &mut few[..]
-    } else {
-        many.resize(words, 0);
-        &mut many[..]
-    };
-    for &value in values {
-        if let Some(word) = seen.get_mut(value as usize / 64) {
-            *word |= 1 << (value % 64);
-        }
-    }
-    let full = seen.iter().take_while(|&&word| word == u64::MAX).count();
-    64 * full as u32 + seen[full].trailing_ones()
-}
-
-#[test]
-fn the_mex_is_found_at_the_edges_of_words() {
-    for count in [0, 1, 63, 64, 65, 255, 256, 257, 320, 1000] {
-        let mut values: Vec<_> = (0..count).rev().collect();
-        assert_eq!(mex(&values), count);
-        values.retain(|&value| value != count / 2);
-        values.push(u32::MAX / 2);
-        assert_eq!(mex(&values), count / 2);
     }
 }

@@ -4,6 +4,7 @@ pub(crate) mod distance;
 pub(crate) mod grundy;
 pub(crate) mod minimax;
 pub(crate) mod negamax;
+mod normal_play;
 pub(crate) mod retrograde;
 pub(crate) mod split;
 mod sweep;

@@ -10,7 +10,7 @@ use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::grundy::{CYCLE, KEPT_TURN, mex, require_loss};
+use super::normal_play::{CYCLE, KEPT_TURN, mex, require_loss};
 use crate::of_game::shown;
 use crate::search::try_moves;
 use crate::solving::catch;

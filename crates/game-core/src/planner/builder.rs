@@ -109,7 +109,7 @@ impl<'g, G: Game> Planner<'g, G> {
 
     /// Like [`solver`](Self::solver), but no other stands in for it.
     pub fn only(mut self, name: &str) -> Self {
-        self.candidates.retain(|candidate| candidate.profile.is_called(name));
+        self.candidates.retain(|candidate| candidate.is_called(name));
         self.solver(name)
     }
 
@@ -131,24 +131,28 @@ impl<'g, G: Game> Planner<'g, G> {
             let others: Vec<_> = self.candidates.extract_if(.., is_gridless).collect();
             self.candidates.extend(others);
         }
-        match self.attempt() {
-            Err(Error::Withdrawn) => self.attempt(),
+        let candidates = &std::mem::take(&mut self.candidates).into();
+        match self.attempt(candidates) {
+            Err(Error::Withdrawn) => self.attempt(candidates),
             solved => solved,
         }
     }
 
-    fn attempt(&self) -> Result<Solution<'g, G>, Error> {
+    fn attempt(&self, candidates: &Rc<[Candidate<'g, G>]>) -> Result<Solution<'g, G>, Error> {
         Solution::of_boxed(self.game, &self.limits, &mut |meter| {
-            let mut schedule = Schedule::new(self.profiles(), self.named.clone(), G::Value::SCORED);
+            let is_named =
+                |own: &Candidate<'_, G>| self.named.iter().any(|name| own.is_called(name));
+            let profiles = &mut candidates.iter().map(|own| (own.profile, is_named(own)));
+            let mut schedule = Schedule::new(profiles, self.named.clone(), G::Value::SCORED);
             schedule.needs = match self.purpose {
                 Purpose::Value => Abilities::empty(),
                 // Such a solver has valued every position once it has the start, and so has met any cycle.
                 Purpose::List if self.named.is_none() => Abilities::EVERY_POSITION,
                 _ => Abilities::MOVES,
             };
-            let solvers = Solvers::new(self.game, self.candidates.clone(), self.announce.clone());
+            let solvers = Solvers::new(self.game, Rc::clone(candidates), self.announce.clone());
             let mut plan = Box::new(Plan::new(schedule, solvers));
-            let has_choice = self.named.is_none() && self.candidates.len() > 1;
+            let has_choice = self.named.is_none() && candidates.len() > 1;
             if self.purpose == Purpose::Play && !G::Value::SCORED && has_choice {
                 plan.prepare_to_play(meter)?;
             }
@@ -156,14 +160,11 @@ impl<'g, G: Game> Planner<'g, G> {
         })
     }
 
-    fn profiles(&self) -> Vec<Profile> {
-        self.candidates.iter().map(|candidate| candidate.profile.clone()).collect()
-    }
-
     /// The fastest solver but the one that has `failed` which finishes a short trial, or gets all
     /// its memory and sets to work.
     pub fn alternative_to(&self, failed: &str) -> Option<String> {
-        alternative(&self.profiles(), failed, &self.limits, &|name, limits| {
+        let all: Vec<_> = self.candidates.iter().map(|own| (own.name(), own.profile)).collect();
+        alternative(&all, failed, &self.limits, &|name, limits| {
             let planner = Self::among(self.game, self.candidates.clone());
             planner.limits(limits).only(name).solve().map(drop)
         })
@@ -171,18 +172,18 @@ impl<'g, G: Game> Planner<'g, G> {
 }
 
 fn alternative(
-    profiles: &[Profile],
+    all: &[(&str, Profile)],
     failed: &str,
     limits: &Limits,
     solve: &dyn Fn(&str, &Limits) -> Result<(), Error>,
 ) -> Option<String> {
-    let mut others = profiles.iter().filter(|other| {
-        *other.name != *failed
+    let mut others = all.iter().filter(|&&(name, other)| {
+        name != failed
             && !other.is_helper
             && other.method != Method::Proof
             && other.abilities.contains(Abilities::MOVES)
     });
-    let found = others.find(|other| {
+    let found = others.find(|(name, other)| {
         let is_at_work = Arc::new(AtomicBool::new(false));
         let seen = Arc::clone(&is_at_work);
         let brief = limits.clone().time(RECOMMENDING).progress(move |progress| {
@@ -190,12 +191,12 @@ fn alternative(
         });
         // A search has only an estimate of its size, and may outgrow the limit later.
         let knows_size = matches!(other.method, Method::HandWritten | Method::Table);
-        match solve(&other.name, &brief) {
+        match solve(name, &brief) {
             Err(Error::TimeLimit) => knows_size && is_at_work.load(Relaxed),
             solved => solved.is_ok(),
         }
     });
-    found.map(|other| other.name.to_string())
+    found.map(|&(name, _)| name.into())
 }
 
 impl<G: Game> fmt::Debug for Planner<'_, G> {

@@ -49,6 +49,7 @@ impl<G: Game> Prepared<'_, G> {
 /// For rules that it does not cover, it returns [`Error::not_applicable`].
 #[must_use]
 pub struct Candidate<'c, G: Game> {
+    name: Arc<str>,
     pub(super) profile: Profile,
     prepare: Arc<Prepare<'c, G>>,
 }
@@ -68,7 +69,8 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
         + 'c,
     ) -> Self {
         Self {
-            profile: Profile { name: name.into(), abilities, method, is_helper: false },
+            name: name.into(),
+            profile: Profile { abilities, method, is_helper: false },
             prepare: Arc::new(move |game, meter| {
                 Ok(Prepared { game, solver: prepare(game, meter)?, start_value: None })
             }),
@@ -85,7 +87,8 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     ) -> Self {
         let abilities = abilities | Abilities::MOVES;
         Self {
-            profile: Profile { name: name.into(), abilities, method, is_helper: false },
+            name: name.into(),
+            profile: Profile { abilities, method, is_helper: false },
             prepare: Arc::new(move |game, meter| {
                 let _outer = meter.lend_clock();
                 Ok(taken_apart(solve(game, meter.limits())?, meter))
@@ -181,10 +184,10 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
 
     /// The same candidate, which first fails as `check` does.
     pub fn after(self, check: impl Fn(&G) -> Result<(), Error> + Send + Sync + 'c) -> Self {
-        let Self { profile, prepare } = self;
+        let Self { name, profile, prepare } = self;
         let prepare: Arc<Prepare<'c, G>> =
             Arc::new(move |game, meter| check(game).and_then(|()| prepare(game, meter)));
-        Self { profile, prepare }
+        Self { name, profile, prepare }
     }
 }
 
@@ -198,7 +201,12 @@ fn taken_apart<'g, G: Game>(solution: Solution<'g, G>, meter: &mut Meter) -> Pre
 impl<G: Game> Candidate<'_, G> {
     /// Its name.
     pub fn name(&self) -> &str {
-        &self.profile.name
+        &self.name
+    }
+
+    /// Whether it answers to this `name`.
+    pub(super) fn is_called(&self, name: &str) -> bool {
+        !self.is_helper() && self.name() == name
     }
 
     /// What its solver can answer.
@@ -236,7 +244,7 @@ impl<G: Game> Candidate<'_, G> {
 
 impl<G: Game> Clone for Candidate<'_, G> {
     fn clone(&self) -> Self {
-        Self { profile: self.profile.clone(), prepare: Arc::clone(&self.prepare) }
+        Self { name: Arc::clone(&self.name), prepare: Arc::clone(&self.prepare), ..*self }
     }
 }
 

@@ -298,7 +298,7 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
     }
 
     fn attempts(&self) -> Vec<Attempt> {
-        self.schedule.attempts()
+        self.schedule.attempts(&|place| self.solvers.candidates[place].name())
     }
 
     fn scope(&self) -> Scope {

@@ -16,7 +16,7 @@ pub(super) type Work<'a, 'g, G> =
 /// A game's candidates, with the solver of each that has one.
 pub(super) struct Solvers<'g, G: Game> {
     pub(super) game: &'g G,
-    candidates: Vec<Candidate<'g, G>>,
+    pub(super) candidates: Rc<[Candidate<'g, G>]>,
     pub(super) prepared: Vec<Option<Prepared<'g, G>>>,
     announce: Option<Announce<'g>>,
     announced: Option<usize>,
@@ -25,7 +25,7 @@ pub(super) struct Solvers<'g, G: Game> {
 impl<'g, G: Game> Solvers<'g, G> {
     pub(super) fn new(
         game: &'g G,
-        candidates: Vec<Candidate<'g, G>>,
+        candidates: Rc<[Candidate<'g, G>]>,
         announce: Option<Announce<'g>>,
     ) -> Self {
         let prepared = candidates.iter().map(|_| None).collect();

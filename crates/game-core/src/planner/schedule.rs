@@ -40,21 +40,16 @@ pub(super) trait Run {
 }
 
 /// What a candidate declares.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Profile {
-    pub(super) name: std::sync::Arc<str>,
     pub(super) abilities: Abilities,
     pub(super) method: Method,
     pub(super) is_helper: bool,
 }
 
 impl Profile {
-    pub(super) fn is_called(&self, name: &str) -> bool {
-        !self.is_helper && *self.name == *name
-    }
-
     /// Whether it is a hand-written solver of every position.
-    pub(super) fn is_own_solver(&self) -> bool {
+    pub(super) fn is_own_solver(self) -> bool {
         self.method == Method::HandWritten && self.abilities.contains(Abilities::MOVES)
     }
 }
@@ -113,14 +108,14 @@ enum Proof {
 }
 
 impl Schedule {
-    pub(super) fn new(profiles: Vec<Profile>, named: Option<String>, has_points: bool) -> Self {
-        let entry = |profile: Profile| Entry {
-            is_named: named.as_ref().is_some_and(|name| profile.is_called(name)),
-            profile,
-            is_out: false,
-            waited: None,
-        };
-        let entries = profiles.into_iter().map(entry).collect();
+    /// Each of the `profiles` comes with whether its name is the one that is `named`.
+    pub(super) fn new(
+        profiles: &mut dyn Iterator<Item = (Profile, bool)>,
+        named: Option<String>,
+        has_points: bool,
+    ) -> Self {
+        let entry = |(profile, is_named)| Entry { profile, is_named, is_out: false, waited: None };
+        let entries = profiles.map(entry).collect();
         let (needs, record) = Default::default();
         Self { entries, named, needs, has_points, has_cycles: false, record }
     }
@@ -139,11 +134,8 @@ impl Schedule {
         self.record.answered().map(|place| &self.entries[place].profile)
     }
 
-    pub(super) fn attempts(&self) -> Vec<Attempt> {
-        self.record.attempts(|place| {
-            let profile = &self.entries[place].profile;
-            (&profile.name, profile.abilities)
-        })
+    pub(super) fn attempts<'a>(&self, name: &dyn Fn(usize) -> &'a str) -> Vec<Attempt> {
+        self.record.attempts(|place| (name(place), self.entries[place].profile.abilities))
     }
 
     /// Has the first candidate answer that has the abilities which the question `needs`, and that

@@ -95,9 +95,9 @@ fn log(fakes: &[Fake], questions: usize) -> Result<Vec<(usize, u128)>, Error> {
     let profile = |(place, fake): (usize, &Fake)| {
         let mut abilities = Abilities::MOVES;
         abilities.set(Abilities::CYCLES, place + 1 == fakes.len());
-        Profile { name: "fake".into(), abilities, method: fake.method, is_helper: false }
+        (Profile { abilities, method: fake.method, is_helper: false }, false)
     };
-    let mut schedule = Schedule::new(fakes.iter().enumerate().map(profile).collect(), None, false);
+    let mut schedule = Schedule::new(&mut fakes.iter().enumerate().map(profile), None, false);
     let mut bench = Bench { fakes: fakes.into(), ..Bench::default() };
     (0..questions).try_for_each(|_| schedule.ask(Abilities::empty(), &mut bench))?;
     Ok(bench.log)
