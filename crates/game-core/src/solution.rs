@@ -138,7 +138,7 @@ impl<'g, G: Game> Solution<'g, G> {
     /// All opening moves that keep the value, in the order of [`Game::moves`].
     ///
     /// There are none in a lost win/lose game. In a game with cycles a move can keep the win and
-    /// lead back, so there the [`Planner`](crate::Planner) puts the fastest win first.
+    /// lead back, so if the [`Planner`](crate::Planner) finds a cycle, it puts the fastest win first.
     pub fn best_moves(&mut self) -> Result<Vec<G::Move>, Error> {
         self.best_moves_of(&self.game.start(), usize::MAX)
     }

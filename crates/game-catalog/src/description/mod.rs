@@ -79,7 +79,8 @@ pub(crate) struct Figure<G> {
 ///
 /// Only [`new`](Self::new) is required. The engines `negamax`, `alpha-beta` and `minimax`, and
 /// `retrograde` for a win/lose game, are always there. Add faster solvers in order, the fastest first: unless
-/// one is asked for, the first that applies runs.
+/// one is asked for, the first that applies runs. Those that the game [brings](Game::solvers) come
+/// after them; add one as a [`candidate`](Self::candidate) if users are to ask for it by name.
 ///
 /// ```
 /// use coins::take_left::{self, TakeLeft};

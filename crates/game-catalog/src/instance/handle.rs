@@ -114,7 +114,12 @@ impl Instance {
 
     /// Solves the game, and keeps the solution for questions about single positions.
     pub fn solve(&mut self, question: &Question) -> Result<Report, Error> {
-        self.work(|solving, kept| solving.report(kept, question))
+        self.work(|solving, kept| match solving.report(kept, question) {
+            Err(error) if error.cause() == Some(&game_core::Error::Withdrawn) => {
+                solving.report(kept, question)
+            }
+            report => report,
+        })
     }
 
     /// Solves the same game on another `input`, with the `flags` that this one was built with.
@@ -306,7 +311,8 @@ impl Instance {
         })
     }
 
-    /// Tries briefly to find the Grundy values for the list. It fails if the game has none.
+    /// Tries briefly to find the Grundy values for the list. It fails if the game has none, and with
+    /// [`TrialOver`](game_core::Error::TrialOver) if they would take long.
     pub fn measure_grundy_values(&mut self) -> Result<(), Error> {
         let (start, missing) = (&self.start(), "this game has no Grundy values");
         let value =

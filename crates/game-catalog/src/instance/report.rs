@@ -31,7 +31,8 @@ impl<'g> Solving<'_, 'g> {
         {
             confirm(solution, &self.game.start(), &report.solver)?;
         }
-        self.complete(solution, question, &mut report).map(|()| report)
+        self.complete(solution, question, &mut report)?;
+        self.with_fastest_line(Some(solution), question, report)
     }
 
     /// The report from a `solution` of the same rules with another start.
@@ -44,7 +45,9 @@ impl<'g> Solving<'_, 'g> {
         let value =
             solution.value_of(&self.game.start()).map_err(|cause| self.blame(cause, false))?;
         let mut report = self.outline(chosen(solution).0, value, started, question)?;
-        self.complete(solution, question, &mut report).map(|()| report)
+        self.complete(solution, question, &mut report)?;
+        // A search of every position is sized for its own start, which may be far larger.
+        self.with_fastest_line(None, question, report)
     }
 
     /// All of a report that follows from the value.
@@ -78,7 +81,7 @@ impl<'g> Solving<'_, 'g> {
         })
     }
 
-    /// Adds all that takes more than the value.
+    /// Adds what takes more than the value, but for the line of a win/lose game.
     fn complete(
         self,
         solution: &mut dyn AnySolution,
@@ -88,14 +91,7 @@ impl<'g> Solving<'_, 'g> {
         let added = self.add_moves(solution, question, report);
         added.map_err(|cause| self.blame(cause, question.solver.is_some()))?;
         report.explanation = question.explain.then(|| solution.explain().to_string());
-        if self.game.has_points() || question.line == LineKind::None {
-            return Ok(());
-        }
-        match self.add_fastest_line(solution, question, report) {
-            Err(cause) if question.line == LineKind::Whole => Err(Error::Line(cause)),
-            Err(cause) if !cause.is_limit() => Err(cause.into()),
-            _ => Ok(()),
-        }
+        Ok(())
     }
 
     fn add_moves(
@@ -146,18 +142,30 @@ impl<'g> Solving<'_, 'g> {
         Ok(())
     }
 
-    fn add_fastest_line(
+    /// The `report` with the line of a win/lose game, from its `solution` or else from a new one.
+    fn with_fastest_line(
         self,
-        solution: &mut dyn AnySolution,
+        solution: Option<&mut dyn AnySolution>,
         question: &Question,
-        report: &mut Report,
-    ) -> Result<(), game_core::Error> {
-        let start = &self.game.start();
-        let effort = if question.line == LineKind::Whole { Effort::Any } else { Effort::Unnoticed };
-        let distance = solution.measure(start, Measure::Distance, effort)?;
-        let (line, _) = solution.transcribe(start, question, self.limits)?;
-        (report.line, report.distance) = (Some(line), distance);
-        Ok(())
+        mut report: Report,
+    ) -> Result<Report, Error> {
+        if self.game.has_points() || question.line == LineKind::None {
+            return Ok(report);
+        }
+        let (start, is_whole) = (&self.game.start(), question.line == LineKind::Whole);
+        let effort = if is_whole { Effort::Any } else { Effort::Unnoticed };
+        let line_of = |solution: &mut dyn AnySolution| {
+            let distance = solution.measure(start, Measure::Distance, effort)?;
+            Ok((Some(solution.transcribe(start, question, self.limits)?.0), distance))
+        };
+        let anew = || line_of(&mut *self.attempt(Purpose::Distances(effort), None)?);
+        match solution.map_or_else(anew, line_of) {
+            Ok(found) => (report.line, report.distance) = found,
+            Err(cause) if is_whole => return Err(Error::Line(cause)),
+            Err(cause) if !cause.is_limit() => return Err(cause.into()),
+            Err(_) => {}
+        }
+        Ok(report)
     }
 }
 

@@ -52,10 +52,18 @@ impl<'g> Solving<'_, 'g> {
     ) -> Result<&'k mut dyn AnySolution, Error> {
         *kept = None;
         solver.map_or(Ok(()), |name| self.require_solver(name))?;
+        let result = self.attempt(purpose, solver);
+        Ok(&mut **kept.insert(result.map_err(|cause| self.blame(cause, solver.is_some()))?))
+    }
+
+    pub(super) fn attempt(
+        self,
+        purpose: Purpose,
+        solver: Option<&str>,
+    ) -> Result<Box<dyn AnySolution + 'g>, game_core::Error> {
         let stage = Rc::clone(self.stage);
         let announce = Rc::new(move |name: &str| stage.begin(name));
-        let result = self.game.solve(Request { purpose, solver, limits: self.limits, announce });
-        Ok(&mut **kept.insert(result.map_err(|cause| self.blame(cause, solver.is_some()))?))
+        self.game.solve(Request { purpose, solver, limits: self.limits, announce })
     }
 
     /// The solution that was `kept`, or else a new one.

@@ -283,6 +283,8 @@ impl Meter {
         (self.polled, self.reported) = (self.started, self.started);
         (self.task, self.until_poll, self.stride) = ((self.positions, None), 0, 4);
         (self.stage, self.clock) = (None, self.limits.clock(self.started));
+        // A panic of the rules may have left a trial open.
+        self.account.restore(u64::MAX);
         let _outer = Clock::enter(self.clock.clone());
         let result = match catch(|| work(self)) {
             Err(stop @ (Error::TimeLimit | Error::TrialOver | Error::Cancelled)) => Err(stop),

@@ -11,8 +11,8 @@ use super::plan::Plan;
 use super::runner::{Announce, Solvers};
 use super::schedule::{Profile, Schedule};
 use crate::lane::Encoded;
-use crate::planning::Method;
-use crate::{Abilities, Error, Game, Limits, Solution};
+use crate::planning::{Effort, Measure, Method};
+use crate::{Abilities, Error, Game, Limits, Solution, Solver};
 
 /// How long another solver is tried before it is recommended.
 const RECOMMENDING: Duration = Duration::from_millis(120);
@@ -28,6 +28,8 @@ pub enum Purpose {
     Moves,
     /// Playing it. In a small win/lose game, wins are then quick and losses long.
     Play,
+    /// The fastest win against the slowest loss, with no more than this effort.
+    Distances(Effort),
     /// A list of all positions: the cells of a grid, if a solver has one.
     List,
 }
@@ -146,6 +148,7 @@ impl<'g, G: Game> Planner<'g, G> {
             let mut schedule = Schedule::new(profiles, self.named.clone(), G::Value::SCORED);
             schedule.needs = match self.purpose {
                 Purpose::Value => Abilities::empty(),
+                Purpose::Distances(_) => Abilities::DISTANCES,
                 // Such a solver has valued every position once it has the start, and so has met any cycle.
                 Purpose::List if self.named.is_none() => Abilities::EVERY_POSITION,
                 _ => Abilities::MOVES,
@@ -155,6 +158,9 @@ impl<'g, G: Game> Planner<'g, G> {
             let has_choice = self.named.is_none() && candidates.len() > 1;
             if self.purpose == Purpose::Play && !G::Value::SCORED && has_choice {
                 plan.prepare_to_play(meter)?;
+            }
+            if let Purpose::Distances(effort) = self.purpose {
+                plan.measure(&self.game.start(), Measure::Distance, effort, meter)?;
             }
             Ok(plan)
         })

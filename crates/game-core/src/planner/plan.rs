@@ -32,7 +32,7 @@ pub(super) struct Plan<'g, G: Game> {
     schedule: Schedule,
     solvers: Solvers<'g, G>,
     cycles: Cycles<G::Position>,
-    /// The measures that a list of positions has, though its own solver lacks them.
+    /// The measures that a list of positions has.
     listed: Abilities,
 }
 
@@ -46,7 +46,9 @@ impl<'g, G: Game> Plan<'g, G> {
         let has_own = self.schedule.profiles().any(|own| own.method == Method::HandWritten);
         let allowance = if has_own { FOR_PLAY_BESIDE_OWN_SOLVER } else { FOR_PLAY };
         let start = self.solvers.game.start();
-        if self.measure_within(allowance, &start, Measure::Distance, meter).is_ok() {
+        if self.schedule.offers(Abilities::DISTANCES)
+            && self.measure_within(allowance, &start, Measure::Distance, meter).is_ok()
+        {
             self.schedule.needs |= Abilities::DISTANCES;
         }
         meter.check()
@@ -178,16 +180,17 @@ impl<'g, G: Game> Plan<'g, G> {
         })
     }
 
-    /// The `entry` with the measures that the list has.
+    /// The `entry` with the `missing` measures.
     fn with_measures<'p>(
         &mut self,
         mut entry: PositionValue<'p, G>,
+        missing: Abilities,
         meter: &mut Meter,
     ) -> Result<PositionValue<'p, G>, Error> {
         let position = entry.position();
         let both = [(Measure::Distance, &mut entry.distance), (Measure::Grundy, &mut entry.grundy)];
         for (measure, number) in both {
-            if self.listed.contains(measure.ability()) {
+            if missing.contains(measure.ability()) {
                 // A table may value a cell by a winning move, although the rules fault on another.
                 let found = self.measure_within(FOR_LISTS, position, measure, meter);
                 *number = found.or_else(|_| meter.check().map(|()| None))?;
@@ -247,8 +250,7 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
                 found => found,
             },
         };
-        // A solver that measures distances lists them itself.
-        if effort == Effort::ForLists && !(is_at_hand && measure == Measure::Distance) {
+        if effort == Effort::ForLists {
             self.listed |= measure.ability();
         }
         Ok(found)
@@ -261,11 +263,11 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         most: usize,
         meter: &mut Meter,
     ) -> Result<Vec<G::Move>, Error> {
-        let may_go_round = self.may_go_round();
-        let sought = if may_go_round { most.max(2) } else { most };
-        let mut best = self.moves_that_keep(position, Abilities::empty(), sought, meter)?;
-        if may_go_round
-            && best.len() > 1
+        let mut best = self.moves_that_keep(position, Abilities::empty(), most, meter)?;
+        // A second winning move may take far longer to find than a cycle.
+        let may_be_several = best.len() > 1 || (best.len(), most) == (1, 1);
+        if may_be_several
+            && self.may_go_round()
             && self.value_of(game, position, meter)?.outcome() == Outcome::Win
             && self.has_cycle(position, meter)?
         {
@@ -314,7 +316,9 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
     ) -> Result<(), Error> {
         // The other solvers give their measures while this one lists, and so on a meter of their own.
         let mut lister = self.lister().map(|place| (place, self.solvers.prepared[place].take()));
-        let (has_measures, mut measuring) = (!self.listed.is_empty(), Meter::new(meter.limits()));
+        let own = lister.as_ref().map(|&(place, _)| self.solvers.candidates[place].abilities());
+        let missing = self.listed - (own.unwrap_or_default() & Abilities::DISTANCES);
+        let mut measuring = Meter::new(meter.limits());
         let (plan, mut measured) = (RefCell::new(self), Ok(()));
         let mut list = |visit: Visit<'_, G>| {
             if let Some((_, Some(own))) = &mut lister {
@@ -326,14 +330,18 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
             for_each_reachable(game, &mut describe, visit, meter)
         };
         let mut with_measures = |visit: Visit<'_, G>, entry: PositionValue<'_, G>| {
-            match plan.borrow_mut().with_measures(entry, &mut measuring) {
+            match plan.borrow_mut().with_measures(entry, missing, &mut measuring) {
                 Ok(entry) => return visit(entry),
                 Err(error) => measured = Err(error),
             }
             ControlFlow::Break(())
         };
         let result = catch(|| {
-            if has_measures { list(&mut |entry| with_measures(visit, entry)) } else { list(visit) }
+            if missing.is_empty() {
+                list(visit)
+            } else {
+                list(&mut |entry| with_measures(visit, entry))
+            }
         });
         if let Some((place, own)) = lister {
             plan.into_inner().solvers.prepared[place] = own;

@@ -228,3 +228,23 @@ fn a_list_has_the_measures_that_were_found_for_it() -> Result<(), Error> {
     assert_eq!(listed, (0..).zip(expected).collect::<Vec<_>>());
     Ok(())
 }
+
+#[test]
+fn one_winning_move_takes_no_search_for_a_second() -> Result<(), Error> {
+    let game = Heap(1, |heap| match heap {
+        0 => vec![],
+        1 => vec![0, 2],
+        _ => vec![heap + 1],
+    });
+    let limits = Limits::new().memory(64 << 20);
+    assert_eq!(Planner::new(&game).limits(&limits).solve()?.optimal_move(&1)?, Some(0));
+    Ok(())
+}
+
+#[test]
+fn a_game_can_be_played_with_no_solver_of_distances() -> Result<(), Error> {
+    let (game, searches) = (Heap(4, one_or_two), [Candidate::alpha_beta(), Candidate::minimax()]);
+    let mut solution = Planner::among(&game, searches.into()).purpose(Purpose::Play).solve()?;
+    assert_eq!(solution.optimal_move(&4)?, Some(3));
+    Ok(())
+}

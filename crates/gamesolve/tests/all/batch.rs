@@ -70,3 +70,8 @@ fn a_bad_case_is_named_and_nothing_is_printed() {
     }
     common::run("solve nim 1 2 --batch until-end").exits(2).says("add --file");
 }
+
+#[test]
+fn a_small_case_has_its_line_beside_a_large_one() {
+    solve("subtraction --set 1,3,4 --batch until-end", "3\n12000\n").exits(0).says("in 1 ply");
+}
