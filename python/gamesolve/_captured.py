@@ -9,7 +9,6 @@ from __future__ import annotations
 import abc
 import collections
 import contextlib
-import dis
 import functools
 import gc
 import inspect
@@ -28,6 +27,7 @@ from ._digest import digest
 from ._errors import SPENT_ITERATOR, RulesChanged
 from ._functions import CACHED
 from ._games import Game, Heaps, ScoredGame, Sum
+from ._reads import names_in
 
 SCALARS = {int, bool, float, complex, str, bytes, range, type(None), type(...)}
 FROZEN = {tuple, frozenset}
@@ -37,22 +37,6 @@ PLAIN_BASES = (object, abc.ABC, *FROZEN, *CONTAINERS)
 # pytest writes calls of its own into each `assert`.
 LIBRARIES = sys.stdlib_module_names | {"gamesolve", "numpy", "_pytest"}
 INSTALLED = tuple({sysconfig.get_path("purelib"), sysconfig.get_path("platlib")})
-# Code that uses one of these may read any attribute.
-REFLECTION = frozenset(
-    [
-        "getattr",
-        "vars",
-        "__dict__",
-        "__getattribute__",
-        "attrgetter",
-        "methodcaller",
-        "asdict",
-        "astuple",
-        "deepcopy",
-        "globals",
-        "eval",
-    ]
-)
 # These methods read all of an object that is given to the rules, and the rules hardly call them.
 IDLE_METHODS = frozenset(
     ["__init__", "__post_init__", "__repr__", "__str__", "__eq__", "__hash__", "__del__"]
@@ -79,27 +63,6 @@ class Watch(NamedTuple):
     is_unchanged: Callable[[], bool]
     go_on: Callable[[], None] | None = None
     """Watches what is left to watch, once the rules have made a change themselves."""
-
-
-class Names(NamedTuple):
-    variables: frozenset[str]
-    attributes: frozenset[str]
-
-
-@functools.lru_cache(maxsize=256)
-def _names(code: types.CodeType) -> Names:
-    """The global variables and the attributes that some code, or any nested in it, may read."""
-    named = [each for each in dis.get_instructions(code) if each.opcode in dis.hasname]
-    read = [(each.opname, each.argval) for each in named if not each.opname.startswith("STORE")]
-    variables = frozenset(name for op, name in read if "ATTR" not in op and "METHOD" not in op)
-    attributes = frozenset(name for op, name in read if "GLOBAL" not in op)
-    if dis.opmap["MATCH_CLASS"] in code.co_code[::2]:
-        variables |= {"getattr"}
-    for inner in code.co_consts:
-        if isinstance(inner, types.CodeType):
-            variables |= _names(inner).variables
-            attributes |= _names(inner).attributes
-    return Names(variables, attributes)
 
 
 def _is_equal(old: Any, new: Any) -> bool:
@@ -356,9 +319,9 @@ class Captured:
             self._watch_variable(cell, variable, functools.partial(_cell_contents, cell))
         if id(function) not in self._roots and _is_of_a_library(outer.get("__name__")):
             return
-        variables, attributes = _names(code)
+        variables, attributes = names = names_in(code)
         self._attributes |= attributes
-        self._is_reflective |= not REFLECTION.isdisjoint(variables | attributes)
+        self._is_reflective |= names.is_reflective
         for variable in [*outer] if variables & {"globals", "eval"} else variables & outer.keys():
             self._watch_variable(outer, variable, functools.partial(outer.get, variable, MISSING))
             # The rules may make objects of a class that they name.
