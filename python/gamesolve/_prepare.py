@@ -16,13 +16,7 @@ from ._functions import Parameters, uncached
 from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, Sum
 from ._guard import Edge, Guard, Reference, parts_of
 from ._outcome import LOSS
-from ._provable import (
-    NO_CLAIMS,
-    SMALL,
-    Claims,
-    Functions,
-    Provable,
-)
+from ._provable import NO_CLAIMS, SMALL, Claims, Functions, Provable
 from ._rules import Rules
 from ._slips import watch_of
 from ._source import AnySource, PreparedHeaps, Source, SumSource

@@ -134,7 +134,7 @@ class Provable:
 
     def functions(self, with_formula: bool) -> tuple[list[Any], list[Any]]:
         """Those of the user that give a position's value, and those that give its moves."""
-        twin = self._where and self._functions.canonical
+        twin = self._functions.canonical if self.joins_twins else None
         of_values = self._where, twin, self._formula if with_formula else None
         return [each.function for each in of_values if each], [self._functions.moves.function]
 

@@ -10,9 +10,7 @@ from ._games import Builtin
 from ._grid import Grid
 from ._guard import Guard
 from ._native import Move, Watch
-from ._provable import (
-    Provable,
-)
+from ._provable import Provable
 from ._shapes import Shape
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import collections
 import copy
 import dataclasses
 import enum
@@ -29,7 +28,7 @@ def require_no_turn(starts: list[Any], listing: Listing) -> None:
     """Raises if a part of the position flips at every move, and the moves depend on it."""
     for path in dict.fromkeys(path for start in starts for path in _paths(start)):
         own = [start for start in starts if _at(start, path) is not None]
-        if own and _is_turn(path, [*own[:MOST_STARTS], _ordinary(own[0], path)], listing):
+        if own and _is_turn(path, own[:MOST_STARTS], listing):
             raise ValueError(
                 f"the {_at(own[0], path)!r} in the position {own[0]!r} looks like whose turn it "
                 "is, but each game of a Sum must give both players the same moves. Put the games "
@@ -47,9 +46,13 @@ def _ordinary(start: Any, path: Path) -> Any:
 def _is_turn(path: Path, starts: list[Any], listing: Listing) -> bool:
     moves: list[tuple[Any, Any]] = []
     flips: set[tuple[Any, Any]] = set()
-    waiting, seen = collections.deque(starts), list[Any]()
-    while waiting and len(seen) < MOST_POSITIONS:
-        if (position := waiting.popleft()) not in seen:
+    waiting, seen = list[Any](), list[Any]()
+    # It is slow to make, and the first start rules out most parts.
+    ordinary = (_ordinary(start, path) for start in starts[:1])
+    for position in itertools.chain(starts, ordinary, waiting):  # `waiting` grows meanwhile.
+        if len(seen) == MOST_POSITIONS:
+            break
+        if position not in seen:
             seen.append(position)
             targets = _targets(listing, position) or []
             moves += [(position, to) for to in targets]
@@ -57,7 +60,7 @@ def _is_turn(path: Path, starts: list[Any], listing: Listing) -> bool:
             if flips and not _are_two_sides(flips) and not _counts_plies(flips):
                 return False
             waiting += targets
-    sides = {side for flip in flips for side in flip} or _sides_like(_at(starts[0], path))
+    sides = _sides_in(flips) or _sides_like(_at(starts[0], path))
     if len(sides) > 2:
         return _has_sides_by_parity(path, seen, listing)
     if len(sides) < 2:
@@ -75,8 +78,12 @@ def _is_turn(path: Path, starts: list[Any], listing: Listing) -> bool:
     )
 
 
+def _sides_in(flips: set[tuple[Any, Any]]) -> set[Any]:
+    return {side for flip in flips for side in flip}
+
+
 def _are_two_sides(flips: set[tuple[Any, Any]]) -> bool:
-    sides = {side for flip in flips for side in flip}
+    sides = _sides_in(flips)
     return len(sides) == 2 and None not in sides and all(old != new for old, new in flips)
 
 
