@@ -21,6 +21,10 @@ class CycleError(ValueError):
     """Play can return to a position, and this solver needs every game to end."""
 
 
+class Outgrown(Exception):
+    """A game that was taken to be tiny needs compiling, or a thread of its own."""
+
+
 class Spinning(BaseException):
     """Stops rules that run long on a position that play may never reach."""
 

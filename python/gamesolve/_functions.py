@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from ._native import Move
-from ._threads import briefly
+from ._uses import is_used_as_tuple
 
 CACHED = type(functools.cache(abs))
 
@@ -104,10 +104,19 @@ class Parameters:
             return True
         if any(self._repeats_a_variable(name, moves) for name in names[1:]):
             return False
-        if moves:
-            return self._try(*start) is not TypeError
-        # `moves` itself takes the position whole unless that plainly gets it nowhere.
-        return self._try(start) in (TypeError, False) and self._try(*start) is True
+        is_tuple = is_used_as_tuple(self.function, names[0]) if type(start[0]) is int else None
+        if is_tuple is not None:
+            return not is_tuple
+        declared = signature(self.function, follow_wrapped=True).parameters
+        defaults = tuple(declared[name].default for name in names[1:])
+        if defaults == start[1:]:
+            return True
+        if any(type(own) is not type(item) for own, item in zip(defaults, start[1:], strict=True)):
+            return False
+        raise TypeError(
+            f"`{names[0]}` could be the whole position or its first item; if `{names[1]}` is an "
+            "item, leave out its default, and otherwise put `*,` before it"
+        )
 
     def _repeats_a_variable(self, name: str, moves: Parameters | None) -> bool:
         """Whether the parameter is there to keep the value of a variable of the same name."""
@@ -119,23 +128,6 @@ class Parameters:
         outer = getattr(self.function, "__globals__", {})
         is_global = default is not None and name in outer and outer[name] is default.default
         return is_global or (moves is not None and name in moves.names[moves.required :])
-
-    def _try(self, *arguments: object) -> bool | type[TypeError] | None:
-        """Whether the function gives any item; TypeError if the arguments are of the wrong form."""
-        verdicts: list[bool | type[TypeError] | None] = []
-
-        def call() -> None:
-            try:
-                result = self.function(*arguments)
-                verdicts.append(hasattr(result, "__iter__") and any(True for _ in result))
-            except (TypeError, AttributeError):
-                verdicts.append(TypeError)
-            except Exception:
-                verdicts.append(None)
-
-        briefly(call)
-        # One that is still at work has not tripped over its arguments.
-        return verdicts[0] if verdicts else True
 
 
 def taking_whole(function: Callable[..., Any], spread: int | None) -> Callable[[Any], Any]:

@@ -11,6 +11,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from ._attempt import attempted
+from ._captured import TooMuchData
 from ._compile import Called, compile_heaps
 from ._functions import Parameters, uncached
 from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, Sum
@@ -18,6 +19,7 @@ from ._guard import Edge, Guard, Reference, parts_of
 from ._outcome import LOSS
 from ._provable import NO_CLAIMS, SMALL, Claims, Functions, Provable
 from ._rules import Rules
+from ._sessions import Limits
 from ._slips import watch_of
 from ._source import AnySource, PreparedHeaps, Source, SumSource
 
@@ -101,3 +103,20 @@ def prepare(game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAI
         return Rules(game, claims).source(compile)
     advice = "; call it with its input first" if callable(game) else ""
     raise TypeError(f"{game!r} is no Game, ScoredGame, Heaps or builtin(...){advice}")
+
+
+def prepare_if_tiny(game: AnyGame, compile: bool | None, limits: Limits) -> Source | None:
+    """`game` without compiling, for the caller's thread, where no limit could stop its rules."""
+    if (
+        compile
+        or not isinstance(game, Game | ScoredGame)
+        or game.grid is not None
+        or game.split is not None
+        or limits.seconds is not None
+        or limits.memory
+        or (rules := Rules(game)).is_huge
+    ):
+        return None
+    with contextlib.suppress(TooMuchData):
+        return rules.tiny_source(compile)
+    return None

@@ -29,6 +29,12 @@ from ._source import Listing, Prepared, Source
 from ._symmetry import Symmetry
 from ._turns import require_no_turn
 
+# CPython lists the first of these many moves in about the time that compiling takes. A game with
+# points gets fewer, since its search never ends early.
+MOVES_BEFORE_COMPILING = {False: 6_000, True: 1_000}
+# Rules that read more than this are taken to be of no tiny game.
+MOST_ITEMS_OF_TINY = 2_000
+
 
 class Rules:
     """The functions of a `Game` or a `ScoredGame`, with how each is called."""
@@ -132,13 +138,14 @@ class Rules:
         require_no_turn([self._probe, *self._other_starts], self._listing)
 
     def source(self, compile: bool | None) -> Source:
-        return self._source(attempted(compile, self._lower), None, bool(compile))
+        return self._source(attempted(compile, self._lower), False, bool(compile))
 
-    def tiny_source(self, compile: bool | None, most_items: int) -> Source:
-        """Without compiling. It raises `TooMuchData` if the rules read over `most_items`."""
-        return self._source(NOT_WORTH_IT if compile is None else FORBIDDEN, most_items, False)
+    def tiny_source(self, compile: bool | None) -> Source:
+        """Without compiling. It raises `TooMuchData` if the rules read too much for a tiny game."""
+        return self._source(NOT_WORTH_IT if compile is None else FORBIDDEN, True, False)
 
-    def _source(self, attempt: Attempt, most_items: int | None, is_demanded: bool) -> Source:
+    def _source(self, attempt: Attempt, is_tiny: bool, is_demanded: bool) -> Source:
+        most_items = MOST_ITEMS_OF_TINY if is_tiny else None
         game, listing, canonical, (program, remark, refusal) = (
             self._game,
             self._listing,
@@ -174,6 +181,7 @@ class Rules:
             functools.partial(require_unchanged, listing),
             MoveAt(listing),
             self._provable(attempt, shape),
+            MOVES_BEFORE_COMPILING[self._has_points] if is_tiny else None,
         )
         return Source("ScoredGame" if self._has_points else "Game", rules, refusal)
 

@@ -6,16 +6,15 @@ import contextlib
 import contextvars
 import functools
 import os
-import threading
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 
-from ._captured import TooMuchData
-from ._explanation import Explanation, Record, explanation
-from ._games import AnyGame, Builtin, Game, ScoredGame, ranges_of
-from ._native import Session, solve_quickly
+from ._errors import Outgrown
+from ._explanation import Explanation, explanation
+from ._games import AnyGame, Builtin, ranges_of
+from ._native import Session
 from ._outcome import Outcome
-from ._prepare import prepare
-from ._rules import Rules
+from ._prepare import prepare, prepare_if_tiny
 from ._sessions import Keeper, Limits, limits_of
 from ._source import AnySource, Prepared, Source
 from ._warning import warning_if_long
@@ -23,12 +22,7 @@ from ._warning import warning_if_long
 if TYPE_CHECKING:
     import numpy as np
 
-# CPython lists the first of these many moves in about the time that compiling takes. A game with
-# points gets fewer, since its search never ends early.
-MOVES_BEFORE_COMPILING = {False: 6_000, True: 1_000}
-# Rules that read more than this are taken to be of no tiny game.
-MOST_ITEMS_OF_TINY = 2_000
-
+T = TypeVar("T")
 _START: Any = object()
 
 
@@ -57,65 +51,26 @@ class Solution:
     solver: str
     compiled: bool
     """Whether rules in Python ran as compiled code, and not in CPython."""
-    _source: AnySource
-    _quick_record: Record | None
 
     def __init__(
         self, game: AnyGame, solver: str | None, compile: bool | None, limits: Limits
     ) -> None:
-        self._game, self._limits, self._asked = game, limits, solver
+        self._game, self._limits, self._asked, self._compile = game, limits, solver, compile
         self._context, self._keeper = contextvars.copy_context(), Keeper(limits)
-        self._may_compile_later, self._quick_record = False, None
-        solved = None if solver or compile else self._solve_quickly(compile)
-        if solved is None:
-            self._source = prepare(game, compile=compile)
-            solved = None if solver else self._solve_by_pattern()
-        if solved is None:
+        self._source: AnySource
+        self._tiny: Session | None = None
+        if not solver and (source := prepare_if_tiny(game, compile, limits)):
+            with contextlib.suppress(Outgrown):
+                solved = (session := Session.of_tiny(source)).solve()
+                self._source, self._tiny = source, session
+        if not self._tiny:
+            self._source = prepare(game, compile)
             with warning_if_long(self._source):
-                self._has_points, value, distance, record = self._session().solve()
-            solved = value, distance, record
-        value, self.distance, record = solved
+                solved = self._ask(Session.solve)
+        self._has_points, value, self.distance, record = solved
         self.value, self.solver = self._value(value), record[1]
         self.winner = "first" if value > 0 else "second" if value < 0 else "tie"
         self.compiled = explanation(record, self._source).compiled
-
-    def _solve_quickly(self, compile: bool | None) -> tuple[int, int | None, Record] | None:
-        """Gives a tiny game a try on this thread, where no limit could stop its rules."""
-        game, limits = self._game, self._limits
-        if (
-            not isinstance(game, Game | ScoredGame)
-            or game.grid is not None
-            or game.split is not None
-            or limits.seconds is not None
-            or limits.memory
-        ):
-            return None
-        if (rules := Rules(game)).is_huge:
-            return None
-        with contextlib.suppress(TooMuchData):
-            self._source = rules.tiny_source(compile, MOST_ITEMS_OF_TINY)
-            self._has_points = isinstance(game, ScoredGame)
-            if solved := solve_quickly(
-                self._source, MOVES_BEFORE_COMPILING[self._has_points], threading.get_ident()
-            ):
-                # A search that stops at the first win may have seen little of the game.
-                self._may_compile_later = compile is None and not self._has_points
-                self._quick_record = solved[2]
-            return solved
-        return None
-
-    def _solve_by_pattern(self) -> tuple[int, int | None, Record] | None:
-        """Spares the other solvers their trial, where CPython might never finish listing moves."""
-        provable = self._source.rules.provable if isinstance(self._source, Source) else None
-        if provable and provable.is_beyond_search():
-            self._asked = "pattern"
-            with contextlib.suppress(ValueError):
-                session = self._new_session()
-                self._has_points, value, distance, record = session.solve()
-                self._keeper.session(lambda: session)
-                return value, distance, record
-            self._asked = None
-        return None
 
     def __repr__(self) -> str:
         return f"<Solution value={self.value!r} winner={self.winner!r} solver={self.solver!r}>"
@@ -141,7 +96,7 @@ class Solution:
 
     @functools.cached_property
     def _totals(self) -> tuple[int, int] | tuple[None, None]:
-        return (self._session().totals() if self._has_points else None) or (None, None)
+        return (self._ask(Session.totals) if self._has_points else None) or (None, None)
 
     @property
     def grundy(self) -> int | None:
@@ -153,22 +108,22 @@ class Solution:
 
         It raises ValueError unless the game is in normal play, with neither `again` nor cycles.
         """
-        return self._session().grundy_of(self._place(position))
+        return self._ask(Session.grundy_of, self._place(position))
 
     def explain(self) -> Explanation:
         """What has run so far, and why."""
-        return explanation(self._quick_record or self._session().explain(), self._source)
+        return explanation(self._ask(Session.explain), self._source)
 
     def value_of(self, position: Any) -> int | Outcome:
         """The value for its mover of a position that play can reach."""
-        return self._value(self._session().value_of([position]))
+        return self._value(self._ask(Session.value_of, [position]))
 
     def distance_of(self, position: Any = _START) -> int | None:
         """The plies of the fastest win against the slowest loss, from `position` or else the start.
 
         It is None for a draw, and in a game with points.
         """
-        return self._session().distance_of(self._place(position))
+        return self._ask(Session.distance_of, self._place(position))
 
     def best_moves(self, position: Any = _START) -> list[Any]:
         """The names of the moves that keep the value of `position`, or else of the start.
@@ -176,16 +131,16 @@ class Solution:
         A lost position of a game without points has none. In a game with cycles, the fastest win
         comes first. `None` stands for the start too, unless it is a position.
         """
-        return self._session().best_moves(self._place(position))
+        return self._ask(Session.best_moves, self._place(position))
 
     def move_values(self, position: Any = _START) -> list[tuple[Any, int | Outcome]]:
         """Each move of `position`, or else of the start: its name and its value for the mover."""
-        values = self._session().move_values(self._place(position))
+        values = self._ask(Session.move_values, self._place(position))
         return [(name, self._value(value)) for name, value in values]
 
     def line(self) -> list[Ply]:
         """A whole game in which both sides play their best. A drawn one stops where it repeats."""
-        plies = self._session().line()
+        plies = self._ask(Session.line)
         return [Ply("first" if is_first else "second", *rest) for is_first, *rest in plies]
 
     def positions(self) -> list[tuple[Any, int | Outcome]]:
@@ -198,7 +153,7 @@ class Solution:
         if ranges_of(self._game) or (isinstance(self._game, Builtin) and not self._asked):
             listed = self._new_session().positions(True)
         else:
-            listed = self._session().positions(False)
+            listed = self._ask(Session.positions, False)
         return [(position, self._value(own)) for position, own in listed]
 
     def array(self) -> np.ma.MaskedArray[Any, np.dtype[np.int64]]:
@@ -210,7 +165,7 @@ class Solution:
 
         if not ranges_of(self._game) and not isinstance(self._game, Builtin):
             raise ValueError("only a game with a `grid` has an array; use positions()")
-        values, mask = self._session().array()
+        values, mask = self._ask(Session.array)
         return np.ma.masked_array(np.asarray(values), np.asarray(mask), copy=False, shrink=False)
 
     def _value(self, number: int) -> int | Outcome:
@@ -229,17 +184,18 @@ class Solution:
             next(iter(rules.listing.moves(None)), None)
         except Exception:
             return False
-        return self._session().reaches(None)
+        return self._ask(Session.reaches, None)
 
     def _new_session(self) -> Session:
-        if self._may_compile_later and isinstance(self._source, Source):
-            self._source.rules.watch.require_unchanged()
-            self._source, self._may_compile_later = prepare(self._game), False
-        self._quick_record = None
         return Session(self._source, self._asked, *self._limits, self._context)
 
-    def _session(self) -> Session:
-        return self._keeper.session(self._new_session)
+    def _ask(self, question: Callable[..., T], *arguments: object) -> T:
+        if self._tiny and isinstance(self._source, Source):
+            with contextlib.suppress(Outgrown):
+                return self._context.copy().run(question, self._tiny, *arguments)
+            self._source.rules.watch.require_unchanged()
+            self._source, self._tiny = prepare(self._game, self._compile), None
+        return question(self._keeper.session(self._new_session), *arguments)
 
 
 def solve(

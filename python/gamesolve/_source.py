@@ -39,6 +39,8 @@ class Prepared(NamedTuple):
     require_unchanged: Callable[[Any], None]
     move_at: Callable[[Any, int], Move | None]
     provable: Provable | None
+    most_moves: int | None
+    """How many moves CPython may list, if the game is taken to be tiny."""
 
 
 class PreparedHeaps(NamedTuple):

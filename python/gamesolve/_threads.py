@@ -3,21 +3,17 @@
 from __future__ import annotations
 
 import atexit
-import contextlib
 import contextvars
 import ctypes
 import os
 import sys
 import threading
 import time
-from collections.abc import Callable
 
-from ._errors import Spinning
 from ._native import begin_exit, running_threads
 
 # How long rules that are still running have to stop, when Python exits.
 SECONDS_TO_STOP = 1.0
-SECONDS_OF_A_TRY = 0.2
 
 _parked: set[int] = set()
 _first_process = os.getpid()
@@ -33,20 +29,6 @@ def adopt(context: contextvars.Context) -> int:
 def interrupt(thread: int, exception: type[BaseException] = KeyboardInterrupt) -> None:
     """Raises `exception` in a thread that is running Python code."""
     ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(exception))
-
-
-def briefly(work: Callable[[], None]) -> None:
-    """Does `work`, which runs rules before any limit does, and stops it if it takes long."""
-
-    def stoppable() -> None:
-        with contextlib.suppress(Spinning):
-            work()
-
-    thread = threading.Thread(target=contextvars.copy_context().run, args=[stoppable], daemon=True)
-    thread.start()
-    thread.join(SECONDS_OF_A_TRY)
-    if thread.ident and thread.is_alive():
-        interrupt(thread.ident, Spinning)
 
 
 def stack_size() -> int:

@@ -16,6 +16,7 @@ use crate::guard::Guard;
 use crate::heaps::Heaps;
 use crate::key::Key;
 use crate::options::Options;
+use crate::provable::Provable;
 use crate::rules::Rules;
 use crate::subject::OfPython;
 use crate::watch::Watch;
@@ -163,8 +164,8 @@ fn of_game(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<Outcome>> {
             }));
         }
     }
-    let is_tried = rules.provable.as_ref().is_some_and(|provable| provable.is_tried);
-    with_table(description.patterns(OfPython, Abilities::empty(), is_tried), rules)
+    let method = rules.provable.as_ref().and_then(Provable::method);
+    with_table(description.patterns(OfPython, Abilities::empty(), method), rules)
 }
 
 fn with_table<V: Value>(
@@ -183,10 +184,10 @@ fn of_heaps(name: &str, options: &Arc<Options>) -> Description<Heaps> {
     let description = describe(name, options, Heaps::new).patterns(
         OfPython,
         Abilities::GRUNDY,
-        options.provable.is_tried,
+        options.provable.method(),
     );
-    grundy::candidates(options.compiled().is_some())
-        .fold(description, Description::candidate)
+    description
+        .candidates(grundy::candidates(options.compiled().is_some()))
         .position_name(
             |_, heaps| if heaps.is_empty() { "no heaps".into() } else { joined(heaps, " ") },
         )

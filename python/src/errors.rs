@@ -13,6 +13,7 @@ use pyo3::exceptions::{
 use pyo3::prelude::*;
 
 pyo3::import_exception!(gamesolve._errors, CycleError);
+pyo3::import_exception!(gamesolve._errors, Outgrown);
 pyo3::import_exception!(gamesolve._errors, RulesChanged);
 pyo3::import_exception!(gamesolve._errors, Spinning);
 
@@ -107,7 +108,7 @@ pub(crate) fn from_catalog(error: game_catalog::Error) -> PyErr {
         (_, Some(Error::OutOfMemory { .. })) => {
             PyMemoryError::new_err(remedy("; use a smaller game"))
         }
-        (_, Some(Error::OutOfDisk { .. })) => PyOSError::new_err(remedy("; make room on the disk")),
+        (_, Some(Error::External { is_limit: true, .. })) => PyOSError::new_err(remedy("")),
         (_, Some(Error::Overflow { position, .. })) => PyOverflowError::new_err(format!(
             "the margin passes 64 bits in position {position}; use smaller gains"
         )),

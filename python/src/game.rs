@@ -2,8 +2,8 @@
 
 use std::hash::BuildHasher;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use game_core::{Error, Game, Step, Value, raise};
 use game_rules::{Cell, Edge, Program, Region, Tabular};
@@ -14,25 +14,22 @@ use crate::choice::{Choice, Name};
 use crate::compiled::Compiled;
 use crate::errors::{from_engine, helper, or_raise};
 use crate::key::Key;
+use crate::recent::Recent;
 use crate::rules::Rules;
 use crate::watchdog::Watchdog;
 
-/// A search comes back to a position's moves after each one that it had to solve, and in CPython
-/// listing them is nearly all of the cost. So this many recent lists are kept, if they are short.
-const RECENT_LISTS: usize = 1024;
+/// Shorter lists of moves are kept for a while.
 const LONGEST_KEPT: usize = 64;
 /// The first so many positions with objects of the user's own are watched while `moves` runs.
 const POSITIONS_OBSERVED: u32 = 8;
 
-type Recent<V> = Mutex<Option<(Key, Arc<[Choice<V>]>)>>;
 type Visit<'a, V> = &'a mut dyn FnMut(Choice<V>) -> ControlFlow<()>;
 
 pub(crate) struct PythonGame<V> {
     pub(crate) rules: Arc<Rules>,
     start: Key,
-    recent: OnceLock<Box<[Recent<V>]>>,
-    /// CPython may list this many more moves.
-    moves_left: AtomicU64,
+    /// By the hash of their position.
+    recent: Recent<(Key, Arc<[Choice<V>]>)>,
     watchdog: Watchdog,
     observed: AtomicU32,
     /// For values, and for Grundy values.
@@ -51,8 +48,7 @@ impl<V: Value> PythonGame<V> {
             .map_err(from_engine)?;
         Ok(Self {
             start,
-            recent: OnceLock::new(),
-            moves_left: AtomicU64::new(u64::MAX),
+            recent: Recent::new(),
             watchdog: Watchdog::default(),
             observed: AtomicU32::new(0),
             is_canonical_verified: Default::default(),
@@ -89,11 +85,6 @@ impl<V: Value> PythonGame<V> {
     pub(crate) fn starts(&self) -> Vec<Key> {
         let key = |start: &Py<PyAny>| Python::attach(|py| or_raise(self.rules.key(start.bind(py))));
         [self.start()].into_iter().chain(self.rules.other_starts.iter().map(key)).collect()
-    }
-
-    /// The same game, which raises [`Error::TrialOver`] once CPython has listed this many moves.
-    pub(crate) fn with_most_moves(self, most: u64) -> Self {
-        Self { moves_left: most.into(), ..self }
     }
 
     /// Visits the moves as compiled rules list them. At a fault, or at a move that CPython would
@@ -133,21 +124,15 @@ impl<V: Value> PythonGame<V> {
             skipped -= u64::from(is_skipped);
             if is_skipped { ControlFlow::Continue(()) } else { visit(choice) }
         };
-        let count = self.moves_left.load(Relaxed).min(RECENT_LISTS as u64 * 4) / 4;
-        let recent =
-            self.recent.get_or_init(|| (0..count.max(1)).map(|_| Mutex::default()).collect());
-        let slot =
-            &recent[foldhash::fast::FixedState::default().hash_one(key) as usize % recent.len()];
-        // Comparing and dropping can run Python code, so neither happens under the lock.
-        let kept = slot.lock().ok().and_then(|kept| kept.clone());
-        if let Some((_, choices)) = kept.filter(|(kept, _)| kept == key) {
+        let hash = foldhash::fast::FixedState::default().hash_one(key);
+        if let Some((_, choices)) = self.recent.get(hash).filter(|(kept, _)| kept == key) {
             return choices.iter().cloned().try_for_each(visit);
         }
         self.rules.with_position(key, |position| {
             let mut listed = self.list(key, position)?;
             let first = listed.by_ref().take(LONGEST_KEPT).collect::<PyResult<Arc<[_]>>>()?;
             if first.len() < LONGEST_KEPT {
-                drop(slot.lock().map(|mut kept| kept.replace((key.clone(), Arc::clone(&first)))));
+                self.recent.put(hash, (key.clone(), Arc::clone(&first)));
                 return Ok(first.iter().cloned().try_for_each(visit));
             }
             // The search goes on while `moves` waits, and may never let it finish.
@@ -172,8 +157,8 @@ impl<V: Value> PythonGame<V> {
             rules.require_unchanged.call1(py, (position,))?;
         }
         Ok(rules.listing.call(position)?.map(move |mv| {
-            let left = self.moves_left.load(Relaxed).checked_sub(1);
-            self.moves_left.store(left.unwrap_or_else(|| raise(Error::TrialOver)), Relaxed);
+            let left = rules.moves_left.0.load(Relaxed).checked_sub(1);
+            rules.moves_left.0.store(left.unwrap_or_else(|| raise(Error::TrialOver)), Relaxed);
             let mv = mv?;
             let mv = mv.get();
             if mv.to.is(position) {

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use foldhash::HashMap;
 use game_core::planning::{Forecast, Method};
-use game_core::{Abilities, Candidate, Error, Limits, Meter, Outcome, Solver};
+use game_core::solving::{self, Sought, Xor};
+use game_core::{Abilities, Candidate, Error, Limits, Meter, Solver};
 use game_rules::Mex;
 use heap_games::Sequence;
 
@@ -20,7 +21,7 @@ const QUICK: Duration = Duration::from_micros(300);
 pub(crate) fn candidates(is_compiled: bool) -> impl Iterator<Item = Candidate<'static, Heaps>> {
     let abilities = Abilities::MOVES | Abilities::GRUNDY;
     let dense = Candidate::new("grundy", Method::Table, abilities, |game: &Heaps, meter| {
-        Ok(Box::new(Xor(Dense(Some(mex(&game.options, meter)?)))))
+        Ok(Box::new(EachHeap::xor(Dense(Some(mex(&game.options, meter)?)))))
     });
     let searched = Candidate::new("grundy", Method::Search, abilities, |game: &Heaps, meter| {
         let singles = |_: &Heaps, heaps: &Vec<u64>| {
@@ -28,7 +29,7 @@ pub(crate) fn candidates(is_compiled: bool) -> impl Iterator<Item = Candidate<'s
             let few = heaps.chunk_by(u64::eq).flat_map(|equal| &equal[..2 - equal.len() % 2]);
             (heaps.len() != 1).then(|| few.map(|&heap| vec![heap]).collect())
         };
-        Ok(Box::new(Xor(Candidate::grundy(singles).prepare(game, meter)?)))
+        Ok(Box::new(EachHeap::xor(Candidate::grundy(singles).prepare(game, meter)?)))
     });
     is_compiled.then_some(dense).into_iter().chain([searched])
 }
@@ -115,27 +116,31 @@ impl HeapValues for Dense {
     }
 }
 
-struct Xor<H>(H);
+struct EachHeap<H> {
+    values: H,
+    /// In one question, equal heaps need equal values, so the options of each size are listed once.
+    found: HashMap<u64, Vec<Parts>>,
+}
 
-impl<H: HeapValues> Xor<H> {
-    fn sum(&mut self, game: &Heaps, heaps: &[u64], meter: &mut Meter) -> Result<u64, Error> {
-        meter.tick(1 + heaps.len())?;
-        heaps.iter().try_fold(0, |sum, &heap| Ok(sum ^ self.0.value(game, heap, meter)?))
+impl<H: HeapValues> EachHeap<H> {
+    fn xor(values: H) -> Xor<Self> {
+        Xor(Self { values, found: HashMap::default() })
     }
 
-    /// The first `most` options of `heap` that have the value `wanted`.
     fn options_worth(
         &mut self,
         game: &Heaps,
         heap: u64,
-        (wanted, most): (u64, usize),
+        Sought { grundy, most }: Sought,
         meter: &mut Meter,
     ) -> Result<Vec<Parts>, Error> {
         let (mut found, mut result) = (meter.buffer(), Ok(()));
         let _ = game.each_option(heap, |parts| {
-            result = self
-                .sum(game, &parts, meter)
-                .and_then(|value| if value == wanted { found.push(parts) } else { Ok(()) });
+            let value = parts
+                .iter()
+                .try_fold(0, |sum, &part| Ok(sum ^ self.values.value(game, part, meter)?));
+            result = value
+                .and_then(|value| if value == grundy { found.push(parts) } else { meter.tick(1) });
             if result.is_ok() && found.len() < most {
                 ControlFlow::Continue(())
             } else {
@@ -146,58 +151,40 @@ impl<H: HeapValues> Xor<H> {
     }
 }
 
-impl<H: HeapValues> Solver<Heaps> for Xor<H> {
-    fn value_of(
+impl<H: HeapValues> solving::Parts<Heaps> for EachHeap<H> {
+    fn count(&mut self, heaps: &Vec<u64>, _: &mut Meter) -> Result<usize, Error> {
+        self.found.clear();
+        Ok(heaps.len())
+    }
+
+    fn value(
         &mut self,
         game: &Heaps,
         heaps: &Vec<u64>,
+        heap: usize,
         meter: &mut Meter,
-    ) -> Result<Outcome, Error> {
-        Ok(Outcome::win_if(self.sum(game, heaps, meter)? != 0))
+    ) -> Result<u64, Error> {
+        self.values.value(game, heaps[heap], meter)
     }
 
-    fn grundy_of(
+    fn moves_in(
         &mut self,
         game: &Heaps,
         heaps: &Vec<u64>,
-        meter: &mut Meter,
-    ) -> Result<Option<u64>, Error> {
-        self.sum(game, heaps, meter).map(Some)
-    }
-
-    fn forecast(
-        &mut self,
-        game: &Heaps,
-        heaps: &Vec<u64>,
-        _: &mut Meter,
-    ) -> Result<Option<Forecast>, Error> {
-        self.0.forecast(game, heaps.iter().copied().max().unwrap_or(0))
-    }
-
-    /// The options of each size are listed once.
-    fn best_moves(
-        &mut self,
-        game: &Heaps,
-        heaps: &Vec<u64>,
-        most: usize,
+        heap: usize,
+        sought: Sought,
         meter: &mut Meter,
     ) -> Result<Vec<Leave>, Error> {
-        let (total, mut best) = (self.sum(game, heaps, meter)?, meter.buffer());
-        let mut by_size: HashMap<u64, Vec<Parts>> = HashMap::default();
-        for (heap, &size) in heaps.iter().enumerate().filter(|_| total != 0) {
-            let room = most - best.len();
-            if room == 0 {
-                break;
-            }
-            if !by_size.contains_key(&size) {
-                let wanted = total ^ self.0.value(game, size, meter)?;
-                by_size.extend([(size, self.options_worth(game, size, (wanted, room), meter)?)]);
-            }
-            best.extend(
-                by_size[&size].iter().take(room).map(|parts| Leave { heap, parts: parts.clone() }),
-            )?;
-            meter.tick(1)?;
+        let size = heaps[heap];
+        if !self.found.contains_key(&size) {
+            let options = self.options_worth(game, size, sought, meter)?;
+            self.found.insert(size, options);
         }
-        Ok(best.into_vec())
+        let options = self.found[&size].iter().take(sought.most);
+        Ok(options.map(|parts| Leave { heap, parts: parts.clone() }).collect())
+    }
+
+    fn forecast(&mut self, game: &Heaps, heaps: &Vec<u64>) -> Result<Option<Forecast>, Error> {
+        self.values.forecast(game, heaps.iter().copied().max().unwrap_or(0))
     }
 }

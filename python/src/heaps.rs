@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use game_catalog::text::joined;
 use game_core::{Error, Game, Outcome, Step};
@@ -10,19 +10,17 @@ use pyo3::prelude::*;
 
 use crate::errors::from_engine;
 use crate::options::{Options, Parts, sizes};
+use crate::recent::Recent;
 
-const RECENT_HEAPS: usize = 64;
 /// One more than a search lists again each time that it comes back.
 const FIRST_OPTIONS: usize = 129;
 
 pub(crate) struct Heaps {
     start: Vec<u64>,
     pub(crate) options: Arc<Options>,
-    /// The first options of some recent heaps. A search comes back to them after each new part.
-    recent: Box<[Mutex<Option<FirstOptions>>]>,
+    /// The first options of each heap.
+    recent: Recent<Arc<[Parts]>>,
 }
-
-type FirstOptions = (u64, Arc<[Parts]>);
 
 /// What a move leaves of one heap.
 #[derive(Clone, PartialEq, Eq)]
@@ -43,11 +41,7 @@ impl Heaps {
         options.watch.get().verify(py);
         let start = sizes(options.heaps.bind(py))?;
         options.begin().map_err(from_engine)?;
-        Ok(Self {
-            start,
-            options: Arc::clone(options),
-            recent: (0..RECENT_HEAPS).map(|_| Mutex::default()).collect(),
-        })
+        Ok(Self { start, options: Arc::clone(options), recent: Recent::new() })
     }
 
     pub(crate) fn each_option(
@@ -58,9 +52,7 @@ impl Heaps {
         if self.options.compiled().is_some() {
             return self.options.each(heap, visit);
         }
-        let slot = &self.recent[heap as usize % RECENT_HEAPS];
-        let kept = slot.lock().ok().and_then(|kept| kept.clone()).filter(|kept| kept.0 == heap);
-        let (_, first) = kept.unwrap_or_else(|| {
+        let first = self.recent.get(heap).unwrap_or_else(|| {
             let mut first = Vec::new();
             let _ = self.options.each(heap, |parts| {
                 first.push(parts);
@@ -70,9 +62,9 @@ impl Heaps {
                     ControlFlow::Break(())
                 }
             });
-            let listed = (heap, Arc::from(first));
-            drop(slot.lock().map(|mut kept| kept.replace(listed.clone())));
-            listed
+            let first = Arc::from(first);
+            self.recent.put(heap, Arc::clone(&first));
+            first
         });
         first.iter().cloned().try_for_each(&mut visit)?;
         if first.len() < FIRST_OPTIONS {

@@ -6,18 +6,19 @@
 //! | `packed`, `shape`, `key`, `footprint` | a Python position as Rust has it |
 //! | `moves`, `choice`, `options`, `rules` | `Move`, and the functions of a game in CPython |
 //! | `column`, `tree`, `compiled`, `guard` | the same functions as data, and their comparison with CPython |
-//! | `game`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
+//! | `game`, `recent`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
 //! | `heaps`, `grundy` | `Heaps` as a Rust game, and its solvers |
 //! | `provable`, `subject`, `pattern` | both kinds of game as the subject of a pattern, and the pattern that is found |
 //! | `sum` | several games side by side, as one |
 //! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
-//! | `quick` | a tiny game, solved on the caller's thread |
-//! | `worker`, `crossing`, `session`, `array` | the thread that owns a solved game, what crosses to it, and the questions put to it |
+//! | `worker`, `caller` | the thread that owns a solved game: its own or, for a tiny game, the caller's |
+//! | `sent`, `crossing`, `session`, `array` | what crosses to that thread, and the questions put to it |
 //! | `watch`, `exit` | rules whose data has changed, and rules that still run when Python exits |
 //! | `differential`, `command` | `check`, and the command line with its rules files |
 #![allow(clippy::needless_pass_by_value, reason = "PyO3 hands arguments over by value")]
 
 mod array;
+mod caller;
 mod choice;
 mod column;
 mod command;
@@ -39,8 +40,9 @@ mod origin;
 mod packed;
 mod pattern;
 mod provable;
-mod quick;
+mod recent;
 mod rules;
+mod sent;
 mod session;
 mod shape;
 mod subject;
@@ -62,7 +64,6 @@ mod _native {
         moves::{Move, observe_moves},
         pattern::Pattern,
         provable::Function,
-        quick::solve_quickly,
         session::Session,
         watch::Watch,
     };

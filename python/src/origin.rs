@@ -8,14 +8,16 @@ use game_core::{Error, Limits, Value};
 use heap_games::Sequence;
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyTuple;
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::describe::Source;
-use crate::errors::{catch, from_catalog, or_raise};
+use crate::errors::{catch, from_catalog, or_raise, raised};
 use crate::grundy;
 use crate::options::sizes;
 use crate::rules::Rules;
-use crate::sum::{self, Parts};
+use crate::sent::SentPosition;
+use crate::sum::{self, Sum};
 
 /// All that it takes to build a game, also again after a failure.
 #[derive(Clone)]
@@ -23,6 +25,51 @@ pub(crate) enum Origin {
     Python(Source),
     Builtin(Arc<(Entry, InputData, Flags)>),
     Sum(Arc<Parts>),
+}
+
+/// What `gamesolve._source.SumSource` holds.
+pub(crate) struct Parts {
+    /// The different rules.
+    origins: Vec<Origin>,
+    /// For each part, which of those it has,
+    kinds: Vec<usize>,
+    /// and its start, unless that is the one of its rules.
+    starts: Vec<Option<SentPosition>>,
+    /// Refuses a part that keeps a turn of its own.
+    require_impartial: Py<PyAny>,
+}
+
+impl FromPyObject<'_, '_> for Parts {
+    type Error = PyErr;
+
+    fn extract(source: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        let origins: Vec<Origin> = source.getattr("sources")?.extract()?;
+        let parts: Vec<(usize, Vec<Bound<'_, PyAny>>)> = source.getattr("parts")?.extract()?;
+        let start = |(kind, start): &(usize, Vec<_>)| {
+            start.first().map(|own| origins[*kind].place(own)).transpose()
+        };
+        let starts = parts.iter().map(start).collect::<PyResult<_>>()?;
+        let require_impartial = source.getattr("require_impartial")?.unbind();
+        Ok(Self {
+            kinds: parts.iter().map(|part| part.0).collect(),
+            starts,
+            origins,
+            require_impartial,
+        })
+    }
+}
+
+impl Parts {
+    pub(crate) fn origin(&self, part: usize) -> &Origin {
+        &self.origins[self.kinds[part]]
+    }
+
+    fn sum(&self, limits: &Limits) -> Result<Sum, game_catalog::Error> {
+        let instances = self.origins.iter().map(|origin| origin.instance("game", limits));
+        let sum = Sum::new(instances.collect::<Result<_, _>>()?, &self.kinds, &self.starts)?;
+        Python::attach(|py| self.require_impartial.call0(py)).map_err(raised)?;
+        Ok(sum)
+    }
 }
 
 /// What `gamesolve._games.Builtin` holds.
@@ -105,7 +152,8 @@ impl Origin {
             Self::Python(source) => source.instance(name, limits),
             Self::Builtin(game) => game.0.build(game.1.clone(), &game.2, limits),
             Self::Sum(parts) => {
-                let entry = Entry::from(sum::describe(name, parts, limits));
+                let (parts, own_limits) = (Arc::clone(parts), limits.clone());
+                let entry = Entry::from(sum::describe(name, move || parts.sum(&own_limits)));
                 entry.build(InputData::Nothing, &entry.default_flags(), limits)
             }
         }
@@ -191,9 +239,43 @@ impl Origin {
         }
     }
 
-    /// Whether it is a built-in game of any number of heaps under one rule.
-    pub(crate) fn is_builtin_heaps(&self) -> bool {
-        matches!(self, Self::Builtin(game) if game.0.shares_solutions())
+    pub(crate) fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<SentPosition> {
+        if let Self::Sum(parts) = self {
+            let each: Vec<Bound<'_, PyAny>> = position.extract().unwrap_or_default();
+            if each.len() != parts.kinds.len() {
+                return Err(PyValueError::new_err(format!(
+                    "{position:?} is no position of this Sum; give a tuple with a position of each game"
+                )));
+            }
+            let places = each.iter().enumerate().map(|(part, own)| parts.origin(part).place(own));
+            return places.collect::<PyResult<_>>().map(SentPosition::Parts);
+        }
+        let Some(rules) = self.rules() else { return SentPosition::numbers(position) };
+        let key = rules.key(position)?;
+        // Compiled rules make no position of other types than the start's.
+        Ok(SentPosition::Key(if rules.guard.is_some() { key.plainest().clone() } else { key }))
+    }
+
+    pub(crate) fn object<'py>(
+        &self,
+        py: Python<'py>,
+        place: &SentPosition,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        Ok(match (place, self) {
+            (SentPosition::Key(key), _) if let Some(rules) = self.rules() => {
+                rules.keys.object(py, key)?
+            }
+            (SentPosition::Parts(places), Self::Sum(parts)) => {
+                let each =
+                    places.iter().enumerate().map(|(part, own)| parts.origin(part).object(py, own));
+                PyTuple::new(py, each.collect::<PyResult<Vec<_>>>()?)?.into_any()
+            }
+            (SentPosition::Numbers(numbers), _) if numbers.len() == 1 && !self.has_heaps() => {
+                numbers[0].into_pyobject(py)?.into_any()
+            }
+            (SentPosition::Numbers(numbers), _) => PyTuple::new(py, numbers)?.into_any(),
+            _ => py.None().into_bound(py),
+        })
     }
 
     /// Those of a `Game` or a `ScoredGame`.
@@ -203,7 +285,7 @@ impl Origin {
     }
 
     /// Whether a position of one number is a tuple all the same.
-    pub(crate) fn has_heaps(&self) -> bool {
+    fn has_heaps(&self) -> bool {
         match self {
             Self::Python(source) => source.rules().is_none(),
             Self::Builtin(game) => game.0.input() == InputKind::Heaps,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use game_core::Error;
+use game_core::planning::Method;
 use pyo3::call::PyCallArgs;
 use pyo3::prelude::*;
 
@@ -49,8 +50,7 @@ impl Defined {
 /// A `gamesolve._provable.Provable`. Its methods take a position as a list of numbers.
 pub(crate) struct Provable {
     pub(crate) object: Py<PyAny>,
-    /// Whether the planner may try the solver `pattern` unasked.
-    pub(crate) is_tried: bool,
+    is_tried: bool,
 }
 
 impl FromPyObject<'_, '_> for Provable {
@@ -65,6 +65,12 @@ impl FromPyObject<'_, '_> for Provable {
 }
 
 impl Provable {
+    /// How the planner is to try the solver `pattern` unasked, if at all.
+    pub(crate) fn method(&self) -> Option<Method> {
+        let is_urgent = || self.call("is_beyond_search", ());
+        self.is_tried.then(|| if is_urgent() { Method::UrgentProof } else { Method::Proof })
+    }
+
     pub(crate) fn call<T: for<'py> FromPyObjectOwned<'py>>(
         &self,
         method: &str,

@@ -1,5 +1,7 @@
 //! The functions of a `Game` or a `ScoredGame`, as CPython runs them.
 
+use std::sync::atomic::AtomicU64;
+
 use game_core::Value;
 use game_rules::{Axis, Region};
 use pyo3::exceptions::PyRuntimeError;
@@ -43,6 +45,19 @@ pub(crate) struct Rules {
     move_at: Py<PyAny>,
     /// If the start is one to four integers, in a game without points.
     pub(crate) provable: Option<Provable>,
+    #[pyo3(attribute("most_moves"))]
+    pub(crate) moves_left: MovesLeft,
+}
+
+/// CPython may list this many more moves, before the game proves not to be tiny.
+pub(crate) struct MovesLeft(pub(crate) AtomicU64);
+
+impl FromPyObject<'_, '_> for MovesLeft {
+    type Error = PyErr;
+
+    fn extract(most: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
+        Ok(Self(most.extract::<Option<u64>>()?.unwrap_or(u64::MAX).into()))
+    }
 }
 
 #[derive(FromPyObject)]

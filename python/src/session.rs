@@ -12,12 +12,14 @@ use pyo3::types::{PyBytes, PyList};
 use pyo3::{PyTraverseError, PyVisit};
 
 use crate::array::{Array, Memory};
-use crate::crossing::{Name, Record, SentPosition, number, record};
+use crate::caller::{Caller, is_outgrown};
+use crate::crossing::{Name, Record, number, record};
 use crate::describe::Source;
-use crate::errors::{or_raise, with_progress};
+use crate::errors::{Outgrown, or_raise, with_progress};
 use crate::key::Key;
 use crate::origin::Origin;
 use crate::pattern::Found;
+use crate::sent::SentPosition;
 use crate::worker::{Worker, callers_context, lend_the_gil};
 
 /// Its place here, and then two tuples and their numbers in Python.
@@ -31,7 +33,7 @@ type Compared = (Vec<(String, i64, f64, f64)>, Vec<(String, String)>);
 #[pyclass(frozen, module = "gamesolve._native")]
 pub(crate) struct Session {
     origin: Origin,
-    worker: Worker,
+    thread: Thread,
     limits: Limits,
     time: Option<Duration>,
     bytes: u64,
@@ -39,6 +41,11 @@ pub(crate) struct Session {
     most_growth: Option<u64>,
     solver: Option<String>,
     storage: Option<Storage>,
+}
+
+enum Thread {
+    Own(Worker),
+    Callers(Caller),
 }
 
 impl Session {
@@ -55,7 +62,8 @@ impl Session {
         + 'static,
     ) -> PyResult<T> {
         let (origin, limits) = (self.origin.clone(), self.limits.clone());
-        self.worker.ask(py, self.time, self.most_growth, move |state| {
+        let is_tiny = matches!(self.thread, Thread::Callers(_));
+        let job = move |state: &mut Option<Instance>| {
             let answer = || loop {
                 let answer = game_core::solving::catch(|| work(state, &origin, &limits));
                 match answer.and_then(|answer| Ok(origin.confirm().map(|()| answer)?)) {
@@ -64,9 +72,16 @@ impl Session {
                     answer => return answer,
                 }
             };
-            origin
-                .question(|| limits.question(answer).map_err(|error| with_progress(error, &limits)))
-        })
+            let exception = |error| match error {
+                error if is_tiny && is_outgrown(&error) => Outgrown::new_err(()),
+                error => with_progress(error, &limits),
+            };
+            origin.question(|| limits.question(answer).map_err(exception))
+        };
+        match &self.thread {
+            Thread::Own(worker) => worker.ask(py, self.time, self.most_growth, job),
+            Thread::Callers(caller) => caller.ask(py, job),
+        }
     }
 
     /// Does `work` on the game, which is first built if need be, and solved if there is a `question`.
@@ -136,7 +151,7 @@ impl Session {
         let time = seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
         Ok(Self {
             origin,
-            worker,
+            thread: Thread::Own(worker),
             limits: time.into_iter().fold(limits, Limits::time),
             time,
             bytes,
@@ -146,18 +161,28 @@ impl Session {
         })
     }
 
+    /// One on the caller's thread. A question that takes long there raises `Outgrown`.
+    #[staticmethod]
+    fn of_tiny(game: Origin) -> Self {
+        let (caller, (time, most_growth, solver, storage)) = (Caller::new(), Default::default());
+        let (limits, thread) = (caller.limits(), Thread::Callers(caller));
+        Self { origin: game, thread, limits, time, bytes: u64::MAX, most_growth, solver, storage }
+    }
+
     fn __traverse__(&self, visit: PyVisit<'_>) -> Result<(), PyTraverseError> {
-        if !self.worker.is_idle() {
-            return Ok(());
+        if let Thread::Own(worker) = &self.thread {
+            if !worker.is_idle() {
+                return Ok(());
+            }
+            worker.traverse(&visit)?;
         }
-        self.worker.traverse(&visit)?;
         self.origin.traverse(&visit)
     }
 
     /// Whether it was interrupted, after which it answers nothing.
     #[getter]
     fn is_spent(&self) -> bool {
-        self.worker.cancel.is_cancelled()
+        matches!(&self.thread, Thread::Own(worker) if worker.cancel.is_cancelled())
     }
 
     /// Whether the game has points, the value, its distance if the solver measures that, and the record.

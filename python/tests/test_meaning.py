@@ -253,6 +253,34 @@ def test_a_position_is_spread_as_the_parameters_say():
             assert solve(ScoredGame((0, 0), rules, end, grid)).value == 7
 
 
+def test_the_rules_are_not_called_to_learn_their_parameters():
+    firsts = set()
+
+    def moves(i, j=5):
+        firsts.add(type(i))
+        return [Move(0, (i + 1, j), gain=1)] if i < 2 else []
+
+    assert solve(ScoredGame((0, 0), moves)).value == 0
+    assert firsts == {int}
+    with pytest.raises(TypeError, match="`a` could be the whole position or its first item"):
+        solve(ScoredGame((0, 0), moves, end=lambda a, b=7: hash(a) + b))
+
+
+def test_a_tiny_game_is_solved_once_and_may_outgrow_its_thread():
+    listed = []
+
+    def moves(heap):
+        listed.append(heap)
+        return [Move(to, to) for to in one_or_two(heap)]
+
+    solution = solve(Game(20, moves))
+    listed.clear()
+    assert solution.best_moves() == [18]
+    assert 0 not in listed
+    assert solution.value_of(30_000) == LOSS
+    assert solution.best_moves() == [18]
+
+
 def uneven(a, b):
     return [Move("a", (a - 1, b))] * (a > 0) + [Move("b", (a, b - 2))] * (b > 1)
 

@@ -3,7 +3,6 @@
 use std::fmt;
 use std::sync::Arc;
 
-use game_core::planning::Method;
 use game_core::{Game, Limits, Value};
 use heap_games::Sequence;
 
@@ -47,7 +46,7 @@ impl<G: Game + 'static> Described for Description<G> {
     }
 
     fn has_patterns(&self) -> bool {
-        self.candidates.iter().any(|candidate| candidate.method() == Method::Proof)
+        self.candidates.iter().any(|candidate| candidate.method().is_proof())
     }
 
     fn has_points(&self) -> bool {

@@ -20,6 +20,7 @@ use super::handshake::{Card, Job};
 use super::pages::Page;
 use super::wire::{Loss, Wire};
 use super::{Cluster, sockets};
+use crate::error::ClusterError;
 
 /// Timely's buffers for one other process.
 const PEER_BYTES: u64 = 3 << 20;
@@ -59,8 +60,9 @@ impl Connection {
             loss: Arc::clone(&loss),
             is_over: Arc::clone(&is_over),
         };
-        let worker = start_worker(cluster, &channels, post)
-            .map_err(|error| Error::cluster(format!("cannot start the connections: {error}")))?;
+        let worker = start_worker(cluster, &channels, post).map_err(|error| {
+            ClusterError::because(format!("cannot start the connections: {error}"))
+        })?;
         Ok(Self {
             cluster: cluster.clone(),
             orders,
@@ -77,7 +79,7 @@ impl Connection {
     pub fn reporting<T>(&self, work: impl FnOnce() -> Result<T, Error>) -> Result<T, Error> {
         work().inspect_err(|error| {
             self.failure.get_or_init(|| match error {
-                Error::Cluster { reason, .. } => reason.clone(),
+                _ if error.is_caused_by::<ClusterError>() => error.to_string(),
                 _ => format!("{} stopped: {error}", self.cluster.name_of(self.cluster.rank)),
             });
         })
@@ -110,7 +112,10 @@ impl Connection {
         let (answer, reply) = mpsc::channel();
         self.order(Order::Fetch { rank, name: name.into(), page, answer });
         self.wait_for(&reply, || Ok(()))?.map_err(|why| {
-            Error::table(format!("{} cannot read {name}: {why}", self.cluster.name_of(rank)))
+            Error::invalid_input(format!(
+                "{} cannot read {name}: {why}",
+                self.cluster.name_of(rank)
+            ))
         })
     }
 
@@ -135,7 +140,7 @@ impl Connection {
                 Ok(answer) => return Ok(answer),
                 Err(RecvTimeoutError::Timeout) => self.check().and_then(|()| check_limits())?,
                 Err(RecvTimeoutError::Disconnected) => {
-                    return Err(Error::cluster("the connections broke down"));
+                    return Err(ClusterError::because("the connections broke down"));
                 }
             }
         }

@@ -13,7 +13,6 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender};
 use std::time::{Duration, Instant};
 
-use game_core::Error;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 use timely::communication::Allocator;
@@ -25,6 +24,7 @@ use timely::worker::{Config, Worker};
 
 use super::pages::{self, Reply};
 use super::wire::Loss;
+use crate::error::ClusterError;
 
 const HEARTBEAT: Duration = Duration::from_secs(1);
 
@@ -173,7 +173,7 @@ impl Dispatcher {
                     drop(self.askers.remove(&id).map(|asker| asker.send(reply)))
                 }
                 Letter::Left { reason: Some(reason), .. } => {
-                    drop(self.post.loss.set(Error::cluster(reason)))
+                    drop(self.post.loss.set(ClusterError::because(reason)))
                 }
                 Letter::Left { from: 0, .. } => self.post.is_over.store(true, Relaxed),
                 Letter::Left { .. } | Letter::Alive => {}

@@ -9,6 +9,7 @@
 mod channel;
 mod connection;
 mod dataflow;
+mod error;
 mod handshake;
 mod pages;
 mod sockets;
@@ -18,6 +19,7 @@ use std::fmt;
 use std::time::Duration;
 
 pub use connection::Connection;
+pub use error::ClusterError;
 use game_core::Error;
 pub use handshake::Job;
 pub use pages::{PAGE_BYTES, Page};

@@ -14,6 +14,7 @@ use game_core::{Error, Meter};
 use super::Cluster;
 use super::channel::Channel;
 use super::handshake::{Card, GREETING, Handshake, OPENING_BYTES, REFUSAL, SEALED_CARD_BYTES};
+use crate::error::ClusterError;
 
 const POLL: Duration = Duration::from_millis(2);
 const REDIAL: Duration = Duration::from_millis(50);
@@ -155,7 +156,7 @@ impl Meeting<'_> {
 
     fn absent(&self, ranks: &[usize], until: &str, clue: Option<String>) -> Error {
         let names: Vec<_> = ranks.iter().map(|&rank| self.cluster.name_of(rank)).collect();
-        Error::cluster(format!(
+        ClusterError::because(format!(
             "{} did not join {until}{}; start every process, with the same secret, game and hosts",
             names.join(" and "),
             clue.map_or(String::new(), |clue| format!(": {clue}"))
@@ -219,7 +220,7 @@ impl Meeting<'_> {
         let card = Card::open(&self.receive(&channel.socket, SEALED_CARD_BYTES)?, &channel);
         let card = card.map_err(|_| {
             let name = self.cluster.name_of(rank);
-            Error::cluster(format!(
+            ClusterError::because(format!(
                 "the traffic of {name} was altered on the way; check the network"
             ))
         })?;

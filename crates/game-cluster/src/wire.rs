@@ -13,6 +13,7 @@ use timely::communication::allocator::zero_copy::stream::Stream;
 use timely::communication::networking::MessageHeader;
 
 use super::channel::Channel;
+use crate::error::ClusterError;
 
 /// A process that says nothing for so long is lost. A live one says something every second.
 const LONGEST_SILENCE: Duration = Duration::from_secs(20);
@@ -49,7 +50,7 @@ impl Wire {
             ErrorKind::UnexpectedEof => "is gone: its connection closed".into(),
             _ => format!("is gone: {error}"),
         };
-        let _ = self.loss.set(Error::cluster(format!("{} {how}", self.name)));
+        let _ = self.loss.set(ClusterError::because(format!("{} {how}", self.name)));
     }
 
     fn await_message(&mut self) -> io::Result<MessageHeader> {

@@ -36,6 +36,16 @@ pub enum Method {
     /// Preparing it seeks a proof about all positions, which may take long and come to nothing.
     /// The planner tries that only where the other solvers would take long too.
     Proof,
+    /// The same, where the other solvers must not try first: they might never finish listing the
+    /// moves of the start.
+    UrgentProof,
+}
+
+impl Method {
+    /// Whether it seeks a proof.
+    pub fn is_proof(self) -> bool {
+        matches!(self, Self::Proof | Self::UrgentProof)
+    }
 }
 
 /// A number that a position of a win/lose game has beside its value.

@@ -132,28 +132,14 @@ pub enum Error {
         values: String,
     },
 
-    /// A stored table cannot be used: it is damaged, another game's, newer, or being written.
-    #[error("{reason}")]
+    /// Something has failed that a solver of another crate relies on, such as a disk.
+    #[error("{cause}")]
     #[non_exhaustive]
-    Table {
-        /// The cause and the remedy.
-        reason: String,
-    },
-
-    /// The disk is full. What a table had finished is kept.
-    #[error("{reason}")]
-    #[non_exhaustive]
-    OutOfDisk {
-        /// What could not be written.
-        reason: String,
-    },
-
-    /// Another process of the run never came, or is lost. What its table had finished is kept.
-    #[error("{reason}")]
-    #[non_exhaustive]
-    Cluster {
-        /// Which process, and why.
-        reason: String,
+    External {
+        /// That crate's own error.
+        cause: Raised,
+        /// Whether the job might finish with more of it.
+        is_limit: bool,
     },
 
     /// This solver does not cover these rules.
@@ -173,7 +159,7 @@ pub enum Error {
     },
 }
 
-/// An error of the rules' own, such as an exception in another language.
+/// An error of the rules' or of a solver's own, such as an exception in another language.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{error}")]
 pub struct Raised {
@@ -242,19 +228,14 @@ impl Error {
         Self::Unproved { obstacle: obstacle.into() }
     }
 
-    /// An [`Error::Table`], for a solver that stores its work.
-    pub fn table(reason: impl Into<String>) -> Self {
-        Self::Table { reason: reason.into() }
+    /// An [`Error::External`].
+    pub fn external(cause: impl std::error::Error + Send + Sync + 'static, is_limit: bool) -> Self {
+        Self::External { cause: Raised { error: Arc::new(cause), is_of_position: false }, is_limit }
     }
 
-    /// An [`Error::OutOfDisk`], for a solver that stores its work.
-    pub fn out_of_disk(reason: impl Into<String>) -> Self {
-        Self::OutOfDisk { reason: reason.into() }
-    }
-
-    /// An [`Error::Cluster`], for a solver that runs on several machines.
-    pub fn cluster(reason: impl Into<String>) -> Self {
-        Self::Cluster { reason: reason.into() }
+    /// Whether it is [`Error::External`], with a cause of the type `E`.
+    pub fn is_caused_by<E: std::error::Error + 'static>(&self) -> bool {
+        matches!(self, Self::External { cause, .. } if cause.error.is::<E>())
     }
 
     /// An [`Error::TooMany`], for a solver with a limit of its own.
@@ -268,7 +249,7 @@ impl Error {
             self,
             Self::MemoryLimit { .. }
                 | Self::OutOfMemory { .. }
-                | Self::OutOfDisk { .. }
+                | Self::External { is_limit: true, .. }
                 | Self::TimeLimit
                 | Self::TrialOver
                 | Self::TooMany { .. }

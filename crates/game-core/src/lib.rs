@@ -79,6 +79,7 @@ mod step;
 mod tiered;
 mod value;
 mod words;
+mod xor;
 
 pub use abilities::Abilities;
 pub use analysis::{
@@ -117,7 +118,9 @@ pub mod solving {
     pub use crate::line::Playout;
     pub use crate::positions::PositionValue;
     pub use crate::raising::catch;
+    pub use crate::solver::Sought;
     pub use crate::value::Score;
+    pub use crate::xor::{Parts, Xor, play_by_best_moves};
 }
 
 /// What the engines and the tools return.

@@ -8,7 +8,7 @@ use crate::planning::{Effort, Measure};
 use crate::results::{Attempt, Explanation, Stats};
 use crate::search::try_moves;
 use crate::solver::value_after;
-use crate::solving::{Playout, PositionValue};
+use crate::solving::{Playout, PositionValue, Sought};
 use crate::{Error, Game, Limits, Meter, Ply, Scope, Solver};
 
 /// Moves, each with its value for the player who makes it.
@@ -104,6 +104,15 @@ impl<'g, G: Game> Solution<'g, G> {
     /// work with those.
     pub fn grundy_of(&mut self, position: &G::Position) -> Result<Option<u64>, Error> {
         self.ask(|solver, game, meter| solver.grundy_of(game, position, meter))
+    }
+
+    /// The first moves of `position` that lead to a Grundy value, as a part of a sum needs.
+    pub fn moves_to_grundy(
+        &mut self,
+        position: &G::Position,
+        sought: Sought,
+    ) -> Result<Vec<G::Move>, Error> {
+        self.ask(|solver, game, meter| solver.moves_to_grundy(game, position, sought, meter))
     }
 
     /// A distance or a Grundy value from the [`Planner`](crate::Planner), with no more than this

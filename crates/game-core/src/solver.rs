@@ -32,6 +32,15 @@ impl Forecast {
     }
 }
 
+/// Which moves [`Solver::moves_to_grundy`] asks for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Sought {
+    /// The Grundy value after them.
+    pub grundy: u64,
+    /// How many at most.
+    pub most: usize,
+}
+
 /// A way to value the positions of a game: what stands behind a [`Solution`](crate::Solution).
 ///
 /// Implement it to give a hand-written DP best moves and lines of play, then pass it to
@@ -66,6 +75,20 @@ pub trait Solver<G: Game> {
     ) -> Result<Option<u64>, Error> {
         let _ = (game, position, meter);
         Ok(None)
+    }
+
+    /// The first moves that lead to a Grundy value, as a part of a sum needs. By default it values every move.
+    fn moves_to_grundy(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        Sought { grundy, most }: Sought,
+        meter: &mut Meter,
+    ) -> Result<Vec<G::Move>, Error> {
+        first_moves(game, position, most, meter, &mut |step, meter| {
+            meter.tick(1)?;
+            Ok(self.grundy_of(game, step.next(), meter)? == Some(grundy))
+        })
     }
 
     /// The first `most` moves that keep the value of `position`, in the order of
@@ -207,19 +230,32 @@ pub(crate) fn moves_that_keep<G: Game>(
     meter: &mut Meter,
     keeps: &mut Keeps<'_, G>,
 ) -> Result<Vec<G::Move>, Error> {
-    let mut best = meter.buffer();
-    if !is_hopeless(value) {
-        try_moves(game, position, |mv| {
-            if best.len() == most {
-                return Ok(ControlFlow::Break(()));
-            }
-            if keeps(&game.play(position, &mv), meter)? {
-                best.push(mv)?;
-            }
-            Ok(ControlFlow::Continue(()))
-        })?;
+    if is_hopeless(value) {
+        Ok(Vec::new())
+    } else {
+        first_moves(game, position, most, meter, keeps)
     }
-    Ok(best.into_vec())
+}
+
+/// The first `most` moves whose step `is_wanted`.
+fn first_moves<G: Game>(
+    game: &G,
+    position: &G::Position,
+    most: usize,
+    meter: &mut Meter,
+    is_wanted: &mut Keeps<'_, G>,
+) -> Result<Vec<G::Move>, Error> {
+    let mut found = meter.buffer();
+    try_moves(game, position, |mv| {
+        if found.len() == most {
+            return Ok(ControlFlow::Break(()));
+        }
+        if is_wanted(&game.play(position, &mv), meter)? {
+            found.push(mv)?;
+        }
+        Ok(ControlFlow::Continue(()))
+    })?;
+    Ok(found.into_vec())
 }
 
 /// Plays what `choose` says for as long as it has a move.

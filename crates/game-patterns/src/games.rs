@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use game_core::planning::Method;
 use game_core::{Abilities, Candidate, Error, Game, Grid, Limits, Outcome, Point, Solution};
 use game_rules::{Edge, Move, Rules};
 use num_bigint::BigUint;
@@ -55,7 +56,7 @@ pub fn solve<const N: usize>(
 
 /// The solver `pattern`, for [`Planner::prefer`](game_core::Planner::prefer) or a `Description`.
 pub fn candidate<const N: usize>() -> Candidate<'static, Rules<N, Outcome>> {
-    candidate_of(Arc::new(OfRules), Abilities::empty())
+    candidate_of(Arc::new(OfRules), Method::Proof, Abilities::empty())
 }
 
 fn pattern_of(subject: &dyn Subject, limits: &Limits) -> Result<Pattern, Error> {

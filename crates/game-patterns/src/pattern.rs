@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use game_core::internal::grouped;
+use game_core::solving::Sought;
 use game_core::solving::catch;
 use game_core::{Error, Limits, Meter, Outcome};
 use num_bigint::BigUint;
@@ -135,6 +136,15 @@ impl Pattern {
         position: &[impl Into<BigUint> + Clone],
         most: usize,
     ) -> Result<Vec<WinningMove>, Error> {
+        self.moves_to(position, Sought { grundy: 0, most })
+    }
+
+    /// Only a pattern of heaps knows other Grundy values than 0.
+    pub(crate) fn moves_to(
+        &self,
+        position: &[impl Into<BigUint> + Clone],
+        Sought { grundy, most }: Sought,
+    ) -> Result<Vec<WinningMove>, Error> {
         self.require_certain(position)?;
         let (position, meter) = (self.position(position)?, &mut Meter::new(&self.limits));
         let proof = self.prover.as_ref().zip(self.automaton.as_ref());
@@ -152,10 +162,10 @@ impl Pattern {
         if !self.shape.is_heaps {
             return prover.moves(strategy, &(0..).zip(position).collect(), most, meter);
         }
-        let (total, mut found) = (self.grundy_of(&position)?, Vec::new());
-        for (heap, size) in position.into_iter().enumerate().filter(|_| !total.is_zero()) {
+        let (change, mut found) = (self.grundy_of(&position)? ^ BigUint::from(grundy), Vec::new());
+        for (heap, size) in position.into_iter().enumerate().filter(|_| !change.is_zero()) {
             if found.len() < most {
-                let wanted = &total ^ self.value(std::slice::from_ref(&size))?;
+                let wanted = &change ^ self.value(std::slice::from_ref(&size))?;
                 let moves = prover.moves(
                     strategy,
                     &vec![(0, size), (GRUNDY, wanted)],

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use game_core::planning::Method;
-use game_core::solving::Playout;
+use game_core::solving::{Playout, Sought};
 use game_core::{Abilities, Candidate, Error, Game, Meter, Outcome, Solver, Value};
 use num_bigint::BigUint;
 
@@ -34,9 +34,10 @@ pub trait Adapter<G: Game>: Send + Sync {
 /// The solver `pattern`, with any `further` abilities. Preparing it finds the proof.
 pub fn candidate_of<G: Game + 'static>(
     adapter: Arc<dyn Adapter<G>>,
+    method: Method,
     further: Abilities,
 ) -> Candidate<'static, G> {
-    Candidate::new("pattern", Method::Proof, Abilities::MOVES | further, move |game, meter| {
+    Candidate::new("pattern", method, Abilities::MOVES | further, move |game, meter| {
         let time = meter.time_in_trial().unwrap_or(DEFAULT_TIME);
         let found = find_proved(&*adapter.subject(game)?, meter.limits(), time);
         // A search that has used up its trial may do better in a longer one.
@@ -87,10 +88,20 @@ impl<G: Game> Solver<G> for ByPattern<G> {
         game: &G,
         position: &G::Position,
         most: usize,
+        meter: &mut Meter,
+    ) -> Result<Vec<G::Move>, Error> {
+        self.moves_to_grundy(game, position, Sought { grundy: 0, most }, meter)
+    }
+
+    fn moves_to_grundy(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        sought: Sought,
         _: &mut Meter,
     ) -> Result<Vec<G::Move>, Error> {
-        let found =
-            self.pattern.winning_moves(&self.numbers(game, position)?, most.min(MOST_MOVES + 1))?;
+        let sought = Sought { most: sought.most.min(MOST_MOVES + 1), ..sought };
+        let found = self.pattern.moves_to(&self.numbers(game, position)?, sought)?;
         if found.len() > MOST_MOVES {
             return Err(Error::too_many("winning moves", MOST_MOVES as u64));
         }

@@ -62,5 +62,6 @@ pub fn out_of_room(what: impl std::fmt::Display, error: &io::Error) -> Option<Er
         ErrorKind::FileTooLarge => "it is larger than the disk or `ulimit -f` allows",
         _ => return None,
     };
-    Some(Error::out_of_disk(format!("cannot write {what}: {cause}")))
+    let reason = format!("cannot write {what}: {cause}; make room on the disk");
+    Some(Error::external(io::Error::other(reason), true))
 }

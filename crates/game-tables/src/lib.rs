@@ -8,13 +8,15 @@
 
 #[doc(hidden)]
 pub mod disk;
+mod error;
 mod sequence;
 mod store;
 mod summary;
 mod tiers;
 
+pub use error::TableError;
 #[cfg(feature = "cluster")]
-pub use game_cluster::Cluster;
+pub use game_cluster::{Cluster, ClusterError};
 pub use sequence::SequenceTable;
 pub use store::Label;
 #[doc(hidden)]

@@ -69,8 +69,9 @@ impl From<Error> for Failure {
             Error::MemoryLimit { .. } => {
                 Self::Limit(format!("{error}; raise --memory-limit or use a smaller input"))
             }
-            Error::Cluster { .. } => Self::Limit(error.to_string()),
-            Error::OutOfDisk { .. } => Self::Limit(format!("{error}; make room on the disk")),
+            Error::External { .. } if !error.is_caused_by::<game_tables::TableError>() => {
+                Self::Limit(error.to_string())
+            }
             _ if error.is_limit() => Self::Limit(format!("{error}; use a smaller input")),
             _ => Self::Usage(error.to_string()),
         }

@@ -32,7 +32,6 @@ pub mod wythoff;
 // then the solvers: one_range, single and sums.
 mod any_rule;
 mod heaps;
-mod line;
 mod one_range;
 mod recipe;
 mod rule;

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
+use game_core::solving::{Playout, Sought, play_by_best_moves};
 use game_core::{Error, Limits, Meter, Outcome, Solution, Solver};
 
 use crate::heaps::{HeapMove, Heaps};
-use crate::line::play_by_best_moves;
 use crate::recipe::Recipe;
 use crate::rule::{Options, Rule};
 use crate::takes::Takes;
@@ -49,17 +49,17 @@ pub fn xor<'g, R: Rule>(
     if !matches!(game.rule.recipe(), Recipe::Subtraction(takes) if takes == Takes::any()) {
         return Err(Error::not_applicable("xor needs the rule of Nim"));
     }
-    Solution::new(game, limits, |_| Ok(Xor))
+    Solution::new(game, limits, |_| Ok(Bouton))
 }
 
-struct Xor;
+struct Bouton;
 
 /// The xor of the heaps, and how many have more than one counter.
 fn summary(heaps: &[u64]) -> (u64, usize) {
     heaps.iter().fold((0, 0), |(sum, large), &heap| (sum ^ heap, large + usize::from(heap > 1)))
 }
 
-impl<R: Rule> Solver<Heaps<R>> for Xor {
+impl<R: Rule> Solver<Heaps<R>> for Bouton {
     fn value_of(
         &mut self,
         game: &Heaps<R>,
@@ -87,11 +87,22 @@ impl<R: Rule> Solver<Heaps<R>> for Xor {
         most: usize,
         meter: &mut Meter,
     ) -> Result<Vec<HeapMove>, Error> {
+        self.moves_to_grundy(game, heaps, Sought { grundy: 0, most }, meter)
+    }
+
+    /// In misère play, the moves to 0 are the winning ones.
+    fn moves_to_grundy(
+        &mut self,
+        game: &Heaps<R>,
+        heaps: &Vec<u64>,
+        Sought { grundy, most }: Sought,
+        meter: &mut Meter,
+    ) -> Result<Vec<HeapMove>, Error> {
         meter.tick(heaps.len())?;
         let (sum, large) = summary(heaps);
         let winning = heaps.iter().enumerate().filter_map(|(index, &heap)| {
             let others_are_small = large == usize::from(heap > 1);
-            let left = sum ^ heap ^ u64::from(game.is_misere && others_are_small);
+            let left = grundy ^ sum ^ heap ^ u64::from(game.is_misere && others_are_small);
             (left < heap).then(|| HeapMove::new(index, heap, [left, 0]))
         });
         Ok(winning.take(most).collect())
@@ -100,7 +111,7 @@ impl<R: Rule> Solver<Heaps<R>> for Xor {
     fn line(
         &mut self,
         game: &Heaps<R>,
-        playout: &mut game_core::solving::Playout<'_, Heaps<R>>,
+        playout: &mut Playout<'_, Heaps<R>>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
         play_by_best_moves(self, game, playout, meter)

@@ -1,10 +1,11 @@
 //! One heap, solved from the outcomes of smaller ones.
 
 use game_core::solving::Playout;
+use game_core::solving::play_by_best_moves;
 use game_core::{Error, Limits, Meter, Outcome, Solution, Solver};
 
 use crate::heaps::Heaps;
-use crate::line::play_by_best_moves;
+
 use crate::rule::Rule;
 use crate::sequence::State;
 

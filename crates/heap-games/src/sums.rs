@@ -2,11 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use game_core::solving::{Buffer, Playout};
-use game_core::{Error, Limits, Meter, Outcome, Solution, Solver};
+use game_core::solving::{Buffer, Parts, Sought, Xor};
+use game_core::{Error, Limits, Meter, Outcome, Solution};
 
 use crate::heaps::{HeapMove, Heaps};
-use crate::line::play_by_best_moves;
 use crate::one_range::OneRange;
 use crate::recipe::{Recipe, Splitting};
 use crate::rule::Rule;
@@ -33,12 +32,12 @@ pub fn grundy<'g, R: Rule>(
         && let [(least, most)] = ranges[..]
     {
         let range = OneRange { least: least.into(), most: most.into() };
-        return Solution::new(game, limits, |_| Ok(range));
+        return Solution::new(game, limits, |_| Ok(Xor(range)));
     }
     Solution::new(game, limits, |meter| {
         let is_sieved = matches!(recipe, Recipe::Subtraction(Takes::Squares));
         let single = is_sieved.then(|| Single::new(game, meter)).transpose()?;
-        Ok(Sums { values: State::new(recipe, meter), single })
+        Ok(Xor(Sums { values: State::new(recipe, meter), single }))
     })
 }
 
@@ -49,24 +48,18 @@ struct Sums {
 }
 
 impl Sums {
-    fn xor(&mut self, heaps: &[u64], meter: &mut Meter) -> Result<u32, Error> {
-        self.values.cover(heaps.iter().copied().max().unwrap_or(0), meter)?;
-        meter.tick(heaps.len())?;
-        Ok(heaps.iter().fold(0, |sum, &heap| sum ^ self.values.value(heap)))
-    }
-
-    /// Adds to `found`, up to `most`, what the moves that give `heap` the value `target` leave.
+    /// What the first moves that give `heap` the value that is sought leave of it.
     fn options_worth(
         &self,
         rule: &impl Rule,
         heap: u64,
-        target: u32,
-        most: usize,
+        Sought { grundy, most }: Sought,
         meter: &mut Meter,
     ) -> Result<Buffer<[u64; 2]>, Error> {
         let (mut found, mut result) = (meter.buffer(), Ok(()));
         let mut consider = |parts: [u64; 2]| {
-            let is_hit = self.values.value(parts[0]) ^ self.values.value(parts[1]) == target;
+            let is_hit =
+                u64::from(self.values.value(parts[0]) ^ self.values.value(parts[1])) == grundy;
             result = meter.tick(1).and_then(|()| if is_hit { found.push(parts) } else { Ok(()) });
             if result.is_err() || found.len() == most {
                 ControlFlow::Break(())
@@ -113,60 +106,42 @@ fn periodic_options(
     ControlFlow::Continue(())
 }
 
-impl<R: Rule> Solver<Heaps<R>> for Sums {
-    fn value_of(
-        &mut self,
-        game: &Heaps<R>,
-        heaps: &Vec<u64>,
-        meter: &mut Meter,
-    ) -> Result<Outcome, Error> {
-        if let Some(single) = &mut self.single
-            && let Some(heap) = only_heap(game, heaps).filter(|&heap| !self.values.covers(heap))
-        {
-            return single.outcome(heap, meter);
-        }
-        Ok(Outcome::win_if(self.xor(heaps, meter)? != 0))
+impl<R: Rule> Parts<Heaps<R>> for Sums {
+    fn count(&mut self, heaps: &Vec<u64>, meter: &mut Meter) -> Result<usize, Error> {
+        self.values.cover(heaps.iter().copied().max().unwrap_or(0), meter)?;
+        Ok(heaps.len())
     }
 
-    fn grundy_of(
+    fn value(
         &mut self,
         _: &Heaps<R>,
         heaps: &Vec<u64>,
-        meter: &mut Meter,
-    ) -> Result<Option<u64>, Error> {
-        Ok(Some(self.xor(heaps, meter)?.into()))
+        index: usize,
+        _: &mut Meter,
+    ) -> Result<u64, Error> {
+        Ok(self.values.value(heaps[index]).into())
     }
 
-    fn best_moves(
+    fn moves_in(
         &mut self,
         game: &Heaps<R>,
         heaps: &Vec<u64>,
-        most: usize,
+        index: usize,
+        sought: Sought,
         meter: &mut Meter,
     ) -> Result<Vec<HeapMove>, Error> {
-        let (sum, mut best) = (self.xor(heaps, meter)?, meter.buffer());
-        for (index, &heap) in heaps.iter().enumerate() {
-            if sum == 0 || best.len() == most {
-                break;
-            }
-            let options = self.options_worth(
-                &game.rule,
-                heap,
-                sum ^ self.values.value(heap),
-                most - best.len(),
-                meter,
-            )?;
-            best.extend(options.iter().map(|&parts| HeapMove::new(index, heap, parts)))?;
-        }
-        Ok(best.into_vec())
+        let options = self.options_worth(&game.rule, heaps[index], sought, meter)?;
+        Ok(options.iter().map(|&parts| HeapMove::new(index, heaps[index], parts)).collect())
     }
 
-    fn line(
+    fn outcome(
         &mut self,
         game: &Heaps<R>,
-        playout: &mut Playout<'_, Heaps<R>>,
+        heaps: &Vec<u64>,
         meter: &mut Meter,
-    ) -> Result<(), Error> {
-        play_by_best_moves(self, game, playout, meter)
+    ) -> Result<Option<Outcome>, Error> {
+        let Some(single) = &mut self.single else { return Ok(None) };
+        let heap = only_heap(game, heaps).filter(|&heap| !self.values.covers(heap));
+        heap.map(|heap| single.outcome(heap, meter)).transpose()
     }
 }

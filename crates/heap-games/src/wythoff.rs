@@ -3,9 +3,8 @@
 use std::ops::ControlFlow;
 
 use game_core::solving::Playout;
+use game_core::solving::play_by_best_moves;
 use game_core::{Error, Game, Grid, Impartial, Limits, Meter, Outcome, Solution, Solver, Step};
-
-use crate::line::play_by_best_moves;
 
 /// The rules. A position is the two heaps, and a move what is taken from each.
 #[derive(Clone, Copy, Debug)]

@@ -29,5 +29,5 @@ pub use game::{Line, State, Take};
 pub use grid::tabulate;
 pub use own::dp_own;
 pub use rules::{Bound, Ends, Pay, Recall, Rules, Takes};
-pub use sweep::sweep;
+pub use sweep::{sweep, sweeps};
 pub use window::dp_window;

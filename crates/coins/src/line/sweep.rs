@@ -20,6 +20,24 @@ use super::rules::{Ends, Kind};
 /// do with less. Where play reaches few of the slots, [`Negamax`](game_core::Negamax) is faster,
 /// and this is [`Error::NotApplicable`].
 pub fn sweep<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, Error> {
+    Planner::among(game, sweeps()).limits(limits).solve()
+}
+
+/// The two ways of [`sweep`], for a planner that has other candidates too.
+pub fn sweeps() -> Vec<Candidate<'static, Line>> {
+    let abilities = Abilities::MOVES | Abilities::EVERY_POSITION;
+    let passes = Candidate::new("sweep", Method::Table, abilities, |game: &Line, meter| {
+        require_dense(game)?;
+        // The rules have a copy of the coins, and of their sums.
+        meter
+            .require(2 * size_of_val(&game.sums[..]) as u64)
+            .map_err(|error| Error::not_applicable(error.to_string()))?;
+        Ok(Box::new(Passes { rules: as_data::rules(game)?, table: Table::new() }))
+    });
+    vec![passes, Candidate::of_solution("sweep", Method::Table, abilities, layers)]
+}
+
+fn require_dense(game: &Line) -> Result<(), Error> {
     let is_dense = match &game.rules.takes.0 {
         Kind::Recalled(low, high) => low.factor == 0 && high.factor > 1,
         Kind::Ranges(ranges) => {
@@ -27,27 +45,12 @@ pub fn sweep<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, 
         }
         Kind::Squares => true,
     };
-    if !is_dense {
-        return Err(Error::not_applicable(
-            "under these rules play reaches too few slots for a sweep to pay",
-        ));
-    }
-    let passes = Candidate::new("passes", Method::Table, Abilities::MOVES, |game: &Line, meter| {
-        // The rules have a copy of the coins, and of their sums.
-        meter
-            .require(2 * size_of_val(&game.sums[..]) as u64)
-            .map_err(|error| Error::not_applicable(error.to_string()))?;
-        Ok(Box::new(Passes { rules: as_data::rules(game)?, table: Table::new() }))
-    });
-    Planner::among(
-        game,
-        vec![passes, Candidate::of_solution("layers", Method::Table, Abilities::MOVES, layers)],
-    )
-    .limits(limits)
-    .solve()
+    let sparse = "under these rules play reaches too few slots for a sweep to pay";
+    if is_dense { Ok(()) } else { Err(Error::not_applicable(sparse)) }
 }
 
 fn layers<'g>(game: &'g Line, limits: &Limits) -> Result<Solution<'g, Line>, Error> {
+    require_dense(game)?;
     Sweep::new(game).limits(limits).solve()
 }
 

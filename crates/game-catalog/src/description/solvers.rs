@@ -56,6 +56,11 @@ impl<G: Game + 'static> Description<G> {
         self
     }
 
+    /// Adds several, the fastest first.
+    pub fn candidates(self, candidates: impl IntoIterator<Item = Candidate<'static, G>>) -> Self {
+        candidates.into_iter().fold(self, Self::candidate)
+    }
+
     fn replace(mut self, candidate: Candidate<'static, G>) -> Self {
         let is_namesake =
             |old: &Candidate<'_, G>| !old.is_helper() && old.name() == candidate.name();
@@ -141,17 +146,17 @@ impl<G: Game + 'static> Description<G> {
     }
 
     /// Lets the game be [searched for a pattern](crate::Instance::find_pattern), and adds the solver
-    /// `pattern` with any `further` abilities. Unless that `is_tried`, it runs only by name.
+    /// `pattern` with any `further` abilities. Without a `method`, it runs only by name.
     #[doc(hidden)]
     pub fn patterns(
         mut self,
         adapter: impl Adapter<G> + 'static,
         further: Abilities,
-        is_tried: bool,
+        method: Option<Method>,
     ) -> Self {
         let adapter = self.adapter.insert(Arc::new(adapter));
-        let candidate = candidate_of(Arc::clone(adapter), further);
-        if is_tried {
+        let candidate = candidate_of(Arc::clone(adapter), method.unwrap_or(Method::Proof), further);
+        if method.is_some() {
             return self.candidate(candidate);
         }
         self.candidates.push(candidate);

@@ -21,7 +21,7 @@ pub(super) fn last_coin() -> Description<LastCoin> {
         .solver("formula", last_coin::formula)
         .sweep()
         .tabulate()
-        .patterns(Builtin, Abilities::empty(), false)
+        .patterns(Builtin, Abilities::empty(), None)
         .axes(["coins"])
         .move_name(|_, take| format!("take {take}"))
         .move_detail(|_, left, take| format!("leaving {}", left - take))

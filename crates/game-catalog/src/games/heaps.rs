@@ -1,5 +1,6 @@
 //! The heap games.
 
+use game_core::planning::Method;
 use game_core::{Abilities, Game};
 use heap_games::chomp::Chomp;
 use heap_games::grundys_game::GrundysGame;
@@ -55,7 +56,7 @@ fn on_heaps(
 pub(super) fn nim() -> Description<Heaps<AnyRule>> {
     on_heaps("nim", "Take any number from one heap", |_| Ok(AnyRule::new(Nim)))
         .solver("xor", nim::xor)
-        .patterns(OfHeaps { is_nim: true }, Abilities::empty(), false)
+        .patterns(OfHeaps { is_nim: true }, Abilities::empty(), None)
 }
 
 pub(super) fn subtraction() -> Description<Heaps<AnyRule>> {
@@ -64,7 +65,7 @@ pub(super) fn subtraction() -> Description<Heaps<AnyRule>> {
         .flag(Flag::value("set", "The takes: a list 1,3,4, a range 1..3, squares or primes"))
         .solver("grundy", heap_games::grundy)
         .solver("outcomes", heap_games::outcomes)
-        .patterns(OfHeaps { is_nim: false }, Abilities::empty(), true)
+        .patterns(OfHeaps { is_nim: false }, Abilities::empty(), Some(Method::Proof))
 }
 
 pub(super) fn octal() -> Description<Heaps<AnyRule>> {
@@ -78,7 +79,7 @@ pub(super) fn octal() -> Description<Heaps<AnyRule>> {
     .flag(Flag::value("code", code))
     .solver("grundy", heap_games::grundy)
     .solver("outcomes", heap_games::outcomes)
-    .patterns(OfHeaps { is_nim: false }, Abilities::empty(), true)
+    .patterns(OfHeaps { is_nim: false }, Abilities::empty(), Some(Method::Proof))
 }
 
 pub(super) fn grundys_game() -> Description<Heaps<AnyRule>> {
@@ -87,7 +88,7 @@ pub(super) fn grundys_game() -> Description<Heaps<AnyRule>> {
     })
     .example("8")
     .solver("grundy", heap_games::grundy)
-    .patterns(OfHeaps { is_nim: false }, Abilities::empty(), false)
+    .patterns(OfHeaps { is_nim: false }, Abilities::empty(), None)
 }
 
 pub(super) fn wythoff() -> Description<Wythoff> {
@@ -99,7 +100,7 @@ pub(super) fn wythoff() -> Description<Wythoff> {
     .solver("golden-ratio", wythoff::golden_ratio)
     .tabulate()
     .axes(["heap 1", "heap 2"])
-    .patterns(Builtin, Abilities::empty(), false)
+    .patterns(Builtin, Abilities::empty(), None)
     .move_name(|_, takes| wythoff_move_name(takes))
     .move_detail(|_, [x, y], takes| format!("leaving {} {}", x - takes[0], y - takes[1]))
     .position_name(|_, [x, y]| format!("{x} {y}"))

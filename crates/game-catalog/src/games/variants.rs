@@ -60,7 +60,7 @@ pub(super) fn line() -> Description<Line> {
     .solver("dp-doubling", line::dp_doubling)
     .solver("dp-any", line::dp_any)
     .solver("dp-own", line::dp_own)
-    .engine("sweep", line::sweep)
+    .candidates(line::sweeps())
     .grid_engine("tabulate", line::tabulate)
     .axes(labels::ENDS)
     .coordinates(|_, state| {

@@ -2,6 +2,7 @@
 
 use std::ops::ControlFlow;
 
+use game_core::planning::Method;
 use game_core::{Abilities, Candidate, Error, Game, Outcome, Step};
 use game_patterns::{
     Adapter, BigUint, Shape, Subject, WinningMove, move_of_rules, subject_of_rules,
@@ -210,7 +211,7 @@ pub(super) fn vector() -> Description<Vector> {
             .repeatable(),
         )
         .flag(Flag::switch("misere", "The player who cannot move wins"))
-        .patterns(Builtin, Abilities::empty(), true)
+        .patterns(Builtin, Abilities::empty(), Some(Method::Proof))
         .candidate(Table::candidate(false))
         .candidate(of_grid())
         .axes(["heap 1", "heap 2"])

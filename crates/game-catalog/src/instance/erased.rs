@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use game_core::planning::{Effort, Measure, Method, Purpose};
 use game_core::results::{Attempt, Explanation};
+use game_core::solving::Sought;
 use game_core::{Error, Limits, Player, Scope};
 
 use super::any::{AnyMove, AnyPosition, Played};
@@ -78,6 +79,11 @@ pub(crate) trait AnySolution {
         effort: Effort,
     ) -> Result<Option<u64>, Error>;
     fn best_moves(&mut self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error>;
+    fn moves_to_grundy(
+        &mut self,
+        position: &AnyPosition,
+        sought: Sought,
+    ) -> Result<Vec<AnyMove>, Error>;
     fn optimal_move(&mut self, position: &AnyPosition) -> Result<Option<AnyMove>, Error>;
     fn move_values(&mut self, position: &AnyPosition) -> Result<Vec<(AnyMove, Worth)>, Error>;
     fn unique_totals(&mut self, position: &AnyPosition, limits: &Limits) -> Result<Totals, Error>;

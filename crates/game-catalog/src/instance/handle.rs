@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use game_core::planning::{Effort, Measure, Method, Purpose};
 use game_core::results::Explanation;
-use game_core::solving::{catch, check_limits};
+use game_core::solving::{Sought, catch, check_limits};
 use game_core::{Abilities, Limits, Player, Scope};
 
 use super::any::{AnyMove, AnyPosition, Played};
@@ -88,7 +88,7 @@ impl Instance {
 
     /// Whether `solver` begins by seeking a proof, which takes seconds where there is none.
     pub fn seeks_proof(&self, solver: &str) -> bool {
-        self.method_of(solver) == Some(Method::Proof)
+        self.method_of(solver).is_some_and(Method::is_proof)
     }
 
     fn method_of(&self, solver: &str) -> Option<Method> {
@@ -260,6 +260,15 @@ impl Instance {
     /// The Grundy value of `position`; `None` in a scored game.
     pub fn grundy_of(&mut self, position: &AnyPosition) -> Result<Option<u64>, Error> {
         self.ask(|solution| solution.measure(position, Measure::Grundy, Effort::Any))
+    }
+
+    /// The first moves of `position` that lead to a Grundy value.
+    pub fn moves_to_grundy(
+        &mut self,
+        position: &AnyPosition,
+        sought: Sought,
+    ) -> Result<Vec<AnyMove>, Error> {
+        self.ask(|solution| solution.moves_to_grundy(position, sought))
     }
 
     /// The plies of the fastest win from `position`; `None` for a draw, and in a scored game.

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use game_core::planning::{Effort, Measure, Method};
 use game_core::results::{Attempt, Explanation};
-use game_core::solving::Claim;
+use game_core::solving::{Claim, Sought};
 use game_core::{Candidate, Error, Game, Limits, Planner, Player, Scope, Solution, Value};
 
 use super::any::{AnyMove, AnyPosition, Played};
@@ -52,6 +52,10 @@ impl<G: Game + 'static> Typed<G> {
 
     fn any_move(&self, mv: G::Move) -> AnyMove {
         AnyMove::new((self.description.move_name)(&self.game, &mv), mv)
+    }
+
+    fn any_moves(&self, moves: &[G::Move]) -> Vec<AnyMove> {
+        moves.iter().map(|mv| self.any_move(mv.clone())).collect()
     }
 
     /// Passes the first `most` moves to `visit`.
@@ -227,8 +231,15 @@ impl<G: Game + 'static> AnySolution for Solved<'_, G> {
     }
 
     fn best_moves(&mut self, position: &AnyPosition, most: usize) -> Result<Vec<AnyMove>, Error> {
-        let best = self.solution.best_moves_of(position.typed()?, most)?;
-        Ok(best.iter().map(|mv| self.typed.any_move(mv.clone())).collect())
+        Ok(self.typed.any_moves(&self.solution.best_moves_of(position.typed()?, most)?))
+    }
+
+    fn moves_to_grundy(
+        &mut self,
+        position: &AnyPosition,
+        sought: Sought,
+    ) -> Result<Vec<AnyMove>, Error> {
+        Ok(self.typed.any_moves(&self.solution.moves_to_grundy(position.typed()?, sought)?))
     }
 
     fn optimal_move(&mut self, position: &AnyPosition) -> Result<Option<AnyMove>, Error> {

@@ -1,12 +1,11 @@
 //! Grundy values of impartial games.
 
 use std::fmt;
-use std::ops::ControlFlow;
 
 use crate::engines::grundy::Search;
 use crate::results::Stats;
-use crate::search::try_moves;
-use crate::{Error, Impartial, Limits, Meter};
+use crate::solving::Sought;
+use crate::{Error, Impartial, Limits, Meter, Solver};
 
 /// Finds the Grundy values of an [`Impartial`] game: for each position, the least number that is
 /// not the value of a position one move away. The mover loses exactly where that is 0.
@@ -91,22 +90,14 @@ impl<G: Impartial> GrundyValues<'_, G> {
             return Ok(None);
         }
         self.meter.question(&|| Ok(()), |meter| {
-            let mut found = None;
             for (index, part) in parts.iter().enumerate() {
-                let target = sum ^ self.search.grundy(part, meter)?;
-                try_moves(game, part, |mv| {
-                    meter.tick(1)?;
-                    if self.search.grundy(game.play(part, &mv).next(), meter)? != target {
-                        return Ok(ControlFlow::Continue(()));
-                    }
-                    found = Some((index, mv));
-                    Ok(ControlFlow::Break(()))
-                })?;
-                if found.is_some() {
-                    break;
+                let sought =
+                    Sought { grundy: (sum ^ self.search.grundy(part, meter)?).into(), most: 1 };
+                if let Some(mv) = self.search.moves_to_grundy(game, part, sought, meter)?.pop() {
+                    return Ok(Some((index, mv)));
                 }
             }
-            Ok(found)
+            Ok(None)
         })
     }
 }

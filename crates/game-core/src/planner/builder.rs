@@ -186,7 +186,7 @@ fn alternative(
     let mut others = all.iter().filter(|&&(name, other)| {
         name != failed
             && !other.is_helper
-            && other.method != Method::Proof
+            && !other.method.is_proof()
             && other.abilities.contains(Abilities::MOVES)
     });
     let found = others.find(|(name, other)| {

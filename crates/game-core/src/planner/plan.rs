@@ -12,7 +12,7 @@ use crate::lane::Encoded;
 use crate::planning::{Effort, Measure, Method};
 use crate::positions::for_each_reachable;
 use crate::results::Attempt;
-use crate::solving::{Playout, PositionValue, catch};
+use crate::solving::{Playout, PositionValue, Sought, catch};
 use crate::{Abilities, Error, Game, Meter, Outcome, Scope, Solver, Value};
 
 /// The time and the bytes of a trial.
@@ -98,6 +98,11 @@ impl<'g, G: Game> Plan<'g, G> {
         found
     }
 
+    fn own_solver(&mut self) -> Option<&mut Prepared<'g, G>> {
+        let mut all = self.schedule.profiles().zip(&mut self.solvers.prepared);
+        all.find_map(|(profile, own)| own.as_mut().filter(|_| profile.is_own_solver()))
+    }
+
     /// A hand-written solver may know a measure without saying so.
     fn measure_by_own_solver(
         &mut self,
@@ -105,9 +110,7 @@ impl<'g, G: Game> Plan<'g, G> {
         measure: Measure,
         meter: &mut Meter,
     ) -> Result<Option<u64>, Error> {
-        let mut all = self.schedule.profiles().zip(&mut self.solvers.prepared);
-        let own = all.find_map(|(profile, own)| own.as_mut().filter(|_| profile.is_own_solver()));
-        own.map_or(Ok(None), |own| own.measure(position, measure, meter))
+        self.own_solver().map_or(Ok(None), |own| own.measure(position, measure, meter))
     }
 
     /// In the order of [`Game::moves`].
@@ -125,13 +128,12 @@ impl<'g, G: Game> Plan<'g, G> {
 
     /// Whether the first winning move may lead back, so that whoever always plays it never wins.
     fn may_go_round(&self) -> bool {
-        let proves_end = |own: &Profile| {
-            own.abilities.contains(Abilities::GRUNDY) || own.method == Method::Proof
-        };
+        let proves_end =
+            |own: &Profile| own.abilities.contains(Abilities::GRUNDY) || own.method.is_proof();
         let needs_end = |own: &Profile| own.is_own_solver() || own.method == Method::Tiers;
         !G::Value::SCORED
             && self.schedule.offers(Abilities::CYCLES | Abilities::DISTANCES)
-            && !self.schedule.answered().next().is_some_and(proves_end)
+            && !self.schedule.chosen().is_some_and(proves_end)
             && !self.schedule.profiles().any(needs_end)
     }
 
@@ -228,6 +230,24 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         self.measure(position, Measure::Grundy, Effort::Any, meter)
     }
 
+    fn moves_to_grundy(
+        &mut self,
+        _: &G,
+        position: &G::Position,
+        sought: Sought,
+        meter: &mut Meter,
+    ) -> Result<Vec<G::Move>, Error> {
+        let moves = |own: &mut Prepared<'_, G>, meter: &mut Meter| {
+            own.solver.moves_to_grundy(own.game, position, sought, meter)
+        };
+        if let Some(own) = self.own_solver()
+            && own.measure(position, Measure::Grundy, meter)?.is_some()
+        {
+            return moves(own, meter);
+        }
+        self.ask(position, Abilities::GRUNDY, meter, moves)
+    }
+
     fn measure(
         &mut self,
         position: &G::Position,
@@ -238,7 +258,7 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         if G::Value::SCORED {
             return Ok(None);
         }
-        let chosen = self.schedule.answered().next();
+        let chosen = self.schedule.chosen();
         let is_at_hand = chosen.is_some_and(|own| own.abilities.contains(measure.ability()));
         let found = match effort {
             _ if is_at_hand => self.measure_by_engine(position, measure, meter)?,
@@ -285,7 +305,7 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
     ) -> Result<Option<G::Move>, Error> {
         let measures = |own: &Profile| own.abilities.contains(Abilities::DISTANCES);
         if self.may_go_round()
-            && !self.schedule.answered().next().is_some_and(measures)
+            && !self.schedule.chosen().is_some_and(measures)
             && let Some(best) = self.best_moves(game, position, 1, meter)?.pop()
         {
             return Ok(Some(best));

@@ -129,7 +129,12 @@ impl Schedule {
         self.profiles().any(|profile| profile.abilities.contains(abilities))
     }
 
-    /// The candidates that have answered. The first of them has found the value.
+    /// The candidate that has found the value.
+    pub(super) fn chosen(&self) -> Option<&Profile> {
+        self.answered().next()
+    }
+
+    /// The candidates that have answered.
     pub(super) fn answered(&self) -> impl Iterator<Item = &Profile> {
         self.record.answered().map(|place| &self.entries[place].profile)
     }
@@ -141,7 +146,7 @@ impl Schedule {
     /// Has the first candidate answer that has the abilities which the question `needs`, and that
     /// gets through it.
     pub(super) fn ask(&mut self, mut needs: Abilities, run: &mut dyn Run) -> Result<(), Error> {
-        let is_first = self.answered().next().is_none();
+        let is_first = self.chosen().is_none();
         if !needs.intersects(MEASURES) {
             needs |= self.needs;
         }
@@ -369,7 +374,7 @@ impl Schedule {
             Some(name) if !self.entries.iter().any(|entry| entry.is_named) => {
                 Error::invalid_input(format!("there is no solver {name:?}"))
             }
-            Some(_) if needs.contains(Abilities::MOVES) && self.answered().next().is_none() => {
+            Some(_) if needs.contains(Abilities::MOVES) && self.chosen().is_none() => {
                 Error::not_applicable("it gives only the value, and no moves")
             }
             _ => Error::not_applicable("no solver applies"),

@@ -25,7 +25,7 @@ pub(crate) struct Codec {
 }
 
 fn failed(error: &std::io::Error) -> Error {
-    Error::table(format!("zstd failed: {error}"))
+    crate::TableError::because(format!("zstd failed: {error}"))
 }
 
 impl Codec {

@@ -243,7 +243,7 @@ impl Folder {
 
     /// An error that begins with the folder's name.
     pub(crate) fn refusal(&self, why: &str) -> Error {
-        Error::table(format!("{} {why}", self.root.display()))
+        crate::TableError::because(format!("{} {why}", self.root.display()))
     }
 
     pub(crate) fn damaged(&self, name: &str, how: &str) -> Error {
@@ -254,8 +254,9 @@ impl Folder {
 
     pub(crate) fn cannot(&self, verb: &str, name: &str, error: &io::Error) -> Error {
         let path = self.root.join(name);
-        disk::out_of_room(path.display(), error)
-            .unwrap_or_else(|| Error::table(format!("cannot {verb} {}: {error}", path.display())))
+        disk::out_of_room(path.display(), error).unwrap_or_else(|| {
+            crate::TableError::because(format!("cannot {verb} {}: {error}", path.display()))
+        })
     }
 }
 

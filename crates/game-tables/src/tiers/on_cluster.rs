@@ -14,7 +14,7 @@ impl<'g, G: Tiered + Sync> Tiers<'g, G> {
     ///
     /// Each writes its share of the [table](Self::table), and keeps to its own limits. Rank 0 gets
     /// the solution. The others answer its questions until it drops that, and then get `None`. A
-    /// process that is missing or lost is [`Error::Cluster`]; starting all again resumes.
+    /// process that is missing or lost is a [`ClusterError`](crate::ClusterError); starting all again resumes.
     ///
     /// ```no_run
     /// # use game_core::Tiered;

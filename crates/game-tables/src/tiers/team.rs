@@ -49,7 +49,9 @@ impl Team {
         meter: &mut Meter,
     ) -> Result<Vec<T>, Error> {
         let Some(link) = &self.0 else { return Ok(vec![own]) };
-        let garbled = |error| Error::cluster(format!("the processes are out of step: {error}"));
+        let garbled = |error| {
+            game_cluster::ClusterError::because(format!("the processes are out of step: {error}"))
+        };
         let all = link.gather(serde_json::to_vec(&own).map_err(garbled)?, meter)?;
         all.into_iter().map(|message| serde_json::from_slice(&message).map_err(garbled)).collect()
     }
@@ -93,6 +95,6 @@ impl Team {
         let leader = (0..all.len()).max_by_key(|&rank| all[rank]);
         let texts = self.gather((leader == Some(link.rank())).then(|| own.to_text()), meter)?;
         let text: String = texts.into_iter().flatten().collect();
-        Manifest::parse(text.as_bytes()).map_err(Error::cluster)
+        Manifest::parse(text.as_bytes()).map_err(game_cluster::ClusterError::because)
     }
 }

@@ -81,7 +81,8 @@ fn assert_stops(game: fn() -> Web<Outcome>, folders: &[PathBuf], moves: u64) {
     for error in ended.into_iter().map(|ended| ended.err().unwrap()) {
         let culprit = format!("process {} ", folders.len() - 1);
         assert!(
-            matches!(error, Error::Cluster { .. }) && error.to_string().starts_with(&culprit),
+            error.is_caused_by::<game_tables::ClusterError>()
+                && error.to_string().starts_with(&culprit),
             "{error}"
         );
     }

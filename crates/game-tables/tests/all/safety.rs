@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 use std::sync::atomic::Ordering::Relaxed;
 
-use game_core::{Error, Limits, Outcome, Tiered};
+use game_core::{Limits, Outcome, Tiered};
 use game_tables::{Label, SequenceTable, Summary, Tiers};
 use proptest::prelude::*;
 use tempfile::{TempDir, tempdir};
@@ -32,7 +32,10 @@ fn partial(moves: u64) -> TempDir {
 fn assert_refused(game: &(impl Tiered + Sync), folder: &Path, cause: &str) {
     let before = files(folder);
     let error = Tiers::new(game).table(folder).solve().map(drop).unwrap_err();
-    assert!(matches!(error, Error::Table { .. }) && error.to_string().contains(cause), "{error}");
+    assert!(
+        error.is_caused_by::<game_tables::TableError>() && error.to_string().contains(cause),
+        "{error}"
+    );
     assert!(before == files(folder));
 }
 
@@ -170,7 +173,7 @@ proptest! {
         match read {
             // The manifest's spaces do not matter.
             Ok(all) => prop_assert!(all == *TINY && (bytes == sound || name == "manifest.json")),
-            Err(error) => prop_assert!(matches!(error, Error::Table { .. }), "{error}"),
+            Err(error) => prop_assert!(error.is_caused_by::<game_tables::TableError>(), "{error}"),
         }
     }
 }

@@ -167,7 +167,7 @@ impl State {
     /// Saves the values, if there is a table, after work that had this `result`.
     pub(super) fn saving<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
         let Some(mut keeper) = self.keeper.take() else { return result };
-        let is_damaged = matches!(result, Err(Error::Table { .. }));
+        let is_damaged = result.as_ref().is_err_and(Error::is_caused_by::<game_tables::TableError>);
         let saved = if is_damaged { Ok(()) } else { keeper.save(&self.values, result.is_ok()) };
         self.keeper = Some(keeper);
         saved.and(result)
@@ -189,7 +189,9 @@ impl Computation for State {
                 .ok()
                 .filter(|&value| value as usize <= self.values.len().max(1));
             let value = value.ok_or_else(|| {
-                Error::table("the table is damaged: it has a value that no heap can have")
+                game_tables::TableError::because(
+                    "the table is damaged: it has a value that no heap can have",
+                )
             })?;
             while !with_cells!(&mut self.values.cells, |cells| self
                 .values

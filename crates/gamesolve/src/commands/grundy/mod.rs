@@ -107,8 +107,10 @@ pub(super) fn run(request: &Request<'_>, args: &GrundyArgs) -> Result<(), Failur
     job.bar.label("heaps");
     // Without an end, `u64::MAX` means "go on"; as an end, one heap less makes no difference.
     let searched = sequence.find_period(args.up_to.map_or(u64::MAX, |last| last.min(u64::MAX - 1)));
-    if let Err(damage @ Error::Table { .. }) = searched {
-        return Err(damage.into());
+    if let Err(damage) = &searched
+        && damage.is_caused_by::<game_tables::TableError>()
+    {
+        return Err(damage.clone().into());
     }
     let Some(last) = args.up_to.filter(|_| searched.is_ok()).or(sequence.computed().checked_sub(1))
     else {
