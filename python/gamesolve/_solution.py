@@ -191,9 +191,9 @@ class Solution:
 
     def _ask(self, question: Callable[..., T], *arguments: object) -> T:
         if self._tiny and isinstance(self._source, Source):
+            self._source.rules.watch.require_unchanged()
             with contextlib.suppress(Outgrown):
                 return self._context.copy().run(question, self._tiny, *arguments)
-            self._source.rules.watch.require_unchanged()
             self._source, self._tiny = prepare(self._game, self._compile), None
         return question(self._keeper.session(self._new_session), *arguments)
 

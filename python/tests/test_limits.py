@@ -103,7 +103,7 @@ def test_a_graph_of_moves_without_end_is_refused(tmp_path):
 
 def test_endless_rules_with_a_default_parameter_keep_to_the_time_limit():
     def moves(a, b=0):
-        while True:
+        while a > 0:
             pass
 
     with pytest.raises(TimeoutError):

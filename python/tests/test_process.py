@@ -122,7 +122,7 @@ def test_rules_that_ask_their_own_solution_get_an_error():
             vars(moves)["solution"].value_of(3)
         return [Move(0, n - 1)] if n else []
 
-    solution = moves.solution = solve(Game(3, moves))
+    solution = moves.solution = solve(Game(3, moves), time_limit=60)
     with pytest.raises(RuntimeError, match="their own solution"):
         solution.value_of(5)
 
