@@ -11,6 +11,7 @@ mod memo;
 mod packed;
 #[cfg(feature = "peers")]
 mod peers;
+mod plain_rules;
 mod sequences;
 mod shapes;
 mod workload;
@@ -21,6 +22,7 @@ pub use workload::{Entrant, Runner, Workload, random_coins};
 /// Every race, grouped by section.
 pub fn races() -> Vec<Workload> {
     [
+        plain_rules::races(),
         grids::races(),
         hashed::races(),
         boards::races(),

@@ -256,3 +256,5 @@ fn pack(width: Width, numbers: &[i64]) -> Key {
         None => Key::Long(Long::new(numbers)),
     }
 }
+
+impl game_core::Position for Key {}

@@ -72,3 +72,5 @@ impl SentPosition {
         }
     }
 }
+
+impl game_core::Position for SentPosition {}

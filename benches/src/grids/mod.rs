@@ -1,15 +1,15 @@
 //! `Tabulate` and the builder against plain DPs, on games written as a newcomer would, before any tuning.
 
-mod any_take;
+pub(crate) mod any_take;
 mod built;
 pub(crate) mod listed_takes;
 mod plain;
-mod stone_game_2;
-mod three_stacks;
-mod token;
-mod two_heaps;
-mod two_stacks;
-mod untuned;
+pub(crate) mod stone_game_2;
+pub(crate) mod three_stacks;
+pub(crate) mod token;
+pub(crate) mod two_heaps;
+pub(crate) mod two_stacks;
+pub(crate) mod untuned;
 
 use game_core::{Error, Grid, Tabulate, Value};
 use game_rules::Rules;
@@ -62,12 +62,12 @@ fn threads<G: Grid + Sync + 'static>(name: &str, build: fn() -> G) -> Workload {
 }
 
 /// Stacks of `len` coins, each different.
-fn stacks<const N: usize>(len: usize) -> [Vec<i64>; N] {
+pub(crate) fn stacks<const N: usize>(len: usize) -> [Vec<i64>; N] {
     let coins = random_coins(N * len);
     std::array::from_fn(|stack| coins[stack * len..][..len].to_vec())
 }
 
-fn two_stacks(len: usize) -> two_stacks::TwoStacks {
+pub(crate) fn two_stacks(len: usize) -> two_stacks::TwoStacks {
     let [first, second] = stacks(len);
     two_stacks::TwoStacks(first, second)
 }
@@ -148,6 +148,6 @@ pub(crate) fn races() -> Vec<Workload> {
     grids.into_iter().chain(built).chain(untuned).chain(shared).collect()
 }
 
-fn listed(len: usize) -> listed_takes::ListedTakes {
+pub(crate) fn listed(len: usize) -> listed_takes::ListedTakes {
     listed_takes::ListedTakes { sums: sums(len), takes: vec![1, 3, 4] }
 }

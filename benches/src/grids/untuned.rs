@@ -3,7 +3,7 @@
 use game_core::{Error, Outcome};
 use game_rules::{Numbers, Rules};
 
-const TOLL: i64 = 7;
+pub(crate) const TOLL: i64 = 7;
 
 /// Take either end, and pay a toll for using the same end as the last move did.
 pub(super) fn toll(row: &[i64]) -> Result<Rules<3>, Error> {
@@ -18,7 +18,7 @@ pub(super) fn toll(row: &[i64]) -> Result<Rules<3>, Error> {
     })
 }
 
-pub(super) fn toll_dp(row: &[i64]) -> i64 {
+pub(crate) fn toll_dp(row: &[i64]) -> i64 {
     let mut margins = vec![[0; 3]; row.len() + 1];
     for len in 1..=row.len() {
         for i in 0..=row.len() - len {
@@ -43,7 +43,7 @@ pub(super) fn ridge([down, right]: &[Vec<i64>; 2]) -> Result<Rules<2>, Error> {
     })
 }
 
-pub(super) fn ridge_dp([down, right]: &[Vec<i64>; 2]) -> i64 {
+pub(crate) fn ridge_dp([down, right]: &[Vec<i64>; 2]) -> i64 {
     let mut margins = vec![vec![0; right.len()]; 4];
     for row in (0..down.len()).rev() {
         for column in (0..right.len()).rev() {
@@ -80,7 +80,7 @@ pub(super) fn squares(&heap: &usize) -> Result<Rules<2, Outcome>, Error> {
 }
 
 #[expect(clippy::trivially_copy_pass_by_ref, reason = "a race lends each input")]
-pub(super) fn squares_dp(&heap: &usize) -> i64 {
+pub(crate) fn squares_dp(&heap: &usize) -> i64 {
     let mut wins = vec![vec![false; heap + 1]; heap + 1];
     for a in 0..=heap {
         for b in 0..=heap {

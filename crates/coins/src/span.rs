@@ -7,7 +7,7 @@ use game_core::solving::Playout;
 use game_core::{Error, Game, Limits, Meter, Solution, Solver, Tabulate};
 
 /// An end of a row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, game_core::Position)]
 pub enum End {
     /// Where the first coin lies.
     Left,
@@ -33,7 +33,7 @@ impl fmt::Display for End {
 /// assert_eq!(span.range(), 2..5);
 /// assert_eq!(span.place(End::Right), 4);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, game_core::Position)]
 pub struct Span {
     pub(crate) start: usize,
     pub(crate) len: usize,

@@ -31,6 +31,8 @@ pub enum Method {
     Search,
     /// It knows its size before it starts.
     Table,
+    /// A table that must first find which cells play reaches. The later solvers take turns with it meanwhile.
+    GrowingTable,
     /// It works on disk, down the tiers of a game that must end.
     Tiers,
     /// Preparing it seeks a proof about all positions, which may take long and come to nothing.

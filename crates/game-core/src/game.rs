@@ -78,11 +78,10 @@ pub trait Game {
         None
     }
 
-    /// The bytes that `position` owns outside itself, as in a `Vec`, for the memory limit.
+    /// The bytes that `position` owns outside itself, for the memory limit, if it [cannot tell](Position::owned_bytes).
     #[inline]
     fn allocated_bytes(&self, position: &Self::Position) -> usize {
-        let _ = position;
-        0
+        position.owned_bytes()
     }
 
     /// How an error shows `position`, for a game that packs its positions.

@@ -6,6 +6,7 @@ use std::ops::{Add, Neg, Range, Shr, Sub};
 use std::sync::atomic::{AtomicI8, AtomicI32, AtomicI64, Ordering::Relaxed};
 
 use crate::Outcome;
+use crate::engines::table::Tabled;
 
 /// A value that engines can store as an integer.
 pub trait Encoded: Sized {
@@ -26,7 +27,7 @@ pub trait Encoded: Sized {
 }
 
 /// A signed integer whose minimum is no value, so that every value can be negated.
-pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
+pub trait Lane: Copy + Ord + From<i8> + Send + Sync + Tabled + 'static {
     /// An integer that holds the sum of the gains in any line of play.
     type Wide: Copy
         + Ord
@@ -51,6 +52,12 @@ pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
     /// The middle half of the range.
     const MIDDLE: Range<Self>;
 
+    /// Whether it is a win in a win/lose game, so that no other move can matter.
+    #[inline(always)]
+    fn is_win(self) -> bool {
+        size_of::<Self>() == 1 && self == 1.into()
+    }
+
     /// The same number in 64 bits.
     fn widen(self) -> i64;
     /// The inverse of `widen`.
@@ -61,8 +68,18 @@ pub trait Lane: Copy + Ord + From<i8> + Send + Sync + 'static {
     fn wrapping_back_up(self, next: Self, again: bool) -> Self;
     /// Like `back_up`, but the result may be `NONE`.
     fn checked_back_up(self, next: Self, again: bool) -> Option<Self>;
+    /// `None` for `NONE`.
+    fn checked_neg(self) -> Option<Self>;
     /// The larger of two, for a loop in which either is as likely.
     fn max_without_branch(self, other: Self) -> Self;
+
+    /// Negative unless it lies in the middle half of the range. If a gain and the result of
+    /// `wrapping_back_up` both do, that is exact, and `next` was a value.
+    fn doubts(self) -> Self;
+    /// Negative if either is.
+    fn with_doubts(self, other: Self) -> Self;
+    /// Some thousands of `NONE`.
+    fn blank() -> &'static [Self];
 
     /// Reads a shared place. Threads that read what others wrote must meet in between.
     fn load(place: &Self::Shared) -> Self;
@@ -105,10 +122,31 @@ macro_rules! lanes {
             }
 
             #[inline]
+            fn checked_neg(self) -> Option<Self> {
+ self.checked_neg()
+}
+
+            #[inline]
             fn max_without_branch(self, other: Self) -> Self {
                 // The compiler drops the hint from anything that it knows for a maximum, and may then
                 // branch. Clearing a bit hides that, and decides only ties.
                 std::hint::select_unpredictable(other > self & !1, other, self)
+            }
+
+            #[inline(always)]
+            fn doubts(self) -> Self {
+                self.wrapping_sub(<$int>::MIN / 2)
+            }
+
+            #[inline(always)]
+            fn with_doubts(self, other: Self) -> Self {
+                self | other
+            }
+
+            #[inline(always)]
+            fn blank() -> &'static [Self] {
+                static BLANK: [$int; 4096] = [<$int>::MIN; 4096];
+                &BLANK
             }
 
             #[inline]

@@ -55,8 +55,12 @@
 //! [`Differential`] finds them in a fast solver of your own, and a [`Race`] times that against the
 //! engines. [`position_graph`] lays a small game out whole. A hand-written DP that implements [`Solver`] gets a [`Solution`] too.
 
+// For the derive.
+extern crate self as game_core;
+
 mod abilities;
 mod analysis;
+mod closures;
 mod engines;
 mod error;
 mod explanation;
@@ -86,16 +90,18 @@ pub use analysis::{
     Counterexample, Differential, Grundy, Inputs, Parameters, Rows, Sum, SumMove, check_grid_rules,
     check_impartial_rules, check_layered_rules, check_rules, check_tiered_rules, position_graph,
 };
+pub use closures::{Closures, Move, Moves, scored, win_lose};
 pub use engines::{Distance, Minimax, Negamax, Retrograde, Sweep, Tabulate};
 pub use error::Error;
 pub use game::{Game, Grid, Impartial, Layered};
+pub use game_derive::Position;
 pub use limits::{Cancel, Limits, Meter};
 pub use line::{Player, Ply};
 pub use outcome::Outcome;
 pub use petgraph;
 pub use planner::{Candidate, Planner, solve};
 pub use point::Point;
-pub use position::Position;
+pub use position::{Opaque, Position};
 pub use positions::Scope;
 pub use race::{Race, Run};
 pub use raising::raise;
@@ -134,12 +140,15 @@ pub mod results {
 
 /// The parts of a [`Differential`] test.
 pub mod testing {
-    pub use crate::analysis::{Case, Fault, Findings, Oracle, Winners};
+    pub use crate::analysis::{Case, Failure, Fault, Findings, Oracle, Winners};
 }
 
 /// For the other crates of gamesolve alone.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::position::{
+        axes_of_fields, axes_of_variants, bits_of_fields, bits_of_variants, pack,
+    };
     pub use crate::tiered::{Place, checked_place, each_step_down};
     pub use crate::words::{grouped, seconds};
 }

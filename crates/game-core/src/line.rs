@@ -7,7 +7,7 @@ use std::ops::Not;
 use crate::{Error, Game, Meter};
 
 /// One of the two players.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, crate::Position)]
 pub enum Player {
     /// The player who moves first.
     First,

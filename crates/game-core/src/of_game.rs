@@ -21,3 +21,14 @@ pub(crate) fn is_win<G: Game>(value: LaneOf<G>) -> bool {
 pub(crate) fn shown<G: Game>(game: &G, position: &G::Position) -> impl std::fmt::Debug {
     std::fmt::from_fn(move |f| f.write_str(&game.debug_position(position)))
 }
+
+/// What a move is worth, or `None` on overflow. It may be `NONE`, which is exact as the worse of
+/// two moves, and no value as the best.
+#[inline(always)]
+pub(crate) fn worth<G: Game>(gain: LaneOf<G>, next: LaneOf<G>, again: bool) -> Option<LaneOf<G>> {
+    if G::Value::SCORED {
+        gain.checked_back_up(next, again)
+    } else {
+        Some(LaneOf::<G>::ZERO.wrapping_back_up(next, again))
+    }
+}

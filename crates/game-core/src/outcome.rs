@@ -11,7 +11,7 @@ use std::ops::Neg;
 /// assert!(Outcome::Loss < Outcome::Draw);
 /// assert_eq!(-Outcome::Win, Outcome::Loss);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, crate::Position)]
 #[repr(i8)]
 pub enum Outcome {
     /// The other player can force a win.

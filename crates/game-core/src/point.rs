@@ -14,7 +14,7 @@ use crate::Position;
 pub trait Point: Position + Copy + Send + Sync + sealed::Axes {
     /// Its numbers, with a `bool` as 0 or 1.
     fn coordinates(&self) -> Vec<i128> {
-        (0..Self::AXES).map(|axis| self.coordinate(axis)).collect()
+        (0..Self::RANK).map(|axis| self.coordinate(axis)).collect()
     }
 
     /// The point with these numbers, if there is one.
@@ -27,7 +27,7 @@ pub(crate) use sealed::{Axes, Scalar};
 
 mod sealed {
     /// One coordinate.
-    pub trait Scalar: Copy + Ord + std::hash::Hash + std::fmt::Debug + Send + Sync {
+    pub trait Scalar: crate::Position + Copy + Ord + Send + Sync {
         /// `to - self`, modulo the type's range, so that the compiler sees a constant in
         /// `(x + 1) - x`. It is exact whenever `self` plus it does not wrap.
         fn steps_to(self, to: Self) -> isize;
@@ -41,7 +41,7 @@ mod sealed {
 
     /// The methods of [`Scalar`], by axis.
     pub trait Axes: Sized {
-        const AXES: usize;
+        const RANK: usize;
         /// An array with a number for each axis.
         type Each: Copy + PartialEq + std::ops::IndexMut<usize, Output = usize> + Send + Sync;
 
@@ -115,7 +115,7 @@ impl Scalar for bool {
 impl<S: Scalar> Point for S {}
 
 impl<S: Scalar> Axes for S {
-    const AXES: usize = 1;
+    const RANK: usize = 1;
     type Each = [usize; 1];
 
     #[inline(always)]
@@ -150,7 +150,7 @@ impl<S: Scalar> Axes for S {
 impl<S: Scalar, const N: usize> Point for [S; N] {}
 
 impl<S: Scalar, const N: usize> Axes for [S; N] {
-    const AXES: usize = N;
+    const RANK: usize = N;
     type Each = [usize; N];
 
     #[inline(always)]
@@ -189,7 +189,7 @@ macro_rules! tuples {
         impl<$($type: Scalar),*> Point for ($($type,)*) {}
 
         impl<$($type: Scalar),*> Axes for ($($type,)*) {
-            const AXES: usize = $axes;
+            const RANK: usize = $axes;
             type Each = [usize; $axes];
 
             #[inline(always)]

@@ -81,6 +81,7 @@ type Describe<'a, G> = dyn FnMut(&<G as Game>::Position, &mut Meter) -> Result<(
 /// since a hand-written solver need not know the canonical one.
 pub(crate) fn for_each_reachable<G: Game>(
     game: &G,
+    start: G::Position,
     describe: &mut Describe<'_, G>,
     visit: &mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>,
     meter: &mut Meter,
@@ -90,7 +91,7 @@ pub(crate) fn for_each_reachable<G: Game>(
         let allocated = |key: &G::Position| 2 * game.allocated_bytes(key);
         reached.intern(game.canonical(position.clone()), position, allocated, meter)
     };
-    let (mut next, _) = reach(&mut reached, game.start(), meter)?;
+    let (mut next, _) = reach(&mut reached, start, meter)?;
     while next < reached.len() {
         let position = reached.get(next).clone();
         let (value, distance) = describe(&position, meter)?;

@@ -23,6 +23,8 @@ pub struct Solution<'g, G: Game> {
     pub(crate) solver: Box<dyn Solver<G> + 'g>,
     pub(crate) meter: Meter,
     pub(crate) value: G::Value,
+    /// `None` for the game's own, which may be large.
+    start: Option<G::Position>,
     /// Whether its tables rest on moves that the game has taken back.
     is_withdrawn: bool,
 }
@@ -48,14 +50,29 @@ impl<'g, G: Game> Solution<'g, G> {
         limits: &Limits,
         prepare: &mut Prepare<'_, 'g, G>,
     ) -> Result<Self, Error> {
+        Self::from_start(game, None, limits, prepare)
+    }
+
+    pub(crate) fn from_start(
+        game: &'g G,
+        start: Option<&G::Position>,
+        limits: &Limits,
+        prepare: &mut Prepare<'_, 'g, G>,
+    ) -> Result<Self, Error> {
         let mut meter = Meter::new(limits);
         let (solver, value) = meter.question(&|| game.confirm(), |meter| {
             meter.check()?;
             let mut solver = prepare(meter)?;
-            let value = solver.value_of(game, &game.start(), meter)?;
+            let value =
+                solver.value_of(game, &start.map_or_else(|| game.start(), Clone::clone), meter)?;
             Ok((solver, value))
         })?;
-        Ok(Self { game, solver, meter, value, is_withdrawn: false })
+        Ok(Self { game, solver, meter, value, start: start.cloned(), is_withdrawn: false })
+    }
+
+    /// The position in which the first player moves.
+    pub fn start(&self) -> G::Position {
+        self.start.clone().unwrap_or_else(|| self.game.start())
     }
 
     /// The value of the game for the first player.
@@ -90,7 +107,7 @@ impl<'g, G: Game> Solution<'g, G> {
     /// It is `None` for a draw, in a scored game, and from an engine that you chose yourself and
     /// that does not measure it.
     pub fn distance(&mut self) -> Result<Option<u64>, Error> {
-        self.distance_of(&self.game.start())
+        self.distance_of(&self.start())
     }
 
     /// The [`distance`](Self::distance) of any position that play can reach.
@@ -128,7 +145,7 @@ impl<'g, G: Game> Solution<'g, G> {
 
     /// Every opening move, with its value for the first player.
     pub fn move_values(&mut self) -> Result<MoveValues<G>, Error> {
-        self.move_values_of(&self.game.start())
+        self.move_values_of(&self.start())
     }
 
     /// Every move in `position`, with its value for the mover.
@@ -149,7 +166,7 @@ impl<'g, G: Game> Solution<'g, G> {
     /// There are none in a lost win/lose game. In a game with cycles a move can keep the win and
     /// lead back, so if the [`Planner`](crate::Planner) finds a cycle, it puts the fastest win first.
     pub fn best_moves(&mut self) -> Result<Vec<G::Move>, Error> {
-        self.best_moves_of(&self.game.start(), usize::MAX)
+        self.best_moves_of(&self.start(), usize::MAX)
     }
 
     /// The first `most` moves that keep the value of `position`.
@@ -170,7 +187,7 @@ impl<'g, G: Game> Solution<'g, G> {
 
     /// A whole game in which both sides play their best.
     pub fn line(&mut self) -> Result<Vec<Ply<G>>, Error> {
-        self.line_from(&self.game.start())
+        self.line_from(&self.start())
     }
 
     /// The rest of a game from `position`, with both sides playing their best.
@@ -190,7 +207,7 @@ impl<'g, G: Game> Solution<'g, G> {
             visit(ply);
             Ok(())
         };
-        self.play_out(Playout::new(self.game, self.game.start(), Record::Plies(&mut pass_on)))
+        self.play_out(Playout::new(self.game, self.start(), Record::Plies(&mut pass_on)))
     }
 
     /// Passes each move of [`line`](Self::line) to `visit`, until that fails. It keeps no position.
@@ -198,7 +215,7 @@ impl<'g, G: Game> Solution<'g, G> {
         &mut self,
         mut visit: impl FnMut(G::Move) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        self.play_out(Playout::new(self.game, self.game.start(), Record::Moves(&mut visit)))
+        self.play_out(Playout::new(self.game, self.start(), Record::Moves(&mut visit)))
     }
 
     /// Like [`for_each_move`](Self::for_each_move), from any `position`. In a win/lose game, the

@@ -18,12 +18,18 @@ use crate::{Error, Game, Meter, Outcome, Scope, Step, Value};
 pub struct Forecast {
     pub(crate) time: Duration,
     pub(crate) patience: Duration,
+    pub(crate) is_provisional: bool,
 }
 
 impl Forecast {
     /// It would take about `time`, and other solvers may first have `patience` to answer.
     pub fn new(time: Duration, patience: Duration) -> Self {
-        Self { time, patience }
+        Self { time, patience, is_provisional: false }
+    }
+
+    /// It cannot tell yet. Other solvers may have a turn of this `patience`, and it is then asked again.
+    pub fn provisional(patience: Duration) -> Self {
+        Self { time: Duration::MAX, patience, is_provisional: true }
     }
 
     /// About how long it would take.
@@ -177,7 +183,7 @@ pub trait Solver<G: Game> {
         let mut describe = |position: &G::Position, meter: &mut Meter| {
             Ok((self.value_of(game, position, meter)?, self.distance_of(game, position, meter)?))
         };
-        for_each_reachable(game, &mut describe, visit, meter)
+        for_each_reachable(game, game.start(), &mut describe, visit, meter)
     }
 
     /// Plays optimal moves on `playout` until the game ends.

@@ -16,7 +16,7 @@ pub struct Line {
 }
 
 /// A position. It holds m and the mover only under rules that depend on them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, game_core::Position)]
 pub struct State {
     pub(super) span: Span,
     /// 0 if takes do not depend on it.

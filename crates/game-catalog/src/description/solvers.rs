@@ -94,6 +94,14 @@ impl<G: Game + 'static> Description<G> {
             })
     }
 
+    /// Adds the engine `table`, if a position is a few numbers.
+    pub fn table(self) -> Self
+    where
+        G: Sync,
+    {
+        self.candidates(Candidate::table())
+    }
+
     /// Puts `alpha-beta` before the solvers that are added later, and before `negamax`.
     pub fn alpha_beta(self) -> Self {
         self.replace(Candidate::alpha_beta())

@@ -21,6 +21,7 @@ pub(super) fn last_coin() -> Description<LastCoin> {
         .solver("formula", last_coin::formula)
         .sweep()
         .tabulate()
+        .table()
         .patterns(Builtin, Abilities::empty(), None)
         .axes(["coins"])
         .move_name(|_, take| format!("take {take}"))
@@ -38,6 +39,7 @@ pub(super) fn take_left() -> Description<TakeLeft> {
     .tabulate()
     .axes(["gone"])
     .solver("dp-lookahead", take_left::dp_lookahead)
+    .table()
     .total(|game| labels::total(game.coins()))
     .move_name(|_, take| format!("take {take}"))
     .move_detail(|game, &gone, take| labels::taken(game.coins(), gone..gone + take))
@@ -64,6 +66,7 @@ pub(super) fn take_ends() -> Description<TakeEnds> {
     .solver("dp-margin", take_ends::dp_margin)
     .solver("dp-sums", take_ends::dp_sums)
     .solver("dp-lookahead", take_ends::dp_lookahead)
+    .table()
     .total(|game| labels::total(game.coins()))
     .figure(
         "parity_guarantee",
@@ -81,6 +84,7 @@ pub(super) fn cooperative() -> Description<Cooperative> {
         .solver("dp", cooperative::dp)
         .engine("sweep", cooperative::sweep)
         .grid_engine("tabulate", cooperative::tabulate)
+        .table()
         .coordinates(|_, &span| labels::ends(span))
         .axes(labels::ENDS)
         .position_at(|game, ends| labels::span(game.coins(), ends))

@@ -62,6 +62,7 @@ pub(super) fn line() -> Description<Line> {
     .solver("dp-own", line::dp_own)
     .candidates(line::sweeps())
     .grid_engine("tabulate", line::tabulate)
+    .table()
     .axes(labels::ENDS)
     .coordinates(|_, state| {
         let mover = state.mover().map(|mover| i128::from(mover == Player::Second));
@@ -103,6 +104,7 @@ pub(super) fn circle() -> Description<Circle> {
     .footprint(|coins, _| 3 * 8 * coins)
     .solver("halving", circle::halving)
     .solver("dp", circle::dp)
+    .table()
     .coordinates(|_, position| position.map(labels::ends).unwrap_or_default())
     .position_at(|game, ends| {
         if ends.is_empty() {

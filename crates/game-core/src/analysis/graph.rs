@@ -111,7 +111,7 @@ fn lay_out<G: Game>(
         from += 1;
     }
 
-    let mut solution = Planner::new(game).limits(limits).solve()?;
+    let mut solution = Planner::on_this_thread(game).limits(limits).solve()?;
     let links = 16;
     let edge_bytes = edges.len() * (size_of::<Edge<G::Move, G::Value>>() + links);
     meter.require(

@@ -5,9 +5,10 @@ use std::ops::ControlFlow;
 use crate::engines::retrograde;
 use crate::lane::Encoded;
 use crate::of_game::StepOf;
+use crate::position::{coordinates, position_at};
 use crate::search::{Memo, hash, try_moves};
 use crate::solving::catch;
-use crate::{Error, Game, Limits, Meter, Minimax, Negamax, Solution};
+use crate::{Error, Game, Limits, Meter, Minimax, Negamax, Position, Solution};
 
 pub(super) const MOST_POSITIONS: u32 = 100_000;
 const MOST_MOVES: usize = 10_000;
@@ -18,7 +19,7 @@ const COMPARED_IN_PAIRS: u32 = 6_000;
 ///
 /// The error names the position, and the move where there is one. It finds:
 /// - moves or steps that differ between calls, and a `moves` that goes on after a break;
-/// - equal positions that hash differently or play differently;
+/// - equal positions that hash differently or play differently, or have other coordinates or bits;
 /// - a [`canonical`](Game::canonical) whose result plays differently from its argument;
 /// - a value outside its [`value_bounds`](Game::value_bounds);
 /// - a cycle in a scored game, an overflow, and engines that disagree.
@@ -113,6 +114,13 @@ pub(super) fn explore_with<G: Game>(
                     );
                     return Err(Error::broken_move(&position, &mv, fault));
                 }
+                if numbers(twin) != numbers(next) {
+                    let fault = format!(
+                        "it leads to {next:?}, which equals {twin:?} but has other coordinates or bits; \
+                         a type with its own `Eq` takes an empty `impl Position`, and no derive"
+                    );
+                    return Err(Error::broken_move(&position, &mv, fault));
+                }
                 let fault = || {
                     format!("it plays differently from {twin:?}, although `Eq` calls them equal")
                 };
@@ -131,6 +139,11 @@ pub(super) fn explore_with<G: Game>(
     Ok(reached)
 }
 
+/// Its coordinates and its bits, as far as it has them.
+fn numbers<P: Position>(position: &P) -> impl PartialEq + use<P> {
+    (P::AXES.map(|_| coordinates(position)), P::PACKED_BITS.map(|_| position.packed()))
+}
+
 fn check_position<G: Game>(game: &G, position: &G::Position) -> Result<Behaviour<G>, Error> {
     let behaviour = Behaviour::of(game, position)?;
     for _ in 0..2 {
@@ -146,6 +159,10 @@ fn check_position<G: Game>(game: &G, position: &G::Position) -> Result<Behaviour
     }
     if hash(position) != hash(&position.clone()) {
         return Err(Error::broken(position, "its clone has another `Hash`"));
+    }
+    if G::Position::AXES.is_some() && position_at(&coordinates(position)).as_ref() != Some(position)
+    {
+        return Err(Error::broken(position, "`read_coordinates` does not give it back"));
     }
     let mut visited = Vec::new();
     let _ = game.moves(position, |mv| {

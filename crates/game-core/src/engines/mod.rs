@@ -8,6 +8,7 @@ mod normal_play;
 pub(crate) mod retrograde;
 pub(crate) mod split;
 mod sweep;
+pub(crate) mod table;
 mod tabulate;
 
 pub use distance::Distance;

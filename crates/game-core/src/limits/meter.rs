@@ -1,6 +1,7 @@
 //! Holds a running solver to its limits.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::buffer::Buffer;
@@ -100,6 +101,11 @@ impl Meter {
         self.tick(positions)
     }
 
+    /// Counts solved positions whose work has been [ticked](Self::tick).
+    pub(crate) fn count(&mut self, positions: u64) {
+        self.positions = self.positions.wrapping_add(positions);
+    }
+
     /// Like [`advance`](Self::advance), for steps of work that are not positions.
     #[inline]
     pub fn tick(&mut self, steps: usize) -> Result<(), Error> {
@@ -114,7 +120,7 @@ impl Meter {
     /// Fails if time is up or the work is cancelled. Unlike `tick`, it always reads the clock.
     #[cold]
     pub fn check(&mut self) -> Result<(), Error> {
-        let now = Instant::now();
+        let (now, last_stride) = (Instant::now(), self.stride);
         let intervals = ((now - self.polled).as_micros() / POLL_EVERY.as_micros()) as u64;
         self.stride = if intervals == 0 {
             (self.stride * 4).min(Self::LONGEST_STRIDE as u64)
@@ -122,6 +128,11 @@ impl Meter {
             // Steps may have become much slower, so one late reading must be the only one.
             (self.stride / intervals.max(4)).max(1)
         };
+        // A short trial must not be overrun by a long stride.
+        if let Some(left) = self.time_in_trial().filter(|&left| left < 4 * (now - self.polled)) {
+            self.stride = ((last_stride as f64 * left.div_duration_f64(now - self.polled)) as u64)
+                .clamp(1, self.stride);
+        }
         self.polled = now;
         self.until_poll = 0;
 
@@ -162,8 +173,9 @@ impl Meter {
     /// this `time`, or so many `bytes` more.
     pub(crate) fn begin_trial(&mut self, time: Duration, bytes: u64) -> OuterTrial {
         let mut clock = self.clock().map(Arc::unwrap_or_clone).unwrap_or_default();
-        clock.trial_end = Instant::now().checked_add(time).into_iter().chain(clock.trial_end).min();
-        (self.until_poll, self.stride) = (0, 4);
+        let now = Instant::now();
+        clock.trial_end = now.checked_add(time).into_iter().chain(clock.trial_end).min();
+        (self.until_poll, self.stride, self.polled) = (0, 4, now);
         OuterTrial { clock: self.clock.replace(clock.into()), ceiling: self.account.allow(bytes) }
     }
 
@@ -291,6 +303,9 @@ impl Meter {
             result => catch(confirm).and(result),
         };
         self.elapsed += self.started.elapsed();
+        if let Some(peak) = &self.limits.peak {
+            peak.fetch_max(self.peak_bytes(), Relaxed);
+        }
         result
     }
 }

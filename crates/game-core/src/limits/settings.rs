@@ -1,6 +1,7 @@
 //! What a solver may spend.
 
 use std::fmt;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -33,6 +34,8 @@ pub struct Limits {
     progress: Option<ProgressCallback>,
     /// Kept once there is a time limit.
     latest: Option<Arc<Mutex<Option<Progress>>>>,
+    /// Gets the most bytes that a solver has held.
+    pub(crate) peak: Option<Arc<AtomicU64>>,
 }
 
 impl Limits {

@@ -37,7 +37,7 @@ pub enum Purpose {
 /// Solves any game, cycles included, by whichever engine suits it. [`Planner`] adds limits.
 ///
 /// The [crate's front page](crate) has an example.
-pub fn solve<G: Game>(game: &G) -> Result<Solution<'_, G>, Error> {
+pub fn solve<G: Game<Position: Send + Sync> + Sync>(game: &G) -> Result<Solution<'_, G>, Error> {
     Planner::new(game).solve()
 }
 
@@ -71,6 +71,7 @@ pub fn solve<G: Game>(game: &G) -> Result<Solution<'_, G>, Error> {
 #[must_use]
 pub struct Planner<'g, G: Game> {
     game: &'g G,
+    start: Option<G::Position>,
     limits: Limits,
     candidates: Vec<Candidate<'g, G>>,
     named: Option<String>,
@@ -79,24 +80,43 @@ pub struct Planner<'g, G: Game> {
 }
 
 impl<'g, G: Game> Planner<'g, G> {
-    /// A planner without limits. It has the game's own [solvers](Game::solvers), and then the
-    /// [engines](Candidate::engines) that suit any game.
-    pub fn new(game: &'g G) -> Self {
+    /// A planner without limits. It has the game's own [solvers](Game::solvers), then a
+    /// [table](Candidate::table) unless one of those is, and then the [engines](Candidate::engines) that suit any game.
+    pub fn new(game: &'g G) -> Self
+    where
+        G: Game<Position: Send + Sync> + Sync,
+    {
+        Self::with_table(game, Candidate::table())
+    }
+
+    /// Like [`new`](Self::new), for a game that threads cannot share, as one with an `Rc` or a `Cell`.
+    pub fn on_this_thread(game: &'g G) -> Self {
+        Self::with_table(game, Candidate::table_on_this_thread())
+    }
+
+    fn with_table(game: &'g G, table: Option<Candidate<'g, G>>) -> Self {
         let mut candidates = game.solvers();
+        let has_table = candidates.iter().any(|own| own.method() == Method::Table);
+        candidates.extend(table.filter(|_| !has_table));
         candidates.append(&mut Candidate::engines());
         Self::among(game, candidates)
     }
 
     /// A planner that has only these candidates, the fastest first.
     pub fn among(game: &'g G, candidates: Vec<Candidate<'g, G>>) -> Self {
-        let (limits, named, purpose, announce) = Default::default();
-        Self { game, limits, candidates, named, purpose, announce }
+        let (start, limits, named, purpose, announce) = Default::default();
+        Self { game, start, limits, candidates, named, purpose, announce }
     }
 
     /// Puts `candidate` before all others.
     pub fn prefer(mut self, candidate: Candidate<'g, G>) -> Self {
         self.candidates.insert(0, candidate);
         self
+    }
+
+    /// Solves the game from `position`, in place of its own start.
+    pub fn start(self, position: G::Position) -> Self {
+        Self { start: Some(position), ..self }
     }
 
     /// Sets the limits.
@@ -141,26 +161,27 @@ impl<'g, G: Game> Planner<'g, G> {
     }
 
     fn attempt(&self, candidates: &Rc<[Candidate<'g, G>]>) -> Result<Solution<'g, G>, Error> {
-        Solution::of_boxed(self.game, &self.limits, &mut |meter| {
+        Solution::from_start(self.game, self.start.as_ref(), &self.limits, &mut |meter| {
             let is_named =
                 |own: &Candidate<'_, G>| self.named.iter().any(|name| own.is_called(name));
             let profiles = &mut candidates.iter().map(|own| (own.profile, is_named(own)));
             let mut schedule = Schedule::new(profiles, self.named.clone(), G::Value::SCORED);
             schedule.needs = match self.purpose {
-                Purpose::Value => Abilities::empty(),
+                Purpose::Value if self.start.is_none() => Abilities::empty(),
                 Purpose::Distances(_) => Abilities::DISTANCES,
                 // Such a solver has valued every position once it has the start, and so has met any cycle.
                 Purpose::List if self.named.is_none() => Abilities::EVERY_POSITION,
                 _ => Abilities::MOVES,
             };
+            let start = self.start.clone().unwrap_or_else(|| self.game.start());
             let solvers = Solvers::new(self.game, Rc::clone(candidates), self.announce.clone());
-            let mut plan = Box::new(Plan::new(schedule, solvers));
+            let mut plan = Box::new(Plan::new(schedule, solvers, start.clone()));
             let has_choice = self.named.is_none() && candidates.len() > 1;
             if self.purpose == Purpose::Play && !G::Value::SCORED && has_choice {
                 plan.prepare_to_play(meter)?;
             }
             if let Purpose::Distances(effort) = self.purpose {
-                plan.measure(&self.game.start(), Measure::Distance, effort, meter)?;
+                plan.measure(&start, Measure::Distance, effort, meter)?;
             }
             Ok(plan)
         })

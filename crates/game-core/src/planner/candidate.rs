@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::schedule::Profile;
 use crate::engines::split::Split;
+use crate::engines::table::Table;
 use crate::engines::{distance, grundy, minimax, negamax, retrograde};
 use crate::lane::Encoded;
 use crate::planning::{Measure, Method};
@@ -126,6 +127,28 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
             Ok(Box::new(grundy::Search::new(game, |_, _| None, meter)?))
         });
         vec![negamax, distance.helper(), retrograde, grundy.helper()]
+    }
+
+    /// The engine `table`, if a position is [a few numbers](crate::Position). It finds the cells that play
+    /// reaches, and values them in the loops of a DP, on rayon's threads.
+    pub fn table() -> Option<Self>
+    where
+        G: Sync,
+    {
+        if const { Table::<G>::APPLIES } { Some(Self::of_table(Table::shared)) } else { None }
+    }
+
+    /// Like [`table`](Self::table), but it keeps the rules on the calling thread.
+    pub fn table_on_this_thread() -> Option<Self> {
+        if const { Table::<G>::APPLIES } {
+            Some(Self::of_table(Table::on_this_thread))
+        } else {
+            None
+        }
+    }
+
+    fn of_table(new: fn() -> Table<G>) -> Self {
+        Self::new("table", Method::GrowingTable, Abilities::MOVES, move |_, _| Ok(Box::new(new())))
     }
 
     /// [`Negamax`](crate::Negamax) with [`alpha_beta`](crate::Negamax::alpha_beta).

@@ -28,9 +28,10 @@ type Ask<'a, G, T> = &'a mut dyn FnMut(&<G as Game>::Position, &mut Meter) -> Re
 
 impl<P: Position> Cycles<P> {
     /// Whether one is known, after a brief search from the start.
-    pub(super) fn are_near_start<G: Game<Position = P>>(
+    pub(super) fn are_near<G: Game<Position = P>>(
         &mut self,
         game: &G,
+        start: &P,
         meter: &mut Meter,
     ) -> Result<bool, Error> {
         if matches!(self, Self::NotSought) {
@@ -38,7 +39,7 @@ impl<P: Position> Cycles<P> {
             let mut follow =
                 |position: &P, _: &mut Meter| Ok(after_moves(game, position, &mut budget));
             let ending = &mut HashSet::default();
-            *self = match catch(|| leads_back(game, &game.start(), ending, &mut follow, meter)) {
+            *self = match catch(|| leads_back(game, start, ending, &mut follow, meter)) {
                 Ok(true) => Self::Present,
                 Ok(false) if budget > 0 => Self::Absent,
                 // The answer may not need the position at fault.

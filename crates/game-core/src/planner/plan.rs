@@ -31,21 +31,22 @@ type Visit<'a, G> = &'a mut dyn FnMut(PositionValue<'_, G>) -> ControlFlow<()>;
 pub(super) struct Plan<'g, G: Game> {
     schedule: Schedule,
     solvers: Solvers<'g, G>,
+    start: G::Position,
     cycles: Cycles<G::Position>,
     /// The measures that a list of positions has.
     listed: Abilities,
 }
 
 impl<'g, G: Game> Plan<'g, G> {
-    pub(super) fn new(schedule: Schedule, solvers: Solvers<'g, G>) -> Self {
-        Self { schedule, solvers, cycles: Cycles::NotSought, listed: Abilities::empty() }
+    pub(super) fn new(schedule: Schedule, solvers: Solvers<'g, G>, start: G::Position) -> Self {
+        Self { schedule, solvers, start, cycles: Cycles::NotSought, listed: Abilities::empty() }
     }
 
     /// Has all later moves made by distance, if the distances are quick to find.
     pub(super) fn prepare_to_play(&mut self, meter: &mut Meter) -> Result<(), Error> {
         let has_own = self.schedule.profiles().any(|own| own.method == Method::HandWritten);
         let allowance = if has_own { FOR_PLAY_BESIDE_OWN_SOLVER } else { FOR_PLAY };
-        let start = self.solvers.game.start();
+        let start = self.start.clone();
         if self.schedule.offers(Abilities::DISTANCES)
             && self.measure_within(allowance, &start, Measure::Distance, meter).is_ok()
         {
@@ -139,13 +140,17 @@ impl<'g, G: Game> Plan<'g, G> {
 
     fn has_cycle(&mut self, position: &G::Position, meter: &mut Meter) -> Result<bool, Error> {
         // A table values a position by its first winning move, which is therefore nearer the end.
-        let has_table = self.schedule.answered().any(|own| own.method == Method::Table);
+        let has_table = self
+            .schedule
+            .answered()
+            .any(|own| matches!(own.method, Method::Table | Method::GrowingTable));
         let (game, mut cycles) = (self.solvers.game, std::mem::take(&mut self.cycles));
+        let start = self.start.clone();
         let found = catch(|| {
             let mut first_win = |position: &G::Position, meter: &mut Meter| {
                 Ok(self.moves_that_keep(position, Abilities::empty(), 1, meter)?.pop())
             };
-            Ok(cycles.are_near_start(game, meter)?
+            Ok(cycles.are_near(game, &start, meter)?
                 || (!has_table && cycles.lie_ahead(game, position, &mut first_win, meter)?))
         });
         self.cycles = cycles;
@@ -338,7 +343,7 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         let mut lister = self.lister().map(|place| (place, self.solvers.prepared[place].take()));
         let own = lister.as_ref().map(|&(place, _)| self.solvers.candidates[place].abilities());
         let missing = self.listed - (own.unwrap_or_default() & Abilities::DISTANCES);
-        let mut measuring = Meter::new(meter.limits());
+        let (mut measuring, start) = (Meter::new(meter.limits()), self.start.clone());
         let (plan, mut measured) = (RefCell::new(self), Ok(()));
         let mut list = |visit: Visit<'_, G>| {
             if let Some((_, Some(own))) = &mut lister {
@@ -347,7 +352,7 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
             let mut describe = |position: &_, meter: &mut _| {
                 Ok((plan.borrow_mut().value_of(game, position, meter)?, None))
             };
-            for_each_reachable(game, &mut describe, visit, meter)
+            for_each_reachable(game, start.clone(), &mut describe, visit, meter)
         };
         let mut with_measures = |visit: Visit<'_, G>, entry: PositionValue<'_, G>| {
             match plan.borrow_mut().with_measures(entry, missing, &mut measuring) {

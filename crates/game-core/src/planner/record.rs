@@ -15,6 +15,8 @@ pub(super) enum Reason {
     Quick(Duration),
     /// The others did not answer within its patience, and it takes about this time.
     Forecast(Duration),
+    /// It answered in its turn, before a growing table knew its size.
+    Turn,
     Proof,
 }
 
@@ -29,6 +31,7 @@ impl Reason {
         let [first, named] =
             ["it is the first of the solvers at hand that applies", "it was asked for"];
         match self {
+            Self::Turn => "it finished before a table was worth filling".into(),
             Self::Named => named.into(),
             Self::Proof => "it found a proof, where the other solvers would take long".into(),
             Self::Needs(needs) => needed

@@ -20,6 +20,9 @@ const SHARE_OF_A_TABLE: u32 = 4;
 /// and is not sought if that is less than this many times what the others get first.
 const LEAST_RATIO: u32 = 2;
 
+/// A search has this long before a growing table is begun, which takes about as long.
+const FIRST_TURN: Duration = Duration::from_micros(100);
+
 pub(super) type Trial<'a> = &'a mut dyn FnMut(&mut dyn Run) -> Result<(), Error>;
 
 /// Puts one question to the candidates, each of which is known by its place.
@@ -184,7 +187,7 @@ impl Schedule {
         run: &mut dyn Run,
     ) -> Result<(), Error> {
         let mut failure = None;
-        for place in first..self.entries.len() {
+        'candidates: for place in first..self.entries.len() {
             if !self.suits(place, *question) {
                 continue;
             }
@@ -199,7 +202,16 @@ impl Schedule {
                     Proof::Found => reason = Some(Reason::Proof),
                 }
             }
-            let forecast = self.forecast(place, *question, run);
+            let mut forecast = self.first_forecast(place, *question, run);
+            while let Ok(Some(Forecast { patience, is_provisional: true, .. })) = forecast {
+                if self.try_later_ones(place, patience, (question, Some(Reason::Turn)), run).0? {
+                    return Ok(());
+                }
+                if !self.suits(place, *question) {
+                    continue 'candidates;
+                }
+                forecast = self.forecast(place, *question, run);
+            }
             if let Ok(Some(forecast)) = forecast {
                 if self.let_others_try(place, forecast, question, run)? {
                     return Ok(());
@@ -220,13 +232,31 @@ impl Schedule {
             };
             self.record.note(place, Err(&error));
             let setback = self.setback(&error, place, *question, run);
-            self.learn(setback, place, question, run);
+            // A search goes on from where its last turn has got.
+            if !matches!((reason, &error), (Some(Reason::Turn), Error::TrialOver)) {
+                self.learn(setback, place, question, run);
+            }
             if matches!(setback, Setback::Stopped | Setback::Final) {
                 return Err(error);
             }
             failure = Some(error);
         }
         Err(failure.unwrap_or_else(|| self.none_suits(question.needs)))
+    }
+
+    fn first_forecast(
+        &mut self,
+        place: usize,
+        question: Question,
+        run: &mut dyn Run,
+    ) -> Result<Option<Forecast>, Error> {
+        let has_answered = self.record.answered().any(|own| own == place);
+        let is_growing = self.entries[place].profile.method == Method::GrowingTable;
+        if is_growing && !has_answered && self.rival(place, question).is_some() {
+            self.entries[place].waited.get_or_insert_default();
+            return Ok(Some(Forecast::provisional(FIRST_TURN)));
+        }
+        self.forecast(place, question, run)
     }
 
     /// Builds a candidate's solver if need be, and asks what it expects if another could step in.
@@ -263,7 +293,7 @@ impl Schedule {
     fn let_others_try(
         &mut self,
         place: usize,
-        Forecast { time, patience }: Forecast,
+        Forecast { time, patience, .. }: Forecast,
         question: &mut Question,
         run: &mut dyn Run,
     ) -> Result<bool, Error> {

@@ -6,41 +6,43 @@ mod results;
 mod timing;
 
 use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use results::Kind;
 pub use results::{Heat, Results, Run, Skip};
 
+use crate::planning::Method;
 use crate::solving::catch;
-use crate::{Candidate, Error, Game, Grid, Limits, Outcome, Planner, Solution, Tabulate, Value};
+use crate::{
+    Candidate, Error, Game, Grid, Layered, Limits, Outcome, Planner, Solution, Sweep, Tabulate,
+    Value,
+};
 
 /// A value of any type: who wins and, in a scored game, by how much.
 type Verdict = (Outcome, Option<i64>);
 type Solve<'r, G> = dyn Fn(&G, &Limits) -> Result<Verdict, Error> + 'r;
 
-/// Races solvers of your own against the engines.
+/// Races solvers of your own against the engines. All get the same input, which is mostly a game.
 ///
 /// ```
-/// # use game_core::{Game, Outcome, Step};
-/// # use std::ops::ControlFlow;
-/// # struct OneOrTwo(usize);
-/// # impl Game for OneOrTwo {
-/// #     type Position = usize;
-/// #     type Move = usize;
-/// #     type Value = Outcome;
-/// #     fn start(&self) -> usize { self.0 }
-/// #     fn moves(&self, &heap: &usize, visit: impl FnMut(usize) -> ControlFlow<()>) -> ControlFlow<()> {
-/// #         (1..=heap.min(2)).try_for_each(visit)
-/// #     }
-/// #     fn play(&self, heap: &usize, take: &usize) -> Step<usize, Outcome> { Step::to(heap - take) }
-/// #     fn end(&self, _: &usize) -> Outcome { Outcome::Loss }
-/// # }
-/// use game_core::Race;
+/// use game_core::{Outcome, Race, Step};
 ///
-/// let race = Race::new(OneOrTwo).sizes([99, 1000]).engines();
-/// let race = race.solver("formula", |game| Outcome::win_if(game.0 % 3 != 0));
+/// let one_or_two = |heap: usize| {
+///     game_core::win_lose!(heap, |&heap, moves| {
+///         (1..=heap.min(2)).for_each(|take| moves.add(take, Step::to(heap - take)));
+///     })
+/// };
+/// let race = Race::new(one_or_two).sizes([99, 1000]).engines();
+/// let race = race.solver("formula", |game| Outcome::win_if(game_core::Game::start(game) % 3 != 0));
 /// println!("{}", race.run()?);
 ///
-/// let wrong = race.solver("parity", |game| Outcome::win_if(game.0 % 2 != 0));
+/// // Here the input is a number, and one entrant makes a game of it.
+/// let race = Race::new(|heap| heap).sizes([99]).dp("parity", |heap| Outcome::win_if(heap % 2 != 0));
+/// let wrong = race.entrant("solve", |&heap, limits| {
+///     Ok(game_core::Planner::new(&one_or_two(heap)).limits(limits).solve()?.value())
+/// });
 /// assert!(wrong.run().unwrap_err().to_string().starts_with("at size 99 the solvers disagree"));
 /// # Ok::<(), game_core::Error>(())
 /// ```
@@ -58,19 +60,24 @@ pub struct Race<'r, G> {
 
 struct Entrant<'r, G> {
     name: String,
-    /// An engine reports an overflow, where another solver may wrap.
-    is_engine: bool,
+    kind: Kind,
     solve: Box<Solve<'r, G>>,
 }
 
+/// A search that is so many times slower than the quickest solver is dropped, once it has had this long.
+const HOPELESS: f64 = 10.0;
+const LEAST_TIME: Duration = Duration::from_millis(800);
+
 #[derive(Clone, Copy)]
 enum Allowance {
+    UnlessHopeless,
     Each(Option<Duration>),
     SharedUntil(Instant),
 }
 
 impl<'r, G> Race<'r, G> {
-    /// The time that a solver has at each size, unless you set another.
+    /// The time that a solver has at each size, unless you set another. A search then also stops
+    /// after a second, if another solver was ten times as quick.
     pub const TIME_EACH: Duration = Duration::from_secs(10);
 
     /// A race on the game that `game_of_size` makes, at size 100. Making it is not timed.
@@ -80,7 +87,7 @@ impl<'r, G> Race<'r, G> {
             sizes: vec![100],
             entrants: Vec::new(),
             limits: Limits::new(),
-            allowance: Allowance::Each(Some(Self::TIME_EACH)),
+            allowance: Allowance::UnlessHopeless,
             announce: Box::new(|_| {}),
         }
     }
@@ -115,14 +122,32 @@ impl<'r, G> Race<'r, G> {
     /// Enters a solver whose type of value is not known, in place of any of that name.
     #[doc(hidden)]
     pub fn untyped(
-        mut self,
+        self,
         name: &str,
         is_engine: bool,
         solve: impl Fn(&G, &Limits) -> Result<Verdict, Error> + 'r,
     ) -> Self {
+        self.enter(name, if is_engine { Kind::Engine } else { Kind::Other }, Box::new(solve))
+    }
+
+    fn enter(mut self, name: &str, kind: Kind, solve: Box<Solve<'r, G>>) -> Self {
         self.entrants.retain(|entrant| entrant.name != name);
-        self.entrants.push(Entrant { name: name.into(), is_engine, solve: Box::new(solve) });
+        self.entrants.push(Entrant { name: name.into(), kind, solve });
         self
+    }
+
+    /// Enters a plain function of the input, such as your DP. Ratios are to the first of these.
+    pub fn dp<V: Value>(self, name: &str, value: impl Fn(&G) -> V + 'r) -> Self {
+        self.enter(name, Kind::Dp, Box::new(move |input, _| Ok(verdict(value(input)))))
+    }
+
+    /// Enters a function that takes limits, such as one that makes a game of the input and solves it.
+    pub fn entrant<V: Value>(
+        self,
+        name: &str,
+        value: impl Fn(&G, &Limits) -> Result<V, Error> + 'r,
+    ) -> Self {
+        self.untyped(name, false, move |input, limits| value(input, limits).map(verdict))
     }
 
     /// Times every solver at every size. It is an error unless their values agree.
@@ -143,8 +168,17 @@ impl<'r, G> Race<'r, G> {
     /// Runs each solver on `game`; again and again, if it is quick and the heat `repeats`.
     fn heat(&self, size: usize, game: &G, later: usize, repeats: bool) -> Result<Heat, Error> {
         let (mut runs, mut skips) = (Vec::new(), Vec::new());
-        for (done, Entrant { name, is_engine, solve }) in self.entrants.iter().enumerate() {
+        // The searches run last, when it is known what they must beat.
+        let (searches, others): (Vec<_>, Vec<_>) =
+            self.entrants.iter().partition(|own| own.kind == Kind::Search);
+        for (done, Entrant { name, kind, solve }) in others.into_iter().chain(searches).enumerate()
+        {
+            let quickest =
+                runs.iter().map(Run::seconds).reduce(f64::min).filter(|_| *kind == Kind::Search);
             let allowance = match self.allowance {
+                Allowance::UnlessHopeless => Some(quickest.map_or(Self::TIME_EACH, |seconds| {
+                    Duration::from_secs_f64(HOPELESS * seconds).clamp(LEAST_TIME, Self::TIME_EACH)
+                })),
                 Allowance::Each(time) => time,
                 Allowance::SharedUntil(deadline) => {
                     let runs_left = (later + 1) * self.entrants.len() - done;
@@ -153,8 +187,12 @@ impl<'r, G> Race<'r, G> {
             };
             (self.announce)(name);
             let solve = |limits: &Limits| catch(|| solve(game, limits));
-            match timing::time(&solve, &self.limits, allowance, repeats) {
-                Ok((verdict, seconds)) => runs.push(Run::new(name, *is_engine, verdict, seconds)),
+            let mut limits = self.limits.clone();
+            let peak = Arc::clone(limits.peak.insert(Arc::default()));
+            match timing::time(&solve, &limits, allowance, repeats) {
+                Ok((verdict, seconds)) => {
+                    runs.push(Run::new(name, *kind, verdict, seconds, peak.load(Relaxed)))
+                }
                 Err((
                     cause @ (Error::Cancelled | Error::Raised(_) | Error::BrokenRules { .. }),
                     _,
@@ -164,14 +202,15 @@ impl<'r, G> Race<'r, G> {
                 Err((cause, reason)) => skips.push(Skip { solver: name.clone(), cause, reason }),
             }
         }
+        runs.sort_by_key(|run| self.entrants.iter().position(|own| own.name == run.solver()));
         Ok(Heat::new(size, runs, skips))
     }
 }
 
 impl<'r, G: Game + 'r> Race<'r, G> {
-    /// Enters a plain function that gives the value of the start, such as a DP.
+    /// Enters a plain function that gives the value of the start, as [`dp`](Self::dp) does.
     pub fn solver(self, name: &str, value: impl Fn(&G) -> G::Value + 'r) -> Self {
-        self.untyped(name, false, move |game, _| Ok(verdict(value(game))))
+        self.dp(name, value)
     }
 
     /// Enters a function that gives a [`Solution`]. Only finding the value is timed.
@@ -183,16 +222,47 @@ impl<'r, G: Game + 'r> Race<'r, G> {
         self.untyped(name, false, move |game, limits| Ok(verdict(solve(game, limits)?.value())))
     }
 
-    /// Enters the engines that take any game: `negamax`, `minimax` and, for a win/lose game,
-    /// `retrograde`.
+    /// Enters the engines that take any game: `table` on one thread, if a position is a few numbers;
+    /// `negamax`; `minimax`; and `retrograde`, for a win/lose game.
     pub fn engines(self) -> Self {
-        let engines = Candidate::<G>::engines().into_iter().chain([Candidate::minimax()]);
-        engines.filter(|engine| !engine.is_helper()).fold(self, |race, engine| {
-            let name = engine.name().to_owned();
-            race.untyped(&name, true, move |game, limits| {
-                let planner = Planner::among(game, vec![engine.clone()]).solver(engine.name());
-                Ok(verdict(planner.limits(limits).solve()?.value()))
-            })
+        let engines = Candidate::table_on_this_thread().into_iter().chain(Candidate::engines());
+        engines
+            .chain([Candidate::minimax()])
+            .filter(|engine| !engine.is_helper())
+            .fold(self, Self::engine)
+    }
+
+    /// Enters any one engine, such as [`Candidate::alpha_beta`].
+    pub fn engine(self, engine: Candidate<'r, G>) -> Self {
+        let (name, method) = (engine.name().to_owned(), engine.method());
+        let solve = move |game: &G, limits: &Limits| {
+            let planner = Planner::among(game, vec![engine.clone()]).solver(engine.name());
+            Ok(verdict(planner.limits(limits).solve()?.value()))
+        };
+        self.enter(
+            &name,
+            if method == Method::Search { Kind::Search } else { Kind::Engine },
+            Box::new(solve),
+        )
+    }
+
+    /// Enters [`solve`](crate::solve), which chooses an engine.
+    pub fn solve(self) -> Self
+    where
+        G: Game<Position: Send + Sync> + Sync,
+    {
+        self.untyped("solve", true, |game, limits| {
+            Ok(verdict(Planner::new(game).limits(limits).solve()?.value()))
+        })
+    }
+
+    /// Enters the engine [`Sweep`], as `sweep`.
+    pub fn sweep(self) -> Self
+    where
+        G: Layered + Sync,
+    {
+        self.untyped("sweep", true, |game, limits| {
+            Ok(verdict(Sweep::new(game).limits(limits).solve()?.value()))
         })
     }
 

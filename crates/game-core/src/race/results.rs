@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use bytesize::ByteSize;
+
 use super::Verdict;
 use crate::words::{grouped, seconds, significant};
 use crate::{Error, Outcome};
@@ -18,14 +20,26 @@ pub struct Heat {
     skips: Vec<Skip>,
 }
 
+/// An engine reports an overflow, where another solver may wrap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Kind {
+    /// A plain function of the user's.
+    Dp,
+    /// An engine that cannot know how long it will take.
+    Search,
+    Engine,
+    Other,
+}
+
 /// A solver that finished.
 #[derive(Clone, Debug)]
 pub struct Run {
     solver: String,
-    is_engine: bool,
+    kind: Kind,
     verdict: Verdict,
     seconds: f64,
     ratio: f64,
+    peak_bytes: u64,
 }
 
 /// A solver that did not finish.
@@ -50,8 +64,9 @@ impl Results {
 impl Heat {
     pub(super) fn new(size: usize, mut runs: Vec<Run>, skips: Vec<Skip>) -> Self {
         let fastest = runs.iter().map(|run| run.seconds).fold(f64::INFINITY, f64::min);
+        let base = runs.iter().find(|run| run.kind == Kind::Dp).map_or(fastest, |run| run.seconds);
         for run in &mut runs {
-            run.ratio = run.seconds.max(1e-9) / fastest.max(1e-9);
+            run.ratio = run.seconds.max(1e-9) / base.max(1e-9);
         }
         Self { size, runs, skips }
     }
@@ -78,7 +93,8 @@ impl Heat {
 
     /// An overflow that stopped every engine. The solvers that finished have then most likely wrapped.
     pub fn unchecked_overflow(&self) -> Option<&Error> {
-        let is_unchecked = !self.runs.is_empty() && !self.runs.iter().any(|run| run.is_engine);
+        let is_unchecked = !self.runs.is_empty()
+            && !self.runs.iter().any(|run| matches!(run.kind, Kind::Search | Kind::Engine));
         let mut causes = self.skips.iter().map(|skip| &skip.cause);
         causes.rfind(|cause| is_unchecked && matches!(cause, Error::Overflow { .. }))
     }
@@ -104,23 +120,33 @@ impl Heat {
         runs.sort_by(|one, other| one.seconds.total_cmp(&other.seconds));
         let Some(fastest) = runs.first() else { return Ok(()) };
         let value = if fastest.margin().is_some() { "Margin" } else { "Winner" };
-        let mut rows = vec![["Solver", value, "Time", "Ratio"].map(String::from)];
+        let mut rows = vec![["Solver", value, "Time", "Ratio", "Memory"].map(String::from)];
         rows.extend(runs.iter().map(|run| {
-            [run.solver.clone(), run.value(), seconds(run.seconds), significant(run.ratio)]
+            let memory = run.peak_bytes().map_or("-".into(), |bytes| ByteSize(bytes).to_string());
+            [run.solver.clone(), run.value(), seconds(run.seconds), significant(run.ratio), memory]
         }));
-        let [names, values, times, ratios] = [0, 1, 2, 3]
+        let [names, values, times, ratios, memories] = [0, 1, 2, 3, 4]
             .map(|column| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0));
         writeln!(f)?;
-        for [solver, value, time, ratio] in &rows {
-            writeln!(f, " {solver:names$}  {value:>values$}  {time:>times$}  {ratio:>ratios$}")?;
+        for [solver, value, time, ratio, memory] in &rows {
+            writeln!(
+                f,
+                " {solver:names$}  {value:>values$}  {time:>times$}  {ratio:>ratios$}  {memory:>memories$}"
+            )?;
         }
         writeln!(f)
     }
 }
 
 impl Run {
-    pub(super) fn new(solver: &str, is_engine: bool, verdict: Verdict, seconds: f64) -> Self {
-        Self { solver: solver.into(), is_engine, verdict, seconds, ratio: 1.0 }
+    pub(super) fn new(
+        solver: &str,
+        kind: Kind,
+        verdict: Verdict,
+        seconds: f64,
+        peak_bytes: u64,
+    ) -> Self {
+        Self { solver: solver.into(), kind, verdict, seconds, ratio: 1.0, peak_bytes }
     }
 
     /// The solver's name.
@@ -143,7 +169,12 @@ impl Run {
         self.seconds
     }
 
-    /// That time over the fastest solver's.
+    /// The most memory that it held at once. `None` for a plain function, whose memory nothing counts.
+    pub fn peak_bytes(&self) -> Option<u64> {
+        Some(self.peak_bytes).filter(|&bytes| bytes > 0)
+    }
+
+    /// That time over your [DP's](crate::Race::dp) or, if you entered none, over the fastest solver's.
     pub fn ratio(&self) -> f64 {
         self.ratio
     }

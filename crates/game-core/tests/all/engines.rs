@@ -68,6 +68,8 @@ struct Colliding<V>(Graph<V>);
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Unhashed(usize);
 
+impl game_core::Position for Unhashed {}
+
 impl Hash for Unhashed {
     fn hash<H: Hasher>(&self, _: &mut H) {}
 }

@@ -11,3 +11,4 @@ mod planner;
 mod pruning;
 mod race;
 mod rules;
+mod tables;

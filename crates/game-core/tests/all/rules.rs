@@ -296,3 +296,5 @@ fn a_sweep_refuses_a_move_to_an_unused_slot() {
         assert!(error.to_string().contains("`at` gives None"), "{error}");
     }
 }
+
+impl game_core::Position for Heap {}

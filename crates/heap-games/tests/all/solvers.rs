@@ -35,7 +35,7 @@ fn assert_matches_engines<G: Game<Value = Outcome>>(
     assert_eq!(engine.optimal_move(&position), Ok(None));
     let start = game.start();
     if let Some(own) = solution.grundy_of(&start).unwrap() {
-        let mut search = game_core::solve(game).unwrap();
+        let mut search = game_core::Planner::on_this_thread(game).solve().unwrap();
         for grundy in (0..own + 4).chain([u64::MAX]) {
             let sought = game_core::solving::Sought { grundy, most: usize::MAX };
             let found = solution.moves_to_grundy(&start, sought).unwrap();

@@ -22,7 +22,8 @@ use rayon::prelude::*;
 pub use rows::Rows;
 use seeker::{Drawn, Seeker};
 
-use crate::{Error, Game, Outcome, Value, solve};
+use super::rules::check_rules;
+use crate::{Error, Game, Outcome, Planner, Value};
 
 type Rng = rand::rngs::Xoshiro256PlusPlus;
 
@@ -110,10 +111,24 @@ impl<T, G: Game, B: Fn(&T) -> G + Sync> Oracle<T> for Engine<B> {
     type Error = Error;
 
     fn solve(&self, input: &T) -> Result<Option<(i64, G::Value)>, Error> {
-        let value = solve(&self.0(input))?.value();
+        let value = Planner::on_this_thread(&self.0(input)).solve()?.value();
         Ok(Some((value.margin().unwrap_or(value.outcome() as i64), value)))
     }
 }
+
+/// An input on which a solver is wrong, from [`Differential::find`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Failure<T, V> {
+    /// The input, shrunk.
+    pub input: T,
+    /// The right value.
+    pub expected: V,
+    /// The solver's; `None` if it panicked.
+    pub got: Option<V>,
+}
+
+type Found<T, V> = Result<Option<Failure<T, V>>, Error>;
 
 /// What the solver gave; `None` if it panicked.
 struct Mismatch<V>(Option<V>);
@@ -145,14 +160,30 @@ impl<I: Inputs> Differential<I> {
         Self { batch: cases.max(1), ..self }
     }
 
-    /// Holds `solver` to an engine, on the game that `build` makes of each input.
+    /// Tests `solver` against an engine, on the game that `build` makes of each input.
     ///
-    /// A wrong value or a panic is [`Error::Mismatch`], with the input shrunk.
+    /// A wrong value or a panic is [`Error::Mismatch`], with the input shrunk. If
+    /// [`check_rules`] finds a fault in that game, the error is that instead.
     pub fn run<G: Game>(
         &self,
         build: impl Fn(&I::Input) -> G + Sync,
         solver: impl Fn(&G) -> G::Value + Sync,
     ) -> Result<(), Error> {
+        self.find(build, solver)?.map_or(Ok(()), |Failure { input, expected, got }| {
+            Err(Error::Mismatch {
+                input: format!("{input:?}"),
+                expected: expected.to_string(),
+                got: got.map_or("a panic".into(), |got| got.to_string()),
+            })
+        })
+    }
+
+    /// Like [`run`](Self::run), but it hands back the input on which `solver` fails.
+    pub fn find<G: Game>(
+        &self,
+        build: impl Fn(&I::Input) -> G + Sync,
+        solver: impl Fn(&G) -> G::Value + Sync,
+    ) -> Found<I::Input, G::Value> {
         let findings = self.search(&Engine(&build), |cases| {
             Ok(cases.iter().find_map(|case| {
                 let game = build(case.input());
@@ -165,13 +196,12 @@ impl<I: Inputs> Differential<I> {
                 "no input was tried; give some inputs, and at least one case",
             ));
         }
-        findings.counterexample.map_or(Ok(()), |found| {
-            Err(Error::Mismatch {
-                input: format!("{:?}", found.case().input()),
-                expected: found.case().answer().to_string(),
-                got: found.fault.0.map_or("a panic".into(), |got| got.to_string()),
-            })
-        })
+        let Some(found) = findings.counterexample else { return Ok(None) };
+        let (input, expected) = (found.case().input().clone(), *found.case().answer());
+        match check_rules(&build(&input)) {
+            Err(fault) if !fault.is_limit() => Err(fault),
+            _ => Ok(Some(Failure { input, expected, got: found.fault.0 })),
+        }
     }
 
     /// Looks for a case on which `test` returns a fault. An error ends the search.

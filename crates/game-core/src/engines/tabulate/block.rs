@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow;
 
-use super::kernel::{self, Cells, Ordinals, Readable, Runs, worth};
+use super::kernel::{self, Cells, Ordinals, Readable, Runs};
 use super::plan::Plan;
 use crate::lane::{Encoded, Lane};
-use crate::of_game::{LaneOf, is_win};
+use crate::of_game::{LaneOf, is_win, worth};
 use crate::point::Axes;
 use crate::search::try_moves;
 use crate::{Error, Grid, Meter};
@@ -138,7 +138,7 @@ impl<G: Grid> Block<'_, G> {
         next < own
             && own.0 - next.0 <= self.plan.reach
             && (next.0 < own.0 || self.readable.has_own_slab)
-            && (0..G::Position::AXES).all(|axis| to[axis] < self.readable.limits[axis])
+            && (0..G::Position::RANK).all(|axis| to[axis] < self.readable.limits[axis])
     }
 
     /// What the kernel's `value` finds, but it tells a cell without a value from a wrong plan, and

@@ -19,10 +19,10 @@ pub(crate) struct Bounds<P: Point> {
 impl<P: Point> Bounds<P> {
     pub(crate) fn of(game: &impl Grid<Position = P>) -> Result<Self, Error> {
         let [low, high] = game.corners();
-        if !(1..=MOST_AXES).contains(&P::AXES) {
+        if !(1..=MOST_AXES).contains(&P::RANK) {
             return Err(Error::invalid_input(format!("a grid has 1 to {MOST_AXES} coordinates")));
         }
-        if (0..P::AXES).any(|axis| high.coordinate(axis) < low.coordinate(axis)) {
+        if (0..P::RANK).any(|axis| high.coordinate(axis) < low.coordinate(axis)) {
             let fault = format!(
                 "`corners` gives {low:?} and {high:?}; give the lowest of each coordinate first"
             );
@@ -31,7 +31,7 @@ impl<P: Point> Bounds<P> {
         let lens = P::each(|axis| {
             high.offset(&low, axis).map_or(usize::MAX, |span| span.saturating_add(1))
         });
-        let cells = (0..P::AXES).fold(1_usize, |cells, axis| cells.saturating_mul(lens[axis]));
+        let cells = (0..P::RANK).fold(1_usize, |cells, axis| cells.saturating_mul(lens[axis]));
         if cells as u64 > MOST_CELLS || cells == usize::MAX {
             return Err(Error::too_many("cells in the grid", MOST_CELLS));
         }
@@ -42,7 +42,7 @@ impl<P: Point> Bounds<P> {
     #[inline]
     pub(super) fn offsets(&self, cell: &P) -> Option<P::Each> {
         let offsets = P::each(|axis| cell.offset(&self.low, axis).unwrap_or(usize::MAX));
-        (0..P::AXES).all(|axis| offsets[axis] < self.lens[axis]).then_some(offsets)
+        (0..P::RANK).all(|axis| offsets[axis] < self.lens[axis]).then_some(offsets)
     }
 
     /// The offsets of a position, or why `cell` is none.
@@ -59,13 +59,13 @@ impl<P: Point> Bounds<P> {
     /// The place of a cell when all are listed with the last axis running fastest.
     #[inline]
     pub(super) fn index(&self, offsets: &P::Each) -> usize {
-        (0..P::AXES).fold(0, |index, axis| index * self.lens[axis] + offsets[axis])
+        (0..P::RANK).fold(0, |index, axis| index * self.lens[axis] + offsets[axis])
     }
 
     /// The inverse of `index`.
     pub(crate) fn cell(&self, mut index: usize) -> P {
         let mut offsets = self.lens;
-        for axis in (0..P::AXES).rev() {
+        for axis in (0..P::RANK).rev() {
             offsets[axis] = index % self.lens[axis];
             index /= self.lens[axis];
         }

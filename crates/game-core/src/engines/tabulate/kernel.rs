@@ -11,7 +11,7 @@ use std::ops::{ControlFlow, Range};
 
 use super::plan::{LONGEST, Plan};
 use crate::lane::{Encoded, Lane};
-use crate::of_game::{LaneOf, is_win};
+use crate::of_game::{LaneOf, is_win, worth};
 use crate::point::Axes;
 use crate::{Game, Grid};
 
@@ -104,8 +104,8 @@ pub(super) fn fill<G: Grid>(
     cells: impl Cells<LaneOf<G>>,
     runs: &Runs<Ordinals<G>>,
 ) -> Option<Ordinals<G>> {
-    let inner = plan.order[G::Position::AXES - 1];
-    match (G::Position::AXES == 1 || inner > 0, plan.signs[inner] == 1) {
+    let inner = plan.order[G::Position::RANK - 1];
+    match (G::Position::RANK == 1 || inner > 0, plan.signs[inner] == 1) {
         (true, true) => game.fill_runs::<true, true>(plan, readable, cells, runs),
         (true, false) => game.fill_runs::<true, false>(plan, readable, cells, runs),
         (false, true) => game.fill_runs::<false, true>(plan, readable, cells, runs),
@@ -125,7 +125,7 @@ trait Kernel: Grid + Sized {
         mut cells: impl Cells<LaneOf<Self>>,
         runs: &Runs<Ordinals<Self>>,
     ) -> Option<Ordinals<Self>> {
-        let axes = Self::Position::AXES;
+        let axes = Self::Position::RANK;
         let inner = Run::<Self, LAST, UPWARDS>::INNER;
         let middle = plan.order[axes.saturating_sub(2)];
         let mut ordinals = runs.first;
@@ -179,7 +179,7 @@ enum Fault {
 }
 
 impl<G: Grid, const LAST: bool, const UPWARDS: bool> Run<G, LAST, UPWARDS> {
-    const INNER: usize = if LAST { G::Position::AXES - 1 } else { 0 };
+    const INNER: usize = if LAST { G::Position::RANK - 1 } else { 0 };
     const SIGN: isize = if UPWARDS { 1 } else { -1 };
 
     /// Fills `cells` from the first of the run to their end, or returns how many it has filled.
@@ -270,7 +270,7 @@ impl<G: Grid, const LAST: bool, const UPWARDS: bool> Run<G, LAST, UPWARDS> {
         last: LaneOf<G>,
         cells: &mut C,
     ) -> Option<LaneOf<G>> {
-        let axes = G::Position::AXES;
+        let axes = G::Position::RANK;
         let rise = cell.delta(next, Self::INNER).wrapping_mul(Self::SIGN) as usize;
         let mut index = here.wrapping_add(rise);
         let mut moved_axes = 0;
@@ -303,16 +303,5 @@ impl<G: Grid, const LAST: bool, const UPWARDS: bool> Run<G, LAST, UPWARDS> {
             return None;
         }
         cells.read(index, here)
-    }
-}
-
-/// What a move is worth, or `None` on overflow. It may be `NONE`, which is exact as the worse of
-/// two moves, and no value as the best.
-#[inline(always)]
-pub(super) fn worth<G: Game>(gain: LaneOf<G>, next: LaneOf<G>, again: bool) -> Option<LaneOf<G>> {
-    if G::Value::SCORED {
-        gain.checked_back_up(next, again)
-    } else {
-        Some(LaneOf::<G>::ZERO.wrapping_back_up(next, again))
     }
 }

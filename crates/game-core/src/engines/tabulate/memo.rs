@@ -3,10 +3,9 @@
 use std::ops::ControlFlow;
 
 use super::Bounds;
-use super::kernel::worth;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::StepOf;
-use crate::of_game::{LaneOf, is_win};
+use crate::of_game::{LaneOf, is_win, worth};
 use crate::search::{Cursor, Frontier};
 use crate::solving::Buffer;
 use crate::{Error, Game, Grid, Meter, Step};

@@ -72,7 +72,7 @@ impl<P: Point> Seen<P> {
     /// Takes note of a move between the cells with these offsets.
     pub(super) fn learn(&mut self, from: &P::Each, to: &P::Each) {
         let axes = |holds: fn(&usize, &usize) -> bool| {
-            (0..P::AXES).map(|axis| u64::from(holds(&to[axis], &from[axis])) << axis).sum()
+            (0..P::RANK).map(|axis| u64::from(holds(&to[axis], &from[axis])) << axis).sum()
         };
         // A move that stays where it is has no value in any order.
         if from != to {
@@ -85,18 +85,18 @@ impl<P: Point> Seen<P> {
     fn order(&self, outer: usize, inner: usize) -> Option<Vec<(usize, bool)>> {
         let mut left: Vec<_> = self.directions.iter().copied().collect();
         let mut order: Vec<(usize, bool)> = Vec::new();
-        for depth in 0..P::AXES {
+        for depth in 0..P::RANK {
             let is_allowed = |&axis: &usize| match depth {
                 0 => axis == outer,
                 _ => {
-                    (axis == inner) == (depth == P::AXES - 1)
+                    (axis == inner) == (depth == P::RANK - 1)
                         && order.iter().all(|&(placed, _)| placed != axis)
                 }
             };
             let (rising, falling) =
                 left.iter().fold((0, 0), |all, one| (all.0 | one.0, all.1 | one.1));
             let axis =
-                (0..P::AXES).filter(is_allowed).find(|axis| (rising & falling) >> axis & 1 == 0)?;
+                (0..P::RANK).filter(is_allowed).find(|axis| (rising & falling) >> axis & 1 == 0)?;
             // Where either way would do, the one that suits the other moves too lets threads share.
             let ever_rises = self.directions.iter().any(|(rising, _)| rising >> axis & 1 == 1);
             order.push((axis, falling >> axis & 1 == 1 || !ever_rises));
@@ -141,9 +141,9 @@ pub(super) struct Plan<P: Point> {
 impl<P: Point> Plan<P> {
     /// The plan with a small window and a long inner loop, or `None` if no order fits.
     pub(super) fn new(bounds: &Bounds<P>, seen: &Seen<P>) -> Option<Self> {
-        let last = P::AXES - 1;
+        let last = P::RANK - 1;
         let ends =
-            [last, 0].into_iter().flat_map(|inner| (0..P::AXES).map(move |outer| (outer, inner)));
+            [last, 0].into_iter().flat_map(|inner| (0..P::RANK).map(move |outer| (outer, inner)));
         let orders = ends
             .filter(|(outer, inner)| outer != inner || last == 0)
             .filter_map(|(outer, inner)| seen.order(outer, inner));
@@ -233,7 +233,7 @@ impl<P: Point> Plan<P> {
     /// A cell's slab, and its place in that.
     #[inline]
     pub(super) fn place(&self, ordinals: &P::Each) -> (usize, usize) {
-        (ordinals[self.outer()], (0..P::AXES).map(|axis| ordinals[axis] * self.strides[axis]).sum())
+        (ordinals[self.outer()], (0..P::RANK).map(|axis| ordinals[axis] * self.strides[axis]).sum())
     }
 
     /// The inverse of `place`.

@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 
 use super::Bounds;
 use super::block::Halt;
-use super::kernel::{Ordinals, worth};
+use super::kernel::Ordinals;
 use super::loops::Loops;
 use super::memo::Memo;
 use super::plan::{Plan, Seen};
 use super::window::Forced;
 use crate::lane::{Encoded, Lane};
-use crate::of_game::LaneOf;
+use crate::of_game::{LaneOf, worth};
 use crate::search::try_moves;
 use crate::solving::PositionValue;
 use crate::{Error, Grid, Meter, Scope, Solver};
