@@ -51,7 +51,7 @@ pub trait Game {
 
     /// The one position that stands for `position` and all its symmetric twins.
     ///
-    /// The hashing engines then solve each class once; [`Tabulate`](crate::Tabulate) and
+    /// The engines then solve each class once; [`Tabulate`](crate::Tabulate) and
     /// [`Sweep`](crate::Sweep) ignore it.
     /// Reported moves are always legal in the real position.
     #[inline]

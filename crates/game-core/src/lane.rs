@@ -41,6 +41,8 @@ pub trait Lane: Copy + Ord + From<i8> + Send + Sync + Tabled + 'static {
     /// A place for it that threads can share.
     type Shared: Default + Send + Sync;
 
+    /// Whether it holds margins, and not outcomes.
+    const HAS_POINTS: bool = size_of::<Self>() > 1;
     /// No gain, or a draw.
     const ZERO: Self;
     /// Below every value.
@@ -55,7 +57,7 @@ pub trait Lane: Copy + Ord + From<i8> + Send + Sync + Tabled + 'static {
     /// Whether it is a win in a win/lose game, so that no other move can matter.
     #[inline(always)]
     fn is_win(self) -> bool {
-        size_of::<Self>() == 1 && self == 1.into()
+        !Self::HAS_POINTS && self == 1.into()
     }
 
     /// The same number in 64 bits.

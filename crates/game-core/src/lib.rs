@@ -1,6 +1,6 @@
 //! Exact solvers for two-player, zero-sum games of perfect information.
 //!
-//! Write the four methods of [`Game`], hand the game to [`solve`], and ask the [`Solution`] for
+//! Write one closure with [`scored!`] or [`win_lose!`], or the four methods of [`Game`]. Hand the game to [`solve`], and ask the [`Solution`] for
 //! the value, the best moves or a line of play. An answer is exact or it is an [`Error`].
 //!
 //! ```
@@ -36,15 +36,15 @@
 //! # Ok::<(), game_core::Error>(())
 //! ```
 //!
-//! [`solve`] chooses how to solve the game, and [`Solution::explain`] says what it chose. For rules
-//! on a few numbers, the builder of the crate `game-rules` is far faster. You can also choose an
-//! engine yourself, by what you can say about your positions:
+//! [`solve`] chooses how to solve the game, and [`Solution::explain`] says what it chose. If a
+//! [`Position`] is a few numbers, it fills a table as a DP does. You can also choose an engine
+//! yourself, by what you can say about your positions:
 //!
 //! | You can say | You write | Engine | Positions are |
 //! |---|---|---|---|
 //! | nothing | [`Game`] | [`Negamax`]; [`Retrograde`] for cycles | hashed |
 //! | it is a scored board game, or outgrows memory | [`Game`], best moves first | [`Negamax::alpha_beta`] | hashed, and replaced at the limit |
-//! | they are a few small numbers | + one method of [`Grid`] | [`Tabulate`] | cells of an array |
+//! | I want every cell of a box | + one method of [`Grid`] | [`Tabulate`] | cells of an array |
 //! | they pack into a key, and there are billions | + four methods of [`Tiered`] | `Tiers`, in `game-tables` | sorted, on disk, on many machines |
 //! | I will lay them out for vector code myself | + [`Layered`] | [`Sweep`] | slots of a layer |
 //!

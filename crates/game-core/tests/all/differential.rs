@@ -206,3 +206,23 @@ proptest! {
         assert!(inputs.simpler(&random).all(|input| inputs.size(&input).unwrap() < inputs.size(&random).unwrap()));
     }
 }
+
+#[test]
+fn a_failure_comes_back_as_a_value_unless_the_rules_are_at_fault() {
+    let one_or_two = |heap: u64| {
+        game_core::win_lose!(heap, |&heap, moves| {
+            (1..=heap.min(2)).for_each(|take| moves.add(take, game_core::Step::to(heap - take)));
+        })
+    };
+    let heaps = Differential::new(0..=50_u64);
+    let found = heaps.find(|&heap| one_or_two(heap), |game| Outcome::win_if(game.start() % 2 != 0));
+    let failure = found.unwrap().unwrap();
+    assert_eq!(
+        (failure.input, failure.expected, failure.got),
+        (2, Outcome::Win, Some(Outcome::Loss))
+    );
+
+    let twisted = |&heap: &u64| one_or_two(heap).canonical(|heap| heap.min(2));
+    let blamed = heaps.run(twisted, |game| Outcome::win_if(game.start() % 3 != 0));
+    assert!(matches!(blamed, Err(Error::BrokenRules { .. })), "{blamed:?}");
+}

@@ -27,10 +27,15 @@ fn every_solver_runs_at_every_size() {
     let results = race.run().unwrap();
     for (heat, margin) in results.heats().iter().zip([6, 40]) {
         let runs: Vec<_> = heat.runs().iter().map(|run| (run.solver(), run.margin())).collect();
-        assert_eq!(runs, ["negamax", "minimax", "dp", "pruned"].map(|name| (name, Some(margin))));
-        assert!(heat.runs().iter().all(|run| run.ratio() >= 1.0));
+        assert_eq!(
+            runs,
+            ["table", "negamax", "minimax", "dp", "pruned"].map(|name| (name, Some(margin)))
+        );
+        let dp = &heat.runs()[3];
+        assert!((dp.ratio() - 1.0).abs() < 1e-9 && dp.peak_bytes().is_none());
+        assert!(heat.runs()[1].peak_bytes().is_some());
     }
-    assert_eq!(results.to_string().matches("All 4 solvers agree.").count(), 2);
+    assert_eq!(results.to_string().matches("All 5 solvers agree.").count(), 2);
 }
 
 #[test]
@@ -38,7 +43,7 @@ fn a_wrong_solver_is_an_error() {
     let race = race().solver("dp", |_| 6);
     assert_eq!(
         race.run().unwrap_err().to_string(),
-        "at size 20 the solvers disagree: negamax gives 40, minimax gives 40, dp gives 6"
+        "at size 20 the solvers disagree: table gives 40, negamax gives 40, minimax gives 40, dp gives 6"
     );
     assert!(race.measure().unwrap().to_string().ends_with("THE SOLVERS DISAGREE.\n"));
 }
@@ -47,6 +52,19 @@ fn a_wrong_solver_is_an_error() {
 fn a_value_that_no_engine_confirms_may_have_wrapped() {
     let race = Race::new(|size| chain(size, i64::MAX, 0)).engines().solver("dp", |_| -100);
     assert!(matches!(race.run(), Err(Error::Overflow { .. })));
+}
+
+#[test]
+fn a_hopeless_search_is_dropped_soon() {
+    let endless = |_| {
+        game_core::scored!((0_u128, 0_u128), |&(a, b), moves| {
+            for next in [(a + 1, b), (a, b + 1)].into_iter().filter(|_| a + b < 1 << 20) {
+                moves.add(next, Step::to(next));
+            }
+        })
+    };
+    let results = Race::new(endless).engines().dp("formula", |_| 0_i64).run().unwrap();
+    assert!(results.to_string().contains("Skipped negamax: did not finish in 800 ms."));
 }
 
 #[test]

@@ -86,7 +86,9 @@ fn assert_survives(trouble: impl Fn(i64) -> Option<i64> + Sync, cause: &str) {
     const FAR: i64 = 300_000;
     let game = win_lose!((FAR, 0_i64), |&(heap, other), moves| {
         if other != 0 {
-            trouble(other).into_iter().for_each(|next| moves.add(0, Step::to((heap, next))));
+            if let Some(next) = trouble(other) {
+                moves.add(0, Step::to((heap, next)));
+            }
         } else if heap > 0 {
             moves.add(1, Step::to((heap - 1, 0)));
             // The search never comes to this move, since the one before wins.

@@ -2,13 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use super::contest::{Contest, SECONDS_A_MOVE, TRIAL_MOVES};
+use super::kernel::Moves;
+use super::reached::Halt;
 use super::sample::{Plan, Sample};
-use super::survey::{Halt, Reached, Survey};
-use super::values::{Rules, Values, seconds_a_cell};
+use super::survey::Survey;
+use super::values::{Rules, Values};
 use crate::lane::Lane;
 use crate::planning::Forecast;
 use crate::position::Cell;
-use crate::words::grouped;
 use crate::{Error, Meter};
 
 /// More cells than this take many minutes, and a search that prunes may need far fewer.
@@ -16,16 +18,8 @@ const MOST_CELLS: f64 = 2e11;
 /// Each attempt starts again, so a game that keeps surprising is left to a search. So is one whose
 /// questions keep leaving the table.
 const MOST_ATTEMPTS: usize = 24;
-/// Two plans are timed on about this many moves.
-const TRIAL_MOVES: u64 = 1 << 16;
-/// Short rows favour the scalar plan, so they are timed after 4 times as many, and if that plan wins, again after 64.
+/// Short rows favour the scalar plan, so they are timed after 4 times the moves of a trial, and if that plan wins, again after 64.
 const RACES: [u64; 2] = [64, 4];
-/// Only the scalar loop stops at a winning move, which a trial does not show.
-const GAIN_OF_PRUNING: f64 = 2.0;
-/// Nor does it show that diagonals read a large grid of data more slowly than rows do.
-const GAIN_OF_ROWS: f64 = 1.4;
-/// Threads pay on layers that take this long.
-const SECONDS_OF_WIDE_LAYER: f64 = 40e-6;
 /// A search is as quick on a game with fewer moves than this.
 const FEWEST_MOVES: u64 = 1 << 10;
 /// The survey's first turn. Each is twice as long as the last.
@@ -33,11 +27,16 @@ const FIRST_TURN: Duration = Duration::from_micros(500);
 /// A search of a win/lose game gets this share of the survey's time, and this of the pass back's.
 const SHARE_OF_SURVEY: u32 = 4;
 const SHARE_OF_FILLING: u32 = 32;
-/// About what a move takes in the scalar loop, and a byte of fresh memory.
-const SECONDS_A_MOVE: f64 = 1e-9;
+/// About what a byte of fresh memory takes.
 const SECONDS_A_BYTE: f64 = 0.5e-9;
 /// Before the survey takes more memory than this at once, the search gets a turn.
 const UNNOTICED_BYTES: usize = 1 << 20;
+
+/// Plain rules, for both passes.
+pub struct Plain<'a, L> {
+    pub(super) moves: &'a dyn Moves,
+    pub(super) rules: Rules<'a, L>,
+}
 
 /// A survey that is under way.
 struct Attempt {
@@ -74,16 +73,16 @@ impl<L: Lane> Driver<L> {
     /// Takes one turn of the survey from `cell`, unless that is in the table.
     pub(super) fn forecast(
         &mut self,
-        rules: &Rules<'_, L>,
+        game: &Plain<'_, L>,
         cell: &Cell,
         meter: &mut Meter,
     ) -> Result<Option<Forecast>, Error> {
         if self.index(cell).is_some() {
             return Ok(None);
         }
-        let (started, prunes) = (Instant::now(), L::from(1).is_win());
+        let (started, prunes) = (Instant::now(), !L::HAS_POINTS);
         loop {
-            let attempt = self.survey(rules, cell, meter)?;
+            let attempt = self.survey(game, cell, meter)?;
             let (cells, growth) = (attempt.survey.reached.spans.cells(), attempt.survey.growth());
             let moves = cells * attempt.sample.moves_a_cell as u64;
             if attempt.is_finished {
@@ -114,13 +113,13 @@ impl<L: Lane> Driver<L> {
 
     pub(super) fn value(
         &mut self,
-        rules: &Rules<'_, L>,
+        game: &Plain<'_, L>,
         cell: &Cell,
         meter: &mut Meter,
     ) -> Result<L, Error> {
         loop {
             let Some((index, (_, _, values))) = self.index(cell).zip(self.values.as_mut()) else {
-                while !self.survey(rules, cell, meter)?.is_finished {}
+                while !self.survey(game, cell, meter)?.is_finished {}
                 let found = self
                     .attempt
                     .take()
@@ -128,24 +127,18 @@ impl<L: Lane> Driver<L> {
                 self.values = found;
                 continue;
             };
-            let halt = match values.at(rules, index, meter) {
+            let halt = match values.at(&game.rules, index, meter) {
                 Ok(value) => return Ok(value),
                 Err(Halt::Failed(error)) => return Err(error),
-                Err(halt) => halt,
-            };
-            let Some((mut sample, skims, Values { mut reached, .. })) = self.values.take() else {
-                continue;
-            };
-            self.count_attempt()?;
-            match halt {
-                Halt::Far(shift) => {
-                    // The reach at least doubles, or moves that grow and grow would take an attempt each.
-                    let doubled = reached.longest.map(|step| 2 * step);
-                    reached.longest =
-                        std::cmp::max_by_key(shift, doubled, |own| reached.layout.distance(own));
-                    self.values = Some((sample, skims, Values::new(reached)));
+                Err(Halt::Far(shift)) => {
+                    values.lengthen(shift);
                     continue;
                 }
+                Err(halt) => halt,
+            };
+            let Some((mut sample, skims, _)) = self.values.take() else { continue };
+            self.count_attempt()?;
+            match halt {
                 Halt::Misfit(shift) => sample.learn(shift),
                 _ if skims => {}
                 _ => return Err(Error::not_applicable("the rules differ between calls")),
@@ -153,7 +146,7 @@ impl<L: Lane> Driver<L> {
             let (plans, skims) = (sample.plans(), skims && matches!(halt, Halt::Misfit(_)));
             let root = sample.root;
             self.attempt = Some(Attempt::new(sample, plans, skims, meter)?);
-            while !self.survey(rules, &root, meter)?.is_finished {}
+            while !self.survey(game, &root, meter)?.is_finished {}
             self.values = self
                 .attempt
                 .take()
@@ -172,7 +165,7 @@ impl<L: Lane> Driver<L> {
     /// Takes a few steps of the survey from `root`.
     fn survey(
         &mut self,
-        rules: &Rules<'_, L>,
+        game: &Plain<'_, L>,
         root: &Cell,
         meter: &mut Meter,
     ) -> Result<&Attempt, Error> {
@@ -180,7 +173,7 @@ impl<L: Lane> Driver<L> {
             Some(attempt) if attempt.sample.root == *root => attempt,
             _ => {
                 self.count_attempt()?;
-                let sample = Sample::new(rules.own, *root, meter)?;
+                let sample = Sample::new(game.moves, *root, meter)?;
                 if sample.cells_to_zero() > 64.0 * MOST_CELLS {
                     return Err(too_large());
                 }
@@ -191,7 +184,7 @@ impl<L: Lane> Driver<L> {
                 Attempt::new(sample, plans, true, meter)?
             }
         };
-        if let Err(halt) = attempt.go_on(rules, meter) {
+        if let Err(halt) = attempt.go_on(game, meter) {
             let Attempt { mut sample, mut plans, survey: Survey { skims, .. }, .. } = attempt;
             match halt {
                 Halt::Failed(error) => return Err(error),
@@ -210,20 +203,7 @@ impl<L: Lane> Driver<L> {
     }
 
     pub(super) fn remark(&self) -> Option<String> {
-        let Values { reached, layers_held, threads, .. } = &self.values.as_ref()?.2;
-        let (layout, range) = (&reached.layout, reached.spans.range());
-        let layers = (range.end - 1).div_euclid(layout.layer_cells)
-            - range.start.div_euclid(layout.layer_cells)
-            + 1;
-        let how = if reached.plan.is_vector { "many cells at once" } else { "one cell at a time" };
-        Some(format!(
-            "The table has {} cells in {} rows, in the order of {}, and holds {} of those rows. It is filled {how}, on {}.",
-            grouped(reached.spans.cells()),
-            grouped(layers as u64),
-            layout.order,
-            grouped(layers.min(*layers_held) as u64),
-            if *threads == 1 { "one thread".into() } else { format!("{threads} threads") },
-        ))
+        self.values.as_ref().map(|(_, _, values)| values.remark())
     }
 }
 
@@ -256,9 +236,9 @@ impl Attempt {
         Ok(Self { sample, plans, survey, seconds_a_cell: None, races_at, is_finished: false })
     }
 
-    fn go_on<L: Lane>(&mut self, rules: &Rules<'_, L>, meter: &mut Meter) -> Result<(), Halt> {
+    fn go_on<L: Lane>(&mut self, game: &Plain<'_, L>, meter: &mut Meter) -> Result<(), Halt> {
         for _ in 0..16 {
-            self.is_finished = self.is_finished || !self.survey.step(rules.own, meter)?;
+            self.is_finished = self.is_finished || !self.survey.step(game.moves, meter)?;
             let cells = self.survey.reached.spans.cells();
             if self.is_finished || self.survey.growth() > UNNOTICED_BYTES {
                 break;
@@ -267,7 +247,7 @@ impl Attempt {
                 return Err(too_large().into());
             }
             if let Some(cells) = self.races_at.pop_if(|at| cells > *at) {
-                self.race(rules, cells, meter)?;
+                self.race(game, cells, meter)?;
             }
         }
         Ok(())
@@ -276,52 +256,25 @@ impl Attempt {
     /// Surveys as many cells under the vector plan, times both, and goes on with the quicker.
     fn race<L: Lane>(
         &mut self,
-        rules: &Rules<'_, L>,
+        game: &Plain<'_, L>,
         cells: u64,
         meter: &mut Meter,
     ) -> Result<(), Halt> {
-        let timed = TRIAL_MOVES / self.sample.moves_a_cell as u64;
-        let pace = |survey: &Survey, meter: &mut Meter| match seconds_a_cell(
-            rules.own,
-            &survey.reached,
-            timed,
-            meter,
-        ) {
-            Ok(seconds) => Ok(Some(seconds)),
-            // The values of a trial are made up, and may overflow.
-            Err(Halt::Failed(error)) if !matches!(error, Error::Overflow { .. }) => Err(error),
-            Err(_) => Ok(None),
-        };
-        let mut scalar =
-            pace(&self.survey, meter)?.unwrap_or(self.sample.moves_a_cell as f64 * SECONDS_A_MOVE);
-        if L::from(1).is_win() {
-            scalar /= GAIN_OF_PRUNING;
-        }
-        self.seconds_a_cell = Some(scalar);
-        let Reached { plan, layout, .. } = &self.survey.reached;
-        let is_wide = layout.layer_cells as f64 * scalar > SECONDS_OF_WIDE_LAYER;
-        let is_shareable =
-            rules.shared.is_some() && self.plans[1].leaves_layer && !plan.leaves_layer;
-        let would_share = is_wide && is_shareable && rayon::current_num_threads() > 1;
-        let Ok(mut rival) = begin(&self.sample, self.plans[1], self.survey.skims, meter) else {
+        let plan = self.plans[1];
+        let contest = Contest::new(&game.rules, &self.survey.reached, &self.sample, meter)?;
+        self.seconds_a_cell = Some(contest.seconds_a_cell);
+        let Ok(mut rival) = begin(&self.sample, plan, self.survey.skims, meter) else {
             return Ok(());
         };
         while rival.reached.spans.cells() < cells {
-            match rival.step(rules.own, meter) {
+            match rival.step(game.moves, meter) {
                 Ok(true) if rival.growth() <= 16 * UNNOTICED_BYTES => {}
                 Ok(false) => break,
                 Ok(true) | Err(Halt::Sparse) => return Ok(()),
                 Err(halt) => return Err(halt),
             }
         }
-        let mut seconds = pace(&rival, meter)?.unwrap_or(f64::INFINITY);
-        if would_share {
-            rival.reached.plan.is_vector = false;
-            let one_by_one = pace(&rival, meter)?.unwrap_or(f64::INFINITY);
-            rival.reached.plan.is_vector = seconds < one_by_one;
-            seconds = seconds.min(one_by_one) / rayon::current_num_threads().min(4) as f64;
-        }
-        if seconds * GAIN_OF_ROWS < scalar {
+        if let Some(seconds) = contest.lost_to(&mut rival.reached, meter)? {
             self.plans.swap(0, 1);
             self.races_at.clear();
             (self.survey, self.seconds_a_cell) = (rival, Some(seconds));

@@ -1,11 +1,12 @@
 //! The pass back, over some spans: by the kernel, and one by one where that has doubts.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use super::kernel::{Budget, EDGE, Edge, Kernel, MOST_LANES, Stretch};
-use super::layout::plus;
+use super::layout::{minus, plus};
+use super::reached::{Halt, Reached};
 use super::spans::{ALL, Span};
-use super::survey::{Halt, Reached};
+use super::window::Window;
 use crate::lane::Lane;
 use crate::position::Cell;
 use crate::{Error, Meter};
@@ -116,43 +117,106 @@ impl<L: Lane> Filling<'_, L> {
     /// What the kernel finds, but it tells why a move cannot be taken, and watches the clock among many.
     #[cold]
     fn value_with_care(&mut self, cell: &Cell, index: i64) -> Result<L, Halt> {
-        let (rules, mut best, mut halt) = (self.rules, None, None);
-        rules.edges(cell, &mut |edge| match self.worth(cell, index, &edge) {
-            Ok(value) => {
-                best = best.max(Some(value));
-                if L::is_win(value) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let (rules, is_of_grid, mut best) = (self.rules, self.reached.layout.is_of_grid, Ok(None));
+        rules.edges(cell, !is_of_grid, &mut |mut edge, to| {
+            if is_of_grid {
+                edge.shift = minus(to, cell);
             }
-            Err(why) => {
-                halt = Some(why);
-                ControlFlow::Break(())
+            let so_far = best.as_ref().ok().copied().flatten();
+            best = self.worth(cell, index, &edge).map(|value| so_far.max(Some(value)));
+            match best {
+                Ok(Some(value)) if !value.is_win() => ControlFlow::Continue(()),
+                _ => ControlFlow::Break(()),
             }
         });
-        halt.map_or(Ok(()), Err)?;
-        let value = best.unwrap_or_else(|| rules.end_at(cell));
-        if value == L::NONE { Err(self.overflow(cell)) } else { Ok(value) }
+        let value = best.map(|best| best.unwrap_or_else(|| rules.end_at(cell)));
+        match value
+            .and_then(|value| if value == L::NONE { Err(self.overflow(cell)) } else { Ok(value) })
+        {
+            Err(Halt::Unreached) if is_of_grid => Ok(L::NONE),
+            value => value,
+        }
     }
 
     fn worth(&mut self, cell: &Cell, index: i64, edge: &Edge<L>) -> Result<L, Halt> {
         self.pace.tick(1)?;
-        let layout = &self.reached.layout;
+        let Reached { layout, spans, .. } = self.reached;
         let offset = layout.offset(layout.order.axes, cell, &edge.shift).ok_or(Halt::Unreached)?;
         let here = (index - self.base) as usize;
         let finished = self.below.unwrap_or(&self.cells[..here]);
-        let next = match finished
-            .get((self.buffer_start + here).wrapping_add(offset as usize))
-            .copied()
-        {
-            Some(next) if next != L::NONE => next,
-            None if offset >= 0 => return Err(Halt::Misfit(edge.shift)),
+        let next = match finished.get((self.buffer_start + here).wrapping_add(offset as usize)) {
+            Some(&next) if next != L::NONE => next,
+            _ if !spans.has(index + offset) || (offset == 0 && layout.is_of_grid) => {
+                return Err(Halt::Unreached);
+            }
             _ if -offset > self.reached.reach() => return Err(Halt::Far(edge.shift)),
-            // Another thread has that cell.
-            None if self.reached.spans.has(index + offset) => return Err(Halt::Misfit(edge.shift)),
-            _ => return Err(Halt::Unreached),
+            Some(_) => return Err(Halt::Unreached),
+            // It comes later, or another thread has it.
+            None => return Err(Halt::Misfit(edge.shift)),
         };
         edge.gain.checked_back_up(next, edge.again).ok_or_else(|| self.overflow(cell))
     }
 
     fn overflow(&self, cell: &Cell) -> Halt {
+        if self.reached.layout.is_of_grid {
+            return Halt::Unreached;
+        }
         Error::Overflow { position: self.rules.name(cell) }.into()
     }
+}
+
+/// With less, the window would spend its time sliding.
+pub(super) fn least_window(reached: &Reached) -> i64 {
+    2 * reached.reach() + 3 * reached.layout.layer_cells
+}
+
+/// The next indices below `goal` that need filling, as far as the window has room.
+pub(super) fn make_room<L: Lane>(
+    reached: &Reached,
+    window: &mut Window<L>,
+    goal: i64,
+) -> Option<Range<i64>> {
+    let next = reached.spans.within(window.end..goal).next().map_or(goal, |span| span.start);
+    if window.end >= goal {
+        return None;
+    }
+    let layer = reached.layout.layer_cells;
+    let all = reached.spans.range();
+    if next + layer > window.limit() && window.limit() < all.end {
+        let start = window.base.max(next - reached.reach());
+        window.slide_to(reached.layer_start(start), start);
+    }
+    window.claim(next..next);
+    // A layer that is cut in two has more edges, and is harder to share.
+    let limit =
+        if window.limit() < all.end { reached.layer_start(window.limit()) } else { all.end };
+    Some(next..goal.min(limit))
+}
+
+/// It returns how many cells it has valued.
+pub(super) fn fill<L: Lane>(
+    rules: &dyn Kernel<L>,
+    reached: &Reached,
+    window: &mut Window<L>,
+    range: Range<i64>,
+    meter: &mut Meter,
+) -> Result<u64, Halt> {
+    let mut cells = 0;
+    for span in reached.spans.within(range.clone()) {
+        cells += span.cells();
+        window.claim(span.start..span.end);
+        let (cells, base) = (&mut window.cells[..], window.base);
+        Filling {
+            rules,
+            reached,
+            cells,
+            base,
+            below: None,
+            buffer_start: 0,
+            pace: Pace::Own(meter),
+        }
+        .fill(span)?;
+    }
+    window.claim(range.end..range.end);
+    Ok(cells)
 }

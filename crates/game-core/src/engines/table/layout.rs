@@ -68,6 +68,8 @@ impl fmt::Display for Order {
 #[derive(Clone, Debug)]
 pub(super) struct Layout {
     pub(super) order: Order,
+    /// In a grid, a twin need not be a cell, and a cell may lack a value.
+    pub(super) is_of_grid: bool,
     pub(super) low: Cell,
     pub(super) lens: Cell,
     /// What one step along each axis adds to the index.
@@ -105,7 +107,18 @@ impl Layout {
         };
         let strides = plus(&strides, layer_cells, &order.weights);
         let (along, carries) = (order.unit(order.axes - 1), from_fn(carry));
-        Some(Self { order, low, lens, strides, layer_cells, anchor, origin, along, carries })
+        Some(Self {
+            order,
+            is_of_grid: false,
+            low,
+            lens,
+            strides,
+            layer_cells,
+            anchor,
+            origin,
+            along,
+            carries,
+        })
     }
 
     /// The same order on another box.

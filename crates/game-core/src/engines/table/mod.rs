@@ -1,29 +1,37 @@
-//! The engine for plain rules whose position is a few numbers. Read its parts in this order:
+//! The table for rules that it cannot read, whose position is a few numbers. Read its parts in this order:
 //!
 //! | Module | Holds |
 //! |---|---|
 //! | `layout` | an order of the cells, and the index that it gives each cell of a box |
-//! | `kernel` | the loops that run the rules; nothing else is compiled for each game |
-//! | `sample` | a few random games, and the orders that their moves allow |
-//! | `spans`, `survey` | the pass forward, which finds the cells that play reaches |
-//! | `window`, `fill` | the pass back, which values them and keeps only those that moves still reach |
-//! | `values` | questions: checkpoints, and threads |
-//! | `driver` | the choice of an order, and a new attempt when a move does not fit it |
-//! | `solver` | the table as a candidate of the planner |
+//! | `kernel` | the loops that run the rules; little else is compiled for each game |
+//! | `sample` | some of the moves, and the plans that they allow |
+//! | `spans`, `reached` | the cells that are to be valued |
+//! | `survey` | the pass forward, which finds the cells that play reaches |
+//! | `window`, `fill`, `threads` | the pass back, which values them and keeps only those that moves still reach |
+//! | `values` | questions, and checkpoints for them |
+//! | `contest` | which plan is quicker |
+//! | `driver`, `solver` | the engine `table`: both passes, and a new attempt when a move does not fit |
+//! | `grid` | the loops of `Tabulate`, for which a grid stands in for the pass forward |
 //!
-//! The rules run only on cells to which a move has been seen to lead, and every read is checked.
+//! The rules run only on cells to which a move has been seen to lead, or which a grid calls
+//! positions. Every read is checked.
 
+mod contest;
 mod driver;
 mod fill;
+mod grid;
 mod kernel;
 mod layout;
+mod reached;
 mod sample;
 mod solver;
 mod spans;
 mod survey;
 #[cfg(test)]
 mod tests;
+mod threads;
 mod values;
 mod window;
 
-pub(crate) use solver::{Table, Tabled};
+pub(crate) use grid::Loops;
+pub(crate) use solver::{Table, Tabled, of_grid};

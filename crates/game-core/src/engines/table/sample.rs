@@ -18,6 +18,8 @@ const MOVES_A_GAME: usize = 256;
 const MOVES_A_CELL: usize = 128;
 /// Only so many axes are summed to make a layer.
 const SUMMED_AXES: usize = 4;
+/// A smaller window is as good as any other.
+const SMALL_WINDOW_CELLS: f64 = 2e5;
 /// A table pays if play reaches one cell in so many.
 const SPARSEST: f64 = 20.0;
 /// Setting up a shorter loop costs more than running it.
@@ -75,17 +77,44 @@ impl Sample {
                 }
             }
         }
-        sample.moves_a_cell = sample.shifts.len().div_ceil(cells).max(1);
+        Ok(sample.of_cells(cells))
+    }
+
+    /// The `shifts` of so many `cells` of a box.
+    pub(super) fn of_box(
+        axes: usize,
+        [low, high]: [Cell; 2],
+        shifts: Vec<Cell>,
+        cells: usize,
+    ) -> Self {
+        Self {
+            axes,
+            root: low,
+            shifts,
+            low: [0; MOST_AXES],
+            high: minus(&high, &low),
+            moves_a_cell: 1,
+        }
+        .of_cells(cells)
+    }
+
+    fn of_cells(mut self, cells: usize) -> Self {
+        self.moves_a_cell = self.shifts.len().div_ceil(cells.max(1)).max(1);
         let mut seen = foldhash::HashSet::default();
-        sample.shifts.retain(|shift| seen.insert(*shift));
-        Ok(sample)
+        self.shifts.retain(|shift| seen.insert(*shift));
+        self
+    }
+
+    /// The shift that leads furthest back, among those that fit in the box.
+    pub(super) fn longest(&self, layout: &Layout) -> Cell {
+        self.shifts.iter().copied().max_by_key(|shift| layout.distance(shift)).unwrap_or_default()
     }
 
     pub(super) fn learn(&mut self, shift: Cell) {
         self.shifts.push(shift);
     }
 
-    fn len(&self, axis: usize) -> i64 {
+    pub(super) fn len(&self, axis: usize) -> i64 {
         self.high[axis].saturating_sub(self.low[axis]).saturating_add(1)
     }
 
@@ -169,15 +198,23 @@ impl Sample {
         ends.filter(|(pivot, inner)| pivot != inner || self.axes == 1).filter_map(plan).collect()
     }
 
-    /// Long rows matter most, then few layers to keep, and then the order in which data is mostly stored.
+    /// Long rows matter most, then a small window, and then the order in which data is mostly stored.
     fn cost(&self, Plan { order, leaves_layer, is_vector, .. }: &Plan) -> impl Ord + use<> {
         let drop = self.shifts.iter().map(|shift| -order.rise(shift)).max().unwrap_or(0);
+        // A long axis is longer than the sample has seen, and mostly ends at 0.
+        let len = |axis: usize| match self.len(axis) {
+            short @ ..SHORT_ROW => short as f64,
+            long => (long as f64).max((self.root[axis] as f64).abs()),
+        };
+        let window = drop as f64
+            * order.nesting[1..self.axes].iter().map(|&axis| len(axis)).product::<f64>();
+        let window_class = (window / SMALL_WINDOW_CELLS).log(4.0).ceil().max(0.0) as u32;
         let is_short = self.len(order.inner()) < SHORT_ROW;
         let summed = order.weights.iter().filter(|&&weight| weight != 0).count();
         (
             is_short,
             *is_vector && !leaves_layer,
-            (drop / i128::from(SHORT_ROW) + 1).ilog2(),
+            window_class,
             summed,
             self.axes - order.inner(),
             order.pivot(),

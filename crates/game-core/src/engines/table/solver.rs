@@ -2,15 +2,17 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::driver::Driver;
+use super::driver::{Driver, Plain};
+use super::grid::{GridDriver, Loops, OfGrid};
 use super::kernel::Kernel;
+use super::sample::Sample;
 use super::values::Rules;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::LaneOf;
 use crate::planning::Forecast;
 use crate::position::{Cell, MOST_AXES, coordinates, position_at};
 use crate::solving::catch;
-use crate::{Error, Game, Meter, Position, Solver};
+use crate::{Error, Game, Grid, Meter, Position, Solver};
 
 type Share<G> = fn(&G) -> &(dyn Kernel<LaneOf<G>> + Sync + '_);
 
@@ -34,9 +36,17 @@ impl<G: Game> Table<G> {
         Self { share: Some(|game| game), ..Self::on_this_thread() }
     }
 
-    fn rules<'g>(&self, game: &'g G) -> Rules<'g, LaneOf<G>> {
-        Rules { own: game, shared: self.share.map(|share| share(game)) }
+    fn rules<'g>(&self, game: &'g G) -> Plain<'g, LaneOf<G>> {
+        Plain {
+            moves: game,
+            rules: Rules { own: game, shared: self.share.map(|share| share(game)) },
+        }
     }
+}
+
+/// The rules of a grid, which threads share unless it `is_alone`.
+pub(crate) fn of_grid<G: Grid + Sync>(game: &G, is_alone: bool) -> OfGrid<'_, LaneOf<G>> {
+    OfGrid { positions: game, rules: Rules { own: game, shared: (!is_alone).then_some(game) } }
 }
 
 fn cell_of<G: Game>(game: &G, position: &G::Position) -> Result<Cell, Error> {
@@ -74,10 +84,10 @@ impl<G: Game> Solver<G> for Table<G> {
 
 /// Behind this trait, the driver is compiled in this crate, and not again in each that has a game.
 pub trait AnyDriver<L> {
-    fn value(&mut self, rules: &Rules<'_, L>, cell: &Cell, meter: &mut Meter) -> Result<L, Error>;
+    fn value(&mut self, rules: &Plain<'_, L>, cell: &Cell, meter: &mut Meter) -> Result<L, Error>;
     fn forecast(
         &mut self,
-        rules: &Rules<'_, L>,
+        rules: &Plain<'_, L>,
         cell: &Cell,
         meter: &mut Meter,
     ) -> Result<Option<Forecast>, Error>;
@@ -95,7 +105,9 @@ impl<L: Lane> Guarded<L> {
         work: impl FnOnce(&mut Driver<L>) -> Result<T, Error>,
     ) -> Result<T, Error> {
         let driver = self.0.as_mut().map_err(|refusal| refusal.clone())?;
-        let result = if L::from(1).is_win() {
+        let result = if L::HAS_POINTS {
+            catch(|| work(driver))
+        } else {
             match catch_unwind(AssertUnwindSafe(|| catch(|| work(driver)))) {
                 Ok(Err(error))
                     if error.is_of_rules()
@@ -108,8 +120,6 @@ impl<L: Lane> Guarded<L> {
                 Err(_) => Err(Error::not_applicable("the rules panic where play may never go")),
                 Ok(result) => result,
             }
-        } else {
-            catch(|| work(driver))
         };
         match &result {
             Err(refusal @ Error::NotApplicable { .. }) => self.0 = Err(refusal.clone()),
@@ -123,13 +133,13 @@ impl<L: Lane> Guarded<L> {
 }
 
 impl<L: Lane> AnyDriver<L> for Guarded<L> {
-    fn value(&mut self, rules: &Rules<'_, L>, cell: &Cell, meter: &mut Meter) -> Result<L, Error> {
+    fn value(&mut self, rules: &Plain<'_, L>, cell: &Cell, meter: &mut Meter) -> Result<L, Error> {
         self.guard(|driver| driver.value(rules, cell, meter))
     }
 
     fn forecast(
         &mut self,
-        rules: &Rules<'_, L>,
+        rules: &Plain<'_, L>,
         cell: &Cell,
         meter: &mut Meter,
     ) -> Result<Option<Forecast>, Error> {
@@ -145,6 +155,13 @@ impl<L: Lane> AnyDriver<L> for Guarded<L> {
 pub trait Tabled: Sized {
     /// A new one.
     fn driver() -> Box<dyn AnyDriver<Self>>;
+    /// One for a grid with these `corners`, of which so many `cells` have moves with these `shifts`.
+    fn loops(
+        axes: usize,
+        corners: [Cell; 2],
+        shifts: Vec<Cell>,
+        cells: usize,
+    ) -> Box<dyn Loops<Self>>;
 }
 
 macro_rules! tabled {
@@ -153,6 +170,11 @@ macro_rules! tabled {
             #[inline(never)]
             fn driver() -> Box<dyn AnyDriver<Self>> {
                 Box::new(Guarded(Ok(Driver::new())))
+            }
+
+            #[inline(never)]
+            fn loops(axes: usize, corners: [Cell; 2], shifts: Vec<Cell>, cells: usize) -> Box<dyn Loops<Self>> {
+                Box::new(GridDriver::new(Sample::of_box(axes, corners, shifts, cells)))
             }
         }
     )*};

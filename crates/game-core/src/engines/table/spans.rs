@@ -89,6 +89,10 @@ impl Spans {
             .take_while(|span| span.start < span.end)
     }
 
+    pub(super) fn first_within(&self, range: Range<i64>) -> Option<Span> {
+        self.within(range).next()
+    }
+
     pub(super) fn has(&self, index: i64) -> bool {
         self.within(index..index + 1).any(|span| span.has(index))
     }

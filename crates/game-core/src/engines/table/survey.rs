@@ -10,6 +10,7 @@ use memchr::{memchr, memrchr};
 
 use super::kernel::{Budget, EDGE, MOST_LANES, Moves, Stretch, is_vector_direction};
 use super::layout::{Layout, minus, plus};
+use super::reached::{Halt, Reached};
 use super::sample::{Plan, SHORT_ROW};
 use super::spans::Spans;
 use crate::position::{Cell, MOST_AXES};
@@ -29,51 +30,6 @@ const MOST_MOVES: usize = 1 << 22;
 const CELLS_A_SPAN: u64 = 3;
 const GAPS_A_CELL: u64 = 512;
 const CELLS_OF_GRACE: u64 = 1 << 13;
-
-/// Why a pass has stopped.
-pub(super) enum Halt {
-    Failed(Error),
-    /// A move with this shift does not lower the index.
-    Misfit(Cell),
-    /// One leads further back than any that was known.
-    Far(Cell),
-    /// One leads to a cell that the survey has not found.
-    Unreached,
-    /// Play reaches too few cells of the box.
-    Sparse,
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Self {
-        Self::Failed(error)
-    }
-}
-
-/// What a survey has found.
-pub(super) struct Reached {
-    pub(super) plan: Plan,
-    pub(super) layout: Layout,
-    pub(super) spans: Spans,
-    /// The shift of the longest move that is known.
-    pub(super) longest: Cell,
-}
-
-impl Reached {
-    /// How far back moves may lead. It leaves room, so that longer and longer ones seldom pass it.
-    pub(super) fn reach(&self) -> i64 {
-        let distance = self.layout.distance(&self.longest);
-        distance + distance / 8 + 64
-    }
-
-    /// The first index of the layer that has this one.
-    pub(super) fn layer_start(&self, index: i64) -> i64 {
-        index - index.rem_euclid(self.layout.layer_cells)
-    }
-
-    pub(super) fn has(&self, cell: &Cell) -> bool {
-        self.layout.index(cell).is_some_and(|index| self.spans.has(index))
-    }
-}
 
 pub(super) struct Survey {
     pub(super) reached: Reached,

@@ -8,8 +8,9 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use super::reached::Halt;
 use super::sample::Sample;
-use super::survey::{Halt, Survey};
+use super::survey::Survey;
 use super::values::{Rules, Values};
 use crate::position::coordinates;
 use crate::{Game, Limits, Meter, Minimax, Outcome, Planner, Step, Value};
@@ -139,7 +140,10 @@ fn assert_each_plan_agrees<V: Value>(game: &Random<V>) -> [bool; 2] {
                 Ok(value) => assert_eq!(V::decode(value), minimax.value_of(heaps).unwrap()),
                 Err(Halt::Unreached | Halt::Misfit(_) | Halt::Far(_)) if skims => continue 'plans,
                 Err(Halt::Misfit(_)) => continue 'plans,
-                Err(_) => panic!("a whole survey has missed a cell"),
+                Err(Halt::Failed(error)) => panic!("{error}"),
+                Err(Halt::Unreached | Halt::Far(_) | Halt::Sparse) => {
+                    panic!("a whole survey has missed a cell")
+                }
             }
         }
         has_run = [has_run[0] || plan.is_vector, has_run[1] || values.threads > 1];

@@ -1,18 +1,20 @@
 //! Answers questions about the cells that play reaches, going back to a checkpoint for one that was dropped.
 
-use std::ops::Range;
 use std::time::{Duration, Instant};
 
-use super::fill::{Filling, Pace};
+use super::fill::{fill, least_window, make_room};
 use super::kernel::Kernel;
+use super::reached::{Halt, Reached};
 use super::spans::Span;
-use super::survey::{Halt, Reached};
+use super::threads::share;
 use super::window::{Checkpoint, Window};
 use crate::Meter;
 use crate::lane::Lane;
+use crate::position::Cell;
+use crate::words::grouped;
 
 /// A window of this size stays in the cache. Going back, it is this wide, to recompute less often.
-const CACHED_BYTES: u64 = 128 << 10;
+pub(super) const CACHED_BYTES: u64 = 128 << 10;
 const WIDE_BYTES: u64 = 8 << 20;
 /// The most checkpoints left on the way to a cell. The gap before it is split again as needed.
 const MOST_CHECKPOINTS: i64 = 32;
@@ -22,7 +24,7 @@ const ALONE_FOR: Duration = Duration::from_millis(5);
 const LEAST_SHARE: Duration = Duration::from_micros(4);
 
 /// The rules, and the same again if threads may share them.
-pub struct Rules<'a, L> {
+pub(super) struct Rules<'a, L> {
     pub(super) own: &'a dyn Kernel<L>,
     pub(super) shared: Option<&'a (dyn Kernel<L> + Sync)>,
 }
@@ -37,7 +39,7 @@ pub(super) struct Values<L> {
     /// Whether a question has led on again after one led back, as no line of play does.
     wanders: bool,
     /// The most layers that it has held at once, and the most threads that have shared one.
-    pub(super) layers_held: i64,
+    layers_held: i64,
     pub(super) threads: usize,
     /// How long one thread works alone, and the least that each then gets of a layer.
     pub(super) sharing: [Duration; 2],
@@ -58,7 +60,31 @@ impl<L: Lane> Values<L> {
         }
     }
 
+    /// Starts again, with a reach that holds a move with this `shift`.
+    pub(super) fn lengthen(&mut self, shift: Cell) {
+        self.reached.lengthen(shift);
+        (self.window, self.checkpoints) = Default::default();
+    }
+
+    pub(super) fn remark(&self) -> String {
+        let Self { reached, layers_held, threads, .. } = self;
+        let (layout, range) = (&reached.layout, reached.spans.range());
+        let layers = (range.end - 1).div_euclid(layout.layer_cells)
+            - range.start.div_euclid(layout.layer_cells)
+            + 1;
+        let how = if reached.plan.is_vector { "many cells at once" } else { "one cell at a time" };
+        format!(
+            "The table has {} cells in {} rows, in the order of {}, and holds {} of those rows. It is filled {how}, on {}.",
+            grouped(reached.spans.cells()),
+            grouped(layers as u64),
+            layout.order,
+            grouped(layers.min(*layers_held) as u64),
+            if *threads == 1 { "one thread".into() } else { format!("{threads} threads") },
+        )
+    }
+
     /// The value at an `index` that play reaches.
+    #[inline]
     pub(super) fn at(
         &mut self,
         rules: &Rules<'_, L>,
@@ -68,6 +94,17 @@ impl<L: Lane> Values<L> {
         if let Some(value) = self.window.as_ref().and_then(|window| window.get(index)) {
             return Ok(value);
         }
+        match self.compute(rules, index, meter) {
+            // The move fits the order, but leads to a cell that another thread had.
+            Err(Halt::Misfit(shift)) if self.reached.layout.distance(&shift) > 0 => {
+                self.reached.plan.leaves_layer = false;
+                self.compute(rules, index, meter)
+            }
+            value => value,
+        }
+    }
+
+    fn compute(&mut self, rules: &Rules<'_, L>, index: i64, meter: &mut Meter) -> Result<L, Halt> {
         let mut window = match self.window.take() {
             Some(window) if index >= window.end => {
                 self.wanders |= self.went_back_to.is_some();
@@ -79,7 +116,9 @@ impl<L: Lane> Values<L> {
             }
             None => self.resume(CACHED_BYTES.min(meter.available() / 4), index, meter)?,
         };
-        self.advance(rules, &mut window, index + 1, meter)?;
+        // A list asks for the next cells next.
+        let goal = self.reached.spans.range().end.min(index + self.reached.reach().min(4096));
+        self.advance(rules, &mut window, goal, meter)?;
         self.window.insert(window).get(index).ok_or(Halt::Unreached)
     }
 
@@ -140,6 +179,9 @@ impl<L: Lane> Values<L> {
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let (reached, started, before) = (&self.reached, Instant::now(), meter.positions());
+        if goal <= window.end {
+            return Ok(());
+        }
         meter.expect(reached.spans.within(window.end..goal).map(Span::cells).sum());
         let shared =
             rules.shared.filter(|_| reached.plan.leaves_layer && reached.layout.layer_cells > 1);
@@ -164,170 +206,4 @@ impl<L: Lane> Values<L> {
         }
         Ok(())
     }
-}
-
-/// With less, the window would spend its time sliding.
-fn least_window(reached: &Reached) -> i64 {
-    2 * reached.reach() + 3 * reached.layout.layer_cells
-}
-
-/// The next indices below `goal` that need filling, as far as the window has room.
-fn make_room<L: Lane>(reached: &Reached, window: &mut Window<L>, goal: i64) -> Option<Range<i64>> {
-    let next = reached.spans.within(window.end..goal).next().map_or(goal, |span| span.start);
-    if window.end >= goal {
-        return None;
-    }
-    let layer = reached.layout.layer_cells;
-    let all = reached.spans.range();
-    if next + layer > window.limit() && window.limit() < all.end {
-        let start = window.base.max(next - reached.reach());
-        window.slide_to(reached.layer_start(start), start);
-    }
-    window.claim(next..next);
-    // A layer that is cut in two has more edges, and is harder to share.
-    let limit =
-        if window.limit() < all.end { reached.layer_start(window.limit()) } else { all.end };
-    Some(next..goal.min(limit))
-}
-
-/// It returns how many cells it has valued.
-fn fill<L: Lane>(
-    rules: &dyn Kernel<L>,
-    reached: &Reached,
-    window: &mut Window<L>,
-    range: Range<i64>,
-    meter: &mut Meter,
-) -> Result<u64, Halt> {
-    let mut cells = 0;
-    for span in reached.spans.within(range.clone()) {
-        cells += span.cells();
-        window.claim(span.start..span.end);
-        let (cells, base) = (&mut window.cells[..], window.base);
-        Filling {
-            rules,
-            reached,
-            cells,
-            base,
-            below: None,
-            buffer_start: 0,
-            pace: Pace::Own(meter),
-        }
-        .fill(span)?;
-    }
-    window.claim(range.end..range.end);
-    Ok(cells)
-}
-
-/// Fills one layer after another, each by as many threads as get `least_cells` of it. Returns the most that had one.
-fn share<L: Lane>(
-    rules: &(dyn Kernel<L> + Sync),
-    reached: &Reached,
-    window: &mut Window<L>,
-    goal: i64,
-    least_cells: i64,
-    meter: &mut Meter,
-) -> Result<usize, Halt> {
-    let (layer_cells, mut most) = (reached.layout.layer_cells, 1);
-    while let Some(room) = make_room(reached, window, goal) {
-        let range = room.start..room.end.min(reached.layer_start(room.start) + layer_cells);
-        let spans: Vec<_> = reached.spans.within(range.clone()).collect();
-        let cells: u64 = spans.iter().copied().map(Span::cells).sum();
-        let threads = (cells as usize / least_cells as usize).min(rayon::current_num_threads());
-        if threads < 2 {
-            fill(rules, reached, window, range, meter)?;
-            meter.count(cells);
-            continue;
-        }
-        for span in &spans {
-            window.claim(span.start..span.end);
-        }
-        let (buffer_start, end) = (window.place(range.start), window.place(window.end));
-        let (below, own) = window.cells[..end].split_at_mut(buffer_start);
-        Layer {
-            rules,
-            reached,
-            spans: &spans,
-            below,
-            window_base: range.start - buffer_start as i64,
-            meter,
-        }
-        .fill(own, range.start, threads)?;
-        meter.advance(cells as usize)?;
-        most = most.max(threads);
-    }
-    Ok(most)
-}
-
-struct Layer<'a, L> {
-    rules: &'a (dyn Kernel<L> + Sync),
-    reached: &'a Reached,
-    spans: &'a [Span],
-    below: &'a [L],
-    window_base: i64,
-    meter: &'a Meter,
-}
-
-impl<L: Lane> Layer<'_, L> {
-    /// Fills the `cells` from the index `base` on.
-    fn fill(&self, cells: &mut [L], base: i64, threads: usize) -> Result<(), Halt> {
-        let range = base..base + cells.len() as i64;
-        let mut spans =
-            self.spans.iter().map(|span| span.within(&range)).filter(|span| span.start < span.end);
-        if threads == 1 {
-            let (rules, reached, pace) = (self.rules, self.reached, Pace::Shared(self.meter, 0));
-            let mut filling = Filling {
-                rules,
-                reached,
-                cells,
-                base,
-                below: Some(self.below),
-                buffer_start: (base - self.window_base) as usize,
-                pace,
-            };
-            return spans.try_for_each(|span| filling.fill(span));
-        }
-        let mut left =
-            spans.clone().map(Span::len).sum::<i64>() * (threads / 2) as i64 / threads as i64;
-        let middle = spans.find_map(|span| {
-            left -= span.len();
-            (left <= 0).then_some(span.end + left)
-        });
-        let middle = middle.unwrap_or(base);
-        let (low, high) = cells.split_at_mut((middle - base) as usize);
-        let (low, high) = rayon::join(
-            || self.fill(low, base, threads / 2),
-            || self.fill(high, middle, threads - threads / 2),
-        );
-        low.and(high)
-    }
-}
-
-/// The time for each of about the last so many `cells` of an unfinished survey, as if those that it has not come to were draws.
-pub(super) fn seconds_a_cell<L: Lane>(
-    rules: &dyn Kernel<L>,
-    reached: &Reached,
-    cells: u64,
-    meter: &mut Meter,
-) -> Result<f64, Halt> {
-    let (all, mut least, mut timed) = (reached.spans.range(), Duration::MAX, 0);
-    let mut spans = reached.spans.within(all.clone());
-    let goal = spans.find_map(|span| {
-        let missing = cells - timed;
-        timed += span.cells();
-        (timed >= cells).then(|| span.end.min(span.start + missing as i64))
-    });
-    let goal = goal.unwrap_or(all.end);
-    let len = least_window(reached).max((CACHED_BYTES / size_of::<L>() as u64) as i64);
-    // The first time brings the code into the cache.
-    for _ in 0..2 {
-        let mut window =
-            Window::new(reached.layer_start(all.start - reached.reach()), len, L::ZERO, meter)?;
-        let started = Instant::now();
-        while let Some(room) = make_room(reached, &mut window, goal) {
-            fill(rules, reached, &mut window, room, meter)?;
-        }
-        least = least.min(started.elapsed());
-    }
-    Ok(least.as_secs_f64()
-        / reached.spans.within(all.start..goal).map(Span::cells).sum::<u64>().max(1) as f64)
 }

@@ -2,8 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::table::GridSolver;
-use super::window::Forced;
+use super::solver::GridSolver;
 use crate::lane::{Encoded, Lane};
 use crate::solving::PositionValue;
 use crate::{Error, Game, Grid, Meter, Point, Scope, Solver, Step};
@@ -72,8 +71,8 @@ pub(super) struct ThroughGrid<M: Grid> {
 }
 
 impl<M: Grid + Sync> ThroughGrid<M> {
-    pub(super) fn new(mapped: M, forced: Forced, meter: &mut Meter) -> Result<Self, Error> {
-        Ok(Self { table: GridSolver::new(&mapped, forced, meter)?, mapped })
+    pub(super) fn new(mapped: M, is_alone: bool, meter: &mut Meter) -> Result<Self, Error> {
+        Ok(Self { table: GridSolver::new(&mapped, is_alone, meter)?, mapped })
     }
 }
 

@@ -1,40 +1,27 @@
-//! The engine for grids. Read its parts in this order:
+//! The engine for grids. Its loops are those of [`table`](super::table).
 //!
 //! | Module | Holds |
 //! |---|---|
 //! | `bounds` | the grid's box, and where a move lands in it |
-//! | `plan` | the order of the loops, worked out from the moves that have been seen |
-//! | `kernel` | the loop over cells, which checks every read against the plan |
-//! | `block` | a box of cells through that loop, and the cells that it has doubts about |
-//! | `window` | the slabs that are held, filled on one thread or by a wavefront of blocks |
-//! | `loops` | questions: checkpoints, and a new plan when a move breaks the old one |
-//! | `memo` | a search in the same array, for moves that fit no order |
-//! | `table` | the solver over either, and why a cell has no value |
+//! | `memo` | a search in an array, for moves that fit no order |
+//! | `solver` | the solver over either, and why a cell has no value |
 //! | `mapped` | a grid for a game whose positions are not points |
 
-mod block;
 mod bounds;
-mod kernel;
-mod loops;
 mod mapped;
 mod memo;
-mod plan;
-mod table;
-#[cfg(test)]
-mod tests;
-mod window;
+mod solver;
 
 pub(crate) use bounds::Bounds;
 use mapped::{Mapped, ThroughGrid};
-use table::GridSolver;
-use window::Forced;
+use solver::GridSolver;
 
 use crate::{Error, Game, Grid, Limits, Point, Solution};
 
 /// The fast engine for a [`Grid`]: it fills an array in the nested loops of a hand-written DP.
 ///
 /// It works out the order and direction of the loops from the moves, keeps only the rows that
-/// they reach, and shares a large grid among rayon's threads. Time is linear in the number of
+/// they reach, and shares wide rows among rayon's threads. Time is linear in the number of
 /// moves in all cells. If no order of loops fits, it searches from the start with the whole array
 /// as its memo. A line of play recomputes dropped rows from checkpoints; questions that jump about
 /// get the whole table, if that fits.
@@ -83,13 +70,13 @@ use crate::{Error, Game, Grid, Limits, Point, Solution};
 pub struct Tabulate<'g, G> {
     game: &'g G,
     limits: Limits,
-    forced: Forced,
+    is_alone: bool,
 }
 
 impl<'g, G: Game + Sync> Tabulate<'g, G> {
     /// An engine for `game`, without limits.
     pub fn new(game: &'g G) -> Self {
-        Self { game, limits: Limits::new(), forced: Forced::default() }
+        Self { game, limits: Limits::new(), is_alone: false }
     }
 
     /// Sets the limits.
@@ -99,7 +86,7 @@ impl<'g, G: Game + Sync> Tabulate<'g, G> {
 
     /// Keeps the rules on the calling thread, for those that other threads would only hold up.
     pub fn one_thread(self) -> Self {
-        Self { forced: Forced { is_alone: true, ..self.forced }, ..self }
+        Self { is_alone: true, ..self }
     }
 
     /// Solves the game from its start.
@@ -108,7 +95,7 @@ impl<'g, G: Game + Sync> Tabulate<'g, G> {
         G: Grid,
     {
         Solution::new(self.game, &self.limits, |meter| {
-            GridSolver::new(self.game, self.forced, meter)
+            GridSolver::new(self.game, self.is_alone, meter)
         })
     }
 
@@ -123,6 +110,8 @@ impl<'g, G: Game + Sync> Tabulate<'g, G> {
         position: impl Fn(&P) -> Option<G::Position> + Sync + 'g,
     ) -> Result<Solution<'g, G>, Error> {
         let mapped = Mapped { game: self.game, corners, cell, position };
-        Solution::new(self.game, &self.limits, |meter| ThroughGrid::new(mapped, self.forced, meter))
+        Solution::new(self.game, &self.limits, |meter| {
+            ThroughGrid::new(mapped, self.is_alone, meter)
+        })
     }
 }

@@ -89,7 +89,8 @@ fn mark_moves<G: Game>(
         &position,
         #[inline(always)]
         |mv| {
-            let offset = layout.offset(axes::<G>(), cell, &edge(game, &position, &mv).shift);
+            let offset =
+                layout.offset(axes::<G>(), cell, &edge(game, &position, &mv, true).0.shift);
             if let Some(offset) = offset
                 && moves < Budget::MOVES_A_CELL
                 && offset.wrapping_neg() as usize <= reach
@@ -115,7 +116,7 @@ fn has_move<G: Game, Caller>(game: &G, cell: &Cell, shift: &Cell) -> bool {
         &position,
         #[inline(always)]
         |mv| {
-            let own = edge(game, &position, &mv).shift;
+            let own = edge(game, &position, &mv, true).0.shift;
             let mut difference = 0;
             for axis in 0..axes::<G>() {
                 difference |= own[axis] ^ shift[axis];

@@ -27,7 +27,7 @@ use super::layout::Layout;
 use crate::Game;
 use crate::lane::{Encoded, Lane};
 use crate::of_game::{LaneOf, shown};
-use crate::position::{Cell, Position, position_at, shift};
+use crate::position::{Cell, Position, coordinates, position_at, shift};
 
 /// A move, without the game's types.
 pub(super) struct Edge<L> {
@@ -72,6 +72,8 @@ pub(super) struct Stretch {
     pub(super) buffer_start: usize,
 }
 
+type VisitEdge<'a, L> = &'a mut dyn FnMut(Edge<L>, &Cell) -> ControlFlow<()>;
+
 /// The rules, for the pass forward.
 pub(super) trait Moves {
     fn axes(&self) -> usize;
@@ -102,8 +104,9 @@ pub(super) trait Moves {
 }
 
 /// The rules, for the pass back.
-pub(super) trait Kernel<L>: Moves {
-    fn edges(&self, cell: &Cell, visit: &mut dyn FnMut(Edge<L>) -> ControlFlow<()>);
+pub(super) trait Kernel<L> {
+    /// Visits each move, with the coordinates to which it leads.
+    fn edges(&self, cell: &Cell, joins_twins: bool, visit: VisitEdge<'_, L>);
 
     fn end_at(&self, cell: &Cell) -> L;
 
@@ -141,10 +144,22 @@ const fn axes<G: Game>() -> usize {
 }
 
 #[inline(always)]
-fn edge<G: Game>(game: &G, position: &G::Position, mv: &G::Move) -> Edge<LaneOf<G>> {
+fn edge<G: Game>(
+    game: &G,
+    position: &G::Position,
+    mv: &G::Move,
+    joins_twins: bool,
+) -> (Edge<LaneOf<G>>, G::Position) {
     let (next, step) = game.play(position, mv).split();
-    let shift = shift(position, &game.canonical(next));
-    Edge { shift, gain: step.points().encode(), again: step.is_again() }
+    let next = if joins_twins { game.canonical(next) } else { next };
+    (
+        Edge {
+            shift: shift(position, &next),
+            gain: step.points().encode(),
+            again: step.is_again(),
+        },
+        next,
+    )
 }
 
 impl<G: Game> Moves for G {
@@ -153,7 +168,7 @@ impl<G: Game> Moves for G {
     }
 
     fn shifts(&self, cell: &Cell, visit: &mut dyn FnMut(&Cell) -> ControlFlow<()>) {
-        self.edges(cell, &mut |edge| visit(&edge.shift));
+        self.edges(cell, true, &mut |edge, _| visit(&edge.shift));
     }
 
     fn mark(
@@ -191,13 +206,14 @@ impl<G: Game> Moves for G {
 
 impl<G: Game> Kernel<LaneOf<G>> for G {
     #[inline(never)]
-    fn edges(&self, cell: &Cell, visit: &mut dyn FnMut(Edge<LaneOf<G>>) -> ControlFlow<()>) {
+    fn edges(&self, cell: &Cell, joins_twins: bool, visit: VisitEdge<'_, LaneOf<G>>) {
         let Some(position) = position_at(cell) else { return };
         let mut flow = ControlFlow::Continue(());
         let _ = self.moves(&position, |mv| {
             // A game that ignores a break must not be able to change the answer.
             flow?;
-            flow = visit(edge(self, &position, &mv));
+            let (edge, next) = edge(self, &position, &mv, joins_twins);
+            flow = visit(edge, &coordinates(&next));
             flow
         });
     }

@@ -98,7 +98,8 @@ impl<G: Game, D: Direction> Row<'_, G, D> {
             &position,
             #[inline(always)]
             |mv| {
-                let Edge { shift, gain, again } = edge(game, &position, &mv);
+                let (Edge { shift, gain, again }, _) =
+                    edge(game, &position, &mv, !self.layout.is_of_grid);
                 moves += 1;
                 // `NONE` is the one number that cannot be negated.
                 if let Some(next) = self.look_up(&shift, own, last)

@@ -112,7 +112,8 @@ impl<G: Game> Row<'_, G> {
             &position,
             #[inline(always)]
             |mv| {
-                let Edge { shift, gain, again } = edge(game, &position, &mv);
+                let (Edge { shift, gain, again }, _) =
+                    edge(game, &position, &mv, !self.layout.is_of_grid);
                 let value = gain.wrapping_back_up(self.targets(&shift)[lane], again);
                 doubts = doubts.with_doubts(gain.doubts()).with_doubts(value.doubts());
                 (best, moves, has_moved) = (best.max(value), moves + 1, true);
