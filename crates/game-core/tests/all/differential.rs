@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::convert::Infallible;
 
 use game_core::testing::{Fault, Findings, Oracle, Winners};
-use game_core::{Differential, Error, Inputs, Parameters, Rows, Step};
+use game_core::{Differential, Error, Game, Inputs, Outcome, Parameters, Rows, Step};
 use proptest::prelude::*;
 
 use crate::common::{Graph, seeded};
