@@ -76,6 +76,7 @@ mod position;
 mod positions;
 mod race;
 mod raising;
+mod rewind;
 mod search;
 mod solution;
 mod solver;
@@ -149,6 +150,7 @@ pub mod internal {
     pub use crate::position::{
         axes_of_fields, axes_of_variants, bits_of_fields, bits_of_variants, pack,
     };
+    pub use crate::rewind::{Checkpoint, Extent, Pass, Rewind};
     pub use crate::tiered::{Place, checked_place, each_step_down};
     pub use crate::words::{grouped, seconds};
 }

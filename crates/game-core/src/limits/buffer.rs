@@ -58,6 +58,12 @@ impl<T> Buffer<T> {
         self.items.truncate(len);
     }
 
+    /// Drops all items, and gives their room back.
+    pub fn release(&mut self) {
+        self.items = Vec::new();
+        self.claim.release(self.claim.bytes());
+    }
+
     /// The items, which stop counting against the limit.
     pub fn into_vec(self) -> Vec<T> {
         self.items

@@ -396,3 +396,18 @@ fn a_search_that_pruned_lists_one_of_each_class() {
         .unwrap();
     assert_eq!(visited, 1);
 }
+
+#[test]
+fn a_row_may_cross_the_box_two_cells_at_a_time() {
+    let board = Board::<(i8, u64), i64> {
+        corners: [(-10, 0), (0, 6)],
+        start: (0, 3),
+        jumps: vec![vec![-2, -1], vec![1, 2]],
+        seed: 0,
+        holes: 6,
+        is_careless: false,
+        step: |to, noise| Step::to(to).gain(noise as i64 % 9 - 4),
+        end: |_| 0,
+    };
+    assert_agrees(&board);
+}

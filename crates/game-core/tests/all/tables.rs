@@ -81,7 +81,7 @@ fn a_game_is_solved_from_any_position() {
     assert!(solution.explain().to_string().contains("45,451 cells"));
 }
 
-/// A win/lose game whose first move is won only at length, and whose second leads from `FAR` into `trouble`.
+/// A win/lose game whose first move is won only at length, and whose second leads into `trouble`.
 fn assert_survives(trouble: impl Fn(i64) -> Option<i64> + Sync, cause: &str) {
     const FAR: i64 = 300_000;
     let game = win_lose!((FAR, 0_i64), |&(heap, other), moves| {
@@ -92,7 +92,7 @@ fn assert_survives(trouble: impl Fn(i64) -> Option<i64> + Sync, cause: &str) {
         } else if heap > 0 {
             moves.add(1, Step::to((heap - 1, 0)));
             // The search never comes to this move, since the one before wins.
-            if heap == FAR - 20_001 {
+            if heap < FAR - 20_000 && heap % 2 == 1 {
                 moves.add(2, Step::to((heap, 1)));
             }
         }
@@ -266,4 +266,56 @@ fn check_rules_finds_equal_positions_with_other_coordinates() {
             .for_each(|take| moves.add(take, Step::to(Counted(heap - take, plies + 1))));
     });
     assert!(check_rules(&game).unwrap_err().to_string().contains("takes an empty `impl Position`"));
+}
+
+#[test]
+fn where_no_order_fits_an_array_is_the_memo() {
+    // The places are visited in a scrambled order, as `rank` undoes.
+    const PLACES: i64 = 4001;
+    let scrambled = |rank: i64| rank * 1234 % PLACES - 2000;
+    let rank = |place: i64| (0..PLACES).find(|&rank| scrambled(rank) == place).unwrap();
+    let ranks: Vec<_> = (-2000..PLACES - 2000).map(rank).collect();
+    for is_cyclic in [false, true] {
+        let game = scored!((scrambled(PLACES - 1), false), |&(place, flag), moves| {
+            let rank = ranks[(place + 2000) as usize];
+            for fall in [1, 3, 4].into_iter().filter(|&fall| fall <= rank || is_cyclic) {
+                let step =
+                    Step::to((scrambled((rank - fall).abs()), flag != (fall == 3))).gain(place % 7);
+                moves.add(fall, if place % 5 == 0 { step.again() } else { step });
+            }
+        });
+        let Ok(mut minimax) = Minimax::new(&game).solve() else {
+            assert!(is_cyclic && matches!(by_table(&game), Err(Error::Cycle { .. })));
+            continue;
+        };
+        let mut table = by_table(&game).unwrap();
+        assert!(table.explain().to_string().contains("filled by a search"));
+        for position in (-2000..2000).map(|place| (place, place % 3 == 0)) {
+            assert_eq!(table.value_of(&position), minimax.value_of(&position));
+        }
+    }
+}
+
+#[test]
+fn a_number_that_wraps_round_is_left_to_a_search() {
+    let game = win_lose!(5_u16, |&place, moves| moves.add((), Step::to(place.wrapping_sub(1))));
+    let solution = solve(&game).unwrap();
+    assert_eq!(solution.value(), Outcome::Draw);
+    assert!(by_table(&game).err().is_some_and(|error| error.to_string().contains("wrapping")));
+}
+
+#[test]
+fn play_may_end_far_from_zero() {
+    for end in [-400_i64, 1 << 40] {
+        let game = scored!((end + 300, end + 200), |&(a, b), moves| {
+            for next in
+                [(a - 1, b), (a, b - 1)].into_iter().filter(|next| next.0.min(next.1) >= end)
+            {
+                moves.add((), Step::to(next).gain((a ^ b) % 7));
+            }
+        });
+        let solution = solve(&game).unwrap();
+        assert_eq!(chosen(&solution), "table");
+        assert_eq!(solution.value(), Minimax::new(&game).solve().unwrap().value());
+    }
 }

@@ -9,7 +9,7 @@
 //! | `ring` | the recent values, and how a lane says that it has none |
 //! | `batch`, `choose`, `held`, `fold` | the moves of a batch: those to finished cells, and those within it |
 //! | `worker`, `single` | one span of a row, and one cell by itself |
-//! | `traversal` | the loop over all cells, its threads, and going back for an old value |
+//! | `traversal` | the loop over all cells, and its threads |
 
 mod batch;
 mod choose;

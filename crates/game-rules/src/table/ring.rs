@@ -78,6 +78,10 @@ impl<T: Word> Ring<T> {
         }
     }
 
+    pub(super) fn release(&mut self) {
+        self.values.release();
+    }
+
     /// Makes room for the ordinals below `end`.
     pub(super) fn cover(&mut self, end: i64, meter: &mut Meter) -> Result<(), Error> {
         let len = end.min(self.wrap) as usize;

@@ -1,8 +1,9 @@
-//! The loop over the ordinals, with its threads, and the way back to ordinals that the ring has lost.
+//! The loop over the ordinals, with its threads.
 
 use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, PoisonError};
 
+use game_core::internal::{Checkpoint, Extent, Pass, Rewind};
 use game_core::solving::{Buffer, Claim};
 use game_core::{Error, Meter};
 use rayon::prelude::*;
@@ -21,12 +22,6 @@ use crate::{Cell, Fallback};
 /// A level is shared between threads if the last one cost this much, about half a millisecond.
 /// At a fifth of that, waking the threads cost more than they saved.
 const WORTH_SHARING: u64 = 5_000_000;
-/// Going back keeps all ordinals if they take no more than this.
-const WHOLE_BYTES: u64 = 64 << 20;
-/// Up to this size they are kept once questions have had the ordinals solved so many times over. A
-/// line of play takes two.
-const MOST_WHOLE_BYTES: u64 = 8 << 30;
-const PASSES_BEFORE_WHOLE: i64 = 6;
 
 /// A [`Traversal`] of either width.
 pub(super) trait AnyTraversal: Send {
@@ -54,25 +49,15 @@ pub(super) struct Traversal<T: Word> {
     method: Method,
     native: Option<NativeFill<T>>,
     ring: Ring<T>,
-    /// The ordinals that the ring has. All below their end have been solved.
+    /// The ordinals that the ring has, if it `is_open`. All below their end have been solved.
     kept: Range<i64>,
-    /// The highest end that `kept` has had.
-    farthest: i64,
-    /// All ordinals solved, each as often as it was.
-    solved: i64,
-    /// Taken only once a lost value has been asked for.
-    snapshots: Option<Snapshots<T>>,
+    is_open: bool,
+    rewind: Rewind<T>,
     worker: Worker<T>,
     helpers: Vec<Mutex<Worker<T>>>,
     last_level_cost: u64,
     shared_level: Buffer<T>,
     _columns: Claim,
-}
-
-/// The values within reach of the ordinals `every`, twice `every` and so on, one after another.
-struct Snapshots<T> {
-    every: i64,
-    values: Buffer<T>,
 }
 
 impl<T: Word> Traversal<T> {
@@ -85,14 +70,13 @@ impl<T: Word> Traversal<T> {
         // The moves of the last cell solved are asked about next.
         layout.reach += BATCH as i64;
         Ok(Self {
-            ring: Ring::new(layout.reach + BATCH as i64, layout.ordinals, meter),
+            ring: Ring::new(0, 0, meter),
             native: (method == Method::Native).then(|| NativeFill::new(task, &layout)).flatten(),
             layout,
             method,
-            solved: 0,
             kept: 0..0,
-            farthest: 0,
-            snapshots: None,
+            is_open: false,
+            rewind: Rewind::default(),
             worker: Worker::new(task),
             helpers: Vec::new(),
             last_level_cost: 0,
@@ -109,63 +93,28 @@ impl<T: Word> Traversal<T> {
         ordinals: Range<i64>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        if ordinals.start < self.kept.start {
-            self.go_back(ordinals.start, meter);
-        }
-        if ordinals.end <= self.kept.end {
+        if self.is_open && self.kept.start <= ordinals.start && ordinals.end <= self.kept.end {
             return Ok(());
         }
-        self.ring.cover(ordinals.end, meter)?;
-        self.solved += ordinals.end - self.kept.end;
-        let cells = task.lens.iter().product::<i64>() as f64;
-        meter.expect(
-            (cells * (ordinals.end - self.kept.end) as f64 / self.layout.ordinals as f64) as u64,
+        let Layout { reach, ordinals: all, .. } = self.layout;
+        let first_len = reach + BATCH as i64;
+        // A ring's length is a power of two, and so may be twice what was asked for.
+        let extent = Extent {
+            all: 0..all,
+            reach,
+            bytes: 2 * size_of::<T>() as u64,
+            first_len,
+            least_len: first_len + reach,
+        };
+        let mut rewind = std::mem::take(&mut self.rewind);
+        let fetched = rewind.fetch(
+            &mut Traversing { traversal: self, task, fallback },
+            &extent,
+            ordinals,
+            meter,
         );
-        while self.kept.end < ordinals.end {
-            let (reach, every) =
-                (self.layout.reach, self.snapshots.as_ref().map(|taken| taken.every));
-            let next_snapshot = every.map_or(i64::MAX, |every| (self.kept.end / every + 1) * every);
-            self.advance(task, fallback, ordinals.end.min(next_snapshot), meter)?;
-            if let Some(Snapshots { every, values }) = &mut self.snapshots
-                && self.kept.end == (values.len() as i64 / reach + 1) * *every
-            {
-                values.extend(self.ring.iter(self.kept.end - reach..self.kept.end))?;
-            }
-        }
-        Ok(())
-    }
-
-    /// Makes the traversal go on from `ordinal` or before.
-    fn go_back(&mut self, ordinal: i64, meter: &Meter) {
-        let Layout { reach, ordinals, .. } = self.layout;
-        let fits = |ordinals: i64, most: u64| {
-            ordinals as u64 * size_of::<T>() as u64 <= most.min(meter.available() / 2)
-        };
-        let is_whole = fits(ordinals, WHOLE_BYTES)
-            || (self.solved > PASSES_BEFORE_WHOLE * self.farthest
-                && fits(self.farthest, MOST_WHOLE_BYTES));
-        let Some(Snapshots { every, values }) = self.snapshots.as_ref().filter(|_| !is_whole)
-        else {
-            // The ring holds the stretch between two snapshots, and takes about as much as they all do.
-            let stretch = if is_whole {
-                ordinals
-            } else {
-                ((ordinals as f64 * reach as f64).sqrt() as i64).max(2 * reach)
-            };
-            self.ring = Ring::new(stretch + reach + BATCH as i64, ordinals, meter);
-            let every = if self.ring.wrap >= ordinals {
-                ordinals + 1
-            } else {
-                self.ring.wrap - reach - BATCH as i64
-            };
-            self.snapshots = Some(Snapshots { every, values: meter.buffer() });
-            self.kept = 0..0;
-            return;
-        };
-        let taken = (ordinal / every).min(values.len() as i64 / reach);
-        self.kept = (taken * every - reach).max(0)..taken * every;
-        let saved = &values[((taken - 1).max(0) * reach) as usize..];
-        self.kept.clone().zip(saved).for_each(|(ordinal, &value)| self.ring.set(ordinal, value));
+        self.rewind = rewind;
+        fetched
     }
 
     /// Solves the ordinals up to `goal`.
@@ -199,7 +148,6 @@ impl<T: Word> Traversal<T> {
             self.last_level_cost = self.work() - before;
             self.kept = self.kept.start.max(ordinals.end - self.ring.wrap)..ordinals.end;
         }
-        self.farthest = self.farthest.max(goal);
         self.worker.report(scene)
     }
 
@@ -267,6 +215,53 @@ impl<T: Word> Traversal<T> {
     }
 }
 
+struct Traversing<'a, T: Word> {
+    traversal: &'a mut Traversal<T>,
+    task: &'a Task,
+    fallback: Fallback<'a>,
+}
+
+impl<T: Word> Pass<T, Stop> for Traversing<'_, T> {
+    fn held(&self) -> Option<Range<i64>> {
+        self.traversal.is_open.then(|| self.traversal.kept.clone())
+    }
+
+    fn close(&mut self) {
+        self.traversal.is_open = false;
+        self.traversal.ring.release();
+    }
+
+    fn open(
+        &mut self,
+        len: i64,
+        from: Option<&Checkpoint<T>>,
+        meter: &mut Meter,
+    ) -> Result<(), Stop> {
+        let Traversal { layout, ring, kept, is_open, .. } = self.traversal;
+        let (end, values) = from.map_or((0, &[][..]), |saved| (saved.end, &saved.values[..]));
+        (*ring, *kept, *is_open) =
+            (Ring::new(len, layout.ordinals, meter), end - values.len() as i64..end, true);
+        ring.cover(end, meter)?;
+        kept.clone().zip(values).for_each(|(ordinal, &value)| ring.set(ordinal, value));
+        Ok(())
+    }
+
+    fn advance(&mut self, goal: i64, meter: &mut Meter) -> Result<(), Stop> {
+        let Traversal { layout, ring, kept, .. } = self.traversal;
+        ring.cover(goal, meter)?;
+        let cells = self.task.lens.iter().product::<i64>() as f64;
+        meter.expect((cells * (goal - kept.end) as f64 / layout.ordinals as f64) as u64);
+        self.traversal.advance(self.task, self.fallback, goal, meter)
+    }
+
+    fn save(&self, meter: &Meter) -> Result<Buffer<T>, Error> {
+        let Traversal { layout, ring, kept, .. } = &*self.traversal;
+        let mut values = meter.buffer();
+        values.extend(ring.iter((kept.end - layout.reach).max(0)..kept.end))?;
+        Ok(values)
+    }
+}
+
 impl<T: Word> AnyTraversal for Traversal<T> {
     fn method(&self, task: &Task) -> &'static str {
         match self.method {
@@ -298,7 +293,7 @@ impl<T: Word> AnyTraversal for Traversal<T> {
     ) -> Result<(), Stop> {
         // A new plan would visit cells twice, so this one is first tried to the end.
         let layout = self.layout.clone();
-        if self.farthest < layout.ordinals {
+        if self.rewind.farthest() < layout.ordinals {
             self.fetch(task, fallback, layout.ordinals - 1..layout.ordinals, meter)?;
         }
         for span in layout.spans(0..layout.ordinals, BATCH, 1 << 62) {

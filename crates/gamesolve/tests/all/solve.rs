@@ -175,7 +175,7 @@ fn bad_usage_names_the_cause_and_the_remedy() {
 fn compare_runs_every_solver() {
     let report = json("compare take-ends --random 40 --values -9..9");
     let runs = report["runs"].as_array().unwrap();
-    assert_eq!((&report["agree"], runs.len(), &report["skipped"]), (&json!(true), 11, &json!([])));
+    assert_eq!((&report["agree"], runs.len(), &report["skipped"]), (&json!(true), 12, &json!([])));
     assert!(runs.iter().all(|run| run["margin"] == runs[0]["margin"]
         && run["size"] == 40
         && run["seconds"].is_f64()));

@@ -8,6 +8,7 @@
 //! and starts afresh from the deepest.
 
 use std::ops::ControlFlow;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::ptr;
 
 use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
@@ -18,6 +19,7 @@ use crate::of_game::StepOf;
 use crate::of_game::shown;
 use crate::of_game::{LaneOf, WideOf};
 use crate::search::{Cursor, Frontier, end_value, hash};
+use crate::solving::catch;
 use crate::solving::{Buffer, Claim};
 use crate::{Error, Game, Meter, Step};
 
@@ -139,11 +141,13 @@ impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
 
     #[cold]
     fn try_breadth_first(&mut self, moves: u64) -> Result<(), Error> {
-        match is_decided_within(moves, self.game, &self.frames[0].position, self.meter) {
-            Ok(true) => Err(Error::Endless),
-            Err(stop @ (Error::TimeLimit | Error::TrialOver | Error::Cancelled)) => Err(stop),
+        let probe =
+            || catch(|| is_decided_within(moves, self.game, &self.frames[0].position, self.meter));
+        match catch_unwind(AssertUnwindSafe(probe)) {
+            Ok(Ok(true)) => Err(Error::Endless),
+            Ok(Err(stop @ (Error::TimeLimit | Error::TrialOver | Error::Cancelled))) => Err(stop),
             // The search itself may never need the position at fault.
-            Ok(false) | Err(_) => Ok(()),
+            Ok(Ok(false) | Err(_)) | Err(_) => Ok(()),
         }
     }
 

@@ -1,4 +1,4 @@
-//! The window of layers that a sweep holds, and the checkpoints that let it go back.
+//! The window of layers that a sweep holds.
 
 use std::ops::Range;
 
@@ -8,13 +8,10 @@ use super::pace::Forced;
 use super::shape::Shape;
 use super::wide::WideRing;
 use crate::lane::{Encoded, Lane};
+use crate::of_game::LaneOf;
+use crate::rewind::{Checkpoint, Extent, Pass, Rewind};
 use crate::solving::Buffer;
 use crate::{Error, Layered, Meter};
-
-/// Going back, the window is widened to about this many bytes, to recompute less often.
-const WINDOW_BYTES: u64 = 4 << 20;
-/// The most checkpoints left on the way to a layer. The gap before it is split again as needed.
-const MOST_CHECKPOINTS: u64 = 32;
 
 pub(super) struct KeptLayers<L> {
     shape: Shape,
@@ -25,17 +22,8 @@ pub(super) struct KeptLayers<L> {
     held: Range<usize>,
     /// Layers below this may read a value too large for the fast path.
     careful_until: usize,
-    checkpoints: Vec<Checkpoint<L>>,
-    /// Whether a question has led up again after one led back, as no line of play does.
-    wanders: bool,
+    rewind: Rewind<L>,
     pub(super) forced: Forced,
-}
-
-/// The `reach` layers below `next`, end to end: all that it takes to sweep on from there.
-struct Checkpoint<L> {
-    next: usize,
-    careful_until: usize,
-    values: Buffer<L>,
 }
 
 /// The layers that are held, in whichever ring suits their width.
@@ -72,15 +60,13 @@ impl<L: Lane> Window<L> {
 impl<L: Lane> KeptLayers<L> {
     pub(super) fn new(game: &impl Layered, meter: &mut Meter) -> Result<Self, Error> {
         let shape = Shape::of(game, meter)?;
-        let keep = (shape.reach + 1).min(shape.layers);
         Ok(Self {
             shape,
             window: None,
-            keep,
+            keep: 0,
             held: 0..0,
             careful_until: 0,
-            checkpoints: Vec::new(),
-            wanders: false,
+            rewind: Rewind::default(),
             forced: Forced::default(),
         })
     }
@@ -104,92 +90,27 @@ impl<L: Lane> KeptLayers<L> {
     {
         let (layer, index) =
             checked_slot(game, position).map_err(|fault| Error::broken(position, fault))?;
-        if let Some(window) = &self.window
-            && self.held.contains(&layer)
-        {
-            return Ok(window.layer(game, layer)[index]);
+        if self.window.is_none() || !self.held.contains(&layer) {
+            let Shape { layers, reach, widest, .. } = self.shape;
+            // With what a ring adds to a layer.
+            let bytes = (widest * size_of::<L>() + if widest > narrow::WIDEST { 128 } else { 0 })
+                .max(1) as u64;
+            let reach = reach as i64;
+            let extent = Extent {
+                all: 0..layers as i64,
+                reach,
+                bytes,
+                first_len: reach + 1,
+                least_len: 3 * reach,
+            };
+            let (mut rewind, wanted) =
+                (std::mem::take(&mut self.rewind), layer as i64..layer as i64 + 1);
+            let fetched =
+                rewind.fetch(&mut Sweeping { layers: self, game }, &extent, wanted, meter);
+            self.rewind = rewind;
+            fetched?;
         }
-        let window = match self.window.take() {
-            Some(mut window) if layer >= self.held.end => {
-                self.wanders |= self.keep > self.shape.reach + 1;
-                self.advance(game, &mut window, layer + 1, meter)?;
-                window
-            }
-            Some(window) => {
-                drop(window);
-                self.go_back(game, layer, meter)?
-            }
-            None => {
-                let mut window = self.resume(game, layer + 1, meter)?;
-                meter.expect(self.shape.slots_in(layer + 1 - self.held.end));
-                self.advance(game, &mut window, layer + 1, meter)?;
-                window
-            }
-        };
-        Ok(self.window.insert(window).layer(game, layer)[index])
-    }
-
-    /// Recomputes a dropped layer, leaving checkpoints for the lower ones that a line asks next.
-    fn go_back<G>(&mut self, game: &G, layer: usize, meter: &mut Meter) -> Result<Window<L>, Error>
-    where
-        G: Layered<Value: Encoded<Lane = L>> + Sync,
-    {
-        let Shape { layers, reach, widest, .. } = self.shape;
-        let layer_bytes = (widest.max(1) * size_of::<L>()) as u64;
-        // Questions that wander get as much of the table as fits, with what a ring adds to a layer.
-        let roomy = if self.wanders {
-            meter.available() / 4 / (layer_bytes + 128)
-        } else {
-            WINDOW_BYTES.min(meter.available() / 8) / layer_bytes
-        };
-        let roomy = roomy.min(layers as u64) as usize;
-        self.keep = roomy.max(3 * reach).min(layers);
-        if self.keep == layers {
-            self.checkpoints.clear();
-        }
-        // The other moves from the same position lead no higher than this.
-        let goal = (layer + reach).min(layers);
-        let mut window = self.resume(game, goal, meter)?;
-
-        let affordable = meter.available() / 4 / layer_bytes.saturating_mul(reach as u64);
-        let count = affordable.clamp(2, MOST_CHECKPOINTS) as usize;
-        let gap = (goal - self.held.end).div_ceil(count).max(self.keep - reach).max(1);
-        while goal - self.held.end > gap {
-            self.advance(game, &mut window, self.held.end + gap, meter)?;
-            let next = self.held.end;
-            let saved = next.saturating_sub(reach)..next;
-            let mut values =
-                meter.with_capacity(saved.clone().map(|layer| game.width(layer)).sum())?;
-            for layer in saved {
-                values.extend(window.layer(game, layer).iter().copied())?;
-            }
-            self.checkpoints.push(Checkpoint { next, careful_until: self.careful_until, values });
-        }
-        self.advance(game, &mut window, goal, meter)?;
-        Ok(window)
-    }
-
-    /// A window that holds the last checkpoint below `goal`, or nothing if there is none.
-    fn resume(
-        &mut self,
-        game: &impl Layered,
-        goal: usize,
-        meter: &mut Meter,
-    ) -> Result<Window<L>, Error> {
-        self.checkpoints.retain(|checkpoint| checkpoint.next < goal);
-        let mut window = Window::new(&self.shape, self.keep, self.forced, meter)?;
-        (self.held, self.careful_until) = (0..0, 0);
-        if let Some(checkpoint) = self.checkpoints.last() {
-            self.held = checkpoint.next.saturating_sub(self.shape.reach)..checkpoint.next;
-            self.careful_until = checkpoint.careful_until;
-            let mut rest = &checkpoint.values[..];
-            for layer in self.held.clone() {
-                let values;
-                (values, rest) = rest.split_at(game.width(layer));
-                window.store(layer, values)?;
-            }
-        }
-        Ok(window)
+        Ok(self.window.as_ref().map_or(L::NONE, |window| window.layer(game, layer)[index]))
     }
 
     /// Fills every layer below `goal`.
@@ -227,5 +148,62 @@ impl<L: Lane> KeptLayers<L> {
         }
         self.held = self.held.start.max(goal.saturating_sub(self.keep))..goal;
         Ok(())
+    }
+}
+
+struct Sweeping<'a, G: Layered> {
+    layers: &'a mut KeptLayers<LaneOf<G>>,
+    game: &'a G,
+}
+
+impl<G: Layered + Sync> Pass<LaneOf<G>, Error> for Sweeping<'_, G> {
+    fn held(&self) -> Option<Range<i64>> {
+        let KeptLayers { window, held, .. } = &*self.layers;
+        window.as_ref().map(|_| held.start as i64..held.end as i64)
+    }
+
+    fn close(&mut self) {
+        self.layers.window = None;
+    }
+
+    fn open(
+        &mut self,
+        len: i64,
+        from: Option<&Checkpoint<LaneOf<G>>>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let KeptLayers { shape, window, keep, held, careful_until, forced, .. } = self.layers;
+        let (end, mut rest) =
+            from.map_or((0, &[][..]), |saved| (saved.end as usize, &saved.values[..]));
+        let is_middling = rest.iter().all(|value| LaneOf::<G>::MIDDLE.contains(value));
+        (*keep, *held) = ((len as usize).min(shape.layers), end.saturating_sub(shape.reach)..end);
+        *careful_until = if is_middling { 0 } else { end + shape.reach };
+        let window = window.insert(Window::new(shape, *keep, *forced, meter)?);
+        held.clone().try_for_each(|layer| {
+            window.store(layer, rest.split_off(..self.game.width(layer)).unwrap_or_default())
+        })
+    }
+
+    /// The window is taken out meanwhile, since it is of no use if the rules unwind.
+    fn advance(&mut self, goal: i64, meter: &mut Meter) -> Result<(), Error> {
+        let (layers, goal) = (&mut *self.layers, goal as usize);
+        let Some(mut window) = layers.window.take_if(|_| goal > layers.held.end) else {
+            return Ok(());
+        };
+        meter.expect(layers.shape.slots_in(goal - layers.held.end));
+        layers.advance(self.game, &mut window, goal, meter)?;
+        layers.window = Some(window);
+        Ok(())
+    }
+
+    fn save(&self, meter: &Meter) -> Result<Buffer<LaneOf<G>>, Error> {
+        let KeptLayers { shape, window, held, .. } = &*self.layers;
+        let saved = held.end.saturating_sub(shape.reach)..held.end;
+        let mut values =
+            meter.with_capacity(saved.clone().map(|layer| self.game.width(layer)).sum())?;
+        for (layer, window) in saved.zip(window.iter().cycle()) {
+            values.extend(window.layer(self.game, layer).iter().copied())?;
+        }
+        Ok(values)
     }
 }

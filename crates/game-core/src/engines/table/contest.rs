@@ -92,7 +92,8 @@ fn seconds_a_cell<L: Lane>(
         (timed >= cells).then(|| span.end.min(span.start + missing as i64))
     });
     let goal = goal.unwrap_or(all.end);
-    let len = least_window(reached).max((CACHED_BYTES / size_of::<L>() as u64) as i64);
+    let len = (least_window(reached) + reached.layout.layer_cells)
+        .max((CACHED_BYTES / size_of::<L>() as u64) as i64);
     // The first time brings the code into the cache.
     for _ in 0..2 {
         let mut window =

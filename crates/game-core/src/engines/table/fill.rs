@@ -167,7 +167,7 @@ impl<L: Lane> Filling<'_, L> {
 
 /// With less, the window would spend its time sliding.
 pub(super) fn least_window(reached: &Reached) -> i64 {
-    2 * reached.reach() + 3 * reached.layout.layer_cells
+    2 * reached.reach() + 2 * reached.layout.layer_cells
 }
 
 /// The next indices below `goal` that need filling, as far as the window has room.

@@ -2,6 +2,8 @@
 
 use std::ops::{ControlFlow, Range};
 
+use num_integer::Integer;
+
 use super::contest::{Contest, TRIAL_MOVES};
 use super::fill::least_window;
 use super::layout::{Layout, Rows, advance, plus};
@@ -40,10 +42,13 @@ impl<G: Grid> Positions for G {
             marks.split_off_mut(..rows.len(axes).min(marks.len())).filter(|row| !row.is_empty())
         {
             let (place, len) = (cell[pivot].wrapping_sub(layout.low[pivot]), row.len() as i64);
-            let inside = match layout.along[pivot] {
+            let step = layout.along[pivot];
+            // So many lanes come before the first that has gone this far along the pivot.
+            let lanes = |distance: i64| Integer::div_ceil(&distance, &step.abs());
+            let inside = match step {
                 0 => 0..if pivots.contains(&place) { len } else { 0 },
-                1 => pivots.start - place..pivots.end - place,
-                _ => place + 1 - pivots.end..place + 1 - pivots.start,
+                1.. => lanes(pivots.start - place)..lanes(pivots.end - place),
+                _ => lanes(place + 1 - pivots.end)..lanes(place + 1 - pivots.start),
             };
             for lane in inside.start.max(0)..inside.end.min(len) {
                 let position = position_at(&plus(&cell, lane, &layout.along));
@@ -204,9 +209,7 @@ impl<L: Lane> Loops<L> for GridDriver<L> {
         meter: &mut Meter,
     ) -> Result<Option<L>, Error> {
         self.by_a_plan(game, meter, |values, meter| {
-            let index =
-                values.reached.layout.index(cell).filter(|&index| values.reached.spans.has(index));
-            values.at(&game.rules, index.ok_or(Halt::Unreached)?, meter)
+            values.at(&game.rules, values.reached.index(cell).ok_or(Halt::Unreached)?, meter)
         })
     }
 

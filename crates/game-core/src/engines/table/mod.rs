@@ -8,20 +8,23 @@
 //! | `spans`, `reached` | the cells that are to be valued |
 //! | `survey` | the pass forward, which finds the cells that play reaches |
 //! | `window`, `fill`, `threads` | the pass back, which values them and keeps only those that moves still reach |
-//! | `values` | questions, and checkpoints for them |
-//! | `contest` | which plan is quicker |
-//! | `driver`, `solver` | the engine `table`: both passes, and a new attempt when a move does not fit |
+//! | `values` | questions |
+//! | `contest`, `attempt` | which plan is quicker, and a survey under that |
+//! | `pages` | a search in an array, where no plan fits |
+//! | `driver`, `solver` | the engine `table`: both passes, in turns with a search |
 //! | `grid` | the loops of `Tabulate`, for which a grid stands in for the pass forward |
 //!
 //! The rules run only on cells to which a move has been seen to lead, or which a grid calls
 //! positions. Every read is checked.
 
+mod attempt;
 mod contest;
 mod driver;
 mod fill;
 mod grid;
 mod kernel;
 mod layout;
+mod pages;
 mod reached;
 mod sample;
 mod solver;

@@ -46,8 +46,9 @@ impl Reached {
         index - index.rem_euclid(self.layout.layer_cells)
     }
 
-    pub(super) fn has(&self, cell: &Cell) -> bool {
-        self.layout.index(cell).is_some_and(|index| self.spans.has(index))
+    /// `None` unless it is one of the cells.
+    pub(super) fn index(&self, cell: &Cell) -> Option<i64> {
+        self.layout.index(cell).filter(|&index| self.spans.has(index))
     }
 
     /// Makes the reach hold a move with this `shift`. It at least doubles, since each time all starts again.

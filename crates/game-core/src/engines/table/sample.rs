@@ -123,8 +123,8 @@ impl Sample {
         let falls = |&axis: &usize| self.high[axis] == 0 && self.low[axis] < -SHORT_ROW / 4;
         (0..self.axes)
             .filter(falls)
-            .map(|axis| self.root[axis] as u64 as f64)
-            .filter(|&len| len < 2e19)
+            // A `u64` beyond 2⁶³ is negative here.
+            .map(|axis| self.root[axis].unsigned_abs().max(1) as f64)
             .product()
     }
 

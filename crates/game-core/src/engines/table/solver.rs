@@ -2,9 +2,11 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use super::driver::{Driver, Plain};
+use super::attempt::{Plain, Setback};
+use super::driver::Driver;
 use super::grid::{GridDriver, Loops, OfGrid};
 use super::kernel::Kernel;
+use super::pages::Pages;
 use super::sample::Sample;
 use super::values::Rules;
 use crate::lane::{Encoded, Lane};
@@ -94,60 +96,95 @@ pub trait AnyDriver<L> {
     fn remark(&self) -> Option<String>;
 }
 
-/// The driver, or why it has given up.
-struct Guarded<L>(Result<Driver<L>, Error>);
+enum Way<L> {
+    Loops(Box<Driver<L>>),
+    /// With the lengths of the axes. There are no pages after a failed question.
+    Pages(Cell, Option<Box<Pages<L>>>),
+    Refused(Error),
+}
 
-impl<L: Lane> Guarded<L> {
-    /// A search that prunes may never come to the position at which the rules fail, so in a win/lose
-    /// game that ends only the table's attempt.
-    fn guard<T>(
+impl<L: Lane> Way<L> {
+    /// What `work` gives, unless the loops give way to pages.
+    fn by_loops<T>(
         &mut self,
-        work: impl FnOnce(&mut Driver<L>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let driver = self.0.as_mut().map_err(|refusal| refusal.clone())?;
-        let result = if L::HAS_POINTS {
-            catch(|| work(driver))
-        } else {
-            match catch_unwind(AssertUnwindSafe(|| catch(|| work(driver)))) {
-                Ok(Err(error))
-                    if error.is_of_rules()
-                        || matches!(error, Error::Raised(_) | Error::InvalidInput { .. }) =>
-                {
-                    Err(Error::not_applicable(format!(
-                        "the rules fail where play may never go: {error}"
-                    )))
-                }
-                Err(_) => Err(Error::not_applicable("the rules panic where play may never go")),
-                Ok(result) => result,
-            }
+        work: impl FnOnce(&mut Driver<L>) -> Result<T, Setback>,
+    ) -> Result<Option<T>, Error> {
+        let driver = match self {
+            Self::Loops(driver) => driver,
+            Self::Pages(..) => return Ok(None),
+            Self::Refused(refusal) => return Err(refusal.clone()),
         };
-        match &result {
-            Err(refusal @ Error::NotApplicable { .. }) => self.0 = Err(refusal.clone()),
-            Err(Error::MemoryLimit { .. } | Error::OutOfMemory { .. }) => {
-                self.0 = Ok(Driver::new())
+        let work = || work(driver);
+        let result = if L::HAS_POINTS { catch(work) } else { despite_faults(work) };
+        let error = match result {
+            Ok(result) => return Ok(Some(result)),
+            Err(Setback::NoOrder(lens)) if L::HAS_POINTS => {
+                *self = Self::Pages(lens, None);
+                return Ok(None);
+            }
+            Err(Setback::NoOrder(_)) => {
+                Error::not_applicable("no order of the cells fits the moves")
+            }
+            Err(Setback::Failed(error)) => error,
+        };
+        Err(self.after(error))
+    }
+
+    /// Frees what an `error` has made useless.
+    fn after(&mut self, error: Error) -> Error {
+        match (&error, &*self) {
+            (Error::NotApplicable { .. }, _) => *self = Self::Refused(error.clone()),
+            (Error::MemoryLimit { .. } | Error::OutOfMemory { .. }, Self::Loops(_)) => {
+                *self = Self::Loops(Box::new(Driver::new()))
             }
             _ => {}
         }
-        result
+        error
     }
 }
 
-impl<L: Lane> AnyDriver<L> for Guarded<L> {
-    fn value(&mut self, rules: &Plain<'_, L>, cell: &Cell, meter: &mut Meter) -> Result<L, Error> {
-        self.guard(|driver| driver.value(rules, cell, meter))
+/// A search that prunes may never come to the position at which the rules fail, so in a win/lose
+/// game that ends only the table's attempt.
+fn despite_faults<T>(work: impl FnOnce() -> Result<T, Setback>) -> Result<T, Setback> {
+    let fault = match catch_unwind(AssertUnwindSafe(|| catch(work))) {
+        Ok(Err(Setback::Failed(error)))
+            if error.is_of_rules()
+                || matches!(error, Error::Raised(_) | Error::InvalidInput { .. }) =>
+        {
+            error.to_string()
+        }
+        Ok(result) => return result,
+        Err(_) => "they panic".into(),
+    };
+    Err(Error::not_applicable(format!("the rules fail where play may never go: {fault}")).into())
+}
+
+impl<L: Lane> AnyDriver<L> for Way<L> {
+    fn value(&mut self, game: &Plain<'_, L>, cell: &Cell, meter: &mut Meter) -> Result<L, Error> {
+        let value = self.by_loops(|driver| driver.value(game, cell, meter))?;
+        let Self::Pages(lens, kept) = self else { return Ok(value.unwrap_or(L::NONE)) };
+        let mut pages =
+            kept.take().unwrap_or_else(|| Box::new(Pages::new(game.moves.axes(), lens, meter)));
+        let value = pages.value(game.rules.own, cell, meter);
+        *kept = value.is_ok().then_some(pages);
+        value.map_err(|error| self.after(error))
     }
 
     fn forecast(
         &mut self,
-        rules: &Plain<'_, L>,
+        game: &Plain<'_, L>,
         cell: &Cell,
         meter: &mut Meter,
     ) -> Result<Option<Forecast>, Error> {
-        self.guard(|driver| driver.forecast(rules, cell, meter))
+        self.by_loops(|driver| driver.forecast(game, cell, meter)).map(Option::flatten)
     }
 
     fn remark(&self) -> Option<String> {
-        self.0.as_ref().ok()?.remark()
+        match self {
+            Self::Loops(driver) => driver.remark(),
+            Self::Pages(_, pages) => pages.as_deref().map(Pages::remark),
+            Self::Refused(_) => None,
+        }
     }
 }
 
@@ -169,7 +206,7 @@ macro_rules! tabled {
         impl Tabled for $lane {
             #[inline(never)]
             fn driver() -> Box<dyn AnyDriver<Self>> {
-                Box::new(Guarded(Ok(Driver::new())))
+                Box::new(Way::Loops(Box::new(Driver::new())))
             }
 
             #[inline(never)]

@@ -131,9 +131,7 @@ fn assert_each_plan_agrees<V: Value>(game: &Random<V>) -> [bool; 2] {
         values.sharing = [Duration::ZERO; 2];
         for heaps in &asked {
             let cell = coordinates(heaps);
-            let Some(index) =
-                values.reached.layout.index(&cell).filter(|_| values.reached.has(&cell))
-            else {
+            let Some(index) = values.reached.index(&cell) else {
                 continue;
             };
             match values.at(&rules, index, meter) {

@@ -1,5 +1,6 @@
-//! Answers questions about the cells that play reaches, going back to a checkpoint for one that was dropped.
+//! Answers questions about the cells that play reaches.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use super::fill::{fill, least_window, make_room};
@@ -7,17 +8,16 @@ use super::kernel::Kernel;
 use super::reached::{Halt, Reached};
 use super::spans::Span;
 use super::threads::share;
-use super::window::{Checkpoint, Window};
-use crate::Meter;
+use super::window::Window;
 use crate::lane::Lane;
 use crate::position::Cell;
+use crate::rewind::{Checkpoint, Extent, Pass, Rewind};
+use crate::solving::Buffer;
 use crate::words::grouped;
+use crate::{Error, Meter};
 
-/// A window of this size stays in the cache. Going back, it is this wide, to recompute less often.
+/// A window of this size stays in the cache.
 pub(super) const CACHED_BYTES: u64 = 128 << 10;
-const WIDE_BYTES: u64 = 8 << 20;
-/// The most checkpoints left on the way to a cell. The gap before it is split again as needed.
-const MOST_CHECKPOINTS: i64 = 32;
 /// Waking threads does not pay for a table that one finishes about this soon.
 const ALONE_FOR: Duration = Duration::from_millis(5);
 /// A fork costs a microsecond or two, so each thread gets at least this much of a layer.
@@ -33,11 +33,7 @@ pub(super) struct Values<L> {
     pub(super) reached: Reached,
     /// `None` until the first question, and after a failed one.
     window: Option<Window<L>>,
-    checkpoints: Vec<Checkpoint<L>>,
-    /// The index that was asked for when it last went back.
-    went_back_to: Option<i64>,
-    /// Whether a question has led on again after one led back, as no line of play does.
-    wanders: bool,
+    rewind: Rewind<L>,
     /// The most layers that it has held at once, and the most threads that have shared one.
     layers_held: i64,
     pub(super) threads: usize,
@@ -47,13 +43,11 @@ pub(super) struct Values<L> {
 
 impl<L: Lane> Values<L> {
     pub(super) fn new(reached: Reached) -> Self {
-        let (window, checkpoints, went_back_to) = Default::default();
+        let (window, rewind) = Default::default();
         Self {
             reached,
             window,
-            checkpoints,
-            went_back_to,
-            wanders: false,
+            rewind,
             layers_held: 0,
             threads: 1,
             sharing: [ALONE_FOR, LEAST_SHARE],
@@ -63,7 +57,7 @@ impl<L: Lane> Values<L> {
     /// Starts again, with a reach that holds a move with this `shift`.
     pub(super) fn lengthen(&mut self, shift: Cell) {
         self.reached.lengthen(shift);
-        (self.window, self.checkpoints) = Default::default();
+        (self.window, self.rewind) = Default::default();
     }
 
     pub(super) fn remark(&self) -> String {
@@ -105,72 +99,26 @@ impl<L: Lane> Values<L> {
     }
 
     fn compute(&mut self, rules: &Rules<'_, L>, index: i64, meter: &mut Meter) -> Result<L, Halt> {
-        let mut window = match self.window.take() {
-            Some(window) if index >= window.end => {
-                self.wanders |= self.went_back_to.is_some();
-                window
-            }
-            Some(window) => {
-                drop(window);
-                self.go_back(rules, index, meter)?
-            }
-            None => self.resume(CACHED_BYTES.min(meter.available() / 4), index, meter)?,
-        };
+        let (all, reach, bytes) =
+            (self.reached.spans.range(), self.reached.reach(), size_of::<L>() as u64);
         // A list asks for the next cells next.
-        let goal = self.reached.spans.range().end.min(index + self.reached.reach().min(4096));
-        self.advance(rules, &mut window, goal, meter)?;
-        self.window.insert(window).get(index).ok_or(Halt::Unreached)
-    }
-
-    /// Recomputes the cells up to `index`, leaving checkpoints for the lower ones that a line asks next.
-    fn go_back(
-        &mut self,
-        rules: &Rules<'_, L>,
-        index: i64,
-        meter: &mut Meter,
-    ) -> Result<Window<L>, Halt> {
-        let (reach, all) = (self.reached.reach(), self.reached.spans.range());
-        self.wanders |= self.went_back_to.replace(index).is_some_and(|before| index > before);
-        let bytes = if self.wanders {
-            meter.available() / 2
-        } else {
-            WIDE_BYTES.min(meter.available() / 8)
+        let wanted = index..all.end.min(index + reach.min(4096));
+        let least_len = least_window(&self.reached);
+        let first_len = least_len.max((CACHED_BYTES.min(meter.available() / 4) / bytes) as i64);
+        let extent = Extent {
+            all: self.reached.layer_start(all.start)..all.end,
+            reach,
+            bytes,
+            first_len,
+            least_len,
         };
-        let mut window = self.resume(bytes, index, meter)?;
-        // The other moves from the same position lead no further than this.
-        let goal = (index + reach).min(all.end);
-        let affordable = meter.available() / 4 / (reach as u64 * size_of::<L>() as u64);
-        let count = (affordable.min(MOST_CHECKPOINTS as u64) as i64).max(2);
-        let gap = ((index - window.end) / count).max(window.cells.len() as i64 / 2);
-        while window.limit() < all.end && index - window.end > gap {
-            let next = window.end + gap;
-            self.advance(rules, &mut window, next, meter)?;
-            self.checkpoints.push(window.save(reach, meter)?);
-        }
-        self.advance(rules, &mut window, goal, meter)?;
-        Ok(window)
+        let mut rewind = std::mem::take(&mut self.rewind);
+        let fetched = rewind.fetch(&mut Back { values: self, rules }, &extent, wanted, meter);
+        self.rewind = rewind;
+        fetched?;
+        self.window.as_ref().and_then(|window| window.get(index)).ok_or(Halt::Unreached)
     }
 
-    /// A window of about so many `bytes` that holds the last checkpoint up to `index`, if there is one.
-    fn resume(&mut self, bytes: u64, index: i64, meter: &mut Meter) -> Result<Window<L>, Halt> {
-        let (reach, all) = (self.reached.reach(), self.reached.spans.range());
-        let wanted = (bytes / size_of::<L>() as u64).min(i64::MAX as u64) as i64;
-        let all = self.reached.layer_start(all.start)..all.end;
-        let len = wanted.max(least_window(&self.reached)).min(all.end - all.start);
-        self.checkpoints.retain(|checkpoint| checkpoint.end <= index && len < all.end - all.start);
-        let base = self
-            .checkpoints
-            .last()
-            .map_or(all.start, |last| all.start.max(self.reached.layer_start(last.end - reach)));
-        let mut window = Window::new(base, len, L::NONE, meter)?;
-        if let Some(checkpoint) = self.checkpoints.last() {
-            window.restore(checkpoint);
-        }
-        self.layers_held = self.layers_held.max((len - 1) / self.reached.layout.layer_cells + 1);
-        Ok(window)
-    }
-
-    /// Values all cells below `goal`. After a halt the window is of no use.
     fn advance(
         &mut self,
         rules: &Rules<'_, L>,
@@ -179,9 +127,6 @@ impl<L: Lane> Values<L> {
         meter: &mut Meter,
     ) -> Result<(), Halt> {
         let (reached, started, before) = (&self.reached, Instant::now(), meter.positions());
-        if goal <= window.end {
-            return Ok(());
-        }
         meter.expect(reached.spans.within(window.end..goal).map(Span::cells).sum());
         let shared =
             rules.shared.filter(|_| reached.plan.leaves_layer && reached.layout.layer_cells > 1);
@@ -205,5 +150,56 @@ impl<L: Lane> Values<L> {
             meter.count(cells);
         }
         Ok(())
+    }
+}
+
+/// The pass back.
+struct Back<'a, L> {
+    values: &'a mut Values<L>,
+    rules: &'a Rules<'a, L>,
+}
+
+impl<L: Lane> Pass<L, Halt> for Back<'_, L> {
+    fn held(&self) -> Option<Range<i64>> {
+        self.values.window.as_ref().map(Window::held)
+    }
+
+    fn close(&mut self) {
+        self.values.window = None;
+    }
+
+    fn open(
+        &mut self,
+        len: i64,
+        from: Option<&Checkpoint<L>>,
+        meter: &mut Meter,
+    ) -> Result<(), Halt> {
+        let Values { reached, window, layers_held, .. } = self.values;
+        let all = reached.spans.range();
+        let base = reached
+            .layer_start(from.map_or(all.start, |saved| saved.end - saved.values.len() as i64));
+        // With a layer more, it never needs to slide before `len` cells are filled.
+        let len = (len + reached.layout.layer_cells).min(all.end - base);
+        let window = window.insert(Window::new(base, len, L::NONE, meter)?);
+        if let Some(checkpoint) = from {
+            window.restore(checkpoint);
+        }
+        *layers_held = (*layers_held).max((len - 1) / reached.layout.layer_cells + 1);
+        Ok(())
+    }
+
+    /// The window is taken out meanwhile, since it is of no use if the rules unwind.
+    fn advance(&mut self, goal: i64, meter: &mut Meter) -> Result<(), Halt> {
+        let Some(mut window) = self.values.window.take() else { return Ok(()) };
+        if goal > window.end {
+            self.values.advance(self.rules, &mut window, goal, meter)?;
+        }
+        self.values.window = Some(window);
+        Ok(())
+    }
+
+    fn save(&self, meter: &Meter) -> Result<Buffer<L>, Error> {
+        let Values { reached, window, .. } = &*self.values;
+        window.as_ref().map_or(Ok(meter.buffer()), |window| window.save(reached.reach(), meter))
     }
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::lane::Lane;
+use crate::rewind::Checkpoint;
 use crate::solving::Buffer;
 use crate::{Error, Meter};
 
@@ -19,12 +20,6 @@ pub(super) struct Window<L> {
     /// The places that are not blank, below `end` and rising; and from there on, falling.
     written: Vec<Range<usize>>,
     stale: Vec<Range<usize>>,
-}
-
-/// A copy of the last cells of a window: all that it takes to go on from there.
-pub(super) struct Checkpoint<L> {
-    pub(super) end: i64,
-    values: Buffer<L>,
 }
 
 impl<L: Lane> Window<L> {
@@ -51,8 +46,12 @@ impl<L: Lane> Window<L> {
         self.base + self.cells.len() as i64
     }
 
+    pub(super) fn held(&self) -> Range<i64> {
+        self.start..self.end
+    }
+
     pub(super) fn get(&self, index: i64) -> Option<L> {
-        (self.start..self.end).contains(&index).then(|| self.cells[self.place(index)])
+        self.held().contains(&index).then(|| self.cells[self.place(index)])
     }
 
     /// Makes the cells before `range` blank, and counts those in it as held. The caller writes them.
@@ -94,11 +93,11 @@ impl<L: Lane> Window<L> {
         self.claim(end..end);
     }
 
-    pub(super) fn save(&self, reach: i64, meter: &Meter) -> Result<Checkpoint<L>, Error> {
+    pub(super) fn save(&self, reach: i64, meter: &Meter) -> Result<Buffer<L>, Error> {
         let held = &self.cells[self.place(self.start.max(self.end - reach))..self.place(self.end)];
         let mut values = meter.with_capacity(held.len())?;
         values.extend(held.iter().copied())?;
-        Ok(Checkpoint { end: self.end, values })
+        Ok(values)
     }
 
     /// It must be new, and have room for the checkpoint.

@@ -78,6 +78,9 @@ type VisitEdge<'a, L> = &'a mut dyn FnMut(Edge<L>, &Cell) -> ControlFlow<()>;
 pub(super) trait Moves {
     fn axes(&self) -> usize;
 
+    /// The coordinates of a cell's position. They differ from it where a number has wrapped round.
+    fn wrapped(&self, cell: &Cell) -> Cell;
+
     /// Visits the shift of each move.
     fn shifts(&self, cell: &Cell, visit: &mut dyn FnMut(&Cell) -> ControlFlow<()>);
 
@@ -165,6 +168,10 @@ fn edge<G: Game>(
 impl<G: Game> Moves for G {
     fn axes(&self) -> usize {
         axes::<G>()
+    }
+
+    fn wrapped(&self, cell: &Cell) -> Cell {
+        position_at::<G::Position>(cell).map_or(*cell, |position| coordinates(&position))
     }
 
     fn shifts(&self, cell: &Cell, visit: &mut dyn FnMut(&Cell) -> ControlFlow<()>) {
