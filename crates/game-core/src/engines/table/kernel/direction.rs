@@ -15,14 +15,24 @@ pub(super) trait Direction {
     }
 }
 
+/// Up an `AXIS`, and by `NEXT` along the one after it.
+pub(super) trait VectorDirection: Direction {
+    const AXIS: usize;
+    const NEXT: i64;
+}
+
 /// Known only at run time.
 pub(super) struct Any;
 
 /// Along the last axis, up or down.
 pub(super) struct Last<const SIGN: i64>;
 
-/// Up an `AXIS`, and by `NEXT` along the one after it.
 pub(super) struct Along<const AXIS: usize, const NEXT: i64>;
+
+impl<const AXIS: usize, const NEXT: i64> VectorDirection for Along<AXIS, NEXT> {
+    const AXIS: usize = AXIS;
+    const NEXT: i64 = NEXT;
+}
 
 impl Direction for Any {
     #[inline(always)]

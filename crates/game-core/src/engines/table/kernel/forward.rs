@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use super::super::layout::{Layout, Rows, advance, plus};
-use super::direction::Direction;
+use super::direction::{Direction, VectorDirection};
 use super::lanes::for_lanes;
 use super::{Budget, Stretch, axes, edge};
 use crate::Game;
@@ -59,8 +59,13 @@ pub(super) trait Forward: Game + Sized {
 
     /// For simple rules each lane gets the same, and the compiler leaves little more than a fill.
     #[inline(never)]
-    fn test_lanes<D: Direction>(&self, first: &Cell, shift: &Cell, have_it: &mut [u8]) -> bool {
-        for_lanes::<Self, D, _>(
+    fn test_lanes<D: VectorDirection>(
+        &self,
+        first: &Cell,
+        shift: &Cell,
+        have_it: &mut [u8],
+    ) -> bool {
+        for_lanes::<D, _>(
             first,
             have_it,
             #[inline(always)]

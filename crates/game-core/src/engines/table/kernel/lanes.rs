@@ -1,9 +1,7 @@
 //! A loop along a row, in the form that the compiler can vectorise.
 
-use super::axes;
-use super::direction::Direction;
-use crate::Game;
-use crate::position::{Cell, MOST_AXES};
+use super::direction::VectorDirection;
+use crate::position::Cell;
 
 /// So many cells at each end of a run are not for this loop. A coordinate that varies is then at
 /// least this, and a test such as `heap > 2` vanishes.
@@ -24,30 +22,27 @@ pub(super) fn suits_lanes(first: &Cell, along: &Cell) -> bool {
 /// too low or `at_first` gives up. That is a closure apart, since the compiler is sure to inline
 /// `moves` only if one place calls it.
 #[inline(always)]
-pub(super) fn for_lanes<G: Game, D: Direction, T>(
+pub(super) fn for_lanes<D: VectorDirection, T>(
     first: &Cell,
     lanes: &mut [T],
     at_first: impl FnOnce(&Cell) -> Option<T>,
     mut each: impl FnMut(usize, &Cell) -> T,
 ) -> bool {
-    let (axes, len) = (axes::<G>(), lanes.len().min(MOST_LANES));
-    let along = D::shift(axes, first);
+    let len = lanes.len().min(MOST_LANES);
     // The remainder changes nothing, but the compiler learns more from it than from a test.
-    let mut above_edge = [0; MOST_AXES];
-    for axis in 0..axes {
-        above_edge[axis] = (first[axis] as u64).wrapping_sub(EDGE as u64) % LARGEST;
-    }
+    let above_edge = |axis: usize| (first[axis] as u64).wrapping_sub(EDGE as u64) % LARGEST;
+    let (own, next) = (above_edge(D::AXIS), above_edge(D::AXIS + 1));
     // Only in this form does the compiler see that an index which falls stays within its bounds.
+    // A loop over the axes would be unrolled too late for the loop over the lanes to be vectorised.
     let cell_at = std::convert::identity(
         #[inline(always)]
         |lane: usize| {
             let mut cell = *first;
-            for axis in 0..axes {
-                cell[axis] = match along[axis] {
-                    1 => above_edge[axis] + EDGE as u64 + lane as u64,
-                    -1 => above_edge[axis].checked_sub(lane as u64)? + EDGE as u64,
-                    _ => continue,
-                } as i64;
+            cell[D::AXIS] = (own + EDGE as u64 + lane as u64) as i64;
+            match D::NEXT {
+                1 => cell[D::AXIS + 1] = (next + EDGE as u64 + lane as u64) as i64,
+                -1 => cell[D::AXIS + 1] = (next.checked_sub(lane as u64)? + EDGE as u64) as i64,
+                _ => {}
             }
             Some(cell)
         },

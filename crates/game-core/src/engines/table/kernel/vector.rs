@@ -5,7 +5,7 @@
 use std::ops::ControlFlow;
 
 use super::super::layout::{Layout, plus};
-use super::direction::Direction;
+use super::direction::VectorDirection;
 use super::lanes::for_lanes;
 use super::{Edge, axes, edge};
 use crate::Game;
@@ -18,7 +18,7 @@ const MOST_MOVES: usize = 256;
 
 pub(super) trait Vector: Game + Sized {
     #[inline(always)]
-    fn fill_lanes<D: Direction>(
+    fn fill_lanes<D: VectorDirection>(
         &self,
         layout: &Layout,
         first: &Cell,
@@ -42,7 +42,7 @@ pub(super) trait Vector: Game + Sized {
     #[expect(unsafe_code, reason = "a method of a trait can have a target feature in no other way")]
     #[target_feature(enable = "avx2")]
     #[inline(never)]
-    unsafe fn fill_with_avx2<D: Direction>(
+    unsafe fn fill_with_avx2<D: VectorDirection>(
         &self,
         layout: &Layout,
         first: &Cell,
@@ -56,8 +56,10 @@ pub(super) trait Vector: Game + Sized {
 
 impl<G: Game> Vector for G {}
 
-#[inline(always)]
-fn lanes<G: Game, D: Direction>(
+/// Without `always`, the compiler simplifies it before it inlines it, and again after. Only the second
+/// round takes a test such as `i < j` out of the loop.
+#[inline]
+fn lanes<G: Game, D: VectorDirection>(
     game: &G,
     layout: &Layout,
     first: &Cell,
@@ -71,7 +73,7 @@ fn lanes<G: Game, D: Direction>(
     let Some(blank) = LaneOf::<G>::blank().get(..len) else { return false };
     let row = Row::<G> { layout, first, last: &last, below, start, blank };
     let [mut at_first, mut later] = [LaneOf::<G>::ZERO; 2];
-    let is_filled = for_lanes::<G, D, _>(
+    let is_filled = for_lanes::<D, _>(
         first,
         cells,
         #[inline(always)]
