@@ -32,7 +32,7 @@ pub(crate) fn margin<G: Game<Value = i64>>(game: &G) -> i64 {
 
 /// It stops at the first winning move. Like `Negamax` in such a game, it gets no hint of its size.
 pub(crate) fn outcome<G: Game<Value = Outcome>>(game: &G) -> i64 {
-    fn wins<G: Game>(
+    fn wins<G: Game<Value = Outcome>>(
         game: &G,
         position: G::Position,
         memo: &mut FxHashMap<G::Position, bool>,
@@ -40,15 +40,18 @@ pub(crate) fn outcome<G: Game<Value = Outcome>>(game: &G) -> i64 {
         if let Some(&known) = memo.get(&position) {
             return known;
         }
+        let mut has_ended = true;
         let found = game.moves(&position, |mv| {
+            has_ended = false;
             if wins(game, game.canonical(game.play(&position, &mv).into_next()), memo) {
                 ControlFlow::Continue(())
             } else {
                 ControlFlow::Break(())
             }
         });
-        memo.insert(position, found.is_break());
-        found.is_break()
+        let is_won = found.is_break() || has_ended && game.end(&position) == Outcome::Win;
+        memo.insert(position, is_won);
+        is_won
     }
     Outcome::win_if(wins(game, game.canonical(game.start()), &mut FxHashMap::default())) as i64
 }

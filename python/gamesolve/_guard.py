@@ -41,6 +41,7 @@ class Reference(NamedTuple):
     end: Callable[[Any], int] | None
     """None for heaps, whose edges lead to several positions each."""
     canonical: Callable[[Any], Any] | None
+    split: Callable[[Any], Iterable[Any]] | None
     others: Callable[[random.Random], Iterator[Any]] | None
     """Positions from anywhere, if it is known which there are."""
     require_sound: Callable[[Any], None]
@@ -122,6 +123,9 @@ class Guard:
                 return False
             twins = compiled.twin(at, iterations)
             if reference.canonical and twins and twins != [reference.canonical(at)]:
+                return False
+            parts = compiled.parts(at, iterations)
+            if reference.split and parts is not None and parts != list(reference.split(at)):
                 return False
             # Before its first move, CPython might build a list of all the others.
             if not are_all and self._program.builds_lists:

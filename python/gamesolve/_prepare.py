@@ -39,7 +39,7 @@ def _prepare_heaps(game: Heaps, compile: bool | None, claims: Claims) -> Source:
 
     program, remark, refusal = attempted(compile, lambda: compile_heaps(options))
     watch, require_sound = watch_of([options], program, options, parts_of)
-    reference = Reference(edges, None, None, others, require_sound)
+    reference = Reference(edges, None, None, None, others, require_sound)
     guard = program and Guard(program, reference, sizes[-2:], bool(compile))
     functions = Functions(Called(options, False), LOSS.value, None, parameters)
     provable = Provable(0, functions, claims, None, program is not None)

@@ -45,7 +45,7 @@ class Rules:
         claims: Claims = NO_CLAIMS,
         other_starts: Sequence[Hashable] = (),
     ) -> None:
-        self._other_starts = other_starts
+        self._other_starts, self._split_remark = other_starts, ""
         self._game, self._has_points, self._claims = game, isinstance(game, ScoredGame), claims
         self._moves = Parameters(uncached(game.moves), "moves")
         self._spread = self._moves.spread(game.start)
@@ -90,7 +90,13 @@ class Rules:
     def _lower(self) -> Program:
         moves, end, canonical, _ = self._functions()
         start, has_grid = self._game.start, bool(self._grid)
-        return compile_game(start, moves, end, canonical, has_grid, self._has_points)
+        if split := self._game.split and uncached(self._game.split):
+            called = Called(split, self._spread_of(split, "split") is not None)
+            try:
+                return compile_game(start, moves, end, canonical, called, has_grid, self._has_points)
+            except NotCompilable as refusal:
+                self._split_remark = f"`split` ran in CPython, since {refusal}."
+        return compile_game(start, moves, end, canonical, None, has_grid, self._has_points)
 
     def _split(self) -> Callable[[Any], Iterable[Hashable]] | None:
         if self._game.split is None:
@@ -129,7 +135,9 @@ class Rules:
         self, program: Program, require_sound: Callable[[Any], None], is_demanded: bool
     ) -> Guard:
         others = self._grid.cells if self._grid else None
-        reference = Reference(self._edges, self._end_of, self._canonical, others, require_sound)
+        reference = Reference(
+            self._edges, self._end_of, self._canonical, self._split(), others, require_sound
+        )
         # A large position may have too many moves to compare.
         starts = [small_like(self._game.start), self._game.start]
         return Guard(program, reference, starts, is_demanded)
@@ -171,7 +179,7 @@ class Rules:
             self._moves.names if self._spread or not isinstance(game.start, tuple) else [],
             self._grid,
             program and self._guard(program, require_sound, is_demanded),
-            remark,
+            self._split_remark if program else remark,
             watch,
             functools.cache(
                 Symmetry(probes, listing, self._end_of, canonical, self._has_points).verify

@@ -20,6 +20,8 @@ pub(crate) struct Compiled {
     pub(crate) program: Arc<Program>,
     /// Its one move leads to the twin.
     pub(crate) canonical: Option<Program>,
+    /// It has a move to each part.
+    split: Option<Program>,
     /// How often CPython had to list a position's moves after all.
     pub(crate) redone: AtomicU64,
     withdrawn: AtomicBool,
@@ -28,17 +30,21 @@ pub(crate) struct Compiled {
 /// Where a move leads, its gain, and whether it keeps the turn.
 type Listed<'py> = (Bound<'py, PyAny>, i64, bool);
 
+/// The trees of `moves`, `end`, `canonical` and `split`.
+type Functions<'py> =
+    (Bound<'py, PyAny>, Bound<'py, PyAny>, Option<Bound<'py, PyAny>>, Option<Bound<'py, PyAny>>);
+
 #[pymethods]
 impl Compiled {
     #[new]
     fn new(
         keys: Keys,
-        functions: (Bound<'_, PyAny>, Bound<'_, PyAny>, Option<Bound<'_, PyAny>>),
+        functions: Functions<'_>,
         columns: Vec<PyRef<'_, Column>>,
         memory: usize,
         backend: &str,
     ) -> PyResult<Self> {
-        let (moves, end, canonical) = functions;
+        let (moves, end, canonical, split) = functions;
         let backend = match backend {
             "interpreter" => Backend::Interpreter,
             "vectors" => Backend::Vectors,
@@ -66,6 +72,7 @@ impl Compiled {
             canonical: canonical
                 .map(|canonical| program(&canonical, Ending::Constant(0)))
                 .transpose()?,
+            split: split.map(|split| program(&split, Ending::Constant(0))).transpose()?,
             redone: AtomicU64::new(0),
             withdrawn: AtomicBool::new(false),
             keys,
@@ -141,6 +148,18 @@ impl Compiled {
         twin.iter().map(|twin| self.keys.object(position.py(), twin)).collect()
     }
 
+    /// `None` if `split` is not compiled, or faults.
+    fn parts<'py>(
+        &self,
+        position: &Bound<'py, PyAny>,
+        most_iterations: u64,
+    ) -> PyResult<Option<Vec<Bound<'py, PyAny>>>> {
+        let parts = self.run(position, |input| self.parts_of(input, most_iterations))?;
+        parts
+            .map(|all| all.iter().map(|part| self.keys.object(position.py(), part)).collect())
+            .transpose()
+    }
+
     #[getter]
     fn redone(&self) -> u64 {
         self.redone.load(Relaxed)
@@ -149,7 +168,7 @@ impl Compiled {
 
 impl Compiled {
     fn programs(&self) -> impl Iterator<Item = &Program> {
-        [&*self.program].into_iter().chain(&self.canonical)
+        [&*self.program].into_iter().chain(&self.canonical).chain(&self.split)
     }
 
     #[inline]
@@ -174,6 +193,20 @@ impl Compiled {
             ControlFlow::Break(())
         };
         self.canonical.as_ref()?.moves(position, most_iterations, keep).ok().and(twin)
+    }
+
+    #[inline]
+    pub(crate) fn parts_of(&self, position: Input<'_>, most_iterations: u64) -> Option<Vec<Key>> {
+        let mut parts = Vec::new();
+        let keep = |edge: Edge<'_>| match self.keys.after(edge) {
+            Some(part) => {
+                parts.push(part);
+                ControlFlow::Continue(())
+            }
+            None => ControlFlow::Break(()),
+        };
+        let flow = self.split.as_ref()?.moves(position, most_iterations, keep).ok()?;
+        flow.is_continue().then_some(parts)
     }
 
     /// A sentence on how the rules have run.

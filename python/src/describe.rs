@@ -142,7 +142,8 @@ fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<
     };
     let label =
         |game: &PythonGame<V>, axis, number: i128| game.rules.keys.label(axis, number as i64);
-    description.coordinates(coordinates).labels(label).axes(&rules.axes)
+    let description = description.coordinates(coordinates).labels(label).axes(&rules.axes);
+    if rules.compiled().is_some() { description.on_all_cores() } else { description }
 }
 
 fn of_game(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<Outcome>> {

@@ -5,6 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
+use game_core::solving::is_searching_on_threads;
 use game_core::{Error, Game, Step, Value, raise};
 use game_rules::{Cell, Edge, Program, Region, Tabular};
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -119,6 +120,7 @@ impl<V: Value> PythonGame<V> {
     /// The moves as CPython lists them, but for the first `skipped`. Short lists are kept for a while.
     #[inline(never)]
     fn cpython_moves(&self, key: &Key, mut skipped: u64, visit: Visit<'_, V>) -> ControlFlow<()> {
+        require_one_thread();
         let mut visit = |choice| {
             let is_skipped = skipped > 0;
             skipped -= u64::from(is_skipped);
@@ -174,6 +176,7 @@ impl<V: Value> PythonGame<V> {
 
     #[inline(never)]
     fn cpython_twin(&self, key: &Key, canonical: &Py<PyAny>) -> Key {
+        require_one_thread();
         self.rules.with_position(key, |position| {
             self.rules.watch.get().verify(position.py());
             let twin = canonical.bind(position.py()).call1((position,))?;
@@ -184,6 +187,13 @@ impl<V: Value> PythonGame<V> {
             }
             self.rules.keys.key(self.rules.listing.require_shape(&twin)?)
         })
+    }
+}
+
+/// Sends a search back to one thread. On the others, CPython would lack the caller's context, and Ctrl-C.
+fn require_one_thread() {
+    if is_searching_on_threads() {
+        raise(Error::raised(std::io::Error::other("the rules need CPython"), true));
     }
 }
 
@@ -266,7 +276,7 @@ impl<V: Value> Game for PythonGame<V> {
     fn remarks(&self) -> Vec<String> {
         let is_dropped = self.rules.canonical.is_some() && !self.uses_canonical.load(Relaxed);
         let dropped = "`canonical` was not used, since no position was found on which to test it.";
-        [self.rules.remark()].into_iter().chain(is_dropped.then(|| dropped.into())).collect()
+        self.rules.remarks().chain(is_dropped.then(|| dropped.into())).collect()
     }
 
     #[inline]

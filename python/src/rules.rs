@@ -88,8 +88,9 @@ impl Rules {
         self.guard.as_ref()?.compiled()
     }
 
-    pub(crate) fn remark(&self) -> String {
-        self.guard.as_ref().map_or_else(|| self.remark.clone(), Guard::remark)
+    pub(crate) fn remarks(&self) -> impl Iterator<Item = String> {
+        let of_cpython = Some(self.remark.clone()).filter(|remark| !remark.is_empty());
+        self.guard.iter().map(Guard::remark).chain(of_cpython)
     }
 
     pub(crate) fn traverse(&self, visit: &PyVisit<'_>) -> Result<(), PyTraverseError> {
@@ -188,6 +189,12 @@ impl Rules {
     /// The parts of a position, by the game's `split`.
     pub(crate) fn parts(&self, key: &Key) -> Option<Vec<Key>> {
         let split = self.split.as_ref()?;
+        let compiled = self.compiled().and_then(|own| {
+            own.keys.with_numbers(key, |position| own.parts_of(position, u64::MAX))?
+        });
+        if compiled.is_some() {
+            return compiled;
+        }
         Some(self.with_position(key, |position| {
             self.watch.get().verify(position.py());
             split

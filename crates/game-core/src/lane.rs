@@ -30,6 +30,8 @@ pub trait Encoded: Sized {
 pub trait Lane: Copy + Ord + From<i8> + Send + Sync + Tabled + 'static {
     /// An integer that holds the sum of the gains in any line of play.
     type Wide: Copy
+        + Send
+        + Sync
         + Ord
         + From<Self>
         + From<bool>

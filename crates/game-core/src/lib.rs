@@ -121,6 +121,7 @@ pub mod planning {
 
 /// For those who write a [`Solver`].
 pub mod solving {
+    pub use crate::engines::negamax::is_searching_on_threads;
     pub use crate::limits::{Buffer, Claim, check_limits};
     pub use crate::line::Playout;
     pub use crate::positions::PositionValue;

@@ -148,6 +148,13 @@ pub trait Solver<G: Game> {
         Vec::new()
     }
 
+    /// Whether a trial shows that it beats a search of every position. The planner asks this before it
+    /// chooses alpha-beta, which from then on trusts the rules' bounds only if they have passed a test.
+    #[doc(hidden)]
+    fn wins_trial(&mut self, _: &G, _: &G::Position, _: &mut Meter) -> Result<bool, Error> {
+        Ok(false)
+    }
+
     /// What a solver that chooses among others has tried.
     #[doc(hidden)]
     fn attempts(&self) -> Vec<Attempt> {

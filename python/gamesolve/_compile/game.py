@@ -16,7 +16,7 @@ from .flow import Findings, Flow, Restart
 from .functions import Functions
 from .notes import Notes
 from .positions import Positions
-from .results import Write, write_end, write_moves, write_options, write_twin
+from .results import Write, write_end, write_moves, write_options, write_parts, write_twin
 from .tree import Plain, finish
 from .values import Group, NotCompilable, Static, kind_of
 
@@ -114,6 +114,7 @@ def compile_game(
     moves: Called,
     end: Called | int,
     canonical: Called | None,
+    split: Called | None,
     has_grid: bool,
     has_points: bool,
 ) -> Program:
@@ -123,16 +124,17 @@ def compile_game(
         of_moves = lowering.lower(moves, partial(write_moves, positions, has_points))
         form = positions.form
         of_twin = canonical and lowering.lower(canonical, partial(write_twin, positions))
+        of_parts = split and lowering.lower(split, partial(write_parts, positions))
         if positions.form == form:
             break
     of_end = end if isinstance(end, int) else lowering.lower(end, partial(write_end, has_points))
-    return lowering.program(of_moves, of_end, of_twin)
+    return lowering.program(of_moves, of_end, of_twin, of_parts)
 
 
 def compile_heaps(options: Callable[..., Any]) -> Program:
     """Rules whose moves lead to the heaps that are left."""
     lowering = Lowering(0, False, called := Called(options, False))
-    return lowering.program(lowering.lower(called, write_options), -1, None)
+    return lowering.program(lowering.lower(called, write_options), -1, None, None)
 
 
 def _failure(error: Exception) -> NotCompilable:

@@ -40,6 +40,14 @@ def write_twin(positions: Positions, code: Code, function: Static, arguments: Ar
     code.flow.write(("emit", positions.write(code, twin), 0, 0))
 
 
+def write_parts(positions: Positions, code: Code, function: Static, arguments: Arguments) -> None:
+    def take(part: Value) -> None:
+        if code.flow.is_reached:
+            code.flow.write(("emit", positions.write(code, part), 0, 0))
+
+    code.functions.items(function, arguments, Consumer(take, takes_all=True))
+
+
 def write_end(has_points: bool, code: Code, function: Static, arguments: Arguments) -> None:
     value = as_number(code, code.functions.call(function, arguments))
     if not code.flow.is_reached:

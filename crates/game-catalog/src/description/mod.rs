@@ -122,7 +122,6 @@ impl<G: Game + 'static> Description<G> {
         build: impl Fn(I, &Flags) -> Result<G, BuildError> + Send + Sync + 'static,
     ) -> Self {
         let mut candidates = Candidate::engines();
-        candidates.insert(1, Candidate::alpha_beta());
         candidates.insert(2, Candidate::minimax());
         Self {
             info: Info::new(name, about, I::KIND),

@@ -102,9 +102,24 @@ impl<G: Game + 'static> Description<G> {
         self.candidates(Candidate::table())
     }
 
+    /// Lets `negamax` and `alpha-beta` use all cores for a long search that prunes.
+    pub fn on_all_cores(mut self) -> Self
+    where
+        G: Game<Position: Send + Sync> + Sync,
+    {
+        for engine in Candidate::engines_on_all_cores() {
+            let mut engines = self.candidates[self.own_candidates..].iter_mut();
+            if let Some(old) = engines.find(|old| old.name() == engine.name()) {
+                *old = engine;
+            }
+        }
+        self
+    }
+
     /// Puts `alpha-beta` before the solvers that are added later, and before `negamax`.
     pub fn alpha_beta(self) -> Self {
-        self.replace(Candidate::alpha_beta())
+        let own = self.candidates.iter().find(|own| own.name() == "alpha-beta").cloned();
+        own.into_iter().fold(self, Self::replace)
     }
 
     /// Lets the game keep a [table](crate::Entry::build_with_table), and adds the engine `tiers`.

@@ -1,10 +1,12 @@
 //! The generic engines. None knows any game, and none recurses deeply.
 
+mod couples;
 pub(crate) mod distance;
 pub(crate) mod grundy;
 pub(crate) mod minimax;
 pub(crate) mod negamax;
 mod normal_play;
+mod parts;
 pub(crate) mod retrograde;
 pub(crate) mod split;
 mod sweep;

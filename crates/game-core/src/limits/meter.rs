@@ -77,6 +77,17 @@ impl Meter {
         }
     }
 
+    /// A meter for another thread, with the same clock and memory. It reports no progress.
+    pub(crate) fn for_helper(&self) -> Self {
+        let (account, limits) = (Arc::clone(&self.account), self.limits.without_progress());
+        Self { account, clock: self.clock(), started: self.started, ..Self::new(&limits) }
+    }
+
+    /// The positions that have been solved since the last call.
+    pub(crate) fn take_positions(&mut self) -> u64 {
+        std::mem::take(&mut self.positions)
+    }
+
     /// Announces that the task now beginning has about this many positions, for [`Progress`].
     pub fn expect(&mut self, positions: u64) {
         self.task = (self.positions, Some(positions));
@@ -188,6 +199,10 @@ impl Meter {
     /// Until the result is dropped, whatever has a meter of its own also stops with the current trial.
     pub(crate) fn lend_clock(&self) -> OuterClock {
         Clock::enter(self.clock())
+    }
+
+    pub(crate) fn time_in_question(&self) -> Duration {
+        self.started.elapsed()
     }
 
     /// The time that the planner's current trial has left, if there is one.

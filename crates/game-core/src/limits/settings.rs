@@ -92,6 +92,10 @@ impl Limits {
         *self.latest.as_ref()?.lock().ok()?
     }
 
+    pub(super) fn without_progress(&self) -> Self {
+        Self { progress: None, latest: None, ..self.clone() }
+    }
+
     pub(crate) fn report(&self, progress: &Progress) {
         if let Some(Ok(mut latest)) = self.latest.as_ref().map(|latest| latest.lock()) {
             *latest = Some(*progress);

@@ -86,19 +86,23 @@ impl<'g, G: Game> Planner<'g, G> {
     where
         G: Game<Position: Send + Sync> + Sync,
     {
-        Self::with_table(game, Candidate::table())
+        Self::with_engines(game, Candidate::table(), Candidate::engines_on_all_cores())
     }
 
     /// Like [`new`](Self::new), for a game that threads cannot share, as one with an `Rc` or a `Cell`.
     pub fn on_this_thread(game: &'g G) -> Self {
-        Self::with_table(game, Candidate::table_on_this_thread())
+        Self::with_engines(game, Candidate::table_on_this_thread(), Candidate::engines())
     }
 
-    fn with_table(game: &'g G, table: Option<Candidate<'g, G>>) -> Self {
+    fn with_engines(
+        game: &'g G,
+        table: Option<Candidate<'g, G>>,
+        engines: Vec<Candidate<'g, G>>,
+    ) -> Self {
         let mut candidates = game.solvers();
         let has_table = candidates.iter().any(|own| own.method() == Method::Table);
         candidates.extend(table.filter(|_| !has_table));
-        candidates.append(&mut Candidate::engines());
+        candidates.extend(engines);
         Self::among(game, candidates)
     }
 

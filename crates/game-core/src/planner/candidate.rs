@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::schedule::Profile;
+use crate::engines::negamax::{Pruning, Style};
 use crate::engines::split::Split;
 use crate::engines::table::Table;
 use crate::engines::{distance, grundy, minimax, negamax, retrograde};
@@ -71,7 +72,7 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     ) -> Self {
         Self {
             name: name.into(),
-            profile: Profile { abilities, method, is_helper: false },
+            profile: Profile { abilities, method, is_helper: false, is_alpha_beta: false },
             prepare: Arc::new(move |game, meter| {
                 Ok(Prepared { game, solver: prepare(game, meter)?, start_value: None })
             }),
@@ -89,7 +90,7 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
         let abilities = abilities | Abilities::MOVES;
         Self {
             name: name.into(),
-            profile: Profile { abilities, method, is_helper: false },
+            profile: Profile { abilities, method, is_helper: false, is_alpha_beta: false },
             prepare: Arc::new(move |game, meter| {
                 let _outer = meter.lend_clock();
                 Ok(taken_apart(solve(game, meter.limits())?, meter))
@@ -105,15 +106,28 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
         })
     }
 
-    /// What any game can be solved by: `negamax` and, for a win/lose game, `retrograde`, with
+    /// What any game can be solved by: `negamax`, `alpha-beta` and, for a win/lose game, `retrograde`, with
     /// [helpers](Self::is_helper) for distances and Grundy values.
     pub fn engines() -> Vec<Self> {
+        Self::engines_with(|_, style, meter| negamax::on_this_thread(style, meter))
+    }
+
+    /// Like [`engines`](Self::engines), but a long search that prunes runs on rayon's threads.
+    pub fn engines_on_all_cores() -> Vec<Self>
+    where
+        G: Game<Position: Send + Sync> + Sync,
+    {
+        Self::engines_with(|_, style, meter| negamax::on_all_cores(style, meter))
+    }
+
+    fn engines_with(pruning: Pruning<G>) -> Vec<Self> {
         let abilities = if G::Value::SCORED { OF_WHOLE_GAME } else { Abilities::MOVES };
-        let negamax = Self::new("negamax", Method::Search, abilities, |game, meter| {
-            negamax::plain(game, true, meter)
+        let negamax = Self::new("negamax", Method::Search, abilities, move |game, meter| {
+            negamax::solver(game, Style { is_alpha_beta: false, heeds_depth: true }, pruning, meter)
         });
+        let alpha_beta = Self::alpha_beta_with(pruning);
         if G::Value::SCORED {
-            return vec![negamax];
+            return vec![negamax, alpha_beta];
         }
         let measuring = OF_WHOLE_GAME | Abilities::DISTANCES;
         let distance = Self::new("distance", Method::Search, measuring, |game, meter| {
@@ -126,7 +140,7 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
         let grundy = Self::new("grundy", Method::Search, OF_GRUNDY, |game, meter| {
             Ok(Box::new(grundy::Search::new(game, |_, _| None, meter)?))
         });
-        vec![negamax, distance.helper(), retrograde, grundy.helper()]
+        vec![negamax, alpha_beta, distance.helper(), retrograde, grundy.helper()]
     }
 
     /// The engine `table`, if a position is [a few numbers](crate::Position). It finds the cells that play
@@ -153,9 +167,16 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
 
     /// [`Negamax`](crate::Negamax) with [`alpha_beta`](crate::Negamax::alpha_beta).
     pub fn alpha_beta() -> Self {
-        Self::new("alpha-beta", Method::Search, Abilities::MOVES, |_, meter| {
-            Ok(negamax::with_alpha_beta(meter))
-        })
+        Self::alpha_beta_with(|_, style, meter| negamax::on_this_thread(style, meter))
+    }
+
+    fn alpha_beta_with(pruning: Pruning<G>) -> Self {
+        let mut own =
+            Self::new("alpha-beta", Method::Search, Abilities::MOVES, move |game, meter| {
+                Ok(pruning(game, Style { is_alpha_beta: true, heeds_depth: false }, meter))
+            });
+        own.profile.is_alpha_beta = true;
+        own
     }
 
     /// [`Minimax`](crate::Minimax).

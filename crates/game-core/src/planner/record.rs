@@ -18,6 +18,10 @@ pub(super) enum Reason {
     /// It answered in its turn, before a growing table knew its size.
     Turn,
     Proof,
+    /// It is alpha-beta, and has won a trial,
+    Prunes,
+    /// or has finished where a search ran out of memory.
+    Forgets,
 }
 
 impl Reason {
@@ -32,6 +36,8 @@ impl Reason {
             ["it is the first of the solvers at hand that applies", "it was asked for"];
         match self {
             Self::Turn => "it finished before a table was worth filling".into(),
+            Self::Prunes => "in a trial, it was quicker than a search of every position".into(),
+            Self::Forgets => "it can forget positions, and so fits in the memory".into(),
             Self::Named => named.into(),
             Self::Proof => "it found a proof, where the other solvers would take long".into(),
             Self::Needs(needs) => needed

@@ -66,6 +66,16 @@ impl<G: Game> Run for Runner<'_, '_, G> {
         prepared.map_or(Ok(()), |prepared| catch(|| (self.work)(prepared, self.meter)))
     }
 
+    fn wins_trial(&mut self, place: usize) -> Result<bool, Error> {
+        let Solvers { game, candidates, prepared, .. } = &mut *self.solvers;
+        let own = prepared[place].insert(candidates[place].prepared(game, self.meter)?);
+        catch(|| own.solver.wins_trial(own.game, self.position, self.meter))
+    }
+
+    fn spent(&self) -> Duration {
+        self.meter.time_in_question()
+    }
+
     fn discard(&mut self, place: usize) {
         self.solvers.prepared[place] = None;
     }

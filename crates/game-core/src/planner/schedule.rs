@@ -23,6 +23,11 @@ const LEAST_RATIO: u32 = 2;
 /// A search has this long before a growing table is begun, which takes about as long.
 const FIRST_TURN: Duration = Duration::from_micros(100);
 
+/// A search of every position has this long before alpha-beta is tried out.
+const BEFORE_ALPHA_BETA: Duration = Duration::from_millis(20);
+/// When a search runs out of memory, alpha-beta gets so many times the time spent, and at least this.
+const SECOND_CHANCE: (u32, Duration) = (3, Duration::from_millis(100));
+
 pub(super) type Trial<'a> = &'a mut dyn FnMut(&mut dyn Run) -> Result<(), Error>;
 
 /// Puts one question to the candidates, each of which is known by its place.
@@ -32,6 +37,10 @@ pub(super) trait Run {
     fn prepare(&mut self, place: usize) -> Result<(), Error>;
     fn forecast(&mut self, place: usize) -> Result<Option<Forecast>, Error>;
     fn answer(&mut self, place: usize) -> Result<(), Error>;
+    /// Builds its solver anew, and says whether that beats a search of every position in a trial.
+    fn wins_trial(&mut self, place: usize) -> Result<bool, Error>;
+    /// The time since the question was put.
+    fn spent(&self) -> Duration;
     /// Frees its solver.
     fn discard(&mut self, place: usize);
     /// Does `work`, which gets [`Error::TrialOver`] after `time`, and says how long that took.
@@ -48,9 +57,15 @@ pub(super) struct Profile {
     pub(super) abilities: Abilities,
     pub(super) method: Method,
     pub(super) is_helper: bool,
+    /// Whether it is alpha-beta. After another search, that runs only where the schedule calls on it.
+    pub(super) is_alpha_beta: bool,
 }
 
 impl Profile {
+    fn is_plain_search(self) -> bool {
+        self.method == Method::Search && !self.is_helper && !self.abilities.intersects(MEASURES)
+    }
+
     /// Whether it is a hand-written solver of every position.
     pub(super) fn is_own_solver(self) -> bool {
         self.method == Method::HandWritten && self.abilities.contains(Abilities::MOVES)
@@ -61,6 +76,10 @@ struct Entry {
     profile: Profile,
     /// Whether its name is the one that was asked for.
     is_named: bool,
+    /// Whether it is alpha-beta, and has been given the place of a search before it.
+    is_called_on: bool,
+    /// Whether alpha-beta has its place, for the questions that it can take.
+    is_passed_over: bool,
     /// Whether it has failed in a way that it would again.
     is_out: bool,
     /// How long it has let later candidates try. `None` if it has never had a forecast.
@@ -76,6 +95,8 @@ pub(super) struct Schedule {
     has_points: bool,
     /// Whether a value has proved to depend on a cycle, or on a line without end.
     has_cycles: bool,
+    /// What a search of every position has left before alpha-beta is tried out. `None` once that is.
+    before_alpha_beta: Option<Duration>,
     record: Record,
 }
 
@@ -117,10 +138,25 @@ impl Schedule {
         named: Option<String>,
         has_points: bool,
     ) -> Self {
-        let entry = |(profile, is_named)| Entry { profile, is_named, is_out: false, waited: None };
+        let entry = |(profile, is_named)| Entry {
+            profile,
+            is_named,
+            is_called_on: false,
+            is_passed_over: false,
+            is_out: false,
+            waited: None,
+        };
         let entries = profiles.map(entry).collect();
         let (needs, record) = Default::default();
-        Self { entries, named, needs, has_points, has_cycles: false, record }
+        Self {
+            entries,
+            named,
+            needs,
+            has_points,
+            has_cycles: false,
+            before_alpha_beta: Some(BEFORE_ALPHA_BETA),
+            record,
+        }
     }
 
     pub(super) fn profiles(&self) -> impl Iterator<Item = &Profile> {
@@ -166,6 +202,15 @@ impl Schedule {
     }
 
     fn suits(&self, place: usize, question: Question) -> bool {
+        let Entry { profile, is_called_on, is_passed_over, .. } = &self.entries[place];
+        let is_in_reserve = profile.is_alpha_beta
+            && !(*is_called_on || question.is_for_named)
+            && self.profiles().take(place).any(|own| own.is_plain_search());
+        let has_given_way = *is_passed_over && self.reserve(place, question).is_some();
+        self.is_able(place, question) && !is_in_reserve && !has_given_way
+    }
+
+    fn is_able(&self, place: usize, question: Question) -> bool {
         let Entry { profile, is_named, is_out, .. } = &self.entries[place];
         !is_out
             && profile.abilities.contains(question.needs)
@@ -221,9 +266,14 @@ impl Schedule {
                 }
                 reason = Some(Reason::Forecast(forecast.time));
             }
-            let Err(error) = forecast.and_then(|_| run.answer(place)) else {
+            let Err(error) = forecast.and_then(|_| self.answer(place, *question, run)) else {
+                if !self.suits(place, *question) {
+                    continue;
+                }
                 let usual = if question.is_for_named {
                     Reason::Named
+                } else if self.entries[place].is_called_on {
+                    Reason::Prunes
                 } else {
                     Reason::Needs(question.needs)
                 };
@@ -232,6 +282,11 @@ impl Schedule {
             };
             self.record.note(place, Err(&error));
             let setback = self.setback(&error, place, *question, run);
+            if setback == Setback::Final
+                && self.is_saved_by_alpha_beta(&error, place, *question, run)?
+            {
+                return Ok(());
+            }
             // A search goes on from where its last turn has got.
             if !matches!((reason, &error), (Some(Reason::Turn), Error::TrialOver)) {
                 self.learn(setback, place, question, run);
@@ -242,6 +297,72 @@ impl Schedule {
             failure = Some(error);
         }
         Err(failure.unwrap_or_else(|| self.none_suits(question.needs)))
+    }
+
+    /// The alpha-beta that could answer in place of the plain search at `place`.
+    fn reserve(&self, place: usize, question: Question) -> Option<usize> {
+        let is_reserve = |&later: &usize| {
+            self.entries[later].profile.is_alpha_beta && self.is_able(later, question)
+        };
+        let is_plain = self.entries[place].profile.is_plain_search() && !question.is_for_named;
+        (place + 1..self.entries.len()).find(is_reserve).filter(|_| is_plain)
+    }
+
+    /// Has the candidate at `place` answer. A search of every position that takes long may instead
+    /// leave the question to alpha-beta, and is then passed over.
+    fn answer(&mut self, place: usize, question: Question, run: &mut dyn Run) -> Result<(), Error> {
+        let is_open = self.has_points && self.chosen().is_none();
+        let reserve = self.reserve(place, question).filter(|_| is_open);
+        let Some((reserve, left)) = reserve.zip(self.before_alpha_beta) else {
+            return run.answer(place);
+        };
+        let (result, taken) = run.trial(left, &mut |run| run.answer(place));
+        self.before_alpha_beta = Some(left.saturating_sub(taken));
+        if result != Err(Error::TrialOver) {
+            return result;
+        }
+        run.check()?;
+        let wins = run.wins_trial(reserve).or_else(|error| unless_final(error, run))?;
+        self.before_alpha_beta = None;
+        if !wins {
+            return run.answer(place);
+        }
+        self.call_on(reserve, place, run);
+        Ok(())
+    }
+
+    /// Whether alpha-beta answers in a while, after the search at `place` has failed with this `error`.
+    fn is_saved_by_alpha_beta(
+        &mut self,
+        error: &Error,
+        place: usize,
+        question: Question,
+        run: &mut dyn Run,
+    ) -> Result<bool, Error> {
+        let is_lack = matches!(error, Error::MemoryLimit { .. } | Error::OutOfMemory { .. });
+        let Some(reserve) = self.reserve(place, question).filter(|_| is_lack) else {
+            return Ok(false);
+        };
+        run.discard(place);
+        let time = SECOND_CHANCE.1.max(SECOND_CHANCE.0 * run.spent());
+        let (result, _) = run.trial(time, &mut |run| {
+            // Only its test of the rules' bounds matters here.
+            run.wins_trial(reserve).or_else(|error| unless_final(error, run))?;
+            run.answer(reserve)
+        });
+        self.record.note(reserve, result.as_ref().map(|()| Reason::Forgets));
+        let Err(error) = result else {
+            self.call_on(reserve, place, run);
+            return Ok(true);
+        };
+        run.discard(reserve);
+        if error.is_limit() { Ok(false) } else { unless_final(error, run) }
+    }
+
+    fn call_on(&mut self, reserve: usize, place: usize, run: &mut dyn Run) {
+        self.entries[reserve].is_called_on = true;
+        self.entries[place].is_passed_over = true;
+        run.discard(place);
     }
 
     fn first_forecast(
@@ -410,4 +531,9 @@ impl Schedule {
             _ => Error::not_applicable("no solver applies"),
         }
     }
+}
+
+/// `false` after a fault or a lack of memory in a trial, which the search itself may never meet.
+fn unless_final(error: Error, run: &mut dyn Run) -> Result<bool, Error> {
+    if error.is_of_rules() || error.is_limit() { run.check().map(|()| false) } else { Err(error) }
 }

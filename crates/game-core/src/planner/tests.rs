@@ -69,6 +69,14 @@ impl Run for Bench {
         if self.fakes[place].method == Method::Proof { Ok(()) } else { self.work(place) }
     }
 
+    fn wins_trial(&mut self, place: usize) -> Result<bool, Error> {
+        Ok(self.fakes[place].takes < self.fakes[0].takes)
+    }
+
+    fn spent(&self) -> Duration {
+        self.now
+    }
+
     fn discard(&mut self, place: usize) {
         self.fakes[place].is_prepared = false;
     }
@@ -92,12 +100,25 @@ impl Run for Bench {
 
 /// Who runs for how long, over so many `questions`. The last candidate solves cycles.
 fn log(fakes: &[Fake], questions: usize) -> Result<Vec<(usize, u128)>, Error> {
+    log_of(false, fakes, questions)
+}
+
+/// In a game that `has_points`, the last is alpha-beta instead.
+fn log_of(has_points: bool, fakes: &[Fake], questions: usize) -> Result<Vec<(usize, u128)>, Error> {
     let profile = |(place, fake): (usize, &Fake)| {
-        let mut abilities = Abilities::MOVES;
-        abilities.set(Abilities::CYCLES, place + 1 == fakes.len());
-        (Profile { abilities, method: fake.method, is_helper: false }, false)
+        let (mut abilities, is_last) = (Abilities::MOVES, place + 1 == fakes.len());
+        abilities.set(Abilities::CYCLES, is_last && !has_points);
+        (
+            Profile {
+                abilities,
+                method: fake.method,
+                is_helper: false,
+                is_alpha_beta: is_last && has_points,
+            },
+            false,
+        )
     };
-    let mut schedule = Schedule::new(&mut fakes.iter().enumerate().map(profile), None, false);
+    let mut schedule = Schedule::new(&mut fakes.iter().enumerate().map(profile), None, has_points);
     let mut bench = Bench { fakes: fakes.into(), ..Bench::default() };
     (0..questions).try_for_each(|_| schedule.ask(Abilities::empty(), &mut bench))?;
     Ok(bench.log)
@@ -140,4 +161,22 @@ fn a_table_without_room_gives_way_and_one_without_time_does_not() {
     let failing = |error| [Fake { failure: Some(error), ..table(5, 0) }, fake(Method::Search, 7)];
     assert_eq!(log(&failing(Error::too_many("cells", 9)), 1), Ok(vec![(0, 5), (1, 7)]));
     assert_eq!(log(&failing(Error::TimeLimit), 1), Err(Error::TimeLimit));
+}
+
+#[test]
+fn alpha_beta_takes_over_from_a_long_search_if_it_wins_a_trial() {
+    let log =
+        |plain, pruned| log_of(true, &[plain, pruned].map(|takes| fake(Method::Search, takes)), 2);
+    assert_eq!(log(9, 1), Ok(vec![(0, 9), (0, 9)]));
+    assert_eq!(log(900, 5), Ok(vec![(0, 20), (1, 5), (1, 5)]));
+    assert_eq!(log(900, 5000), Ok(vec![(0, 20), (0, 900), (0, 900)]));
+}
+
+#[test]
+fn after_a_lack_of_memory_alpha_beta_gets_three_times_the_time_spent() {
+    let lack = Error::OutOfMemory { needed: 1 };
+    let plain = Fake { failure: Some(lack.clone()), ..fake(Method::Search, 980) };
+    let log = |takes| log_of(true, &[plain.clone(), fake(Method::Search, takes)], 2);
+    assert_eq!(log(2900), Ok(vec![(0, 20), (0, 980), (1, 2900), (1, 2900)]));
+    assert_eq!(log(3100), Err(lack));
 }

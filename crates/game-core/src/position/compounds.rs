@@ -145,7 +145,8 @@ impl<P: Position, const N: usize> Position for [P; N] {
 
     #[inline(always)]
     fn packed(&self) -> u128 {
-        self.iter().fold(0, pack)
+        // In the order of memory, so that an array of bytes is read at once.
+        self.iter().rfold(0, pack)
     }
 
     #[inline]

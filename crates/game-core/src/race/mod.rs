@@ -223,7 +223,7 @@ impl<'r, G: Game + 'r> Race<'r, G> {
     }
 
     /// Enters the engines that take any game: `table` on one thread, if a position is a few numbers;
-    /// `negamax`; `minimax`; and `retrograde`, for a win/lose game.
+    /// `negamax`; `alpha-beta`; `minimax`; and `retrograde`, for a win/lose game.
     pub fn engines(self) -> Self {
         let engines = Candidate::table_on_this_thread().into_iter().chain(Candidate::engines());
         engines

@@ -118,6 +118,11 @@ impl<K: Eq + Hash, T> Memo<K, T> {
         self.entries.truncate(len as usize);
     }
 
+    /// Whether every entry can be found. An error may have stopped a rebuilding.
+    pub(crate) fn is_whole(&self) -> bool {
+        self.ids.len() == self.entries.len()
+    }
+
     /// The number of entries, which is the next id.
     pub(crate) fn len(&self) -> Id {
         self.entries.len() as Id

@@ -48,3 +48,18 @@ pub(crate) fn end_value<G: Game>(game: &G, position: &G::Position) -> Result<Lan
         lane => Ok(lane),
     }
 }
+
+/// The number of moves of `position`, up to `most`.
+#[inline(always)]
+pub(crate) fn count_moves<G: Game>(game: &G, position: &G::Position, most: u32) -> u32 {
+    let mut count = 0_u32;
+    let _ = game.moves(
+        position,
+        #[inline(always)]
+        |_| {
+            count = count.saturating_add(1);
+            if count < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        },
+    );
+    count.min(most)
+}

@@ -7,6 +7,9 @@ use crate::of_game::shown;
 use crate::solving::catch;
 use crate::{Error, Game, Meter, Step};
 
+/// After a trial a walk keeps what it has found, if that is fewer positions than this.
+const MOST_KEPT: Id = 1 << 18;
+
 /// How a [`Walk`] makes the result of a position from those of its moves.
 pub(crate) trait Backup<G: Game> {
     /// What the memo's key holds beside the position.
@@ -73,6 +76,10 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
         Some(*self.memo.get(id))
     }
 
+    pub(crate) fn results(&self) -> impl Iterator<Item = (&G::Position, B::Result)> {
+        (0..self.memo.len()).map(|id| (&self.memo.key(id).0, *self.memo.get(id)))
+    }
+
     pub(crate) fn result_of(
         &mut self,
         game: &G,
@@ -88,7 +95,9 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
         let first = self.memo.len();
         // An abandoned search leaves positions marked as being on the stack.
         catch(|| self.search(game, root, backup, meter)).inspect_err(|error: &Error| {
-            if error.is_of_rules() {
+            let may_go_on =
+                *error == Error::TrialOver && self.memo.is_whole() && self.memo.len() < MOST_KEPT;
+            if error.is_of_rules() || may_go_on {
                 let allocated = |key: &(G::Position, _)| game.allocated_bytes(&key.0);
                 self.memo.retain_from(first, |&result| result != B::NONE, allocated);
             } else {

@@ -7,6 +7,7 @@ mod engines;
 mod grids;
 mod grundy;
 mod limits;
+mod ordering;
 mod planner;
 mod pruning;
 mod race;

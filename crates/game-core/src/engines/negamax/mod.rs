@@ -1,27 +1,37 @@
 //! The general engine.
 //!
 //! `margins` values every position of a scored game. The rest prunes: `narrowing` finds a value by
-//! repeated `null_window` searches, whose `knowledge` is either `outcomes`, in a `table` with a
-//! `sieve`, or alpha-beta's `bounds`, in a `replacing` table and with a `path`.
+//! repeated `null_window` searches, which take `turns` in the order given and in an `order` of their
+//! own, on `threads`, and keep their `knowledge` in one `table`.
 
-mod bounds;
+mod frame;
+mod history;
+mod key;
 mod knowledge;
 mod margins;
+mod moves;
 mod narrowing;
 mod null_window;
-mod outcomes;
+mod order;
 mod path;
-mod replacing;
+mod payoff;
+mod proof_numbers;
+mod sharing;
 mod sieve;
 mod table;
+mod threads;
+mod trial;
+mod turns;
 
-use bounds::Bounds;
+use key::{Packed, Whole};
 use narrowing::Narrowing;
-use outcomes::Outcomes;
+pub use threads::is_searching_on_threads;
+pub(crate) use turns::Style;
+use turns::Turns;
 
 use crate::lane::Encoded;
 use crate::search::Walk;
-use crate::{Error, Game, Limits, Meter, Solution, Solver};
+use crate::{Error, Game, Limits, Meter, Position, Solution, Solver};
 
 const MOST_PRUNABLE: u64 = 1 << 40;
 
@@ -67,28 +77,56 @@ impl<'g, G: Game> Negamax<'g, G> {
     pub fn solve(self) -> Result<Solution<'g, G>, Error> {
         let Self { game, limits, alpha_beta } = self;
         Solution::of_boxed(game, &limits, &mut |meter| {
-            if alpha_beta { Ok(with_alpha_beta(meter)) } else { plain(game, false, meter) }
+            let style = Style { is_alpha_beta: alpha_beta, heeds_depth: false };
+            solver(game, style, |_, style, meter| on_this_thread(style, meter), meter)
         })
     }
 }
 
-/// If it `heeds_depth`, the search of a win/lose game may end in [`Error::Endless`].
-pub(crate) fn plain<'g, G: Game>(
+/// Builds the search that prunes.
+pub(crate) type Pruning<G> = for<'g> fn(&'g G, Style, &Meter) -> Box<dyn Solver<G> + 'g>;
+
+pub(crate) fn solver<'g, G: Game>(
     game: &'g G,
-    heeds_depth: bool,
+    style: Style,
+    pruning: Pruning<G>,
     meter: &mut Meter,
 ) -> Result<Box<dyn Solver<G> + 'g>, Error> {
-    if G::Value::SCORED {
+    if G::Value::SCORED && !style.is_alpha_beta {
         let expected = game.estimated_positions();
         let walk = Walk::<G, margins::Margins>::new(game, expected, meter);
         // No search that prunes gets through as many positions as a heap of 10^18 has.
         let prunable = expected.filter(|&count| count <= MOST_PRUNABLE).unwrap_or(0);
         Ok(Box::new(walk.map_err(|error| error.of_plain_search(prunable))?))
     } else {
-        Ok(Box::new(Narrowing::new(Outcomes::new(heeds_depth, meter))))
+        Ok(pruning(game, style, meter))
     }
 }
 
-pub(crate) fn with_alpha_beta<'g, G: Game + 'g>(meter: &Meter) -> Box<dyn Solver<G> + 'g> {
-    Box::new(Narrowing::new(Bounds::<G>::new(meter)))
+/// The search with the smallest key for a position of `G`. No other is compiled.
+macro_rules! with_smallest_key {
+    ($style:expr, $round:expr, $meter:expr) => {
+        with_smallest_key!($style, $round, $meter; 1 2 3 4)
+    };
+    ($style:expr, $round:expr, $meter:expr; $($words:literal)*) => {
+        $(if const { matches!(G::Position::PACKED_BITS, Some(bits) if bits <= 32 * $words) } {
+            Box::new(Narrowing::new(Turns::<G, Packed<$words>>::new($style, $round, $meter)))
+        } else)* {
+            Box::new(Narrowing::new(Turns::<G, Whole<G::Position>>::new($style, $round, $meter)))
+        }
+    };
+}
+
+pub(crate) fn on_this_thread<'g, G: Game + 'g>(
+    style: Style,
+    meter: &Meter,
+) -> Box<dyn Solver<G> + 'g> {
+    with_smallest_key!(style, None, meter)
+}
+
+pub(crate) fn on_all_cores<'g, G: Game<Position: Send + Sync> + Sync + 'g>(
+    style: Style,
+    meter: &Meter,
+) -> Box<dyn Solver<G> + 'g> {
+    with_smallest_key!(style, Some(threads::round), meter)
 }

@@ -1,7 +1,9 @@
 //! Values and best moves, from searches that only compare a position with a target.
 
-use super::knowledge::Knowledge;
-use super::null_window::{back_up, search, target_after};
+use super::frame::{back_up, target_after};
+use super::key::Key;
+use super::trial::try_out;
+use super::turns::{Style, Turns};
 use crate::lane::{Encoded, Lane};
 use crate::of_game::StepOf;
 use crate::of_game::shown;
@@ -13,38 +15,35 @@ use crate::{Error, Game, Meter, Solver};
 /// So many searches of a position come before the strides grow.
 const SHORT_STEPS: u32 = 12;
 
-pub(super) struct Narrowing<K> {
-    known: K,
+pub(super) struct Narrowing<G: Game, K> {
+    turns: Turns<G, K>,
 }
 
-impl<K> Narrowing<K> {
-    pub(super) fn new(known: K) -> Self {
-        Self { known }
+impl<G: Game, K: Key<G::Position>> Narrowing<G, K> {
+    pub(super) fn new(turns: Turns<G, K>) -> Self {
+        Self { turns }
     }
 
     /// Whether `step` is worth at least `value`, which takes one search and not several.
-    fn keeps<G: Game>(
+    fn keeps(
         &mut self,
         game: &G,
         step: &StepOf<G>,
         value: G::Value,
         meter: &mut Meter,
-    ) -> Result<bool, Error>
-    where
-        K: Knowledge<G>,
-    {
+    ) -> Result<bool, Error> {
         meter.tick(1)?;
         let ((next, step), value) = (step.clone().split(), value.encode().into());
         if !G::Value::SCORED && value < WideOf::<G>::from(false) {
             return Ok(true);
         }
         let target = target_after::<G>(step, value);
-        let answer = search(game, &mut self.known, &game.canonical(next), target, meter)?;
+        let answer = self.turns.search(game, &game.canonical(next), target, meter)?;
         Ok(back_up::<G>(step, answer) >= value)
     }
 }
 
-impl<G: Game, K: Knowledge<G>> Solver<G> for Narrowing<K> {
+impl<G: Game, K: Key<G::Position>> Solver<G> for Narrowing<G, K> {
     /// Each target lies just past the last answer, which is cheapest where margins are small. If that
     /// goes on, the strides double until the value lies between two targets, and then halve the
     /// gap, so that the searches are few even where margins are in the billions.
@@ -61,7 +60,7 @@ impl<G: Game, K: Knowledge<G>> Solver<G> for Narrowing<K> {
         let (mut lower, mut upper) = (-beyond, beyond);
         let (mut target, mut stride, mut searches) = (one, zero, 0);
         while lower < upper {
-            let answer = search(game, &mut self.known, &position, target, meter)?;
+            let answer = self.turns.search(game, &position, target, meter)?;
             let reaches = answer >= target;
             if reaches {
                 lower = answer;
@@ -98,6 +97,31 @@ impl<G: Game, K: Knowledge<G>> Solver<G> for Narrowing<K> {
         moves_that_keep(game, position, value, most, meter, &mut |step, meter| {
             self.keeps(game, step, value, meter)
         })
+    }
+
+    fn wins_trial(
+        &mut self,
+        game: &G,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<bool, Error> {
+        self.turns.trust_bounds(false);
+        if const { !G::Value::SCORED } {
+            return Ok(false);
+        }
+        let alpha_beta = |trusts_bounds, meter: &Meter| -> Box<dyn Solver<G> + '_> {
+            let mut turns =
+                Turns::<G, K>::new(Style { is_alpha_beta: true, heeds_depth: false }, None, meter);
+            turns.trust_bounds(trusts_bounds);
+            Box::new(Self::new(turns))
+        };
+        let verdict = try_out(game, position, &alpha_beta, meter)?;
+        self.turns.trust_bounds(verdict.have_bounds_held);
+        Ok(verdict.is_quicker)
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        self.turns.remark().into_iter().collect()
     }
 
     fn line(

@@ -1,393 +1,277 @@
-//! The search behind all pruning: is a position worth at least a target?
-//!
-//! Its answer is a number. One that reaches the target is a lower bound on the value, and one that
-//! falls short is an upper bound.
-//!
-//! It recurses inside `Game::moves`, since that cannot be paused and listing moves again is dear.
-//! When the recursion has used its share of the thread's stack, it moves its frames to the heap,
-//! and starts afresh from the deepest.
+//! One depth-first search for the answer to a [`Frame`]'s question. It can pause between any two moves.
 
+use std::num::NonZeroU8;
 use std::ops::ControlFlow;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::ptr;
 
-use super::knowledge::{ENDED, Knowledge, Recalled, Tally};
+use super::frame::{Child, Frame, Tally};
+use super::key::Key;
+use super::knowledge::{Recalled, View};
+use super::moves::{WORK_OF_CALL, WORK_OF_MOVE, Waiting, look_ahead};
+use super::order::Order;
 use super::path::Path;
-use crate::engines::retrograde::is_decided_within;
-use crate::lane::{Encoded, Lane};
-use crate::of_game::StepOf;
-use crate::of_game::shown;
-use crate::of_game::{LaneOf, WideOf};
-use crate::search::{Cursor, Frontier, end_value, hash};
-use crate::solving::catch;
+use super::payoff::MOST_DEPTH;
+use super::sharing::Busy;
+use super::table::{Entry, NO_MOVE};
+use crate::lane::Lane;
+use crate::of_game::{LaneOf, StepOf, WideOf, shown};
+use crate::search::{Cursor, Frontier, end_value};
 use crate::solving::{Buffer, Claim};
 use crate::{Error, Game, Meter, Step};
 
-/// Enough for about a hundred plies, and small beside any thread's stack.
-const STACK_BYTES: usize = 32 << 10;
-/// Looking ahead is only a shortcut, so it gives up after this many moves.
-const MOST_LOOKS: usize = 1024;
-/// At this depth, and at each fourfold one, a breadth-first search gets a move for every few plies.
-const SUSPECT_DEPTH: usize = 512;
-const PLIES_A_MOVE: usize = 8;
+/// About what it costs to enter a position, and to record it.
+const WORK_OF_POSITION: u64 = 16;
 
-type TallyOf<G, K> = Tally<WideOf<G>, <K as Knowledge<G>>::Notes>;
-type Arrival<G> = Step<(), <G as Game>::Value>;
-
-/// A position whose search waits on the heap.
-struct Frame<G: Game, K: Knowledge<G>> {
-    position: G::Position,
-    tally: TallyOf<G, K>,
-    /// The step to the frame above.
-    awaited: Arrival<G>,
-    /// The moves that the cursor has passed on.
-    listed: u32,
-    cursor: Cursor,
-}
-
-/// The recursion is unwinding: because of `Search::failure`, or else to move to the heap.
-struct Unwind;
-
-struct Search<'a, G: Game, K: Knowledge<G>> {
-    game: &'a G,
-    known: &'a mut K,
-    meter: &'a mut Meter,
-    frames: Buffer<Frame<G, K>>,
-    frames_own: Claim,
+pub(super) struct Search<G: Game> {
+    pub(super) frames: Buffer<Frame<G>>,
+    owned: Claim,
     path: Path,
-    stack_base: usize,
-    failure: Option<Error>,
+    pub(super) waiting: Waiting<G>,
+    frontier: Frontier<G>,
+    /// The root and its target, until the search begins.
+    root: Option<(Child<G>, WideOf<G>)>,
+    /// Without it, moves are taken in the order given, and none is played after one that wins.
+    pub(super) order: Option<Box<Order>>,
+    pub(super) work: u64,
 }
 
-/// The target of the position after `step`, if the step is to reach `target`.
-#[inline(always)]
-pub(super) fn target_after<G: Game>(step: Arrival<G>, target: WideOf<G>) -> WideOf<G> {
-    let gain = WideOf::<G>::from(step.points().encode());
-    if step.is_again() { target - gain } else { gain - target + true.into() }
-}
-
-/// What `step` is worth, if the position after it is worth `next`.
-#[inline(always)]
-pub(super) fn back_up<G: Game>(step: Arrival<G>, next: WideOf<G>) -> WideOf<G> {
-    let gain = WideOf::<G>::from(step.points().encode());
-    if step.is_again() { gain + next } else { gain - next }
-}
-
-/// Whether the canonical `position` is worth at least `target`, as a bound on its value.
-pub(super) fn search<G: Game, K: Knowledge<G>>(
-    game: &G,
-    known: &mut K,
-    position: &G::Position,
-    target: WideOf<G>,
-    meter: &mut Meter,
-) -> Result<WideOf<G>, Error> {
-    loop {
-        let notes = match known.recall_root(game, position, hash(position), target) {
-            Recalled::Answer(answer) => return Ok(answer),
-            Recalled::Open(notes) => notes,
-        };
-        let search = Search {
-            game,
-            known,
+impl<G: Game> Search<G> {
+    pub(super) fn new<K: Key<G::Position>>(
+        root: &G::Position,
+        target: WideOf<G>,
+        order: Option<Box<Order>>,
+        meter: &Meter,
+    ) -> Self {
+        Self {
             frames: meter.buffer(),
-            frames_own: meter.claim(),
+            owned: meter.claim(),
             path: Path::new(meter),
-            meter,
-            stack_base: 0,
-            failure: None,
-        };
-        let mut suspect_depth = SUSPECT_DEPTH;
-        match search.run(position.clone(), (target, notes), &mut suspect_depth) {
-            Err(lack @ (Error::MemoryLimit { .. } | Error::OutOfMemory { .. })) => {
-                let was_deep = suspect_depth > SUSPECT_DEPTH;
-                if was_deep && is_decided_within(u64::MAX, game, position, meter).unwrap_or(false) {
-                    return Err(Error::Endless);
-                }
-                known.make_way(lack, meter)?;
-            }
-            result => return result,
+            waiting: Waiting::new(meter),
+            frontier: Frontier::new(meter),
+            root: Some((Child::new(root.clone(), K::address_of(root), Step::to(()), 0), target)),
+            work: order.as_ref().map_or(0, |order| order.work),
+            order,
         }
     }
-}
 
-impl<G: Game, K: Knowledge<G>> Search<'_, G, K> {
-    fn run(
-        mut self,
-        root: G::Position,
-        (target, notes): (WideOf<G>, K::Notes),
-        suspect_depth: &mut usize,
-    ) -> Result<WideOf<G>, Error> {
-        let mut frontier = Frontier::new(self.meter);
-        self.stack_base = ptr::from_ref(&frontier).addr();
-        let (root_hash, mut settled) = (hash(&root), 0);
-        let mut result = self.descend(root, root_hash, target, notes);
-        loop {
-            result = match result {
-                Ok(answer) if self.frames.is_empty() => return Ok(answer),
-                Ok(answer) => self.resume(answer, &mut frontier, &mut settled),
-                Err(Unwind) => {
-                    let Frame { position, tally, .. } = self.take_deepest(settled)?;
-                    settled = self.frames.len();
-                    if settled >= *suspect_depth && self.known.heeds_depth() {
-                        *suspect_depth *= 4;
-                        self.try_breadth_first((settled / PLIES_A_MOVE) as u64)?;
-                    }
-                    let hash = hash(&position);
-                    self.expand(position, hash, tally.target, tally.notes)
-                }
+    /// Goes on for about this much `work`, and returns the answer if it has found that.
+    #[inline(never)]
+    pub(super) fn run<K: Key<G::Position>>(
+        &mut self,
+        view: &mut View<'_, G, K>,
+        busy: &Busy,
+        work: u64,
+        meter: &mut Meter,
+    ) -> Result<Option<WideOf<G>>, Error> {
+        let end = self.work.saturating_add(work);
+        while self.work < end {
+            let next = match self.root.take() {
+                None => self.next_child(view, busy, meter)?,
+                root => root,
             };
+            if let Some((child, target)) = next {
+                self.enter(view, child, target, meter)?;
+            } else if let Some(answer) = self.close(view, meter)? {
+                return Ok(Some(answer));
+            }
         }
-    }
-
-    #[cold]
-    fn try_breadth_first(&mut self, moves: u64) -> Result<(), Error> {
-        let probe =
-            || catch(|| is_decided_within(moves, self.game, &self.frames[0].position, self.meter));
-        match catch_unwind(AssertUnwindSafe(probe)) {
-            Ok(Ok(true)) => Err(Error::Endless),
-            Ok(Err(stop @ (Error::TimeLimit | Error::TrialOver | Error::Cancelled))) => Err(stop),
-            // The search itself may never need the position at fault.
-            Ok(Ok(false) | Err(_)) | Err(_) => Ok(()),
-        }
+        Ok(None)
     }
 
     #[inline(always)]
-    fn tally(target: WideOf<G>, notes: K::Notes) -> TallyOf<G, K> {
-        Tally { target, best: LaneOf::<G>::FAR_BELOW, index: ENDED, notes }
-    }
-
-    /// After unwinding, puts the frames above the `settled` ones in order and takes off the last.
-    fn take_deepest(&mut self, settled: usize) -> Result<Frame<G, K>, Error> {
-        self.failure.take().map_or(Ok(()), Err)?;
-        let frames = &mut self.frames[..];
-        frames[settled..].reverse();
-        let deepest = frames.len() - 1;
-        let is_repeat = |depth: usize| {
-            let position = &frames[depth].position;
-            if K::FORGETS {
-                depth == deepest
-                    && self.path.repeats_a_hash()
-                    && frames[..depth].iter().any(|frame| frame.position == *position)
-            } else {
-                // A search that is caught in a cycle goes round it for ever, and so comes to
-                // repeat the position at the last depth that is a power of two (Brent).
-                depth > 0 && frames[(1 << depth.ilog2()) - 1].position == *position
-            }
-        };
-        if let Some(depth) = (settled..=deepest).find(|&depth| is_repeat(depth)) {
-            return Err(Error::cycle(&shown(self.game, &frames[depth].position)));
+    fn enter<K: Key<G::Position>>(
+        &mut self,
+        view: &View<'_, G, K>,
+        own: Child<G>,
+        target: WideOf<G>,
+        meter: &mut Meter,
+    ) -> Result<(), Error> {
+        let (game, depth) = (view.game, self.frames.len());
+        if self.path.holds(own.address, |depth| self.frames[depth].own.position == own.position) {
+            return Err(Error::cycle(&shown(game, &own.position)));
         }
-        Ok(self.pop())
+        self.path.push(own.address)?;
+        self.owned.add(game.allocated_bytes(&own.position) as u64)?;
+        let mut frame = Frame {
+            tally: Tally::new(target),
+            first_child: self.waiting.children.len() as u32,
+            listed: 0,
+            cursor: Some(Cursor::default()),
+            searched: 0,
+            seems_short: self
+                .frames
+                .last()
+                .is_some_and(|up| up.seems_short() == own.step.is_again()),
+            is_ranked: None,
+            work_before: self.work as u32,
+            own,
+        };
+        let mut work = WORK_OF_POSITION;
+        match &mut self.order {
+            Some(order) if depth < MOST_DEPTH && !self.waiting.is_full() => {
+                order.work = self.work;
+                work += order.prepare(view, (&mut frame, depth), &mut self.waiting)?;
+            }
+            _ => {
+                work += look_ahead(view, &mut frame);
+                self.bring_forward_favourite::<K>(game, &frame)?;
+            }
+        }
+        self.work += work;
+        self.frames.push(frame)?;
+        meter.tick((work / WORK_OF_MOVE) as usize)
     }
 
-    fn pop(&mut self) -> Frame<G, K> {
-        let frame = self.frames.pop().expect("a frame waits");
-        self.frames_own.release(self.game.allocated_bytes(&frame.position) as u64);
+    /// For a frame that has no batch.
+    #[inline(always)]
+    fn bring_forward_favourite<K: Key<G::Position>>(
+        &mut self,
+        game: &G,
+        frame: &Frame<G>,
+    ) -> Result<(), Error> {
+        let (Child { position, favourite, .. }, mut index, mut found) = (&frame.own, 0_u32, None);
+        // The first move comes first anyway.
+        if matches!(*favourite, 0 | NO_MOVE) {
+            return Ok(());
+        }
+        let _ = game.moves(position, |mv| {
+            if index == u32::from(*favourite) {
+                found = Some(game.play(position, &mv).map(|next| game.canonical(next)).split());
+            }
+            index = index.saturating_add(1);
+            if found.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        let Some((next, step)) = found else { return Ok(()) };
+        let address = K::address_of(&next);
+        // It has not been looked up yet.
+        let child =
+            Child { is_deferred: true, ..Child::new(next, address, step, (*favourite).into()) };
+        self.waiting.push(game, child)
+    }
+
+    /// The next move of the top frame that must be searched, with its target.
+    #[inline(always)]
+    fn next_child<K: Key<G::Position>>(
+        &mut self,
+        view: &View<'_, G, K>,
+        busy: &Busy,
+        meter: &mut Meter,
+    ) -> Result<Option<(Child<G>, WideOf<G>)>, Error> {
+        let Some(frame) = self.frames.last_mut().filter(|frame| !frame.tally.reaches()) else {
+            return Ok(None);
+        };
+        while let Some(mut child) = self.waiting.pop(view.game, frame.first_child) {
+            let target = frame.tally.target_of(&child);
+            if frame.searched > 0 || child.is_deferred {
+                match view.recall(&child.position, child.address, target) {
+                    Recalled::Answer(answer) if frame.tally.add(&child, answer) => return Ok(None),
+                    Recalled::Answer(_) => continue,
+                    Recalled::Open(favourite) => child.favourite = favourite,
+                }
+                if busy.holds(child.address) && frame.may_defer(&child, &self.waiting) {
+                    self.waiting.defer(view.game, frame.first_child, child)?;
+                    continue;
+                }
+            }
+            return Ok(Some((child, target)));
+        }
+        let Frame { own, tally, listed, cursor: Some(cursor), .. } = frame else { return Ok(None) };
+        let before = *listed;
+        let found = self.frontier.find_map(
+            view.game,
+            &own.position,
+            cursor,
+            meter,
+            #[inline(always)]
+            |step: StepOf<G>, _| {
+                let (next, step) = step.split();
+                let address = K::address_of(&next);
+                let mut child = Child::new(next, address, step, *listed);
+                *listed = listed.saturating_add(1);
+                let target = tally.target_of(&child);
+                Ok(match view.recall(&child.position, address, target) {
+                    Recalled::Answer(answer) => tally.add(&child, answer).then_some(None),
+                    Recalled::Open(favourite) => {
+                        child.favourite = favourite;
+                        Some(Some((child, target)))
+                    }
+                })
+            },
+        )?;
+        self.work += WORK_OF_CALL + WORK_OF_MOVE * u64::from(*listed - before);
+        meter.tick((*listed - before) as usize).map(|()| found.flatten())
+    }
+
+    #[inline(always)]
+    pub(super) fn pop(&mut self, game: &G) -> Frame<G> {
+        let frame = self.frames.pop().expect("a frame is open");
+        self.path.pop();
+        self.owned.release(game.allocated_bytes(&frame.own.position) as u64);
+        self.waiting.truncate(game, frame.first_child);
+        self.frontier.discard(game, frame.cursor.unwrap_or_default());
         frame
     }
 
-    /// Hands `answer` to the top frame, and goes on with its moves.
-    fn resume(
+    /// Records the answer of the top frame, and hands it to the one below, or else returns it.
+    #[inline(always)]
+    fn close<K: Key<G::Position>>(
         &mut self,
-        answer: WideOf<G>,
-        frontier: &mut Frontier<G>,
-        settled: &mut usize,
-    ) -> Result<WideOf<G>, Unwind> {
-        let (game, known) = (self.game, &*self.known);
-        *settled = self.frames.len();
-        let Frame { position, tally, awaited, listed, cursor } = &mut self.frames[*settled - 1];
-        tally.best = tally.best.max(back_up::<G>(*awaited, answer));
-        let is_open = tally.best < tally.target;
-        let visit = |step: StepOf<G>, _: &mut Meter| {
-            (tally.index, *listed) = (*listed, listed.saturating_add(1));
-            if K::favourite(tally.notes) == Some(tally.index) {
-                return Ok(None);
+        view: &mut View<'_, G, K>,
+        meter: &mut Meter,
+    ) -> Result<Option<WideOf<G>>, Error> {
+        let Frame { own, mut tally, is_ranked, work_before, .. } = self.pop(view.game);
+        let has_ended = tally.best == LaneOf::<G>::FAR_BELOW;
+        if has_ended {
+            tally.best = end_value(view.game, &own.position)?.into();
+        }
+        let (work, depth) = ((self.work as u32).wrapping_sub(work_before), self.frames.len());
+        let reaches = self.frames.last_mut().map(|below| {
+            below.searched = below.searched.saturating_add(1);
+            below.tally.add(&own, tally.best)
+        });
+        if let Some(order) = &mut self.order {
+            if let Some(is_ranked) = is_ranked {
+                order.payoff.note(depth, is_ranked, work);
             }
-            let (next, step) = step.split();
-            let (hash, target) = (hash(&next), target_after::<G>(step, tally.target));
-            Ok(match known.recall(game, &next, hash, target) {
-                Recalled::Answer(answer) => {
-                    tally.best = tally.best.max(back_up::<G>(step, answer));
-                    (tally.best >= tally.target).then_some(None)
-                }
-                Recalled::Open(notes) => {
-                    *awaited = step;
-                    Some(Some((next, hash, target, notes)))
-                }
-            })
-        };
-        if is_open {
-            match frontier.find_map(game, position, cursor, self.meter, visit) {
-                Ok(Some(Some((next, hash, target, notes)))) => {
-                    return self.descend(next, hash, target, notes);
-                }
-                Ok(_) => {}
-                Err(error) => return Err(self.fail(error)),
+            if own.name != 0 {
+                order.history.note(own.name, reaches == Some(true));
             }
         }
-        let Frame { position, tally, cursor, .. } = self.pop();
-        frontier.discard(game, cursor);
-        let hash = hash(&position);
-        self.close(position, hash, tally)
+        record(view, own, &tally, (has_ended, work), meter)?;
+        meter.advance(1)?;
+        Ok(reaches.is_none().then_some(tally.best))
     }
+}
 
-    /// Searches a position that is not known, unless it is time to unwind.
-    #[inline(always)]
-    fn descend(
-        &mut self,
-        position: G::Position,
-        hash: u64,
-        target: WideOf<G>,
-        notes: K::Notes,
-    ) -> Result<WideOf<G>, Unwind> {
-        let may_be_cycle = K::FORGETS && self.path.push(hash).map_err(|error| self.fail(error))?;
-        let on_the_stack = 0_u8;
-        if may_be_cycle
-            || self.stack_base.abs_diff(ptr::from_ref(&on_the_stack).addr()) > STACK_BYTES
-        {
-            return Err(self.suspend(position, Self::tally(target, notes), Step::to(()), 0));
-        }
-        self.expand(position, hash, target, notes)
+#[inline(always)]
+fn record<G: Game, K: Key<G::Position>>(
+    view: &mut View<'_, G, K>,
+    Child { position, address, .. }: Child<G>,
+    tally: &Tally<G>,
+    (has_ended, work): (bool, u32),
+    meter: &mut Meter,
+) -> Result<(), Error> {
+    let (game, best, reaches) = (view.game, tally.best, tally.reaches());
+    if let Some([least, most]) = view.bounds(&position)
+        && ((reaches || has_ended) && best > most || (!reaches || has_ended) && best < least)
+        && let Some(bounds) = game.value_bounds(&position)
+    {
+        return Err(Error::outside_bounds(&position, &bounds));
     }
-
-    #[inline(always)]
-    fn expand(
-        &mut self,
-        position: G::Position,
-        hash: u64,
-        target: WideOf<G>,
-        notes: K::Notes,
-    ) -> Result<WideOf<G>, Unwind> {
-        let mut tally = Self::tally(target, notes);
-        match self.try_moves(&position, &mut tally) {
-            Ok(()) => self.close(position, hash, tally),
-            Err((awaited, listed)) => Err(self.suspend(position, tally, awaited, listed)),
-        }
+    // Seeing that a game has ended is quicker than finding it in a large table.
+    if has_ended && view.whole().sieve.is_none() {
+        return Ok(());
     }
-
-    /// Goes through the moves until one reaches the target. If it must unwind, it returns the step
-    /// that it was in, and how many moves need not come again.
-    #[inline(never)]
-    fn try_moves(
-        &mut self,
-        position: &G::Position,
-        tally: &mut TallyOf<G, K>,
-    ) -> Result<(), (Arrival<G>, u32)> {
-        if self.known.looks_ahead()
-            && self.look_ahead(position, tally).map_err(|Unwind| (Step::to(()), 0))?
-        {
-            return Ok(());
-        }
-        let (game, target, favourite) = (self.game, tally.target, K::favourite(tally.notes));
-        let mut is_favourite_due = favourite.is_some();
-        loop {
-            let (mut listed, mut is_stopped, mut awaited) = (0_u32, false, None);
-            let _ = game.moves(
-                position,
-                #[inline(always)]
-                |mv| {
-                    // A game that ignores a break must not be able to change the answer.
-                    if is_stopped {
-                        return ControlFlow::Break(());
-                    }
-                    let index = listed;
-                    listed = listed.saturating_add(1);
-                    if favourite.is_some_and(|favourite| (favourite == index) != is_favourite_due) {
-                        return ControlFlow::Continue(());
-                    }
-                    tally.index = index;
-                    let (next, step) = game.play(position, &mv).split();
-                    match self.answer(game.canonical(next), target_after::<G>(step, target)) {
-                        Ok(answer) => tally.best = tally.best.max(back_up::<G>(step, answer)),
-                        Err(Unwind) => awaited = Some(step),
-                    }
-                    is_stopped = tally.best >= target || awaited.is_some() || is_favourite_due;
-                    if is_stopped { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-                },
-            );
-            if let Some(step) = awaited {
-                return Err((step, if is_favourite_due { 0 } else { listed }));
-            }
-            if tally.best >= target || !is_favourite_due {
-                return Ok(());
-            }
-            is_favourite_due = false;
-        }
-    }
-
-    #[inline(always)]
-    fn answer(&mut self, position: G::Position, target: WideOf<G>) -> Result<WideOf<G>, Unwind> {
-        self.meter.tick(1).map_err(|error| self.fail(error))?;
-        let hash = hash(&position);
-        match self.known.recall(self.game, &position, hash, target) {
-            Recalled::Answer(answer) => Ok(answer),
-            Recalled::Open(notes) => self.descend(position, hash, target, notes),
-        }
-    }
-
-    /// Whether `position` has no move, or one that is known to reach the target.
-    #[inline(always)]
-    fn look_ahead(
-        &mut self,
-        position: &G::Position,
-        tally: &mut TallyOf<G, K>,
-    ) -> Result<bool, Unwind> {
-        let (game, mut looks) = (self.game, 0);
-        let _ = game.moves(
-            position,
-            #[inline(always)]
-            |mv| {
-                let (next, step) = game.play(position, &mv).split();
-                let (next, target) = (game.canonical(next), target_after::<G>(step, tally.target));
-                looks += 1;
-                if let Some(answer) = self.known.glance(&next, target, step.is_again()) {
-                    (tally.best, tally.index) = (back_up::<G>(step, answer), looks as u32 - 1);
-                    return ControlFlow::Break(());
-                }
-                if looks < MOST_LOOKS { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-            },
-        );
-        self.meter.tick(looks).map_err(|error| self.fail(error))?;
-        Ok(looks == 0 || tally.index != ENDED)
-    }
-
-    #[inline(always)]
-    fn close(
-        &mut self,
-        position: G::Position,
-        hash: u64,
-        mut tally: TallyOf<G, K>,
-    ) -> Result<WideOf<G>, Unwind> {
-        if K::FORGETS {
-            self.path.pop();
-        }
-        if tally.best == LaneOf::<G>::FAR_BELOW {
-            tally.best = end_value(self.game, &position).map_err(|error| self.fail(error))?.into();
-        }
-        let recorded = self.known.record(self.game, position, hash, tally, self.meter);
-        recorded.and_then(|()| self.meter.advance(1)).map_err(|error| self.fail(error))?;
-        Ok(tally.best)
-    }
-
-    #[cold]
-    fn suspend(
-        &mut self,
-        position: G::Position,
-        tally: TallyOf<G, K>,
-        awaited: Arrival<G>,
-        listed: u32,
-    ) -> Unwind {
-        if self.failure.is_none() {
-            let owned = self.frames_own.add(self.game.allocated_bytes(&position) as u64);
-            let frame = Frame { position, tally, awaited, listed, cursor: Cursor::after(listed) };
-            self.failure = owned.and_then(|()| self.frames.push(frame)).err();
-        }
-        Unwind
-    }
-
-    #[cold]
-    fn fail(&mut self, error: Error) -> Unwind {
-        self.failure = Some(error);
-        Unwind
-    }
+    let least = if reaches { best } else { -best };
+    let least = match least.try_into() {
+        Ok(least) => least,
+        Err(_) if least < false.into() => Lane::NONE,
+        Err(_) => return Err(Error::overflow(&shown(game, &position))),
+    };
+    let effort = NonZeroU8::MIN.saturating_add((work | 1).ilog2() as u8);
+    let entry = if reaches {
+        Entry { own: least, other: Lane::NONE, favourite: tally.index, effort }
+    } else {
+        Entry { own: Lane::NONE, other: least, favourite: NO_MOVE, effort }
+    };
+    view.own.add(game, (K::new(address, position), entry), meter)
 }

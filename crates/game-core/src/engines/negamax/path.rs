@@ -1,13 +1,14 @@
-//! The hashes of the positions from the root of a search to where it is.
+//! The addresses of the positions from the root of a search to where it is.
 
+use super::key::Address;
 use crate::solving::Buffer;
 use crate::{Error, Meter};
 
-/// A stack that tells at once whether its top occurs in it twice.
+/// A stack that tells at once where an address occurs in it.
 pub(super) struct Path {
-    /// Each hash, and one more than the depth of the next one down in its bucket, or 0.
-    links: Buffer<(u64, u32)>,
-    /// The same for the topmost hash of each bucket.
+    /// Each address, and one more than the depth of the next one down in its bucket, or 0.
+    links: Buffer<(Address, u32)>,
+    /// The same for the topmost address of each bucket.
     buckets: Buffer<u32>,
 }
 
@@ -16,50 +17,51 @@ impl Path {
         Self { links: meter.buffer(), buckets: meter.buffer() }
     }
 
-    /// Returns whether `hash` was there already.
     #[inline]
-    pub(super) fn push(&mut self, hash: u64) -> Result<bool, Error> {
-        if 4 * self.links.len() >= self.buckets.len() {
+    pub(super) fn push(&mut self, address: Address) -> Result<(), Error> {
+        if self.links.len() >= self.buckets.len() {
             self.grow()?;
         }
-        self.links.push((hash, 0))?;
+        self.links.push((address, 0))?;
         self.link(self.links.len() - 1);
-        Ok(self.repeats_a_hash())
+        Ok(())
     }
 
     #[inline]
     pub(super) fn pop(&mut self) {
-        if let Some((hash, below)) = self.links.pop() {
-            *self.bucket(hash) = below;
+        if let Some((address, below)) = self.links.pop() {
+            let bucket = self.bucket(address);
+            self.buckets[bucket] = below;
         }
     }
 
+    /// Whether `address` is at a depth that `is_sought`.
     #[inline]
-    pub(super) fn repeats_a_hash(&self) -> bool {
-        let Some(&(top, mut below)) = self.links.last() else { return false };
-        while let Some(&(hash, further)) = self.links.get((below as usize).wrapping_sub(1)) {
-            if hash == top {
+    pub(super) fn holds(&self, address: Address, is_sought: impl Fn(usize) -> bool) -> bool {
+        let mut above = self.buckets.get(self.bucket(address)).map_or(0, |&top| top as usize);
+        while let Some(&(own, below)) = self.links.get(above.wrapping_sub(1)) {
+            if own == address && is_sought(above - 1) {
                 return true;
             }
-            below = further;
+            above = below as usize;
         }
         false
     }
 
     #[inline]
-    fn bucket(&mut self, hash: u64) -> &mut u32 {
-        let mask = self.buckets.len() - 1;
-        &mut self.buckets[hash as usize & mask]
+    fn bucket(&self, address: Address) -> usize {
+        address as usize & self.buckets.len().wrapping_sub(1)
     }
 
     #[inline]
     fn link(&mut self, depth: usize) {
-        self.links[depth].1 = std::mem::replace(self.bucket(self.links[depth].0), depth as u32 + 1);
+        let bucket = self.bucket(self.links[depth].0);
+        self.links[depth].1 = std::mem::replace(&mut self.buckets[bucket], depth as u32 + 1);
     }
 
     #[cold]
     fn grow(&mut self) -> Result<(), Error> {
-        let buckets = (2 * self.buckets.len()).max(32);
+        let buckets = (4 * self.buckets.len()).max(64);
         self.buckets.truncate(0);
         self.buckets.reserve(buckets)?;
         self.buckets.extend(std::iter::repeat_n(0, buckets))?;

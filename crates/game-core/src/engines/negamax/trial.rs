@@ -1,0 +1,108 @@
+//! Whether alpha-beta beats the plain search of a scored game, tried on the end of one random game.
+
+use std::ops::ControlFlow;
+use std::time::{Duration, Instant};
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+
+use super::margins::Margins;
+use crate::lane::Encoded;
+use crate::search::{Walk, try_moves};
+use crate::{Error, Game, Meter, Solver};
+
+/// A longer game is no board game, and is left to the plain search.
+const MOST_PLIES: usize = 1024;
+/// A random move is one of the first so many.
+const CHOICES: u32 = 64;
+/// The plain search has the first of these times, and the second if that leaves the matter open.
+const TIMES: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(20)];
+/// Alpha-beta wins if it takes less than this part of that time, and loses if it takes more than that.
+const RATIOS: std::ops::Range<f64> = 0.5..1.5;
+
+pub(super) struct Verdict {
+    pub(super) is_quicker: bool,
+    /// Whether the rules' bounds were compared with some values, and held for all.
+    pub(super) have_bounds_held: bool,
+}
+
+/// `alpha_beta` builds a new solver, which reads the rules' bounds if it is told to.
+pub(super) fn try_out<'g, G: Game>(
+    game: &'g G,
+    root: &G::Position,
+    alpha_beta: &dyn Fn(bool, &Meter) -> Box<dyn Solver<G> + 'g>,
+    meter: &mut Meter,
+) -> Result<Verdict, Error> {
+    let line = random_line(game, root, meter)?;
+    let mut verdict = Verdict { is_quicker: false, have_bounds_held: false };
+    for time in TIMES {
+        let mut plain = Walk::<G, Margins>::new(game, None, meter)?;
+        let (values, taken) = from_the_end(game, &mut plain, &line, time, meter)?;
+        let held = plain.results().filter_map(|(position, value)| {
+            Some(game.value_bounds(position)?.contains(&G::Value::decode(value)))
+        });
+        verdict.have_bounds_held = held.min().unwrap_or(false);
+        let mut rival = alpha_beta(verdict.have_bounds_held, meter);
+        let same_line = &line[line.len() - values.len()..];
+        let (own_values, own) =
+            from_the_end(game, &mut *rival, same_line, taken.mul_f64(RATIOS.end), meter)?;
+        if own_values != values || values.is_empty() {
+            break;
+        }
+        verdict.is_quicker = own < taken.mul_f64(RATIOS.start);
+        if verdict.is_quicker {
+            break;
+        }
+    }
+    Ok(verdict)
+}
+
+/// The positions of a game, or none if it is too long.
+fn random_line<G: Game>(
+    game: &G,
+    root: &G::Position,
+    meter: &mut Meter,
+) -> Result<Vec<G::Position>, Error> {
+    let (mut line, mut generator) = (vec![root.clone()], Xoshiro256PlusPlus::seed_from_u64(0));
+    while line.len() <= MOST_PLIES {
+        let (position, mut chosen, mut seen) = (&line[line.len() - 1], None, 0);
+        try_moves(game, position, |mv| {
+            seen += 1;
+            if generator.random_ratio(1, seen) {
+                chosen = Some(mv);
+            }
+            meter.tick(1)?;
+            Ok(if seen < CHOICES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+        })?;
+        let Some(mv) = chosen else { return Ok(line) };
+        meter.require((line.len() * game.allocated_bytes(position)) as u64)?;
+        line.push(game.play(position, &mv).into_next());
+    }
+    Ok(Vec::new())
+}
+
+/// The values of as many of the last positions of a `line` as `time` allows, and how long those took.
+fn from_the_end<G: Game>(
+    game: &G,
+    solver: &mut dyn Solver<G>,
+    line: &[G::Position],
+    time: Duration,
+    meter: &mut Meter,
+) -> Result<(Vec<G::Value>, Duration), Error> {
+    let (started, outer) = (Instant::now(), meter.begin_trial(time, u64::MAX));
+    let (mut values, mut taken) = (Vec::new(), Duration::ZERO);
+    let result = crate::solving::catch(|| {
+        line.iter().rev().try_for_each(|position| {
+            values.push(solver.value_of(game, position, meter)?);
+            taken = started.elapsed();
+            Ok(())
+        })
+    });
+    meter.end_trial(outer);
+    match result {
+        Ok(()) | Err(Error::TrialOver | Error::MemoryLimit { .. }) => {
+            meter.check().map(|()| (values, taken))
+        }
+        Err(error) => Err(error),
+    }
+}
