@@ -45,7 +45,10 @@ fn run() {
         for &(index, race) in section {
             ratios.extend(print_race(race, &measure::race(index, race)));
         }
-        if matches!(section[0].1.section, "solve" | "hashed" | "grundy" | "grid" | "builder") {
+        if matches!(
+            section[0].1.section,
+            "solve" | "ordering" | "hashed" | "grundy" | "grid" | "builder"
+        ) {
             print_means(ratios);
         }
     }

@@ -27,6 +27,7 @@ fn main() -> std::process::ExitCode {
         Ok(ConnectFour::new(width, height, !flags.get::<bool>("no-symmetry")?)?)
     })
     .example("5 4")
+    .on_all_cores()
     .tiers()
     .flag(Flag::switch("no-symmetry", "Count a board and its mirror image apart"))
     .move_name(|_, column| format!("column {}", column + 1))

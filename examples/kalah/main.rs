@@ -22,6 +22,7 @@ fn main() -> std::process::ExitCode {
         Ok(Kalah::new(holes, seeds)?)
     })
     .example("4 3")
+    .on_all_cores()
     .alpha_beta()
     .tiers()
     .total(|game| Some(2 * game.holes as i64 * i64::from(game.seeds)))

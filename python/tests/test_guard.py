@@ -116,3 +116,29 @@ def test_a_proof_is_held_to_the_rules_far_from_its_table(monkeypatch):
     monkeypatch.setattr("gamesolve._provable.define", misread)
     with pytest.raises(Unproved, match="its proof and the rules differ"):
         prove(Game(9, moves), lambda n: n % 3 == 0, time_limit=60)
+
+
+def test_a_mistake_in_split_is_found(plant):
+    def moves(a, b):
+        for rest in range(a):
+            yield Move(0, (rest, b))
+        for rest in range(b):
+            yield Move(1, (a, rest))
+
+    plant("Xor", "Or")
+    game = Game((40, 40), moves, split=lambda a, b: [(a, 0), (0, b ^ 1 ^ 1)] if a and b else [])
+    with pytest.warns(CompilerMistake):
+        assert solve(game).value == LOSS
+
+
+def test_a_search_that_needs_cpython_goes_back_to_one_thread():
+    def moves(free, huge):
+        for cell in range(40):
+            for domino in (3 << cell, 0x101 << cell):
+                # This product needs more than 64 bits, but only far into the search.
+                if free & domino == domino and (free % 20011 or huge * huge):
+                    yield Move(domino, (free ^ domino, huge))
+
+    solution = solve(Game((0x1F1F1F1F1F, 2**40), moves), solver="negamax", threads=2)
+    assert (solution.value, solution.compiled) == (LOSS, True)
+    assert "ordered the moves itself" in str(solution.explain())

@@ -308,3 +308,40 @@ def test_a_hint_that_could_not_be_compared_is_not_used():
         assert solution.value_of(far // 2 + 1) == WIN == solution.value
         assert solution.value_of(far // 2 + 2) == WIN
         assert f"`{next(iter(hint))}`" in solution.explain()
+
+
+def cram(rows, columns, split_of=lambda split: split):
+    cells = [8 * row + column for row in range(rows) for column in range(columns)]
+    dominoes = [shape << cell for cell in cells for shape in (3, 0x101)]
+
+    def moves(free):
+        for domino in dominoes:
+            if free & domino == domino:
+                yield Move(domino, free ^ domino)
+
+    def split(free):
+        parts = []
+        while free:
+            part, grown = 0, free & -free
+            while grown != part:
+                part = grown
+                grown = (part | part << 1 | part >> 1 | part << 8 | part >> 8) & free
+            free ^= part
+            parts.append(part)
+        return parts
+
+    return Game(sum(1 << cell for cell in cells), moves, split=split_of(split))
+
+
+def test_a_board_s_split_is_compiled_and_only_its_small_parts_are_valued():
+    solution = solve(cram(4, 5))
+    # Lemoine and Viennot, "Nimbers are inevitable".
+    assert (solution.grundy, solution.compiled) == (2, True)
+    assert "Only small parts" in str(solution.explain())
+    assert "`split` ran in CPython" not in str(solution.explain())
+
+
+def test_a_split_that_does_not_compile_leaves_the_moves_compiled():
+    solution = solve(cram(3, 6, lambda split: lambda free: list(frozenset(split(free)))))
+    assert (solution.grundy, solution.compiled) == (4, True)
+    assert "`split` ran in CPython, since" in str(solution.explain())

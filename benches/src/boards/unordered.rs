@@ -5,7 +5,10 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 /// What every race needs of a game.
-pub(super) trait WinLose: Game<Value = Outcome, Position: Send + Sync> + Sync + 'static {}
+pub(super) trait WinLose:
+    Game<Value = Outcome, Position: Send + Sync> + Sync + 'static
+{
+}
 
 impl<G: Game<Value = Outcome, Position: Send + Sync> + Sync + 'static> WinLose for G {}
 
@@ -20,8 +23,10 @@ fn bits(mut set: u64) -> impl Iterator<Item = usize> {
 /// For each cell of a board, the cells that are one of these `steps` away.
 fn neighbours(rows: i32, columns: i32, steps: &[(i32, i32)]) -> Vec<u64> {
     let near = |cell: i32| {
-        let cells = steps.iter().map(|(down, right)| (cell / columns + down, cell % columns + right));
-        let inside = cells.filter(|(row, column)| (0..rows).contains(row) && (0..columns).contains(column));
+        let cells =
+            steps.iter().map(|(down, right)| (cell / columns + down, cell % columns + right));
+        let inside =
+            cells.filter(|(row, column)| (0..rows).contains(row) && (0..columns).contains(column));
         inside.map(|(row, column)| 1 << (row * columns + column)).sum()
     };
     (0..rows * columns).map(near).collect()
@@ -46,7 +51,10 @@ fn random_graph(vertices: usize, density: f64, is_directed: bool) -> Vec<u64> {
 /// Lay a domino either way.
 pub(super) fn cram(rows: i32, columns: i32) -> impl WinLose {
     let near = neighbours(rows, columns, &[(0, 1), (1, 0)]);
-    let pairs = near.iter().enumerate().flat_map(|(cell, &near)| bits(near).map(move |other| (cell, other)));
+    let pairs = near
+        .iter()
+        .enumerate()
+        .flat_map(|(cell, &near)| bits(near).map(move |other| (cell, other)));
     let dominoes: Vec<u64> = pairs.map(|(cell, other)| 1 << cell | 1 << other).collect();
     win_lose(0_u64, move |&covered, moves| {
         for &domino in &dominoes {
@@ -61,7 +69,8 @@ pub(super) fn cram(rows: i32, columns: i32) -> impl WinLose {
 pub(super) fn clobber(rows: i32, columns: i32) -> impl WinLose {
     let near = neighbours(rows, columns, &ROOK);
     let colour = |parity| {
-        let cells = (0..rows * columns).filter(|cell| (cell / columns + cell % columns) % 2 == parity);
+        let cells =
+            (0..rows * columns).filter(|cell| (cell / columns + cell % columns) % 2 == parity);
         cells.map(|cell| 1_u64 << cell).sum::<u64>()
     };
     win_lose((colour(0), colour(1)), move |&(own, other), moves| {
@@ -89,7 +98,9 @@ pub(super) fn connect_four(columns: u32, rows: u32) -> impl WinLose {
             }
         }
     });
-    game.end(move |&(own, other)| Outcome::win_if(!has_four(other) && own.count_ones() < other.count_ones()))
+    game.end(move |&(own, other)| {
+        Outcome::win_if(!has_four(other) && own.count_ones() < other.count_ones())
+    })
 }
 
 /// The position is the length of each row.

@@ -62,8 +62,9 @@ pub trait Game {
     /// The least and the most that `position` can be worth to its mover, if that is cheap to say.
     ///
     /// [Alpha-beta](crate::Negamax::alpha_beta) skips every position whose bounds already decide
-    /// what it asks; no other engine reads them. They must hold in ended games too. Wrong ones may
-    /// give a wrong answer, and [`check_rules`](crate::check_rules) finds them.
+    /// what it asks; no other engine reads them. Where the planner chooses alpha-beta, it first tests
+    /// them on a sample. They must hold in ended games too. Wrong ones may still give a wrong answer,
+    /// and [`check_rules`](crate::check_rules) finds them.
     #[inline]
     fn value_bounds(&self, position: &Self::Position) -> Option<RangeInclusive<Self::Value>> {
         let _ = position;

@@ -43,7 +43,7 @@
 //! | You can say | You write | Engine | Positions are |
 //! |---|---|---|---|
 //! | nothing | [`Game`] | [`Negamax`]; [`Retrograde`] for cycles | hashed |
-//! | it is a scored board game, or outgrows memory | [`Game`], best moves first | [`Negamax::alpha_beta`] | hashed, and replaced at the limit |
+//! | it is a scored board game, or outgrows memory | [`Game`] | [`Negamax::alpha_beta`] | hashed, and replaced at the limit |
 //! | I want every cell of a box | + one method of [`Grid`] | [`Tabulate`] | cells of an array |
 //! | they pack into a key, and there are billions | + four methods of [`Tiered`] | `Tiers`, in `game-tables` | sorted, on disk, on many machines |
 //! | I will lay them out for vector code myself | + [`Layered`] | [`Sweep`] | slots of a layer |

@@ -1,6 +1,7 @@
 //! The search for Grundy values, and for winners by them.
 
 use std::cell::RefCell;
+use std::iter::successors;
 use std::ops::ControlFlow;
 use std::time::Duration;
 
@@ -16,9 +17,17 @@ use crate::{Error, Game, Meter, Outcome, Solver, Value};
 
 /// A game whose values fit in this is valued whole.
 const BYTES_OF_SMALL_GAME: u64 = 128 << 10;
-/// So is one in which one of every few of its first moves splits, since all parts are then needed.
-const FIRST_MOVES: u32 = 256;
+/// So is one that is like heaps, where all parts are needed: it has a long game, or very many moves, or one
+/// of every few of them splits.
+const MOST_PLIES: usize = 128;
+const MOST_MOVES: u32 = 256;
 const MOVES_TO_A_SPLIT: u32 = 4;
+/// In any other, the two ways take turns. The pruned one first has this time, and the other a share of it
+/// while it has fewer values than that.
+const FIRST_TURN: Duration = Duration::from_millis(8);
+const TURNS: u32 = 12;
+const SHARE_OF_ALL_VALUES: u32 = 4;
+const FEW_VALUES: u32 = 1 << 15;
 
 type Prune<'g, G> = fn(&Meter) -> Box<dyn Solver<Couples<'g, G>> + 'g>;
 
@@ -89,24 +98,8 @@ impl<'g, G: Game> Search<'g, G> {
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<u32, Error> {
-        let found = self.choose_way(position, meter).and_then(|()| {
-            let (values, helper) = self.couples.values.get_mut();
-            let (Way::Pruned(search), None) = (&mut self.way, values.known(position)) else {
-                return values.of(position, meter);
-            };
-            *helper = meter.for_helper();
-            // Beside a heap of its own value, and no other, a position is lost.
-            let mut heap = 0;
-            while heap < most {
-                let couple = self.couples.couple(position.clone(), heap);
-                if search.value_of(&self.couples, &couple, meter)?.outcome() == Outcome::Loss {
-                    break;
-                }
-                heap += 1;
-            }
-            meter.count(self.couples.values.get_mut().1.take_positions());
-            Ok(heap)
-        });
+        let found =
+            self.choose_way(position, meter).and_then(|()| self.in_turns(most, position, meter));
         found.map_err(|error| match error {
             Error::Cycle { position } if self.forbids_cycles => {
                 Error::BrokenRules { position, mv: None, fault: CYCLE.into() }
@@ -115,35 +108,121 @@ impl<'g, G: Game> Search<'g, G> {
         })
     }
 
+    fn in_turns(
+        &mut self,
+        most: u32,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<u32, Error> {
+        for time in (0..TURNS).map(|turn| FIRST_TURN * (1 << turn)) {
+            if !self.must_prune(position) || self.couples.values.get_mut().0.len() >= FEW_VALUES {
+                break;
+            }
+            let pruned =
+                within((time, u64::MAX), meter, |meter| self.pruned(most, position, meter));
+            if let Some(value) = pruned? {
+                return Ok(value);
+            }
+            let values = &mut self.couples.values.get_mut().0;
+            match within((time / SHARE_OF_ALL_VALUES, u64::MAX), meter, |meter| {
+                values.of(position, meter)
+            }) {
+                Ok(Some(_)) => self.way = Way::AllValues,
+                // The pruned search may never meet a fault.
+                Err(error) if !error.is_of_rules() => return Err(error),
+                _ => {}
+            }
+        }
+        if self.must_prune(position) {
+            self.pruned(most, position, meter)
+        } else {
+            self.couples.values.get_mut().0.of(position, meter)
+        }
+    }
+
+    fn must_prune(&mut self, position: &G::Position) -> bool {
+        matches!(self.way, Way::Pruned(_))
+            && self.couples.values.get_mut().0.known(position).is_none()
+    }
+
+    /// Beside a heap of its own value, and no other, a position is lost.
+    fn pruned(
+        &mut self,
+        most: u32,
+        position: &G::Position,
+        meter: &mut Meter,
+    ) -> Result<u32, Error> {
+        self.couples.values.get_mut().1 = meter.for_helper();
+        let mut heap = 0;
+        while let Way::Pruned(search) = &mut self.way
+            && heap < most
+        {
+            let couple = self.couples.couple(position.clone(), heap);
+            if search.value_of(&self.couples, &couple, meter)?.outcome() == Outcome::Loss {
+                break;
+            }
+            heap += 1;
+        }
+        meter.count(self.couples.values.get_mut().1.take_positions());
+        Ok(heap)
+    }
+
     fn choose_way(&mut self, position: &G::Position, meter: &mut Meter) -> Result<(), Error> {
         let Way::Undecided(prune) = self.way else { return Ok(()) };
-        let outer = meter.begin_trial(Duration::MAX, BYTES_OF_SMALL_GAME);
-        let small = catch(|| self.couples.values.get_mut().0.of(position, meter));
-        meter.end_trial(outer);
-        if small != Err(Error::TrialOver) {
-            return small.map(drop);
+        let values = &mut self.couples.values.get_mut().0;
+        if within((Duration::MAX, BYTES_OF_SMALL_GAME), meter, |meter| values.of(position, meter))?
+            .is_none()
+        {
+            self.way = if self.is_like_heaps(position)? {
+                Way::AllValues
+            } else {
+                Way::Pruned(prune(meter))
+            };
         }
-        meter.check()?;
-        self.way =
-            if self.splits_often(position)? { Way::AllValues } else { Way::Pruned(prune(meter)) };
         Ok(())
     }
 
-    fn splits_often(&self, position: &G::Position) -> Result<bool, Error> {
-        let (Couples { game, split, .. }, mut moves, mut splits) = (&self.couples, 0, 0);
-        for part in parts_of(*game, *split, position).unwrap_or_else(|| vec![position.clone()]) {
-            try_moves(*game, &part, |mv| {
-                moves += 1;
-                splits +=
-                    u32::from(parts_of(*game, *split, game.play(&part, &mv).next()).is_some());
-                Ok(if moves < FIRST_MOVES {
+    fn is_like_heaps(&self, position: &G::Position) -> Result<bool, Error> {
+        let Couples { game, split, .. } = self.couples;
+        let after_moves = |position: &G::Position| {
+            let mut all = Vec::new();
+            try_moves(game, position, |mv| {
+                all.push(game.play(position, &mv).into_next());
+                Ok(if all.len() < MOST_MOVES as usize {
                     ControlFlow::Continue(())
                 } else {
                     ControlFlow::Break(())
                 })
-            })?;
-        }
-        Ok(splits * MOVES_TO_A_SPLIT >= moves)
+            })
+            .map(|()| all)
+        };
+        let first = after_moves(position)?;
+        let count = |position: &_| parts_of(game, split, position).map_or(1, |parts| parts.len());
+        let parts = count(position);
+        let splits = first.iter().filter(|next| count(next) > parts).count() as u32;
+        let is_long = |pick: fn(Vec<G::Position>) -> Option<G::Position>| {
+            let line = successors(Some(position.clone()), |at| pick(after_moves(at).ok()?));
+            line.take(MOST_PLIES).count() == MOST_PLIES
+        };
+        Ok(first.len() as u32 >= MOST_MOVES
+            || splits * MOVES_TO_A_SPLIT >= first.len() as u32
+            || is_long(|all| all.into_iter().next())
+            || is_long(|mut all| all.pop()))
+    }
+}
+
+/// What `work` gives, unless it needs more than this time or these bytes.
+fn within(
+    (time, bytes): (Duration, u64),
+    meter: &mut Meter,
+    work: impl FnOnce(&mut Meter) -> Result<u32, Error>,
+) -> Result<Option<u32>, Error> {
+    let outer = meter.begin_trial(time, bytes);
+    let result = catch(|| work(meter));
+    meter.end_trial(outer);
+    match result {
+        Err(Error::TrialOver) => meter.check().map(|()| None),
+        result => result.map(Some),
     }
 }
 

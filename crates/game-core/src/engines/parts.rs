@@ -25,6 +25,10 @@ impl<'g, G: Game> Values<'g, G> {
         Ok(Self { walk: Walk::new(&parts, estimate, meter)?, parts })
     }
 
+    pub(super) fn len(&self) -> u32 {
+        self.walk.results().len() as u32
+    }
+
     #[inline]
     pub(super) fn known(&self, position: &G::Position) -> Option<u32> {
         self.walk.known(&self.parts, position, ())

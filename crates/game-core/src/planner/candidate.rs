@@ -268,6 +268,10 @@ impl<G: Game> Candidate<'_, G> {
         self.profile.is_helper
     }
 
+    pub(crate) fn is_alpha_beta(&self) -> bool {
+        self.profile.is_alpha_beta
+    }
+
     /// Builds its solver.
     pub fn prepare<'g>(
         &self,

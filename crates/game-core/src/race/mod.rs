@@ -223,12 +223,12 @@ impl<'r, G: Game + 'r> Race<'r, G> {
     }
 
     /// Enters the engines that take any game: `table` on one thread, if a position is a few numbers;
-    /// `negamax`; `alpha-beta`; `minimax`; and `retrograde`, for a win/lose game.
+    /// `negamax`; `minimax`; and `retrograde`, for a win/lose game.
     pub fn engines(self) -> Self {
         let engines = Candidate::table_on_this_thread().into_iter().chain(Candidate::engines());
         engines
             .chain([Candidate::minimax()])
-            .filter(|engine| !engine.is_helper())
+            .filter(|engine| !engine.is_helper() && !engine.is_alpha_beta())
             .fold(self, Self::engine)
     }
 

@@ -76,7 +76,7 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
         Some(*self.memo.get(id))
     }
 
-    pub(crate) fn results(&self) -> impl Iterator<Item = (&G::Position, B::Result)> {
+    pub(crate) fn results(&self) -> impl ExactSizeIterator<Item = (&G::Position, B::Result)> {
         (0..self.memo.len()).map(|id| (&self.memo.key(id).0, *self.memo.get(id)))
     }
 

@@ -311,3 +311,62 @@ fn a_row_of_coins_keeps_the_plain_search() {
     let explanation = game_core::solve(&game).unwrap().explain();
     assert_eq!(explanation.chosen().unwrap().solver(), "negamax");
 }
+
+/// Take any number from one of two heaps.
+struct Nim(u32, u32);
+
+impl Game for Nim {
+    type Position = (u32, u32);
+    type Move = (u32, u32);
+    type Value = Outcome;
+
+    fn start(&self) -> (u32, u32) {
+        (self.0, self.1)
+    }
+    fn moves(
+        &self,
+        &(a, b): &(u32, u32),
+        visit: impl FnMut((u32, u32)) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        (0..a).map(|a| (a, b)).chain((0..b).map(|b| (a, b))).try_for_each(visit)
+    }
+    fn play(&self, _: &(u32, u32), &next: &(u32, u32)) -> Step<(u32, u32), Outcome> {
+        Step::to(next)
+    }
+    fn end(&self, _: &(u32, u32)) -> Outcome {
+        Outcome::Loss
+    }
+}
+
+impl Impartial for Nim {
+    fn split(&self, &(a, b): &(u32, u32)) -> Option<[(u32, u32); 2]> {
+        (a > 0 && b > 0).then_some([(a, 0), (b, 0)])
+    }
+}
+
+#[test]
+fn large_heaps_are_valued_whole() {
+    let game = Nim(2500, 3000);
+    let mut solution = Planner::new(&game).prefer(Candidate::impartial()).solve().unwrap();
+    assert_eq!(solution.grundy_of(&game.start()), Ok(Some(0x9C4 ^ 0xBB8)));
+    assert!(!told(&solution).contains("Only small parts"));
+}
+
+#[test]
+fn an_endless_line_of_the_new_order_is_left_soon() {
+    // The first move leads down a long line that wins, and the second, with fewer replies, up for ever.
+    let game = win_lose(Opaque(0_i64), |&Opaque(at), moves| {
+        let nexts = match at {
+            0 => vec![-30_000, 1],
+            -1 => vec![],
+            1.. => vec![at + 1],
+            _ => vec![at + 1; 2],
+        };
+        nexts.into_iter().for_each(|next| moves.add((), Step::to(Opaque(next))));
+    });
+    let game = game.end(|_| Outcome::Win);
+    let solution =
+        game_core::Negamax::new(&game).limits(&Limits::new().memory(1 << 30)).solve().unwrap();
+    assert_eq!(solution.value(), Outcome::Win);
+    assert!(solution.stats().peak_bytes() < 16 << 20);
+}

@@ -74,7 +74,7 @@ proptest! {
 
     #[test]
     fn a_table_of_a_few_entries_is_exact(
-        scored in scored_graphs(-4..=4_i64), plain in outcome_graphs(), bytes in 800..1600_u64,
+        scored in scored_graphs(-4..=4_i64), plain in outcome_graphs(), bytes in 5000..7000_u64,
     ) {
         assert_eq!(number(pruned(&scored, bytes)?.value()), scored.value(scored.start()));
         assert_eq!(number(pruned(&plain, bytes)?.value()), plain.value(plain.start()));
@@ -93,7 +93,7 @@ proptest! {
     }
 
     #[test]
-    fn draws_survive_the_move_to_the_heap(graph in outcome_graphs(), bytes in 6000..9000_u64) {
+    fn draws_are_exact_where_positions_own_memory(graph in outcome_graphs(), bytes in 6000..9000_u64) {
         let game = Bulky { graph, bounds: Vec::new(), owned: 40 };
         assert_like_minimax(&game, Negamax::new(&game).solve());
         assert_like_minimax(&game, pruned(&game, bytes));

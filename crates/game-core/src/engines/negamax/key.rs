@@ -35,8 +35,8 @@ impl<const N: usize> Packed<N> {
             let product = u128::from(word) * u128::from(GOLDEN);
             product as u64 ^ (product >> 64) as u64
         };
-        let high = if N > 2 { (bits >> 64) as u64 } else { 0 };
-        ((fold(bits as u64) ^ high).wrapping_mul(GOLDEN) >> 32) as Address
+        let high = if N > 2 { fold((bits >> 64) as u64).rotate_left(17) } else { 0 };
+        (fold(fold(bits as u64) ^ high) >> 32) as Address
     }
 }
 

@@ -38,9 +38,8 @@ const MOST_PRUNABLE: u64 = 1 << 40;
 /// The engine for any game without cycles: a memoized search on values that are the mover's.
 ///
 /// In a win/lose game it stops at the first move that wins, or that draws where a draw is enough.
-/// Time is at most linear in the number of moves in the whole game, and memory in the number of
-/// positions. However deep the game, it takes about 32 KiB of stack. The
-/// [crate's front page](crate) has an example.
+/// A long search then orders the moves itself. Memory is at most linear in the number of positions, and
+/// depth takes no stack. It runs on one thread, and [`solve`](crate::solve) on all.
 #[derive(Debug)]
 #[must_use]
 pub struct Negamax<'g, G> {

@@ -111,6 +111,7 @@ pub(super) fn list<G: Game, K: Key<G::Position>>(
     frame: &mut Frame<G>,
     most: u32,
     waiting: &mut Waiting<G>,
+    meter: &mut Meter,
 ) -> Result<(), Error> {
     let (game, position, tally) = (view.game, &frame.own.position, &mut frame.tally);
     let sieve = view.whole().sieve.as_ref().filter(|_| !G::Value::SCORED);
@@ -129,8 +130,8 @@ pub(super) fn list<G: Game, K: Key<G::Position>>(
                     && is_known_to_reach(view, tally, &child)
                 {
                     is_stopped = true;
-                } else if let Err(lack) = waiting.push(game, child) {
-                    (failure, is_stopped) = (Some(lack), true);
+                } else if let Err(error) = meter.tick(1).and_then(|()| waiting.push(game, child)) {
+                    (failure, is_stopped) = (Some(error), true);
                 }
                 listed += 1;
                 is_stopped |= listed == most || waiting.is_full();

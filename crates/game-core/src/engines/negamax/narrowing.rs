@@ -54,6 +54,7 @@ impl<G: Game, K: Key<G::Position>> Solver<G> for Narrowing<G, K> {
         meter: &mut Meter,
     ) -> Result<G::Value, Error> {
         let position = game.canonical(position.clone());
+        self.turns.parent = None;
         let zero = WideOf::<G>::from(false);
         let one = WideOf::<G>::from(true);
         let beyond = if G::Value::SCORED { WideOf::<G>::from(LaneOf::<G>::MAX) + one } else { one };
@@ -94,6 +95,7 @@ impl<G: Game, K: Key<G::Position>> Solver<G> for Narrowing<G, K> {
         meter: &mut Meter,
     ) -> Result<Vec<G::Move>, Error> {
         let value = self.value_of(game, position, meter)?;
+        self.turns.parent = Some(position.clone());
         moves_that_keep(game, position, value, most, meter, &mut |step, meter| {
             self.keeps(game, step, value, meter)
         })
@@ -132,6 +134,7 @@ impl<G: Game, K: Key<G::Position>> Solver<G> for Narrowing<G, K> {
     ) -> Result<(), Error> {
         play_to_the_end(playout, meter, &mut |position, meter| {
             let value = self.value_of(game, position, meter)?;
+            self.turns.parent = Some(position.clone());
             first_move_that_keeps(game, position, value, &mut |step| {
                 self.keeps(game, step, value, meter)
             })

@@ -109,7 +109,7 @@ impl<G: Game> Search<G> {
         match &mut self.order {
             Some(order) if depth < MOST_DEPTH && !self.waiting.is_full() => {
                 order.work = self.work;
-                work += order.prepare(view, (&mut frame, depth), &mut self.waiting)?;
+                work += order.prepare(view, (&mut frame, depth), &mut self.waiting, meter)?;
             }
             _ => {
                 work += look_ahead(view, &mut frame);

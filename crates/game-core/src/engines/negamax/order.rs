@@ -56,6 +56,7 @@ impl Order {
         view: &View<'_, G, K>,
         (frame, depth): (&mut Frame<G>, usize),
         waiting: &mut Waiting<G>,
+        meter: &mut Meter,
     ) -> Result<u64, Error> {
         // Where a known win is the rule, it is not worth keeping the moves before it.
         let looks_first = view.whole().sieve.as_ref().is_some_and(Sieve::mostly_decides);
@@ -64,7 +65,7 @@ impl Order {
             return Ok(work);
         }
         let may_be_long = self.work_of_long_batches <= self.work / SHARE_OF_LONG_BATCHES;
-        list(view, frame, if may_be_long { LONG_BATCH } else { BATCH }, waiting)?;
+        list(view, frame, if may_be_long { LONG_BATCH } else { BATCH }, waiting, meter)?;
         let first = frame.first_child as usize;
         work += WORK_OF_CALL + WORK_OF_MOVE * u64::from(frame.listed);
         let mut open = if frame.tally.reaches() {
@@ -76,14 +77,15 @@ impl Order {
             let children = &mut waiting.children[first..first + open];
             let is_ranked = *frame.is_ranked.insert(self.payoff.choose(depth));
             if is_ranked {
-                open = self.rank(view, (frame, depth), children, &mut work)?;
+                open = self.rank(view, (frame, depth), children, &mut work, meter)?;
                 sort(&mut children[..open]);
                 if open > 1
                     && !G::Value::SCORED
                     && !frame.seems_short
                     && self.is_worth_proof(frame, depth)
                 {
-                    work += rank_by_proof_numbers(view, &frame.tally, &mut children[..open]);
+                    work +=
+                        rank_by_proof_numbers(view, &frame.tally, &mut children[..open], meter)?;
                     sort(&mut children[..open]);
                 }
             } else {
@@ -113,6 +115,7 @@ impl Order {
         (frame, depth): (&mut Frame<G>, usize),
         children: &mut [Child<G>],
         work: &mut u64,
+        meter: &mut Meter,
     ) -> Result<usize, Error> {
         let sum = sum_of_numbers(&frame.own.position);
         let (mut most, mut open) = (MOST_REPLIES[usize::from(frame.listed > BATCH)], 0);
@@ -122,6 +125,7 @@ impl Order {
             let is_again = child.step.is_again();
             let replies = count_moves(view.game, &child.position, if is_again { 1 } else { most });
             *work += WORK_OF_CALL + u64::from(replies);
+            meter.tick(1)?;
             if replies == 0 {
                 if frame.tally.add(child, end_value(view.game, &child.position)?.into()) {
                     return Ok(0);

@@ -61,7 +61,7 @@ impl Path {
 
     #[cold]
     fn grow(&mut self) -> Result<(), Error> {
-        let buckets = (4 * self.buckets.len()).max(64);
+        let buckets = (2 * self.buckets.len()).max(32);
         self.buckets.truncate(0);
         self.buckets.reserve(buckets)?;
         self.buckets.extend(std::iter::repeat_n(0, buckets))?;

@@ -6,10 +6,10 @@ use super::frame::{Child, Tally, target_after};
 use super::key::Key;
 use super::knowledge::{Recalled, View};
 use super::moves::{WORK_OF_CALL, WORK_OF_MOVE};
-use crate::Game;
 use crate::lane::Encoded;
 use crate::of_game::WideOf;
 use crate::search::count_moves;
+use crate::{Error, Game, Meter};
 
 /// Deeper ones cost more than they save.
 const PLIES: u32 = 2;
@@ -24,16 +24,18 @@ pub(super) fn rank_by_proof_numbers<G: Game, K: Key<G::Position>>(
     view: &View<'_, G, K>,
     tally: &Tally<G>,
     children: &mut [Child<G>],
-) -> u64 {
+    meter: &mut Meter,
+) -> Result<u64, Error> {
     let (mut prover, mut most) = (Prover { view, work: 0 }, HOPELESS);
     for child in children.iter_mut().rev() {
         let (target, reaches) = (tally.target_of(child), child.step.is_again());
         let number = prover.number(&child.position, target, reaches, PLIES, most);
         child.rank = number << u16::BITS | child.rank & u32::from(u16::MAX);
+        meter.tick(MOST_MOVES as usize)?;
         // Only the first few choices matter.
         most = most.min(number + number / 2 + 1);
     }
-    prover.work
+    Ok(prover.work)
 }
 
 struct Prover<'a, 'v, G: Game, K> {

@@ -50,6 +50,7 @@ pub(super) type Slot<G, K> = (K, Entry<LaneOf<G>>);
 
 pub(super) struct Table<G: Game, K> {
     pub(super) shards: Vec<Shard<G, K>>,
+    may_split: bool,
 }
 
 /// Open addressing: a position lies in the first slot from its home on that was free.
@@ -68,7 +69,7 @@ pub(super) struct Shard<G: Game, K> {
 impl<G: Game, K: Key<G::Position>> Table<G, K> {
     /// With an `allowance` it forgets what was cheapest to search, and never lacks memory.
     pub(super) fn new(allowance: Option<u64>, meter: &Meter) -> Self {
-        Self { shards: vec![Shard::new(allowance, meter)] }
+        Self { shards: vec![Shard::new(allowance, meter)], may_split: true }
     }
 
     pub(super) fn bytes(&self) -> u64 {
@@ -111,6 +112,7 @@ impl<G: Game, K: Key<G::Position>> Table<G, K> {
         if let [only] = &self.shards[..]
             && only.is_crowded()
             && only.slots.len() >= SPLIT_AT
+            && mem::take(&mut self.may_split)
         {
             // Without room for that, it goes on as one shard.
             let _ = self.split(game, meter);

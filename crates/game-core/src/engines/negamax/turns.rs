@@ -21,6 +21,8 @@ use crate::{Error, Game, Meter};
 const FIRST_TURN: u64 = 1 << 12;
 /// The order given gets this part of the work.
 const SHARE_OF_GIVEN: u64 = 64;
+/// A line of its own order that is this long may have no end, so the order given goes on alone.
+const DEPTH_OF_LONG_LINE: usize = 4 * MOST_DEPTH;
 /// Threads start after so many turns, if each has this many bytes.
 const TURNS_ALONE: u32 = 4;
 const BYTES_OF_THREAD: u64 = 4 << 20;
@@ -50,6 +52,8 @@ pub(super) struct Turns<G: Game, K> {
     keeps_given_order: bool,
     most_threads: usize,
     suspect_depth: usize,
+    /// The position whose moves are being judged. In the order given, its own search might have been endless.
+    pub(super) parent: Option<G::Position>,
 }
 
 type Answer<G> = Result<Option<WideOf<G>>, Error>;
@@ -73,6 +77,7 @@ impl<G: Game, K: Key<G::Position>> Turns<G, K> {
             keeps_given_order,
             most_threads,
             suspect_depth,
+            parent: None,
         }
     }
 
@@ -156,6 +161,7 @@ impl<G: Game, K: Key<G::Position>> Turns<G, K> {
     ) -> Result<WideOf<G>, Error> {
         let (mut given, nobody) = (Search::new::<K>(root, target, None, meter), Busy::default());
         let (mut workers, mut work, mut turns) = (Vec::new(), FIRST_TURN, 0);
+        let mut is_alone = false;
         let answer = loop {
             let found = catch(|| {
                 given.catch_up(&self.view(game), &nobody)?;
@@ -163,8 +169,13 @@ impl<G: Game, K: Key<G::Position>> Turns<G, K> {
                     return Ok(Some(answer));
                 }
                 let depths = workers.iter().map(|worker: &Worker<G, K>| worker.search.frames.len());
-                self.heed_depth(game, root, depths.fold(given.frames.len(), usize::max), meter)?;
-                if self.keeps_given_order {
+                let deepest = depths.max().unwrap_or(0);
+                self.heed_depth(game, root, deepest.max(given.frames.len()), meter)?;
+                if deepest > DEPTH_OF_LONG_LINE {
+                    self.order = workers.swap_remove(0).search.order;
+                    (workers, is_alone) = (Vec::new(), true);
+                }
+                if is_alone || self.keeps_given_order {
                     work = WORK_OF_ROUND;
                     return Ok(None);
                 }
@@ -238,8 +249,10 @@ impl<G: Game, K: Key<G::Position>> Turns<G, K> {
             return Ok(());
         }
         self.suspect_depth = 4 * depth;
-        let probe =
-            || catch(|| is_decided_within((depth / PLIES_A_MOVE) as u64, game, root, meter));
+        let parent = self.parent.as_ref().filter(|_| self.has_ordered);
+        let mut is_decided =
+            |position| is_decided_within((depth / PLIES_A_MOVE) as u64, game, position, meter);
+        let probe = || catch(|| Ok(is_decided(root)? || parent.map_or(Ok(false), is_decided)?));
         match catch_unwind(AssertUnwindSafe(probe)) {
             Ok(Ok(true)) => Err(Error::Endless),
             Ok(Err(stop @ (Error::TimeLimit | Error::TrialOver | Error::Cancelled))) => Err(stop),
