@@ -77,6 +77,9 @@ class Guard:
         if position in self._compared or self._agree(position):
             return
         self._reference.require_sound(position)
+        if split := self._reference.split:
+            # What it raises is no mistake of the compiler.
+            list(split(position))
         self.compiled.withdraw()
         mistake = (
             f"gamesolve compiled these rules wrongly: in position {position!r} they differ "

@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any
 
 from ._attempt import FORBIDDEN, NOT_WORTH_IT, Attempt, attempted
-from ._compile import Called, Program, compile_game
+from ._compile import Called, NotCompilable, Program, compile_game
 from ._functions import MoveAt, Parameters, taking_whole, uncached
 from ._games import Game, ScoredGame, as_number, ranges_of
 from ._grid import Grid
@@ -93,7 +93,9 @@ class Rules:
         if split := self._game.split and uncached(self._game.split):
             called = Called(split, self._spread_of(split, "split") is not None)
             try:
-                return compile_game(start, moves, end, canonical, called, has_grid, self._has_points)
+                return compile_game(
+                    start, moves, end, canonical, called, has_grid, self._has_points
+                )
             except NotCompilable as refusal:
                 self._split_remark = f"`split` ran in CPython, since {refusal}."
         return compile_game(start, moves, end, canonical, None, has_grid, self._has_points)

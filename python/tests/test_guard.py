@@ -126,7 +126,9 @@ def test_a_mistake_in_split_is_found(plant):
             yield Move(1, (a, rest))
 
     plant("Xor", "Or")
-    game = Game((40, 40), moves, split=lambda a, b: [(a, 0), (0, b ^ 1 ^ 1)] if a and b else [])
+    game = Game(
+        (40, 40), moves, split=lambda a, b: [(a, 0), (0, b ^ 1 ^ 1)] if a and b else [(a, b)]
+    )
     with pytest.warns(CompilerMistake):
         assert solve(game).value == LOSS
 

@@ -308,16 +308,16 @@ impl<G: Game> Solver<G> for Plan<'_, G> {
         position: &G::Position,
         meter: &mut Meter,
     ) -> Result<Option<G::Move>, Error> {
-        let measures = |own: &Profile| own.abilities.contains(Abilities::DISTANCES);
-        if self.may_go_round()
-            && !self.schedule.chosen().is_some_and(measures)
-            && let Some(best) = self.best_moves(game, position, 1, meter)?.pop()
-        {
-            return Ok(Some(best));
-        }
-        self.ask(position, Abilities::MOVES, meter, |own, meter| {
+        let own = self.ask(position, Abilities::MOVES, meter, |own, meter| {
             own.solver.optimal_move(own.game, position, meter)
-        })
+        })?;
+        let measures = |own: &Profile| own.abilities.contains(Abilities::DISTANCES);
+        let is_by_distance =
+            self.schedule.has_cycles || self.schedule.chosen().is_some_and(measures);
+        if self.may_go_round() && !is_by_distance {
+            return Ok(self.best_moves(game, position, 1, meter)?.pop().or(own));
+        }
+        Ok(own)
     }
 
     fn remarks(&self) -> Vec<String> {

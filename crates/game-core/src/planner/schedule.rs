@@ -94,7 +94,7 @@ pub(super) struct Schedule {
     pub(super) needs: Abilities,
     has_points: bool,
     /// Whether a value has proved to depend on a cycle, or on a line without end.
-    has_cycles: bool,
+    pub(super) has_cycles: bool,
     /// What a search of every position has left before alpha-beta is tried out. `None` once that is.
     before_alpha_beta: Option<Duration>,
     record: Record,

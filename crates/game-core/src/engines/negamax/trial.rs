@@ -9,6 +9,7 @@ use rand::{RngExt, SeedableRng};
 use super::margins::Margins;
 use crate::lane::Encoded;
 use crate::search::{Walk, try_moves};
+use crate::solving::catch;
 use crate::{Error, Game, Meter, Solver};
 
 /// A longer game is no board game, and is left to the plain search.
@@ -17,8 +18,18 @@ const MOST_PLIES: usize = 1024;
 const CHOICES: u32 = 64;
 /// The plain search has the first of these times, and the second if that leaves the matter open.
 const TIMES: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(20)];
-/// Alpha-beta wins if it takes less than this part of that time, and loses if it takes more than that.
-const RATIOS: std::ops::Range<f64> = 0.5..1.5;
+/// Alpha-beta wins if it is no slower, and searches one position for every few of the plain search.
+/// Times alone are too noisy.
+const POSITIONS_TO_ONE: u64 = 4;
+/// Fewer positions show nothing.
+const LEAST_POSITIONS: u64 = 64;
+
+/// The values of the last positions of a line, from its end back, and what they took.
+struct Solved<V> {
+    values: Vec<V>,
+    positions: u64,
+    time: Duration,
+}
 
 pub(super) struct Verdict {
     pub(super) is_quicker: bool,
@@ -37,19 +48,19 @@ pub(super) fn try_out<'g, G: Game>(
     let mut verdict = Verdict { is_quicker: false, have_bounds_held: false };
     for time in TIMES {
         let mut plain = Walk::<G, Margins>::new(game, None, meter)?;
-        let (values, taken) = from_the_end(game, &mut plain, &line, time, meter)?;
+        let all = from_the_end(game, &mut plain, &line, time, meter)?;
         let held = plain.results().filter_map(|(position, value)| {
             Some(game.value_bounds(position)?.contains(&G::Value::decode(value)))
         });
         verdict.have_bounds_held = held.min().unwrap_or(false);
         let mut rival = alpha_beta(verdict.have_bounds_held, meter);
-        let same_line = &line[line.len() - values.len()..];
-        let (own_values, own) =
-            from_the_end(game, &mut *rival, same_line, taken.mul_f64(RATIOS.end), meter)?;
-        if own_values != values || values.is_empty() {
+        let same_line = &line[line.len() - all.values.len()..];
+        let own = from_the_end(game, &mut *rival, same_line, time, meter)?;
+        if own.values != all.values || own.positions > all.positions.max(LEAST_POSITIONS) {
             break;
         }
-        verdict.is_quicker = own < taken.mul_f64(RATIOS.start);
+        verdict.is_quicker = own.time <= all.time
+            && all.positions >= LEAST_POSITIONS.max(POSITIONS_TO_ONE * own.positions);
         if verdict.is_quicker {
             break;
         }
@@ -81,27 +92,28 @@ fn random_line<G: Game>(
     Ok(Vec::new())
 }
 
-/// The values of as many of the last positions of a `line` as `time` allows, and how long those took.
+/// As many of the last positions of a `line` as `time` allows.
 fn from_the_end<G: Game>(
     game: &G,
     solver: &mut dyn Solver<G>,
     line: &[G::Position],
     time: Duration,
     meter: &mut Meter,
-) -> Result<(Vec<G::Value>, Duration), Error> {
+) -> Result<Solved<G::Value>, Error> {
     let (started, outer) = (Instant::now(), meter.begin_trial(time, u64::MAX));
-    let (mut values, mut taken) = (Vec::new(), Duration::ZERO);
-    let result = crate::solving::catch(|| {
+    let before = meter.positions();
+    let mut solved = Solved { values: Vec::new(), positions: 0, time: Duration::ZERO };
+    let result = catch(|| {
         line.iter().rev().try_for_each(|position| {
-            values.push(solver.value_of(game, position, meter)?);
-            taken = started.elapsed();
+            solved.values.push(solver.value_of(game, position, meter)?);
+            (solved.positions, solved.time) = (meter.positions() - before, started.elapsed());
             Ok(())
         })
     });
     meter.end_trial(outer);
     match result {
         Ok(()) | Err(Error::TrialOver | Error::MemoryLimit { .. }) => {
-            meter.check().map(|()| (values, taken))
+            meter.check().map(|()| solved)
         }
         Err(error) => Err(error),
     }
