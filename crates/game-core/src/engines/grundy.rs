@@ -100,6 +100,14 @@ impl<'g, G: Game> Search<'g, G> {
     ) -> Result<u32, Error> {
         let found =
             self.choose_way(position, meter).and_then(|()| self.in_turns(most, position, meter));
+        let found = match found {
+            // A part lies in the table once for each heap beside it, so all values may take less room.
+            Err(Error::MemoryLimit { .. }) if matches!(self.way, Way::Pruned(_)) => {
+                self.way = Way::AllValues;
+                self.couples.values.get_mut().0.of(position, meter)
+            }
+            found => found,
+        };
         found.map_err(|error| match error {
             Error::Cycle { position } if self.forbids_cycles => {
                 Error::BrokenRules { position, mv: None, fault: CYCLE.into() }
@@ -134,10 +142,9 @@ impl<'g, G: Game> Search<'g, G> {
             }
         }
         if self.must_prune(position) {
-            self.pruned(most, position, meter)
-        } else {
-            self.couples.values.get_mut().0.of(position, meter)
+            return self.pruned(most, position, meter);
         }
+        self.couples.values.get_mut().0.of(position, meter)
     }
 
     fn must_prune(&mut self, position: &G::Position) -> bool {

@@ -5,6 +5,7 @@
 //! It knows neither the game nor the clock: the `runner` has those. `cycles` orders the winning
 //! moves of a game in which play can return.
 
+mod alpha_beta;
 mod builder;
 mod candidate;
 mod cycles;

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::alpha_beta::Contest;
 use super::record::{Reason, Record};
 use crate::planning::{Forecast, Method};
 use crate::results::Attempt;
@@ -22,11 +23,6 @@ const LEAST_RATIO: u32 = 2;
 
 /// A search has this long before a growing table is begun, which takes about as long.
 const FIRST_TURN: Duration = Duration::from_micros(100);
-
-/// A search of every position has this long before alpha-beta is tried out.
-const BEFORE_ALPHA_BETA: Duration = Duration::from_millis(20);
-/// When a search runs out of memory, alpha-beta gets so many times the time spent, and at least this.
-const SECOND_CHANCE: (u32, Duration) = (3, Duration::from_millis(100));
 
 pub(super) type Trial<'a> = &'a mut dyn FnMut(&mut dyn Run) -> Result<(), Error>;
 
@@ -62,7 +58,7 @@ pub(super) struct Profile {
 }
 
 impl Profile {
-    fn is_plain_search(self) -> bool {
+    pub(super) fn is_plain_search(self) -> bool {
         self.method == Method::Search && !self.is_helper && !self.abilities.intersects(MEASURES)
     }
 
@@ -76,10 +72,6 @@ struct Entry {
     profile: Profile,
     /// Whether its name is the one that was asked for.
     is_named: bool,
-    /// Whether it is alpha-beta, and has been given the place of a search before it.
-    is_called_on: bool,
-    /// Whether alpha-beta has its place, for the questions that it can take.
-    is_passed_over: bool,
     /// Whether it has failed in a way that it would again.
     is_out: bool,
     /// How long it has let later candidates try. `None` if it has never had a forecast.
@@ -92,18 +84,17 @@ pub(super) struct Schedule {
     named: Option<String>,
     /// What values, moves and lines need.
     pub(super) needs: Abilities,
-    has_points: bool,
+    pub(super) has_points: bool,
     /// Whether a value has proved to depend on a cycle, or on a line without end.
     pub(super) has_cycles: bool,
-    /// What a search of every position has left before alpha-beta is tried out. `None` once that is.
-    before_alpha_beta: Option<Duration>,
-    record: Record,
+    pub(super) contest: Contest,
+    pub(super) record: Record,
 }
 
 #[derive(Clone, Copy)]
-struct Question {
+pub(super) struct Question {
     needs: Abilities,
-    is_for_named: bool,
+    pub(super) is_for_named: bool,
     may_seek_proof: bool,
 }
 
@@ -138,14 +129,7 @@ impl Schedule {
         named: Option<String>,
         has_points: bool,
     ) -> Self {
-        let entry = |(profile, is_named)| Entry {
-            profile,
-            is_named,
-            is_called_on: false,
-            is_passed_over: false,
-            is_out: false,
-            waited: None,
-        };
+        let entry = |(profile, is_named)| Entry { profile, is_named, is_out: false, waited: None };
         let entries = profiles.map(entry).collect();
         let (needs, record) = Default::default();
         Self {
@@ -154,7 +138,7 @@ impl Schedule {
             needs,
             has_points,
             has_cycles: false,
-            before_alpha_beta: Some(BEFORE_ALPHA_BETA),
+            contest: Contest::new(),
             record,
         }
     }
@@ -202,15 +186,10 @@ impl Schedule {
     }
 
     fn suits(&self, place: usize, question: Question) -> bool {
-        let Entry { profile, is_called_on, is_passed_over, .. } = &self.entries[place];
-        let is_in_reserve = profile.is_alpha_beta
-            && !(*is_called_on || question.is_for_named)
-            && self.profiles().take(place).any(|own| own.is_plain_search());
-        let has_given_way = *is_passed_over && self.reserve(place, question).is_some();
-        self.is_able(place, question) && !is_in_reserve && !has_given_way
+        self.is_able(place, question) && !self.stands_back(place, question)
     }
 
-    fn is_able(&self, place: usize, question: Question) -> bool {
+    pub(super) fn is_able(&self, place: usize, question: Question) -> bool {
         let Entry { profile, is_named, is_out, .. } = &self.entries[place];
         !is_out
             && profile.abilities.contains(question.needs)
@@ -272,7 +251,7 @@ impl Schedule {
                 }
                 let usual = if question.is_for_named {
                     Reason::Named
-                } else if self.entries[place].is_called_on {
+                } else if self.contest.is_won_by(place) {
                     Reason::Prunes
                 } else {
                     Reason::Needs(question.needs)
@@ -297,72 +276,6 @@ impl Schedule {
             failure = Some(error);
         }
         Err(failure.unwrap_or_else(|| self.none_suits(question.needs)))
-    }
-
-    /// The alpha-beta that could answer in place of the plain search at `place`.
-    fn reserve(&self, place: usize, question: Question) -> Option<usize> {
-        let is_reserve = |&later: &usize| {
-            self.entries[later].profile.is_alpha_beta && self.is_able(later, question)
-        };
-        let is_plain = self.entries[place].profile.is_plain_search() && !question.is_for_named;
-        (place + 1..self.entries.len()).find(is_reserve).filter(|_| is_plain)
-    }
-
-    /// Has the candidate at `place` answer. A search of every position that takes long may instead
-    /// leave the question to alpha-beta, and is then passed over.
-    fn answer(&mut self, place: usize, question: Question, run: &mut dyn Run) -> Result<(), Error> {
-        let is_open = self.has_points && self.chosen().is_none();
-        let reserve = self.reserve(place, question).filter(|_| is_open);
-        let Some((reserve, left)) = reserve.zip(self.before_alpha_beta) else {
-            return run.answer(place);
-        };
-        let (result, taken) = run.trial(left, &mut |run| run.answer(place));
-        self.before_alpha_beta = Some(left.saturating_sub(taken));
-        if result != Err(Error::TrialOver) {
-            return result;
-        }
-        run.check()?;
-        let wins = run.wins_trial(reserve).or_else(|error| unless_final(error, run))?;
-        self.before_alpha_beta = None;
-        if !wins {
-            return run.answer(place);
-        }
-        self.call_on(reserve, place, run);
-        Ok(())
-    }
-
-    /// Whether alpha-beta answers in a while, after the search at `place` has failed with this `error`.
-    fn is_saved_by_alpha_beta(
-        &mut self,
-        error: &Error,
-        place: usize,
-        question: Question,
-        run: &mut dyn Run,
-    ) -> Result<bool, Error> {
-        let is_lack = matches!(error, Error::MemoryLimit { .. } | Error::OutOfMemory { .. });
-        let Some(reserve) = self.reserve(place, question).filter(|_| is_lack) else {
-            return Ok(false);
-        };
-        run.discard(place);
-        let time = SECOND_CHANCE.1.max(SECOND_CHANCE.0 * run.spent());
-        let (result, _) = run.trial(time, &mut |run| {
-            // Only its test of the rules' bounds matters here.
-            run.wins_trial(reserve).or_else(|error| unless_final(error, run))?;
-            run.answer(reserve)
-        });
-        self.record.note(reserve, result.as_ref().map(|()| Reason::Forgets));
-        let Err(error) = result else {
-            self.call_on(reserve, place, run);
-            return Ok(true);
-        };
-        run.discard(reserve);
-        if error.is_limit() { Ok(false) } else { unless_final(error, run) }
-    }
-
-    fn call_on(&mut self, reserve: usize, place: usize, run: &mut dyn Run) {
-        self.entries[reserve].is_called_on = true;
-        self.entries[place].is_passed_over = true;
-        run.discard(place);
     }
 
     fn first_forecast(
@@ -531,9 +444,4 @@ impl Schedule {
             _ => Error::not_applicable("no solver applies"),
         }
     }
-}
-
-/// `false` after a fault or a lack of memory in a trial, which the search itself may never meet.
-fn unless_final(error: Error, run: &mut dyn Run) -> Result<bool, Error> {
-    if error.is_of_rules() || error.is_limit() { run.check().map(|()| false) } else { Err(error) }
 }

@@ -168,7 +168,10 @@ fn alpha_beta_takes_over_from_a_long_search_if_it_wins_a_trial() {
     let log =
         |plain, pruned| log_of(true, &[plain, pruned].map(|takes| fake(Method::Search, takes)), 2);
     assert_eq!(log(9, 1), Ok(vec![(0, 9), (0, 9)]));
-    assert_eq!(log(900, 5), Ok(vec![(0, 20), (1, 5), (1, 5)]));
+    assert_eq!(log(900, 5), Ok(vec![(0, 20), (1, 5), (1, 5), (1, 5)]));
+    let turns =
+        [(0, 20), (1, 40), (0, 40), (1, 80), (0, 80), (1, 160), (0, 160), (1, 320), (0, 320)];
+    assert_eq!(log(900, 800), Ok([&turns[..], &[(1, 800); 2]].concat()));
     assert_eq!(log(900, 5000), Ok(vec![(0, 20), (0, 900), (0, 900)]));
 }
 

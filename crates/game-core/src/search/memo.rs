@@ -147,6 +147,8 @@ impl<K: Eq + Hash, T> Memo<K, T> {
     fn rebuild(&mut self, capacity: u64, meter: &mut Meter) -> Result<(), Error> {
         // The most that a table of 2^32 buckets holds.
         const MOST: u64 = 7 << 29;
+        // So many take milliseconds, and a trial that ended among them would lose them all.
+        const UNINTERRUPTED: Id = 1 << 20;
         if capacity > MOST {
             return Err(Error::TooMany { what: "positions", limit: MOST });
         }
@@ -157,7 +159,9 @@ impl<K: Eq + Hash, T> Memo<K, T> {
         })?;
         for id in 0..self.entries.len() as Id {
             self.ids.insert_unique(hash(self.key(id)), id, never_rehash);
-            meter.tick(1)?;
+            if id >= UNINTERRUPTED {
+                meter.tick(1)?;
+            }
         }
         Ok(())
     }

@@ -8,7 +8,7 @@ use crate::solving::catch;
 use crate::{Error, Game, Meter, Step};
 
 /// After a trial a walk keeps what it has found, if that is fewer positions than this.
-const MOST_KEPT: Id = 1 << 18;
+const MOST_KEPT: Id = 1 << 21;
 
 /// How a [`Walk`] makes the result of a position from those of its moves.
 pub(crate) trait Backup<G: Game> {
@@ -46,6 +46,8 @@ type MemoOf<G, B> = Memo<(<G as Game>::Position, <B as Backup<G>>::Tag), <B as B
 /// A memoized search without pruning, on an explicit stack.
 pub(crate) struct Walk<G: Game, B: Backup<G>> {
     memo: MemoOf<G, B>,
+    /// Whether a search is under way, or else has been left by a panic.
+    is_searching: bool,
 }
 
 struct Frame<R, V> {
@@ -68,12 +70,12 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
             meter.expect(positions);
             memo.reserve(positions, meter)?;
         }
-        Ok(Self { memo })
+        Ok(Self { memo, is_searching: false })
     }
 
     pub(crate) fn known(&self, game: &G, position: &G::Position, tag: B::Tag) -> Option<B::Result> {
         let id = self.memo.find(&(game.canonical(position.clone()), tag))?;
-        Some(*self.memo.get(id))
+        Some(*self.memo.get(id)).filter(|_| !self.is_searching)
     }
 
     pub(crate) fn results(&self) -> impl ExactSizeIterator<Item = (&G::Position, B::Result)> {
@@ -92,9 +94,14 @@ impl<G: Game, B: Backup<G>> Walk<G, B> {
             return Ok(result);
         }
         let root = (game.canonical(position.clone()), tag);
+        if std::mem::replace(&mut self.is_searching, true) {
+            self.memo = Memo::new(meter);
+        }
         let first = self.memo.len();
         // An abandoned search leaves positions marked as being on the stack.
-        catch(|| self.search(game, root, backup, meter)).inspect_err(|error: &Error| {
+        let result = catch(|| self.search(game, root, backup, meter));
+        self.is_searching = false;
+        result.inspect_err(|error: &Error| {
             let may_go_on =
                 *error == Error::TrialOver && self.memo.is_whole() && self.memo.len() < MOST_KEPT;
             if error.is_of_rules() || may_go_on {

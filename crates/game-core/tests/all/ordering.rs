@@ -362,11 +362,50 @@ fn an_endless_line_of_the_new_order_is_left_soon() {
             1.. => vec![at + 1],
             _ => vec![at + 1; 2],
         };
-        nexts.into_iter().for_each(|next| moves.add((), Step::to(Opaque(next))));
+        for next in nexts {
+            moves.add((), Step::to(Opaque(next)));
+        }
     });
     let game = game.end(|_| Outcome::Win);
     let solution =
         game_core::Negamax::new(&game).limits(&Limits::new().memory(1 << 30)).solve().unwrap();
     assert_eq!(solution.value(), Outcome::Win);
     assert!(solution.stats().peak_bytes() < 16 << 20);
+}
+
+#[test]
+fn a_panic_in_a_small_part_leaves_no_false_value_behind() {
+    struct Once(Cram, AtomicU64);
+
+    impl Game for Once {
+        type Position = u64;
+        type Move = u64;
+        type Value = Outcome;
+
+        fn start(&self) -> u64 {
+            self.0.start()
+        }
+        fn moves(&self, free: &u64, visit: impl FnMut(u64) -> ControlFlow<()>) -> ControlFlow<()> {
+            self.0.moves(free, visit)
+        }
+        fn play(&self, free: &u64, domino: &u64) -> Step<u64, Outcome> {
+            assert!(free.count_ones() > 4 || self.1.fetch_sub(1, Relaxed) != 1, "once");
+            self.0.play(free, domino)
+        }
+        fn end(&self, _: &u64) -> Outcome {
+            Outcome::Loss
+        }
+    }
+
+    let split = |game: &Once, free: &u64| game.0.split(free).map(Vec::from);
+    for plays in (1..40).map(|step| 97 * step) {
+        let game = Once(Cram { rows: 3, columns: 6 }, u64::MAX.into());
+        let mut solution =
+            Planner::new(&game).prefer(Candidate::of_split(split)).start(0).solve().unwrap();
+        game.1.store(plays, Relaxed);
+        let mut ask = || solution.grundy_of(&game.start());
+        let first = std::panic::catch_unwind(std::panic::AssertUnwindSafe(&mut ask));
+        game.1.store(u64::MAX, Relaxed);
+        assert_eq!(first.unwrap_or_else(|_| ask()), Ok(Some(4)), "{plays}");
+    }
 }

@@ -99,7 +99,7 @@ fn a_forced_win_is_found_although_other_lines_never_end() {
     let limits = Limits::new().memory(1 << 30);
     let mut solution = Planner::new(&game).limits(&limits).solve().unwrap();
     assert_eq!((solution.value(), solution.optimal_move(&3)), (Outcome::Win, Ok(Some(0))));
-    assert!(solution.attempts().iter().any(|attempt| attempt.failure() == Some(&Error::Endless)));
+    assert!(record(&solution).contains(&("retrograde".into(), true)));
 }
 
 #[test]

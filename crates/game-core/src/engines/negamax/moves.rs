@@ -152,7 +152,9 @@ pub(super) fn keep_open<G: Game, K: Key<G::Position>>(
     children: &mut [Child<G>],
 ) -> usize {
     let table = &view.whole().table;
-    children.iter().for_each(|child| table.fetch(child.address));
+    for child in &*children {
+        table.fetch(child.address);
+    }
     let mut open = 0;
     for place in 0..children.len() {
         let child = &mut children[place];

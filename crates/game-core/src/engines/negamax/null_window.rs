@@ -21,6 +21,9 @@ use crate::{Error, Game, Meter, Step};
 /// About what it costs to enter a position, and to record it.
 const WORK_OF_POSITION: u64 = 16;
 
+/// A position, and its target.
+type Question<G> = (Child<G>, WideOf<G>);
+
 pub(super) struct Search<G: Game> {
     pub(super) frames: Buffer<Frame<G>>,
     owned: Claim,
@@ -28,7 +31,7 @@ pub(super) struct Search<G: Game> {
     pub(super) waiting: Waiting<G>,
     frontier: Frontier<G>,
     /// The root and its target, until the search begins.
-    root: Option<(Child<G>, WideOf<G>)>,
+    root: Option<Question<G>>,
     /// Without it, moves are taken in the order given, and none is played after one that wins.
     pub(super) order: Option<Box<Order>>,
     pub(super) work: u64,
@@ -155,7 +158,7 @@ impl<G: Game> Search<G> {
         view: &View<'_, G, K>,
         busy: &Busy,
         meter: &mut Meter,
-    ) -> Result<Option<(Child<G>, WideOf<G>)>, Error> {
+    ) -> Result<Option<Question<G>>, Error> {
         let Some(frame) = self.frames.last_mut().filter(|frame| !frame.tally.reaches()) else {
             return Ok(None);
         };

@@ -122,7 +122,9 @@ where
         proved.into_iter().flatten().try_for_each(|slot| known.table.add(game, slot, meter))?;
     } else {
         known.table.shards.par_iter_mut().zip(proved).try_for_each(|(shard, slots)| {
-            slots.iter().for_each(|(key, _)| shard.fetch(key.address()));
+            for (key, _) in &slots {
+                shard.fetch(key.address());
+            }
             slots.into_iter().try_for_each(|slot| shard.add(game, slot, meter))
         })?;
     }

@@ -102,19 +102,17 @@ fn from_the_end<G: Game>(
 ) -> Result<Solved<G::Value>, Error> {
     let (started, outer) = (Instant::now(), meter.begin_trial(time, u64::MAX));
     let before = meter.positions();
-    let mut solved = Solved { values: Vec::new(), positions: 0, time: Duration::ZERO };
+    let mut found = Solved { values: Vec::new(), positions: 0, time: Duration::ZERO };
     let result = catch(|| {
         line.iter().rev().try_for_each(|position| {
-            solved.values.push(solver.value_of(game, position, meter)?);
-            (solved.positions, solved.time) = (meter.positions() - before, started.elapsed());
+            found.values.push(solver.value_of(game, position, meter)?);
+            (found.positions, found.time) = (meter.positions() - before, started.elapsed());
             Ok(())
         })
     });
     meter.end_trial(outer);
     match result {
-        Ok(()) | Err(Error::TrialOver | Error::MemoryLimit { .. }) => {
-            meter.check().map(|()| solved)
-        }
+        Ok(()) | Err(Error::TrialOver | Error::MemoryLimit { .. }) => meter.check().map(|()| found),
         Err(error) => Err(error),
     }
 }
