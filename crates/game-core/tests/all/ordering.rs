@@ -294,9 +294,13 @@ fn the_planner_chooses_alpha_beta_where_a_search_of_every_position_cannot_finish
 
 #[test]
 fn false_bounds_are_not_trusted_by_default() {
-    let game = Picks { count: 19, bounds: |left| if left % 2 == 0 { 2..=2 } else { -5..=5 } };
-    let expected = Minimax::new(&game).solve().unwrap().value();
-    assert_eq!(game_core::solve(&game).unwrap().value(), expected);
+    let everywhere = |left| if left % 2 == 0 { 2..=2 } else { -5..=5 };
+    let near_the_start = |left| if left == 18 { 9..=9 } else { 0..=2 };
+    for bounds in [everywhere, near_the_start] {
+        let game = Picks { count: 19, bounds };
+        let expected = Minimax::new(&game).solve().unwrap().value();
+        assert_eq!(game_core::solve(&game).unwrap().value(), expected);
+    }
 }
 
 #[test]

@@ -6,8 +6,10 @@ use std::time::{Duration, Instant};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
+use super::frame::back_up;
 use super::margins::Margins;
 use crate::lane::Encoded;
+use crate::of_game::WideOf;
 use crate::search::{Walk, try_moves};
 use crate::solving::catch;
 use crate::{Error, Game, Meter, Solver};
@@ -16,6 +18,8 @@ use crate::{Error, Game, Meter, Solver};
 const MOST_PLIES: usize = 1024;
 /// A random move is one of the first so many.
 const CHOICES: u32 = 64;
+/// Far from the end no value is known, so bounds are compared with each other, this far from the line.
+const PLIES_OF_BOUNDS: u32 = 2;
 /// The plain search has the first of these times, and the second if that leaves the matter open.
 const TIMES: [Duration; 2] = [Duration::from_millis(2), Duration::from_millis(20)];
 /// Alpha-beta wins if it is no slower, and searches one position for every few of the plain search.
@@ -46,13 +50,17 @@ pub(super) fn try_out<'g, G: Game>(
 ) -> Result<Verdict, Error> {
     let line = random_line(game, root, meter)?;
     let mut verdict = Verdict { is_quicker: false, have_bounds_held: false };
+    let mut do_bounds_fit = true;
+    for position in &line {
+        do_bounds_fit &= bounds_fit(game, position, PLIES_OF_BOUNDS, meter)?;
+    }
     for time in TIMES {
         let mut plain = Walk::<G, Margins>::new(game, None, meter)?;
         let all = from_the_end(game, &mut plain, &line, time, meter)?;
         let held = plain.results().filter_map(|(position, value)| {
             Some(game.value_bounds(position)?.contains(&G::Value::decode(value)))
         });
-        verdict.have_bounds_held = held.min().unwrap_or(false);
+        verdict.have_bounds_held = held.min().unwrap_or(false) && do_bounds_fit;
         let mut rival = alpha_beta(verdict.have_bounds_held, meter);
         let same_line = &line[line.len() - all.values.len()..];
         let own = from_the_end(game, &mut *rival, same_line, time, meter)?;
@@ -66,6 +74,32 @@ pub(super) fn try_out<'g, G: Game>(
         }
     }
     Ok(verdict)
+}
+
+/// Whether the bounds of `position` leave room for what those after its moves promise.
+fn bounds_fit<G: Game>(
+    game: &G,
+    position: &G::Position,
+    plies: u32,
+    meter: &mut Meter,
+) -> Result<bool, Error> {
+    let wide = |position: &G::Position| {
+        let bounds = game.value_bounds(position)?;
+        Some([bounds.start(), bounds.end()].map(|bound| WideOf::<G>::from(bound.encode())))
+    };
+    let Some([least, most]) = wide(position).filter(|_| plies > 0) else { return Ok(true) };
+    let (mut do_fit, mut may_reach_least, mut seen) = (true, false, 0);
+    try_moves(game, position, |mv| {
+        let (next, step) = game.play(position, &mv).split();
+        let worth = wide(&next).map(|ends| ends.map(|end| back_up::<G>(step, end)));
+        do_fit &= worth.is_none_or(|[a, b]| a.min(b) <= most)
+            && bounds_fit(game, &next, plies - 1, meter)?;
+        may_reach_least |= worth.is_none_or(|[a, b]| a.max(b) >= least);
+        seen += 1;
+        meter.tick(1)?;
+        Ok(if seen < CHOICES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    Ok(do_fit && (may_reach_least || matches!(seen, 0 | CHOICES)))
 }
 
 /// The positions of a game, or none if it is too long.

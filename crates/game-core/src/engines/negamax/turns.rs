@@ -11,6 +11,7 @@ use super::null_window::Search;
 use super::order::Order;
 use super::payoff::MOST_DEPTH;
 use super::sharing::Busy;
+use super::sieve::Sieve;
 use super::threads::{Round, WORK_OF_ROUND, Worker};
 use crate::engines::retrograde::is_decided_within;
 use crate::of_game::WideOf;
@@ -21,6 +22,8 @@ use crate::{Error, Game, Meter};
 const FIRST_TURN: u64 = 1 << 12;
 /// The order given gets this part of the work.
 const SHARE_OF_GIVEN: u64 = 64;
+/// Where nearly every position is won, few replies are no sign of a win. It then gets this many times as much.
+const ROUNDS_OF_GIVEN: u64 = 4;
 /// A line of its own order that is this long may have no end, so the order given goes on alone.
 const DEPTH_OF_LONG_LINE: usize = 4 * MOST_DEPTH;
 /// Threads start after so many turns, if each has this many bytes.
@@ -179,7 +182,13 @@ impl<G: Game, K: Key<G::Position>> Turns<G, K> {
                     work = WORK_OF_ROUND;
                     return Ok(None);
                 }
-                (work, turns) = (WORK_OF_ROUND / SHARE_OF_GIVEN, turns + 1);
+                let is_mostly_won = self.known.sieve.as_ref().is_some_and(Sieve::mostly_decides);
+                work = if is_mostly_won {
+                    ROUNDS_OF_GIVEN * WORK_OF_ROUND
+                } else {
+                    WORK_OF_ROUND / SHARE_OF_GIVEN
+                };
+                turns += 1;
                 self.ordered_turn(game, (root, target), &mut workers, turns, meter)
             });
             if let Some(answer) = found.transpose() {

@@ -27,6 +27,8 @@ const SHARE_OF_FILLING: u32 = 32;
 const MOST_BYTES_A_CELL: f64 = 100.0;
 /// About what a byte of fresh memory takes.
 const SECONDS_A_BYTE: f64 = 0.5e-9;
+/// A search that prunes gets this many times that. A board of bits would take gigabytes for few cells.
+const PATIENCE_FOR_MEMORY: f64 = 8.0;
 
 /// A finished survey, with its values.
 struct Surveyed<L> {
@@ -83,9 +85,9 @@ impl<L: Lane> Driver<L> {
                 self.announced = growth;
                 // For each new mark, the window will need two cells.
                 let bytes = growth as f64 * (1 + 2 * size_of::<L>()) as f64;
-                return Ok(Some(Forecast::provisional(Duration::from_secs_f64(
-                    bytes * SECONDS_A_BYTE,
-                ))));
+                let seconds =
+                    bytes * SECONDS_A_BYTE * if prunes { PATIENCE_FOR_MEMORY } else { 1.0 };
+                return Ok(Some(Forecast::provisional(Duration::from_secs_f64(seconds))));
             }
             if prunes && started.elapsed() > self.turn {
                 self.turn *= 2;
