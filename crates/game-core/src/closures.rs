@@ -31,7 +31,7 @@ macro_rules! scored {
     ($start:expr, $($moves:tt)+) => { $crate::scored($start, #[inline(always)] $($moves)+) };
 }
 
-/// Like [`scored!`], for a game that is won or lost. A player who has no move loses.
+/// Like [`scored!`](crate::scored!), for a game that is won or lost. A player who has no move loses.
 ///
 /// ```
 /// use game_core::{Outcome, Step};
@@ -53,7 +53,7 @@ macro_rules! win_lose {
     ($start:expr, $($moves:tt)+) => { $crate::win_lose($start, #[inline(always)] $($moves)+) };
 }
 
-/// [`scored!`], for a function with a name. Mark that `#[inline(always)]`, or a table may take several times as long.
+/// [`scored!`](crate::scored!), for a function with a name. Mark that `#[inline(always)]`, or a table may take several times as long.
 pub fn scored<P: Position, N, F: Fn(&P, &mut Moves<'_, P, N, i64>)>(
     start: P,
     moves: F,
@@ -67,7 +67,7 @@ pub fn scored<P: Position, N, F: Fn(&P, &mut Moves<'_, P, N, i64>)>(
     Closures { start, moves, end: |_: &P| 0, canonical: |position| position, name: PhantomData }
 }
 
-/// [`win_lose!`], as [`scored`](fn@scored) is for [`scored!`].
+/// [`win_lose!`](crate::win_lose!), as [`scored`](fn@scored) is for [`scored!`](crate::scored!).
 pub fn win_lose<P: Position, N, F: Fn(&P, &mut Moves<'_, P, N, Outcome>)>(
     start: P,
     moves: F,
@@ -87,7 +87,7 @@ pub fn win_lose<P: Position, N, F: Fn(&P, &mut Moves<'_, P, N, Outcome>)>(
     }
 }
 
-/// The [`Game`] that [`scored!`] and [`win_lose!`] make.
+/// The [`Game`] that [`scored!`](crate::scored!) and [`win_lose!`](crate::win_lose!) make.
 #[derive(Clone, Copy)]
 #[must_use]
 pub struct Closures<P, N, F, E, C> {
@@ -162,7 +162,7 @@ where
     }
 }
 
-/// Takes the moves of a position from the closure of [`scored!`] or [`win_lose!`].
+/// Takes the moves of a position from the closure of [`scored!`](crate::scored!) or [`win_lose!`](crate::win_lose!).
 pub struct Moves<'a, P, N, V> {
     visit: &'a mut dyn FnMut(Move<P, N, V>) -> ControlFlow<()>,
     flow: ControlFlow<()>,
