@@ -109,15 +109,16 @@ impl<G: Game> Search<G> {
             own,
         };
         let mut work = WORK_OF_POSITION;
-        match &mut self.order {
-            Some(order) if depth < MOST_DEPTH && !self.waiting.is_full() => {
-                order.work = self.work;
-                work += order.prepare(view, (&mut frame, depth), &mut self.waiting, meter)?;
-            }
-            _ => {
-                work += look_ahead(view, &mut frame);
-                self.bring_forward_favourite::<K>(game, &frame)?;
-            }
+        if let Some(order) = &mut self.order
+            && depth < MOST_DEPTH
+            && !self.waiting.is_full()
+            && order.wants_batch(&mut frame, depth)
+        {
+            order.work = self.work;
+            work += order.prepare(view, (&mut frame, depth), &mut self.waiting, meter)?;
+        } else {
+            work += look_ahead(view, &mut frame);
+            self.bring_forward_favourite::<K>(game, &frame)?;
         }
         self.work += work;
         self.frames.push(frame)?;

@@ -40,16 +40,26 @@ pub(super) struct Order {
 }
 
 impl Order {
-    pub(super) fn new(meter: &mut Meter) -> Result<Self, Error> {
+    pub(super) fn new(has_points: bool, meter: &mut Meter) -> Result<Self, Error> {
         Ok(Self {
             history: History::new(meter)?,
-            payoff: Payoff::new(),
+            payoff: Payoff::new(has_points),
             work_of_long_batches: 0,
             work: 0,
         })
     }
 
-    /// Gives a new `frame` its batch, if it is to have one. It returns the work.
+    /// Whether a new `frame` is to have a batch.
+    #[inline]
+    pub(super) fn wants_batch<G: Game>(&mut self, frame: &mut Frame<G>, depth: usize) -> bool {
+        // With points, a known answer is too rare to pay for playing every move, unless they are ranked
+        // too. Threads need the batches above large trees.
+        !G::Value::SCORED
+            || *frame.is_ranked.insert(self.payoff.choose(depth))
+            || self.payoff.is_large(depth)
+    }
+
+    /// Gives a new `frame` its batch. It returns the work.
     #[inline]
     pub(super) fn prepare<G: Game, K: Key<G::Position>>(
         &mut self,
@@ -75,7 +85,7 @@ impl Order {
         };
         if open > 1 {
             let children = &mut waiting.children[first..first + open];
-            let is_ranked = *frame.is_ranked.insert(self.payoff.choose(depth));
+            let is_ranked = *frame.is_ranked.get_or_insert_with(|| self.payoff.choose(depth));
             if is_ranked {
                 open = self.rank(view, (frame, depth), children, &mut work, meter)?;
                 sort(&mut children[..open]);

@@ -17,11 +17,15 @@ const FIRST_TRIAL: u64 = 16;
 const MOST_RATIO: f32 = 8.0;
 /// Each way begins as if it had done as usual so often, and remembers at most so many results.
 const RESULTS: Range<f32> = 64.0..4096.0;
+/// With points, most look-ups of a batch miss the cache in vain, which the count of work does not show.
+const RATIO_WITH_POINTS: f32 = 0.75;
 /// The usual work is that of about so many of the latest trees.
 const TREES: f32 = 32.0;
 
 pub(super) struct Payoff {
     usual_work: [f32; MOST_DEPTH],
+    /// Ranking pays if its work is below this part of that in the order given.
+    most_ratio: f32,
     given: Mean,
     ranked: Mean,
     choices: u64,
@@ -36,22 +40,35 @@ struct Mean {
 }
 
 impl Payoff {
-    pub(super) fn new() -> Self {
+    pub(super) fn new(has_points: bool) -> Self {
+        let most_ratio = if has_points { RATIO_WITH_POINTS } else { 1.0 };
         let even = Mean { ratio: 1.0, results: RESULTS.start };
-        Self { usual_work: [0.0; MOST_DEPTH], given: even, ranked: even, choices: 0, trials: 0 }
+        Self {
+            usual_work: [0.0; MOST_DEPTH],
+            most_ratio,
+            given: even,
+            ranked: even,
+            choices: 0,
+            trials: 0,
+        }
     }
 
     /// The gain of ranking grows with the tree, so it has the benefit of the doubt.
     #[inline]
     pub(super) fn favours_ranking(&self) -> bool {
         let doubt = 2.0 / self.given.results.min(self.ranked.results).sqrt();
-        self.ranked.ratio < (1.0 + doubt) * self.given.ratio
+        self.ranked.ratio < (self.most_ratio + doubt) * self.given.ratio
     }
 
     /// The work that a position at this `depth` usually takes, or 0 if none has been searched.
     #[inline]
     pub(super) fn usual_work(&self, depth: usize) -> f32 {
         self.usual_work[depth]
+    }
+
+    #[inline]
+    pub(super) fn is_large(&self, depth: usize) -> bool {
+        !(1.0..TRIAL_WORK.end).contains(&self.usual_work[depth])
     }
 
     /// Whether to rank the moves of the next position at this `depth`.

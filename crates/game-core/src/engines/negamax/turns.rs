@@ -16,7 +16,7 @@ use super::threads::{Round, WORK_OF_ROUND, Worker};
 use crate::engines::retrograde::is_decided_within;
 use crate::of_game::WideOf;
 use crate::solving::catch;
-use crate::{Error, Game, Meter};
+use crate::{Error, Game, Meter, Value};
 
 /// Some hundreds of moves.
 const FIRST_TURN: u64 = 1 << 12;
@@ -219,7 +219,10 @@ impl<G: Game, K: Key<G::Position>> Turns<G, K> {
         while workers.is_empty()
             || workers.len() < threads && meter.available() / BYTES_OF_THREAD > threads as u64
         {
-            let order = self.order.take().map_or_else(|| Order::new(meter).map(Box::new), Ok);
+            let order = self
+                .order
+                .take()
+                .map_or_else(|| Order::new(G::Value::HAS_POINTS, meter).map(Box::new), Ok);
             let order = order?;
             let search = Search::new::<K>(root, target, Some(order), meter);
             workers.push(Worker::new(search, &self.known, meter));
