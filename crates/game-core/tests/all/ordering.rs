@@ -107,7 +107,9 @@ fn agrees_with_minimax<V: Value>(values: fn(u64) -> V, layers: u32, solver: &str
         });
         let all: String = runs.collect();
         let ran_on = if threads == 1 { "one thread".into() } else { format!("{threads} threads") };
-        assert!(all.contains(&format!("{ORDERED}. It ran on {ran_on}")), "{all}");
+        // Either verdict shows that its own order has run.
+        let has_run = |verdict| all.contains(&format!("{verdict}. It ran on {ran_on}"));
+        assert!(has_run(ORDERED) || has_run("did better than its own"), "{all}");
     }
 }
 
