@@ -61,9 +61,10 @@ class ScoredGame:
 class Heaps:
     """A sum of heaps: move in any one, and lose when you cannot. It is solved by Grundy values."""
 
-    heaps: Sequence[int] | int
-    options: Callable[[int], Iterable[int | tuple[int, ...]]]
-    """Yields what each move may leave of a heap: a size, or a tuple of sizes."""
+    heaps: Sequence[int] | Sequence[tuple[Any, ...]] | int
+    """Their sizes; or a tuple for each, such as a sheet's width and height."""
+    options: Callable[..., Iterable[Any]]
+    """Yields what each move may leave of a heap: a heap, or a tuple of heaps."""
 
     def __post_init__(self) -> None:
         if isinstance(self.heaps, Iterator):

@@ -22,6 +22,7 @@ from ._rules import Rules
 from ._sessions import Limits
 from ._slips import watch_of
 from ._source import AnySource, PreparedHeaps, Source, SumSource
+from ._tuple_heaps import TupleHeaps, as_game
 
 
 def _prepare_heaps(game: Heaps, compile: bool | None, claims: Claims) -> Source:
@@ -60,7 +61,8 @@ def _kind_of(part: AnyGame) -> Hashable:
 
 def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
     kinds: dict[Hashable, list[Any]] = {}
-    for part in game.games:
+    games = [as_game(part) for part in game.games]
+    for part in games:
         kinds.setdefault(_kind_of(part), []).append(part)
     sources: list[AnySource] = []
     checked: list[Rules] = []
@@ -71,7 +73,7 @@ def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
         starts = [other.start for other in others]
         rules = Rules(dataclasses.replace(first, grid=None), other_starts=starts)
         sources.append(rules.source(compile))
-        checked += [] if game.own_turns else [rules]
+        checked += [] if game.own_turns or isinstance(first, TupleHeaps) else [rules]
 
     def start_of(part: AnyGame) -> list[Any]:
         return (
@@ -87,13 +89,13 @@ def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
             rules.require_no_turn()
 
     places = {kind: place for place, kind in enumerate(kinds)}
-    parts = [(places[_kind_of(part)], start_of(part)) for part in game.games]
+    parts = [(places[_kind_of(part)], start_of(part)) for part in games]
     return SumSource(sources, parts, require_impartial)
 
 
 def prepare(game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAIMS) -> AnySource:
     """`game` as the native part takes it."""
-    if isinstance(game, Builtin):
+    if isinstance(game := as_game(game), Builtin):
         return game
     if isinstance(game, Sum):
         return _prepare_sum(game, compile)

@@ -27,6 +27,7 @@ from ._shapes import Shape, plain_shape
 from ._slips import require_unchanged, watch_of
 from ._source import Listing, Prepared, Source
 from ._symmetry import Symmetry
+from ._tuple_heaps import TupleHeaps
 from ._turns import require_no_turn
 
 # CPython lists the first of these many moves in about the time that compiling takes. A game with
@@ -177,6 +178,7 @@ class Rules:
             self._end,
             canonical,
             self._split(),
+            isinstance(game, TupleHeaps),
             lambda position: str(show(position)).encode(errors="backslashreplace").decode(),
             self._moves.names if self._spread or not isinstance(game.start, tuple) else [],
             self._grid,

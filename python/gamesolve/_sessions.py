@@ -48,11 +48,14 @@ class Keeper:
         self.held: Session | None = None
 
     def session(self, new: Callable[[], Session]) -> Session:
-        session = self.held
-        session = self.held = new() if session is None or session.is_spent else session
+        global _latest
+        if (session := self.held) is None or session.is_spent:
+            session = self.held = new()
+        elif _latest == id(self):
+            return session
         with _kept_lock:
             _kept.pop(self, None)
-            _kept[self] = None
+            _kept[self], _latest = None, id(self)
             if len(_kept) > MOST_KEPT:
                 del _kept[oldest := next(iter(_kept))]
                 oldest.held = None
@@ -61,6 +64,7 @@ class Keeper:
 
 _kept: weakref.WeakKeyDictionary[Keeper, None] = weakref.WeakKeyDictionary()
 _kept_lock = threading.RLock()
+_latest = 0
 _orphans: list[Session | None] = []
 
 

@@ -17,6 +17,7 @@ from ._outcome import Outcome
 from ._prepare import prepare, prepare_if_tiny
 from ._sessions import Keeper, Limits, limits_of
 from ._source import AnySource, Prepared, Source
+from ._tuple_heaps import TupleHeaps, as_game, position_of
 from ._warning import warning_if_long
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _START: Any = object()
+_OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 
 
 class Ply(NamedTuple):
@@ -55,6 +57,7 @@ class Solution:
     def __init__(
         self, game: AnyGame, solver: str | None, compile: bool | None, limits: Limits
     ) -> None:
+        game = as_game(game)
         self._game, self._limits, self._asked, self._compile = game, limits, solver, compile
         self._context, self._keeper = contextvars.copy_context(), Keeper(limits)
         self._source: AnySource
@@ -116,7 +119,7 @@ class Solution:
 
     def value_of(self, position: Any) -> int | Outcome:
         """The value for its mover of a position that play can reach."""
-        return self._value(self._ask(Session.value_of, [position]))
+        return self._value(self._ask(Session.value_of, [self._position(position)]))
 
     def distance_of(self, position: Any = _START) -> int | None:
         """The plies of the fastest win against the slowest loss, from `position` or else the start.
@@ -169,12 +172,15 @@ class Solution:
         return np.ma.masked_array(np.asarray(values), np.asarray(mask), copy=False, shrink=False)
 
     def _value(self, number: int) -> int | Outcome:
-        return number if self._has_points else Outcome(number)
+        return number if self._has_points else _OUTCOMES[number]
 
     def _place(self, position: Any) -> list[Any]:
         """The position in a list, or none for the start."""
         is_start = position is _START or (position is None and not self._is_none_a_position())
-        return [] if is_start else [position]
+        return [] if is_start else [self._position(position)]
+
+    def _position(self, position: Any) -> Any:
+        return position_of(position) if type(self._game) is TupleHeaps else position
 
     def _is_none_a_position(self) -> bool:
         rules = getattr(self._source, "rules", None)

@@ -29,6 +29,7 @@ class Prepared(NamedTuple):
     end: int | Callable[[Any], int]
     canonical: Callable[[Any], Hashable] | None
     split: Callable[[Any], Iterable[Hashable]] | None
+    is_split_trusted: bool
     show: Callable[[Any], str]
     axes: list[str]
     grid: Grid | None
@@ -44,7 +45,7 @@ class Prepared(NamedTuple):
 
 
 class PreparedHeaps(NamedTuple):
-    heaps: Sequence[int] | int
+    heaps: Sequence[Any] | int
     options: Callable[[int], Iterable[int | tuple[int, ...]]]
     guard: Guard | None
     remark: str

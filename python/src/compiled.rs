@@ -21,7 +21,7 @@ pub(crate) struct Compiled {
     /// Its one move leads to the twin.
     pub(crate) canonical: Option<Program>,
     /// It has a move to each part.
-    split: Option<Program>,
+    pub(crate) split: Option<Program>,
     /// How often CPython had to list a position's moves after all.
     pub(crate) redone: AtomicU64,
     withdrawn: AtomicBool,

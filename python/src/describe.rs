@@ -1,6 +1,7 @@
 //! Python's games as entries of the catalogue.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
 
 use game_catalog::text::joined;
 use game_catalog::{Description, Entry, InputData, Instance, Worth};
@@ -15,6 +16,7 @@ use crate::grundy;
 use crate::guard::Guard;
 use crate::heaps::Heaps;
 use crate::key::Key;
+use crate::lean::Lean;
 use crate::options::Options;
 use crate::provable::Provable;
 use crate::rules::Rules;
@@ -143,17 +145,24 @@ fn of_rules<V: Value>(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<
     let label =
         |game: &PythonGame<V>, axis, number: i128| game.rules.keys.label(axis, number as i64);
     let description = description.coordinates(coordinates).labels(label).axes(&rules.axes);
-    if rules.compiled().is_some() { description.on_all_cores() } else { description }
+    let engines = Candidate::engines_on_all_cores().into_iter();
+    let engines = engines.zip(Candidate::<Lean<V>>::engines_on_all_cores());
+    let engines = engines.filter(|_| rules.compiled().is_some());
+    description.with_engines(engines.map(|(own, lean)| own.with_stand_in(lean)))
 }
 
 fn of_game(name: &str, rules: &Arc<Rules>) -> Description<PythonGame<Outcome>> {
     let mut description = of_rules::<Outcome>(name, rules);
     if rules.split.is_some() {
-        let split = |game: &PythonGame<_>, key: &Key| {
-            game.verify_canonical(true);
-            game.rules.parts(key)
-        };
-        description = description.candidate(Candidate::of_split_from(split, PythonGame::starts));
+        let own = Candidate::of_tested_split(
+            |game: &PythonGame<_>, key| game.rules.parts(key),
+            PythonGame::test_split,
+        );
+        let lean = Candidate::of_tested_split(
+            |game: &Lean<_>, &position| Some(game.parts(position)),
+            |game, _, _| Ok(game.uses_split.load(Relaxed)),
+        );
+        description = description.candidate(own.with_stand_in(lean));
     }
     if rules.canonical.is_some() {
         // A twin may keep who wins, and not the Grundy value.

@@ -1,5 +1,7 @@
 //! The memory that a Python position takes.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::{PyBool, PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, PyString, PyTuple};
@@ -7,6 +9,28 @@ use pyo3::types::{PyBool, PyBytes, PyDict, PyFrozenSet, PyInt, PyList, PySet, Py
 const DEEPEST: u32 = 6;
 /// Of a longer collection, this many items stand for all.
 const SAMPLED: usize = 12;
+
+/// Measuring takes longer than a move. So after so many positions, only one in a few is measured.
+const ALL_MEASURED: usize = 256;
+const ONE_IN: usize = 31;
+
+/// About what the positions of one game take.
+#[derive(Default)]
+pub(crate) struct Footprint {
+    seen: AtomicUsize,
+    latest: AtomicUsize,
+}
+
+impl Footprint {
+    pub(crate) fn of(&self, position: &Bound<'_, PyAny>) -> usize {
+        let seen = self.seen.load(Relaxed);
+        self.seen.store(seen + 1, Relaxed);
+        if seen < ALL_MEASURED || seen.is_multiple_of(ONE_IN) {
+            self.latest.store(size_of_object(position), Relaxed);
+        }
+        self.latest.load(Relaxed)
+    }
+}
 
 /// What positions share is counted for each of them, so this errs on the high side.
 pub(crate) fn size_of_object(object: &Bound<'_, PyAny>) -> usize {

@@ -5,8 +5,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
+use game_core::internal::check_split;
 use game_core::solving::is_searching_on_threads;
-use game_core::{Error, Game, Step, Value, raise};
+use game_core::{Error, Game, Meter, Step, Value, raise};
 use game_rules::{Cell, Edge, Program, Region, Tabular};
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
@@ -15,12 +16,16 @@ use crate::choice::{Choice, Name};
 use crate::compiled::Compiled;
 use crate::errors::{from_engine, helper, or_raise};
 use crate::key::Key;
+use crate::lean::Lean;
+use crate::moves::Move;
 use crate::recent::Recent;
 use crate::rules::Rules;
 use crate::watchdog::Watchdog;
 
 /// Shorter lists of moves are kept for a while.
 const LONGEST_KEPT: usize = 64;
+/// Python's collector looks at every object that they keep alive.
+const LISTS_KEPT: usize = 32;
 /// The first so many positions with objects of the user's own are watched while `moves` runs.
 const POSITIONS_OBSERVED: u32 = 8;
 
@@ -35,7 +40,7 @@ pub(crate) struct PythonGame<V> {
     observed: AtomicU32,
     /// For values, and for Grundy values.
     is_canonical_verified: [AtomicBool; 2],
-    uses_canonical: AtomicBool,
+    pub(crate) lean: Lean<V>,
 }
 
 impl<V: Value> PythonGame<V> {
@@ -48,26 +53,26 @@ impl<V: Value> PythonGame<V> {
             .try_for_each(|guard| guard.begin(rules.watch.get()))
             .map_err(from_engine)?;
         Ok(Self {
+            lean: Lean::new(rules, &start),
             start,
-            recent: Recent::new(),
+            recent: Recent::new(LISTS_KEPT),
             watchdog: Watchdog::default(),
             observed: AtomicU32::new(0),
             is_canonical_verified: Default::default(),
-            uses_canonical: rules.canonical.is_some().into(),
             rules: Arc::clone(rules),
         })
     }
 
     /// The same game with no twins joined, if any are.
     pub(crate) fn without_canonical(self) -> Option<Self> {
-        self.rules.canonical.is_some().then_some(Self { uses_canonical: false.into(), ..self })
+        self.lean.uses_canonical.swap(false, Relaxed).then_some(self)
     }
 
     /// Tests `canonical`, raises if it is false, and does without it if nothing could be compared.
     #[inline]
     pub(crate) fn verify_canonical(&self, for_grundy: bool) {
         let is_verified = &self.is_canonical_verified[usize::from(for_grundy)];
-        if self.uses_canonical.load(Relaxed) && !is_verified.load(Relaxed) {
+        if self.lean.uses_canonical.load(Relaxed) && !is_verified.load(Relaxed) {
             let has_passed = Python::attach(|py| {
                 self.rules.watch.get().verify(py);
                 or_raise(
@@ -77,15 +82,25 @@ impl<V: Value> PythonGame<V> {
                         .and_then(|own| own.extract(py)),
                 )
             });
-            self.uses_canonical.store(has_passed, Relaxed);
+            self.lean.uses_canonical.store(has_passed, Relaxed);
             is_verified.store(true, Relaxed);
         }
     }
 
-    /// Its start, and those of the other games in a sum that have its rules.
-    pub(crate) fn starts(&self) -> Vec<Key> {
+    /// Whether `split` may be used. It is tested from the start, and from those of the other games in a
+    /// sum that have its rules.
+    pub(crate) fn test_split(
+        &self,
+        split: fn(&Self, &Key) -> Option<Vec<Key>>,
+        meter: &mut Meter,
+    ) -> Result<bool, Error> {
+        self.verify_canonical(true);
         let key = |start: &Py<PyAny>| Python::attach(|py| or_raise(self.rules.key(start.bind(py))));
-        [self.start()].into_iter().chain(self.rules.other_starts.iter().map(key)).collect()
+        let starts: Vec<_> =
+            [self.start()].into_iter().chain(self.rules.other_starts.iter().map(key)).collect();
+        let has_passed = self.rules.is_split_trusted || check_split(self, split, &starts, meter)?;
+        self.lean.uses_split.store(has_passed, Relaxed);
+        Ok(has_passed)
     }
 
     /// Visits the moves as compiled rules list them. At a fault, or at a move that CPython would
@@ -143,11 +158,12 @@ impl<V: Value> PythonGame<V> {
         })
     }
 
-    fn list<'a>(
+    /// Calls `moves`.
+    fn call<'a, 'py>(
         &'a self,
-        key: &'a Key,
-        position: &'a Bound<'_, PyAny>,
-    ) -> PyResult<impl Iterator<Item = PyResult<Choice<V>>>> {
+        key: &Key,
+        position: &Bound<'py, PyAny>,
+    ) -> PyResult<impl Iterator<Item = PyResult<Bound<'py, Move>>> + use<'a, 'py, V>> {
         let (py, rules) = (position.py(), &*self.rules);
         rules.watch.get().before_listing(position)?;
         if let Some(compiled) = rules.compiled() {
@@ -158,9 +174,19 @@ impl<V: Value> PythonGame<V> {
             self.observed.fetch_add(1, Relaxed);
             rules.require_unchanged.call1(py, (position,))?;
         }
-        Ok(rules.listing.call(position)?.map(move |mv| {
+        Ok(rules.listing.call(position)?.inspect(move |_| {
             let left = rules.moves_left.0.load(Relaxed).checked_sub(1);
             rules.moves_left.0.store(left.unwrap_or_else(|| raise(Error::TrialOver)), Relaxed);
+        }))
+    }
+
+    fn list<'a>(
+        &'a self,
+        key: &'a Key,
+        position: &'a Bound<'_, PyAny>,
+    ) -> PyResult<impl Iterator<Item = PyResult<Choice<V>>>> {
+        let (py, rules) = (position.py(), &*self.rules);
+        Ok(self.call(key, position)?.map(move |mv| {
             let mv = mv?;
             let mv = mv.get();
             if mv.to.is(position) {
@@ -238,6 +264,27 @@ impl<V: Value> Game for PythonGame<V> {
         listed.unwrap_or_else(|visited| self.cpython_moves(key, visited, &mut visit))
     }
 
+    /// CPython builds the position after a move, whether or not that is played.
+    fn work_of_reply(&self) -> u64 {
+        if self.rules.compiled().is_some() { 1 } else { 4 }
+    }
+
+    fn count_moves(&self, key: &Key, most: u32) -> u32 {
+        let compiled = self.rules.compiled().and_then(|own| {
+            own.keys.with_numbers(key, |position| own.program.count_moves(position, most).ok())?
+        });
+        compiled.unwrap_or_else(|| {
+            require_one_thread();
+            self.rules.with_position(key, |position| {
+                let mut first = self.call(key, position)?.take(most as usize);
+                let count = first.try_fold(0, |count, mv| mv.map(|_| count + 1))?;
+                // `moves` may have been left in the middle of a change that it would have undone.
+                drop(first);
+                require_same_hash(key, position.py()).map(|()| count)
+            })
+        })
+    }
+
     #[inline]
     fn play(&self, _: &Key, choice: &Choice<V>) -> Step<Key, V> {
         choice.step.clone()
@@ -254,7 +301,7 @@ impl<V: Value> Game for PythonGame<V> {
     fn canonical(&self, key: Key) -> Key {
         self.verify_canonical(false);
         let Some(canonical) =
-            self.rules.canonical.as_ref().filter(|_| self.uses_canonical.load(Relaxed))
+            self.rules.canonical.as_ref().filter(|_| self.lean.uses_canonical.load(Relaxed))
         else {
             return key;
         };
@@ -270,11 +317,11 @@ impl<V: Value> Game for PythonGame<V> {
     }
 
     fn debug_position(&self, key: &Key) -> String {
-        self.rules.with_position(key, |position| Ok(position.repr()?.to_string()))
+        self.rules.repr(key)
     }
 
     fn remarks(&self) -> Vec<String> {
-        let is_dropped = self.rules.canonical.is_some() && !self.uses_canonical.load(Relaxed);
+        let is_dropped = self.rules.canonical.is_some() && !self.lean.uses_canonical.load(Relaxed);
         let dropped = "`canonical` was not used, since no position was found on which to test it.";
         self.rules.remarks().chain(is_dropped.then(|| dropped.into())).collect()
     }

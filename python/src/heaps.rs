@@ -14,6 +14,7 @@ use crate::recent::Recent;
 
 /// One more than a search lists again each time that it comes back.
 const FIRST_OPTIONS: usize = 129;
+const HEAPS_KEPT: usize = 1024;
 
 pub(crate) struct Heaps {
     start: Vec<u64>,
@@ -41,7 +42,7 @@ impl Heaps {
         options.watch.get().verify(py);
         let start = sizes(options.heaps.bind(py))?;
         options.begin().map_err(from_engine)?;
-        Ok(Self { start, options: Arc::clone(options), recent: Recent::new() })
+        Ok(Self { start, options: Arc::clone(options), recent: Recent::new(HEAPS_KEPT) })
     }
 
     pub(crate) fn each_option(

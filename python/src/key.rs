@@ -10,15 +10,21 @@ use pyo3::prelude::*;
 use pyo3::types::{PyFrozenSet, PyInt, PyString, PyTuple};
 
 use crate::errors::or_raise;
-use crate::footprint::size_of_object;
-use crate::packed::{Long, Numbers, Width};
+use crate::footprint::Footprint;
+use crate::packed::{Long, Numbers, SHORT_BITS, Short, Width};
 use crate::shape::{MOST_ITEMS, Match, Shape};
 
 /// A position that has the game's shape is kept as its numbers. Its Python object would take
 /// several times the room, and need the GIL to be compared.
 #[derive(Clone)]
 pub(crate) enum Key {
-    Short { width: Width, high: u16, middle: u32, low: u64 },
+    /// A [`Short`], cut up to leave room for the tag.
+    Short {
+        width: u8,
+        high: u16,
+        middle: u32,
+        low: u64,
+    },
     Long(Long),
     Object(Arc<Object>),
 }
@@ -26,6 +32,7 @@ pub(crate) enum Key {
 pub(crate) struct Object {
     value: Py<PyAny>,
     hash: isize,
+    bytes: usize,
     /// The key without an object that it equals, as `True` and `1.0` equal 1.
     plain: Option<Key>,
 }
@@ -57,9 +64,12 @@ impl Hash for Key {
 
 impl Key {
     #[inline]
-    fn short(&self) -> Option<(Width, u128)> {
+    pub(crate) fn short(&self) -> Option<Short> {
         let &Self::Short { width, high, middle, low } = self else { return None };
-        Some((width, u128::from(high) << 96 | u128::from(middle) << 64 | u128::from(low)))
+        Some(Short {
+            high: u64::from(width) << 48 | u64::from(high) << 32 | u64::from(middle),
+            low,
+        })
     }
 
     fn equals(&self, other: &Self) -> bool {
@@ -110,7 +120,7 @@ impl Key {
         match self {
             Self::Short { .. } => 0,
             Self::Long(long) => long.bytes(),
-            Self::Object(object) => 48 + Python::attach(|py| size_of_object(object.value.bind(py))),
+            Self::Object(object) => 56 + object.bytes,
         }
     }
 }
@@ -129,6 +139,7 @@ pub(crate) struct Keys {
     sequences: Vec<(usize, usize)>,
     /// That of a position without sequences.
     width: Width,
+    footprint: Footprint,
 }
 
 impl FromPyObject<'_, '_> for Keys {
@@ -142,6 +153,7 @@ impl FromPyObject<'_, '_> for Keys {
             sequences: shape.sequences(0),
             width: Width::sharing(coordinates),
             shape,
+            footprint: Footprint::default(),
         })
     }
 }
@@ -175,7 +187,8 @@ impl Keys {
             self.object(position.py(), plain).and_then(|own| position.eq(own)).unwrap_or(false)
         };
         let plain = self.read(position, Match::Equal).filter(is_equal);
-        Ok(Key::Object(Arc::new(Object { value: position.clone().unbind(), hash, plain })))
+        let bytes = self.footprint.of(position);
+        Ok(Key::Object(Arc::new(Object { value: position.clone().unbind(), hash, bytes, plain })))
     }
 
     fn read(&self, position: &Bound<'_, PyAny>, how: Match) -> Option<Key> {
@@ -186,15 +199,41 @@ impl Keys {
 
     /// The key of the position that a move leads to, unless its sequences are too long.
     #[inline]
-    pub(crate) fn after(&self, Edge { to, memory, .. }: Edge<'_>) -> Option<Key> {
+    pub(crate) fn after(&self, edge: Edge<'_>) -> Option<Key> {
         if self.sequences.is_empty() {
-            Some(pack(self.width, to))
+            Some(pack(self.width, edge.to))
         } else {
-            self.with_items(to, memory)
+            self.short_with_items(edge).map(Key::from).or_else(|| self.with_items(edge))
         }
     }
 
-    fn with_items(&self, coordinates: &[i64], memory: &[i64]) -> Option<Key> {
+    /// Like `after`, if the key is short.
+    #[inline(always)]
+    pub(crate) fn short_after(&self, edge: Edge<'_>) -> Option<Short> {
+        // With a constant count, packing takes no loop.
+        match *edge.to {
+            [a] => Width::sharing(1).pack_short(&[&[a]]),
+            _ if !self.sequences.is_empty() => {
+                self.short_with_items(edge).or_else(|| self.with_items(edge)?.short())
+            }
+            [a, b] => Width::sharing(2).pack_short(&[&[a, b]]),
+            [a, b, c] => Width::sharing(3).pack_short(&[&[a, b, c]]),
+            _ => self.width.pack_short(&[edge.to]),
+        }
+    }
+
+    /// A shortcut for `with_items`, where a position is one short sequence.
+    #[inline(never)]
+    fn short_with_items(&self, Edge { to, memory, .. }: Edge<'_>) -> Option<Short> {
+        let (&[address, count], &[(_, stride)]) = (to, &self.sequences[..]) else { return None };
+        let items = memory.get(address as usize..)?.get(..(count as usize).checked_mul(stride)?)?;
+        let pieces = [&[0, count], items];
+        (items.len() <= SHORT_BITS).then(|| Width::least(&pieces).pack_short(&pieces))?
+    }
+
+    #[inline(never)]
+    fn with_items(&self, edge: Edge<'_>) -> Option<Key> {
+        let Edge { to: coordinates, memory, .. } = edge;
         let mut numbers = smallvec::SmallVec::<[i64; 72]>::from_slice(coordinates);
         for &(first, stride) in &self.sequences {
             let (address, len) =
@@ -203,7 +242,7 @@ impl Keys {
             numbers.extend_from_slice(memory.get(address..)?.get(..len)?);
         }
         (numbers.len() - self.coordinates <= MOST_ITEMS)
-            .then(|| pack(Width::least(&numbers), &numbers))
+            .then(|| pack(Width::least(&[&numbers]), &numbers))
     }
 
     /// What `work` makes of the numbers of `key`, if it has some.
@@ -213,24 +252,35 @@ impl Keys {
         key: &Key,
         work: impl FnOnce(Input<'_>) -> T,
     ) -> Option<T> {
-        let mut numbers = Numbers::new();
         match (key.short(), key) {
-            (Some((width, bits)), _) => self.take(width.unpack_short(bits), &mut numbers),
-            (_, Key::Long(long)) => self.take(long.numbers(), &mut numbers),
-            _ => return None,
+            (Some(short), _) => Some(self.with_short(short, work)),
+            (_, Key::Long(long)) => Some(self.with_unpacked(long.numbers(), work)),
+            _ => None,
         }
-        let (coordinates, items) = numbers.split_at(self.coordinates);
-        Some(work(Input { coordinates, items }))
     }
 
-    #[inline]
-    fn take(&self, mut all: impl Iterator<Item = i64>, numbers: &mut Numbers) {
-        all.by_ref().take(self.coordinates).for_each(|number| numbers.push(number));
-        if let Some(&(first, stride)) = self.sequences.last() {
-            let items = numbers[first] as usize + numbers[first + 1] as usize * stride;
-            numbers.reserve(items);
-            all.take(items).for_each(|number| numbers.push(number));
+    #[inline(always)]
+    pub(crate) fn with_short<T>(&self, key: Short, work: impl FnOnce(Input<'_>) -> T) -> T {
+        self.with_unpacked(key.numbers(), work)
+    }
+
+    #[inline(always)]
+    fn with_unpacked<T>(
+        &self,
+        mut all: impl Iterator<Item = i64>,
+        work: impl FnOnce(Input<'_>) -> T,
+    ) -> T {
+        let mut numbers = Numbers::new();
+        for number in all.by_ref().take(self.coordinates) {
+            numbers.push(number);
         }
+        if let Some(&(first, stride)) = self.sequences.last() {
+            for number in all.take(numbers[first] as usize + numbers[first + 1] as usize * stride) {
+                numbers.push(number);
+            }
+        }
+        let (coordinates, items) = numbers.split_at(self.coordinates);
+        work(Input { coordinates, items })
     }
 
     pub(crate) fn object<'py>(&self, py: Python<'py>, key: &Key) -> PyResult<Bound<'py, PyAny>> {
@@ -246,14 +296,18 @@ impl Keys {
 
 #[inline]
 fn pack(width: Width, numbers: &[i64]) -> Key {
-    match width.pack_short(numbers) {
-        Some(bits) => Key::Short {
-            width,
-            high: (bits >> 96) as u16,
-            middle: (bits >> 64) as u32,
-            low: bits as u64,
-        },
-        None => Key::Long(Long::new(numbers)),
+    width.pack_short(&[numbers]).map_or_else(|| Key::Long(Long::new(numbers)), Key::from)
+}
+
+impl From<Short> for Key {
+    #[inline]
+    fn from(Short { high, low }: Short) -> Self {
+        Self::Short {
+            width: (high >> 48) as u8,
+            high: (high >> 32) as u16,
+            middle: high as u32,
+            low,
+        }
     }
 }
 

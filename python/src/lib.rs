@@ -6,7 +6,7 @@
 //! | `packed`, `shape`, `key`, `footprint` | a Python position as Rust has it |
 //! | `moves`, `choice`, `options`, `rules` | `Move`, and the functions of a game in CPython |
 //! | `column`, `tree`, `compiled`, `guard` | the same functions as data, and their comparison with CPython |
-//! | `game`, `recent`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
+//! | `game`, `lean`, `recent`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
 //! | `heaps`, `grundy` | `Heaps` as a Rust game, and its solvers |
 //! | `provable`, `subject`, `pattern` | both kinds of game as the subject of a pattern, and the pattern that is found |
 //! | `sum` | several games side by side, as one |
@@ -34,6 +34,7 @@ mod grundy;
 mod guard;
 mod heaps;
 mod key;
+mod lean;
 mod moves;
 mod options;
 mod origin;

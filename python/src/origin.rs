@@ -224,8 +224,7 @@ impl Origin {
             return work();
         }
         let answer = catch(work);
-        let settled =
-            Python::attach(|py| sources.iter().try_for_each(|source| source.watch().settle(py)));
+        let settled = sources.iter().try_for_each(|source| source.watch().settle());
         answer.and_then(|answer| settled.map(|()| answer))
     }
 

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 use triomphe::ThinArc;
 
-pub(crate) type Numbers = SmallVec<[i64; 8]>;
+pub(crate) type Numbers = SmallVec<[i64; 32]>;
 
 /// The bits that a key has room for within itself.
 pub(crate) const SHORT_BITS: usize = 112;
@@ -21,17 +21,21 @@ fn zigzag(number: i64) -> u64 {
 
 impl Width {
     /// The most that `count` numbers of either sign can have in a short list.
+    #[inline]
     pub(crate) fn sharing(count: usize) -> Self {
         Self(SIGNED | (SHORT_BITS / count.max(1)).clamp(1, 64) as u8)
     }
 
-    /// The least that holds these.
-    #[inline]
-    pub(crate) fn least(numbers: &[i64]) -> Self {
+    /// The least that holds the numbers of these `pieces`.
+    #[inline(always)]
+    pub(crate) fn least(pieces: &[&[i64]]) -> Self {
         let bits = |all: u64| (u64::BITS - all.leading_zeros()).max(1) as u8;
-        match numbers.iter().fold(0, |all, &number| all | number) {
-            all @ 0.. => Self(bits(all as u64)),
-            _ => Self(SIGNED | bits(numbers.iter().fold(0, |all, &number| all | zigzag(number)))),
+        let joined = |code: fn(i64) -> u64| {
+            pieces.iter().copied().flatten().fold(0, |all, &number| all | code(number))
+        };
+        match joined(|number| number as u64) {
+            all if all as i64 >= 0 => Self(bits(all)),
+            _ => Self(SIGNED | bits(joined(zigzag))),
         }
     }
 
@@ -53,22 +57,42 @@ impl Width {
     }
 
     /// All the numbers as one, the first lowest, if they fit.
-    #[inline]
-    pub(crate) fn pack_short(self, numbers: &[i64]) -> Option<u128> {
-        let (mut packed, mut all) = (0, 0);
-        for &number in numbers.iter().rev() {
-            all |= self.code(number);
-            packed = packed << self.bits() | u128::from(self.code(number));
+    #[inline(always)]
+    pub(crate) fn pack_short(self, pieces: &[&[i64]]) -> Option<Short> {
+        let count: usize = pieces.iter().map(|piece| piece.len()).sum();
+        if self.bits() * count > SHORT_BITS {
+            return None;
         }
-        (self.bits() * numbers.len() <= SHORT_BITS && u128::from(all) >> self.bits() == 0)
-            .then_some(packed)
+        let (mut packed, mut all) = (0, 0);
+        for piece in pieces.iter().rev() {
+            for &number in piece.iter().rev() {
+                all |= self.code(number);
+                packed = packed << self.bits() | u128::from(self.code(number));
+            }
+        }
+        (u128::from(all) >> self.bits() == 0).then_some(Short {
+            high: u64::from(self.0) << 48 | (packed >> 64) as u64,
+            low: packed as u64,
+        })
     }
+}
 
+/// A list within [`SHORT_BITS`], with its width above those.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, game_core::Position)]
+pub(crate) struct Short {
+    pub(crate) high: u64,
+    pub(crate) low: u64,
+}
+
+impl Short {
+    /// Other numbers may follow the last.
     #[inline]
-    pub(crate) fn unpack_short(self, mut packed: u128) -> impl Iterator<Item = i64> {
+    pub(crate) fn numbers(self) -> impl Iterator<Item = i64> {
+        let (width, mut packed) =
+            (Width((self.high >> 48) as u8), u128::from(self.high) << 64 | u128::from(self.low));
         std::iter::repeat_with(move || {
-            let number = self.number(packed as u64);
-            packed >>= self.bits();
+            let number = width.number(packed as u64);
+            packed >>= width.bits();
             number
         })
     }
@@ -80,7 +104,7 @@ pub(crate) struct Long(ThinArc<Width, u64>);
 
 impl Long {
     pub(crate) fn new(numbers: &[i64]) -> Self {
-        let width = Width::least(numbers);
+        let width = Width::least(&[numbers]);
         let pack = |chunk: &[i64]| {
             chunk.iter().rfold(0_u64, |word, &number| {
                 word.unbounded_shl(width.bits() as u32) | width.code(number)

@@ -3,20 +3,21 @@
 //! A search comes back to a position's moves after each one that it had to solve, and in CPython
 //! listing them is nearly all of the cost.
 
+use std::num::NonZeroUsize;
 use std::sync::Mutex;
 
 use foldhash::fast::FixedState;
 use lru::LruCache;
-
-const MOST_LISTS: usize = 1024;
 
 /// Comparing and dropping can run Python code, which must not happen under a lock. So the keys are
 /// plain numbers, and what is dropped is first taken out.
 pub(crate) struct Recent<T>(Mutex<LruCache<u64, T, FixedState>>);
 
 impl<T: Clone> Recent<T> {
-    pub(crate) fn new() -> Self {
-        Self(LruCache::unbounded_with_hasher(FixedState::default()).into())
+    /// It keeps this many lists.
+    pub(crate) fn new(most: usize) -> Self {
+        let most = NonZeroUsize::new(most).unwrap_or(NonZeroUsize::MIN);
+        Self(LruCache::with_hasher(most, FixedState::default()).into())
     }
 
     pub(crate) fn get(&self, key: u64) -> Option<T> {
@@ -24,9 +25,7 @@ impl<T: Clone> Recent<T> {
     }
 
     pub(crate) fn put(&self, key: u64, list: T) {
-        let displaced = self.0.lock().map(|mut lists| {
-            (lists.put(key, list), (lists.len() > MOST_LISTS).then(|| lists.pop_lru()))
-        });
+        let displaced = self.0.lock().map(|mut lists| lists.push(key, list));
         drop(displaced);
     }
 }

@@ -30,6 +30,7 @@ pub(crate) struct Rules {
     pub(crate) canonical: Option<Py<PyAny>>,
     /// Gives a list of positions.
     pub(crate) split: Option<Py<PyAny>>,
+    pub(crate) is_split_trusted: bool,
     show: Py<PyAny>,
     /// The names of the parameters of `moves`.
     pub(crate) axes: Vec<String>,
@@ -204,6 +205,10 @@ impl Rules {
                 .map(|part| self.key(&part?))
                 .collect()
         }))
+    }
+
+    pub(crate) fn repr(&self, key: &Key) -> String {
+        self.with_position(key, |position| Ok(position.repr()?.to_string()))
     }
 
     pub(crate) fn show(&self, key: &Key) -> String {

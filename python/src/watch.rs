@@ -66,9 +66,9 @@ impl Watch {
     }
 
     /// Comes after each question.
-    pub(crate) fn settle(&self, py: Python<'_>) -> PyResult<()> {
+    pub(crate) fn settle(&self) -> PyResult<()> {
         if !self.is_stale.swap(true, Relaxed) {
-            self.captured.call_method0(py, "settle")?;
+            Python::attach(|py| self.captured.call_method0(py, "settle").map(drop))?;
         }
         Ok(())
     }

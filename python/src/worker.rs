@@ -3,7 +3,8 @@
 //! A solved game cannot leave its thread, so the thread lives as long as the game is asked about.
 
 use std::cell::RefCell;
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
+use std::hint::spin_loop;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -20,12 +21,17 @@ use crate::errors::{catch, from_engine};
 use crate::exit::{is_exiting, park_if_exiting, while_listed};
 
 const POLL: Duration = Duration::from_millis(20);
+/// Waking a thread takes many times as long as looking up a value, so each side stays awake this long.
+const AWAKE: Duration = Duration::from_micros(60);
 /// How long work has to stop by itself.
 const GRACE: Duration = Duration::from_millis(300);
 /// Rules in CPython may take this much beyond a memory limit before they are stopped.
 const SLACK_BYTES: u64 = 16 << 20;
 
-type Job = Box<dyn FnOnce() + Send>;
+struct Job {
+    work: Box<dyn FnOnce() + Send>,
+    context: Option<Arc<Py<PyAny>>>,
+}
 
 /// Python's number for a worker's thread, once that has run. Its address tells the workers apart.
 type Identity = Arc<OnceLock<u64>>;
@@ -44,6 +50,42 @@ pub(crate) fn lend_the_gil() {
     if NESTING.with_borrow(|nesting| !nesting.is_empty()) {
         Python::attach(|py| py.detach(std::thread::yield_now));
     }
+}
+
+/// What comes while the thread stays awake.
+fn soon<T>(receiver: &Receiver<T>) -> Option<T> {
+    let started = Instant::now();
+    loop {
+        let spun = (0..64).find_map(|_| receiver.try_recv().inspect_err(|_| spin_loop()).ok());
+        if spun.is_some() || started.elapsed() > AWAKE {
+            return spun;
+        }
+        std::thread::yield_now();
+    }
+}
+
+/// Does `first`, and the jobs that follow soon after, as one Python thread with this `context`.
+fn serve(
+    first: Box<dyn FnOnce() + Send>,
+    queue: &mut Receiver<Job>,
+    context: Arc<Py<PyAny>>,
+    (identity, cancel): (&Identity, &Cancel),
+) {
+    Python::attach(|py| {
+        let thread =
+            threads(py).and_then(|threads| threads.call_method1("adopt", (&*context,))?.extract());
+        // Without the thread's number, the job is dropped, and its caller hears of that.
+        let Ok(thread) = thread else { return };
+        while_listed(py, *identity.get_or_init(|| thread), cancel, || {
+            py.detach(move || {
+                first();
+                drop(context);
+                while let Some(job) = soon(queue) {
+                    (job.work)();
+                }
+            })
+        })
+    })
 }
 
 fn threads(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
@@ -86,11 +128,15 @@ impl Worker {
         let pool = pool.map_err(|error| {
             PyOSError::new_err(format!("cannot start the threads: {error}; use fewer"))
         })?;
-        let (jobs, queue) = mpsc::channel::<Job>();
-        let calls_python = context.is_some();
+        let (jobs, mut queue) = mpsc::channel::<Job>();
+        let (cancel, identity) = (Cancel::new(), Identity::default());
+        let (calls_python, listed) = (context.is_some(), (identity.clone(), cancel.clone()));
         pool.spawn(move || {
-            for job in queue {
-                job();
+            while let Some(Job { work, context }) = soon(&queue).or_else(|| queue.recv().ok()) {
+                match context {
+                    Some(context) => serve(work, &mut queue, context, (&listed.0, &listed.1)),
+                    None => work(),
+                }
             }
             // Without the GIL, objects would be dropped under a lock of PyO3's, which a `fork` in
             // that time leaves locked for ever in the child.
@@ -99,7 +145,6 @@ impl Worker {
             }
             INSTANCE.take();
         });
-        let (cancel, identity) = (Cancel::new(), Identity::default());
         Ok(Self {
             jobs,
             holds_the_gil,
@@ -138,27 +183,23 @@ impl Worker {
         nesting.push(Arc::clone(&self.identity));
         let most_resident = memory
             .and_then(|bytes| Some(resident()?.saturating_add(bytes).saturating_add(SLACK_BYTES)));
-        let (sender, answers) = mpsc::channel();
-        let (identity, context, cancel) =
-            (Arc::clone(&self.identity), self.context.clone(), self.cancel.clone());
-        let holds_the_gil = self.holds_the_gil;
-        let job = move || {
+        let (sender, answers) = mpsc::sync_channel(1);
+        let holds_the_gil = self.holds_the_gil && self.context.is_some();
+        let work = Box::new(move || {
             NESTING.set(nesting);
             let answer = || INSTANCE.with_borrow_mut(|instance| catch(|| work(instance)));
-            let Some(context) = context else { return drop(sender.send(answer())) };
-            Python::attach(|py| {
-                let thread = threads(py)
-                    .and_then(|threads| threads.call_method1("adopt", (&*context,))?.extract());
-                let answer = thread.and_then(|thread| {
-                    while_listed(py, *identity.get_or_init(|| thread), &cancel, || {
-                        if holds_the_gil { answer() } else { py.detach(answer) }
-                    })
-                });
-                drop(sender.send(answer));
-            });
-        };
+            drop(sender.send(if holds_the_gil { Python::attach(|_| answer()) } else { answer() }));
+        });
         let gone = || PyRuntimeError::new_err("the solver's thread has ended");
-        self.jobs.send(Box::new(job)).map_err(|_| gone())?;
+        // The job needs the GIL only once it is free.
+        let (answer, answers) = py.detach(|| {
+            let sent = self.jobs.send(Job { work, context: self.context.clone() });
+            (sent.ok().and_then(|()| soon(&answers)), { answers })
+        });
+        park_if_exiting(py);
+        if let Some(answer) = answer {
+            return answer;
+        }
 
         let answers = Mutex::new(answers);
         let wait = |time| {

@@ -113,12 +113,12 @@ def test_the_memory_limit_counts_positions():
     calls = []
 
     def moves(text):
-        calls.append(None)
+        calls.append(text[10_000:])
         yield Move("", text[:10_000] + str(int(text[10_000:] or 0) + 1))
 
     with pytest.raises(MemoryError, match="raise memory_limit"):
         solve(ScoredGame("x" * 10_000, moves), memory_limit="5MiB")
-    assert 400 < len(calls) < 600
+    assert 400 < len(set(calls)) < 600
     with pytest.raises(MemoryError):
         solve(builtin("take-ends", range(3000)), solver="minimax", memory_limit=1 << 20)
 

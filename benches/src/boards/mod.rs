@@ -3,6 +3,7 @@
 mod by_hand;
 #[path = "../../../examples/connect_four/rules.rs"]
 pub(crate) mod connect_four;
+pub(crate) mod cram;
 mod domineering;
 #[path = "../../../examples/kalah/rules.rs"]
 mod kalah;
@@ -51,6 +52,13 @@ fn against_memo<G: WinLose>(name: &str, build: fn() -> G) -> Workload {
     Field::new("ordering", name, build).run("solve", solve).run("memo", memo::outcome).finish()
 }
 
+fn parts() -> Workload {
+    let field = Field::new("parts", "Cram 5x7", || cram::Cram(5, 7)).run("solve", cram::solve);
+    #[cfg(feature = "peers")]
+    let field = field.run("igs", crate::peers::igs::cram);
+    field.finish()
+}
+
 fn threads<G: WinLose>(name: &str, build: fn() -> G) -> Workload {
     Field::new("search threads", name, build)
         .run("2 threads", |game| on_threads(2, || solve(game)))
@@ -76,6 +84,7 @@ pub(crate) fn races() -> Vec<Workload> {
         connect_four(6, 5),
         kalah(5, 4, 12, 1 << 22),
         kalah(6, 4, 10, 1 << 24),
+        parts(),
         threads("Domineering 7x7", || Domineering(7)),
         threads("Connect Four 6x5", || ConnectFour::new(6, 5, true).expect("it is small")),
     ]

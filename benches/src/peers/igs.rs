@@ -3,17 +3,26 @@
 use game_core::Outcome;
 use igs::dbs::{NimbersProvider, NimbersStorer};
 use igs::game::{Game, SimpleGame};
+use igs::games::cram::LessMovesFirst;
 use igs::moves::PreserveGeneratedOrder;
 use igs::solver::dedicated::DefSolver;
-use igs::solver::lvb::LVBSimpleGameSolver;
+use igs::solver::lvb::{LVBDecomposableGameSolver, LVBSimpleGameSolver};
 use igs::solver::{Solver, SolverForSimpleGame, StatsCollector};
 use rustc_hash::FxHashMap;
 
+use crate::boards::cram::Cram;
 use crate::packed::{Packed, Successors, counters};
 
 pub(super) fn outcome<S: Successors>(game: &Packed<S>) -> i64 {
     let mut solver = Solver::new(game, Transpositions::default(), (), PreserveGeneratedOrder, ());
     Outcome::win_if(!solver.has_nimber(&game.start, 0)) as i64
+}
+
+/// Its own Cram, which also simplifies each part, with the best of its orders of moves.
+pub(crate) fn cram(&Cram(rows, columns): &Cram) -> i64 {
+    let game = igs::games::cram::Cram::new(columns, rows);
+    let mut solver = Solver::new(&game, Transpositions::default(), (), LessMovesFirst, ());
+    Outcome::win_if(solver.nimber_of_initial_lvb() != 0) as i64
 }
 
 #[derive(Default)]

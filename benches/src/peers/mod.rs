@@ -1,7 +1,7 @@
 //! Published solvers, through their public APIs, at the best settings we found.
 
 mod game_solver;
-mod igs;
+pub(crate) mod igs;
 mod minimax;
 pub(crate) mod ogs;
 

@@ -243,6 +243,10 @@ impl Error {
         Self::TooMany { what, limit }
     }
 
+    pub(crate) fn is_lack_of_memory(&self) -> bool {
+        matches!(self, Self::MemoryLimit { .. } | Self::OutOfMemory { .. })
+    }
+
     /// Whether the job ran out of memory, time or room, so that it might finish with more.
     pub fn is_limit(&self) -> bool {
         matches!(

@@ -104,6 +104,29 @@ pub trait Game {
         Vec::new()
     }
 
+    /// What listing one move costs a search that only counts them, where plain Rust has 1 and playing a move has 6.
+    #[doc(hidden)]
+    #[inline]
+    fn work_of_reply(&self) -> u64 {
+        1
+    }
+
+    /// The number of moves of `position`, up to `most`.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn count_moves(&self, position: &Self::Position, most: u32) -> u32 {
+        let mut count = 0_u32;
+        let _ = self.moves(
+            position,
+            #[inline(always)]
+            |_| {
+                count = count.saturating_add(1);
+                if count < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            },
+        );
+        count.min(most)
+    }
+
     /// Comes before each answer. Rules that run in a translation check here what they have said so far.
     #[doc(hidden)]
     #[inline]

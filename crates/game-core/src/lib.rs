@@ -148,6 +148,8 @@ pub mod testing {
 /// For the other crates of gamesolve alone.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::engines::split::check_split;
+    pub use crate::planner::StandIn;
     pub use crate::position::{
         axes_of_fields, axes_of_variants, bits_of_fields, bits_of_variants, pack,
     };

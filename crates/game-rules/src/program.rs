@@ -18,6 +18,8 @@ use crate::{Backend, Edge, Ending, Fault, Tree, Visit, Witness};
 
 /// Making native code takes about as long as the interpreter does for this many moves.
 const MOVES_BEFORE_NATIVE: u64 = 4000;
+/// A search often stops at an early move.
+const FIRST_BATCH: u64 = 8;
 const ITERATIONS_A_CHECK: u64 = 1 << 14;
 
 /// A verified tree, which is interpreted until it has run long enough for native code to pay.
@@ -140,12 +142,34 @@ impl Program {
         &self,
         position: Input<'_>,
         most_iterations: u64,
+        visit: impl FnMut(Edge<'_>) -> ControlFlow<()>,
+    ) -> Result<ControlFlow<()>, Fault> {
+        self.list(position, (FIRST_BATCH, most_iterations), visit)
+    }
+
+    /// The number of moves of a position, up to `most`.
+    #[inline]
+    pub fn count_moves(&self, position: Input<'_>, most: u32) -> Result<u32, Fault> {
+        let mut count = 0;
+        let _ = self.list(position, (most.into(), u64::MAX), |_| {
+            count += 1;
+            if count < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        Ok(count.min(most))
+    }
+
+    /// Native code may list a `first_batch` of moves before the first is visited.
+    #[inline]
+    fn list(
+        &self,
+        position: Input<'_>,
+        (first_batch, most_iterations): (u64, u64),
         mut visit: impl FnMut(Edge<'_>) -> ControlFlow<()>,
     ) -> Result<ControlFlow<()>, Fault> {
         let mut skipped = 0;
         if let Some(native) = self.native() {
             let mut run = |memory: &mut [i64]| {
-                native.run(position.coordinates, memory, most_iterations, &mut visit)
+                native.run(position.coordinates, memory, (first_batch, most_iterations), &mut visit)
             };
             let ended =
                 if self.code.memory == 0 { run(&mut []) } else { self.in_room(position, run) };
@@ -209,7 +233,7 @@ impl Program {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn in_room<T>(&self, position: Input<'_>, work: impl FnOnce(&mut [i64]) -> T) -> T {
         let mut room = ROOMS.with_borrow_mut(Vec::pop).unwrap_or_default();
         room.resize(room.len().max(Interpreter::room_for(&self.code)).max(position.items.len()), 0);

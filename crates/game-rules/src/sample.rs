@@ -33,8 +33,16 @@ pub(crate) struct Work {
 
 impl Work {
     pub(crate) fn all_statements(&self) -> f64 {
-        self.statements_run as f64 * (self.iterations as f64 + 1.0)
-            / (self.iterations_run as f64 + 1.0)
+        self.statements_in(self.iterations)
+    }
+
+    pub(crate) fn statements_in(&self, iterations: u64) -> f64 {
+        self.statements_run as f64 * (iterations as f64 + 1.0) / (self.iterations_run as f64 + 1.0)
+    }
+
+    /// With those of the iterations that the sample left out.
+    pub(crate) fn all_moves(&self) -> u64 {
+        self.moves.saturating_mul(self.iterations.saturating_add(1) / (self.iterations_run + 1))
     }
 }
 

@@ -15,6 +15,8 @@ const MOVES_NEAR_START: u64 = 1500;
 const MOVES_NEAR_EXTREME: u64 = 100;
 /// A walk that follows real moves is this long. Any turns of 2, 3, 4 or 6 come round in half of it.
 const WALK: usize = 24;
+/// A walk is slowing if its first half goes this many times as far as its second.
+const SLOWING: i64 = 64;
 /// A coordinate that play takes farther than this is taken to have no bound.
 const FARTHEST: i64 = 1 << 61;
 const SAMPLED_CELLS: u64 = 40;
@@ -87,6 +89,14 @@ impl Hull {
         };
         (0..axes).map(along).collect::<Option<_>>().map(Region::new)
     }
+}
+
+struct Explored {
+    positions: usize,
+    /// Whether their moves showed no further position.
+    has_run_out: bool,
+    /// Whether no loop was cut off.
+    is_whole: bool,
 }
 
 pub(crate) struct Scout<'a> {
@@ -170,8 +180,8 @@ impl<'a> Scout<'a> {
         })
     }
 
-    /// Adds what a few moves from `root` reach. Returns how many positions, and whether those are all.
-    fn explore(&mut self, root: Cell, most_moves: u64) -> (usize, bool) {
+    /// Adds what a few moves from `root` reach.
+    fn explore(&mut self, root: Cell, most_moves: u64) -> Explored {
         let (mut seen, mut queue) = (HashSet::from_iter([root]), vec![root]);
         let (mut done, mut moves, mut is_whole) = (0, 0, true);
         while done < queue.len() && moves < most_moves {
@@ -184,14 +194,15 @@ impl<'a> Scout<'a> {
         for position in &queue {
             self.hull.add(position);
         }
-        (queue.len(), is_whole && done == queue.len())
+        Explored { positions: queue.len(), has_run_out: done == queue.len(), is_whole }
     }
 
     /// Whether play is sparse near the start, and whether there is no more to it than that.
     fn look_around(&mut self) -> (bool, bool) {
-        let (positions, is_all) = self.explore(self.start, MOVES_NEAR_START);
+        let Explored { positions, has_run_out, is_whole } =
+            self.explore(self.start, MOVES_NEAR_START);
         let cells = self.hull.region(self.axes).map_or(f64::INFINITY, |region| region.cells());
-        (is_all || (positions as f64) < SPARSE * cells, is_all)
+        (has_run_out || (positions as f64) < SPARSE * cells, has_run_out && is_whole)
     }
 
     fn reach(&mut self, is_all: bool) -> Option<Region> {
@@ -241,7 +252,11 @@ impl<'a> Scout<'a> {
             if walk.len() <= WALK || way * stride[axis] <= 0 {
                 break;
             }
-            position = self.leap(&position, &stride, axis, way)?;
+            // Where each move sets a lower bit, a leap would pass the end of the game.
+            let is_slowing = way * (halfway[axis] - walk[0][axis]) / SLOWING > way * stride[axis];
+            if !is_slowing || way * position[axis].signum() < 0 {
+                position = self.leap(&position, &stride, axis, way)?;
+            }
         }
         self.explore(position, MOVES_NEAR_EXTREME);
         // A long move, such as a doubling, goes farthest from the last place that has it.
@@ -333,23 +348,31 @@ impl<'a> Scout<'a> {
             / works.len() as f64;
         let longest_axis = region.axes().iter().map(|axis| axis.len as u64).max().unwrap_or(0);
         let statements = works.iter().map(Work::all_statements).sum::<f64>() / works.len() as f64;
+        // A few long ranges of moves span a large box, and then fill it.
+        let is_sparse = is_sparse && at_start.all_moves() < longest_axis.div_ceil(4).max(LONG_ROW);
         // Sparse play comes of masks and the like, whose neighbouring cells have little in common.
         let is_in_passes = self.sampler.suits_passes() && longest_axis >= LONG_ROW && !is_sparse;
+        let may_spin = !at_start.was_cut_off && works.iter().any(|work| work.was_cut_off);
+        let usual =
+            if may_spin { at_start.iterations } else { at_start.iterations.max(longest_axis) };
+        let most_iterations = usual.saturating_mul(8).saturating_add(FEW_ITERATIONS);
+        // Nobody knows how long a loop runs that the sample cut off. Where play is sparse, assume the worst.
+        let unseen = works.iter().filter(|work| is_sparse && work.was_cut_off);
+        let statements = statements
+            + unseen.map(|work| work.statements_in(most_iterations)).sum::<f64>()
+                / works.len() as f64;
         let nanoseconds = match self.is_compiled {
             true if is_in_passes => 0.1 + 0.3 * steps,
             true if IS_AVAILABLE => 3.0 + 0.5 * statements,
             true => 10.0 + 4.0 * statements,
             false => 150.0 + 200.0 * steps,
         };
-        let may_spin = !at_start.was_cut_off && works.iter().any(|work| work.was_cut_off);
-        let usual =
-            if may_spin { at_start.iterations } else { at_start.iterations.max(longest_axis) };
         Outlook {
             time: Duration::from_secs_f64((region.cells() * nanoseconds / 1e9).min(1e12)),
             region,
             is_sparse,
             is_in_passes,
-            most_iterations: usual.saturating_mul(8).saturating_add(FEW_ITERATIONS),
+            most_iterations,
         }
     }
 }

@@ -86,6 +86,16 @@ def _len(code: Code, site: object, value: Value, /) -> Value:
     )
 
 
+def _isinstance(code: Code, _: object, value: Value, kind: Value, /) -> Value:
+    def is_tuple(option: Value) -> Value:
+        # Compiled code cannot tell the types of numbers apart, nor those of lists and arrays.
+        if kind != Static(tuple) or kind_of(option) not in (tuple, int, list, str):
+            raise NotCompilable("`isinstance` can only tell a tuple from a number, a list or a str")
+        return Number(int(kind_of(option) is tuple), BOOL)
+
+    return code.flow.of_option(value, is_tuple)
+
+
 def _sequence(kind: type, code: Code, site: object, iterable: Value | None = None, /) -> Value:
     whole = code.sequences.short(code.sequence(site, iterable or Group(())))
     if isinstance(whole, Group) and whole.kind is not range:
@@ -197,6 +207,7 @@ LIBRARY: Library = {
     ),
     frozenset: _set,
     int: _int,
+    isinstance: _isinstance,
     len: _len,
     list: functools.partial(_sequence, list),
     ord: _ord,

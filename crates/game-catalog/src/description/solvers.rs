@@ -103,11 +103,17 @@ impl<G: Game + 'static> Description<G> {
     }
 
     /// Lets `negamax` and `alpha-beta` use all cores for a long search that prunes.
-    pub fn on_all_cores(mut self) -> Self
+    pub fn on_all_cores(self) -> Self
     where
         G: Game<Position: Send + Sync> + Sync,
     {
-        for engine in Candidate::engines_on_all_cores() {
+        self.with_engines(Candidate::engines_on_all_cores())
+    }
+
+    /// Puts these in place of the engines that have their names.
+    #[doc(hidden)]
+    pub fn with_engines(mut self, new: impl IntoIterator<Item = Candidate<'static, G>>) -> Self {
+        for engine in new {
             let mut engines = self.candidates[self.own_candidates..].iter_mut();
             if let Some(old) = engines.find(|old| old.name() == engine.name()) {
                 *old = engine;

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use crate::engines::grundy::Search;
+use crate::engines::split::{Split, check_split};
 use crate::results::Stats;
 use crate::solving::Sought;
 use crate::{Error, Impartial, Limits, Meter, Solver};
@@ -37,8 +38,9 @@ impl<'g, G: Impartial> Grundy<'g, G> {
     /// Finds the value of the start.
     pub fn solve(self) -> Result<GrundyValues<'g, G>, Error> {
         let (game, mut meter) = (self.game, Meter::new(&self.limits));
-        let split = |game: &G, position: &G::Position| game.split(position).map(Vec::from);
-        let search = Search::checked(game, split, &[game.start()], &mut meter)?;
+        let split: Split<G> = |game, position| game.split(position).map(Vec::from);
+        let tested = check_split(game, split, &[game.start()], &mut meter)?.then_some(split);
+        let search = Search::tested(game, tested, &mut meter)?;
         let mut values = GrundyValues { game, search, meter, value: 0 };
         values.value = values.value_of(&game.start())?;
         Ok(values)

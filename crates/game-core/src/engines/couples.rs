@@ -10,11 +10,13 @@ use super::normal_play::{KEPT_TURN, require_loss};
 use super::parts::Values;
 use super::split::{Split, parts_of};
 use crate::of_game::shown;
-use crate::search::count_moves;
 use crate::{Error, Game, Meter, Step, raise};
 
 /// A part's size is the number of its moves, up to this many.
 const MOST_MOVES: u32 = 1024;
+/// A `split` may give a mere twin of its position, again and again. Looking for that is costly, so it
+/// begins only after so many splits in a row.
+const QUICK_ROUNDS: u32 = 6;
 
 pub(super) struct Couples<'g, G: Game> {
     pub(super) game: &'g G,
@@ -32,14 +34,30 @@ pub(super) enum Move<M> {
 impl<G: Game> Couples<'_, G> {
     /// The couple for `position` beside a `heap`.
     pub(super) fn couple(&self, mut position: G::Position, mut heap: u32) -> (G::Position, u32) {
-        while let Some(mut parts) = parts_of(self.game, self.split, &position) {
-            let size = |place: &usize| count_moves(self.game, &parts[*place], MOST_MOVES);
-            position = parts.swap_remove((0..parts.len()).max_by_key(size).unwrap_or(0));
-            let (values, meter) = &mut *self.values.borrow_mut();
-            let sum = parts.iter().try_fold(0, |sum, part| Ok(sum ^ values.of(part, meter)?));
-            heap ^= meter.tick(1).and(sum).unwrap_or_else(|error| raise(error));
+        for round in 0.. {
+            let parts = if round < QUICK_ROUNDS {
+                (self.split)(self.game, &position).filter(|parts| !parts.contains(&position))
+            } else {
+                parts_of(self.game, self.split, &position)
+            };
+            let sized = |part| (self.game.count_moves(&part, MOST_MOVES), part);
+            let mut parts = parts.into_iter().flatten().map(sized);
+            let Some(mut largest) = parts.next() else { break };
+            for mut other in parts {
+                if other.0 >= largest.0 {
+                    std::mem::swap(&mut other, &mut largest);
+                }
+                heap ^= self.value(&other).unwrap_or_else(|error| raise(error));
+            }
+            position = largest.1;
         }
         (position, heap)
+    }
+
+    fn value(&self, (size, part): &(u32, G::Position)) -> Result<u32, Error> {
+        let (values, meter) = &mut *self.values.borrow_mut();
+        meter.tick(1)?;
+        if *size == 0 { require_loss(self.game, part).map(|()| 0) } else { values.of(part, meter) }
     }
 }
 
@@ -59,6 +77,14 @@ impl<G: Game> Game for Couples<'_, G> {
     ) -> ControlFlow<()> {
         (0..*heap).map(Move::LeaveHeap).try_for_each(&mut visit)?;
         self.game.moves(part, |mv| visit(Move::InPart(mv)))
+    }
+
+    fn work_of_reply(&self) -> u64 {
+        self.game.work_of_reply()
+    }
+
+    fn count_moves(&self, (part, heap): &Self::Position, most: u32) -> u32 {
+        self.game.count_moves(part, most).saturating_add(*heap).min(most)
     }
 
     fn play(

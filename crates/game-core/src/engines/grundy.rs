@@ -2,17 +2,15 @@
 
 use std::cell::RefCell;
 use std::iter::successors;
-use std::ops::ControlFlow;
 use std::time::Duration;
 
 use super::couples::Couples;
 use super::negamax::{Style, on_this_thread};
 use super::normal_play::CYCLE;
 use super::parts::Values;
-use super::split::{Split, check_split, parts_of};
+use super::split::{Split, parts_of};
 use crate::lane::Encoded;
-use crate::search::try_moves;
-use crate::solving::catch;
+use crate::search::after_moves;
 use crate::{Error, Game, Meter, Outcome, Solver, Value};
 
 /// A game whose values fit in this is valued whole.
@@ -40,7 +38,7 @@ pub(crate) struct Search<'g, G: Game> {
 }
 
 enum Way<'g, G: Game> {
-    /// No question has been large so far.
+    /// No question has been large so far. Only who names the function compiles the search that prunes.
     Undecided(Prune<'g, G>),
     AllValues,
     Pruned(Box<dyn Solver<Couples<'g, G>> + 'g>),
@@ -66,21 +64,19 @@ impl<'g, G: Game> Search<'g, G> {
         Ok(Self { couples, way: Way::AllValues, forbids_cycles: true, has_dropped_split: false })
     }
 
-    /// For a user's `split`, which is first held to a plain search. In a large game it prunes.
-    pub(crate) fn checked(
+    /// For a user's `split`, which is `None` if it could not be tested. In a large game it prunes.
+    pub(crate) fn tested(
         game: &'g G,
-        split: Split<G>,
-        starts: &[G::Position],
+        split: Option<Split<G>>,
         meter: &mut Meter,
     ) -> Result<Self, Error> {
-        let search = Self::expecting(None, game, split, meter)?;
-        if !check_split(game, split, starts, meter)? {
+        let Some(split) = split else {
             return Ok(Self { has_dropped_split: true, ..Self::new(game, |_, _| None, meter)? });
-        }
+        };
         let prune = |meter: &Meter| {
             on_this_thread(Style { is_alpha_beta: false, heeds_depth: false }, meter)
         };
-        Ok(Self { way: Way::Undecided(prune), ..search })
+        Ok(Self { way: Way::Undecided(prune), ..Self::expecting(None, game, split, meter)? })
     }
 
     pub(crate) fn grundy(
@@ -126,15 +122,14 @@ impl<'g, G: Game> Search<'g, G> {
             if !self.must_prune(position) || self.couples.values.get_mut().0.len() >= FEW_VALUES {
                 break;
             }
-            let pruned =
-                within((time, u64::MAX), meter, |meter| self.pruned(most, position, meter));
+            let pruned = meter.within((time, u64::MAX), |meter| self.pruned(most, position, meter));
             if let Some(value) = pruned? {
                 return Ok(value);
             }
             let values = &mut self.couples.values.get_mut().0;
-            match within((time / SHARE_OF_ALL_VALUES, u64::MAX), meter, |meter| {
-                values.of(position, meter)
-            }) {
+            match meter
+                .within((time / SHARE_OF_ALL_VALUES, u64::MAX), |meter| values.of(position, meter))
+            {
                 Ok(Some(_)) => self.way = Way::AllValues,
                 // The pruned search may never meet a fault.
                 Err(error) if !error.is_of_rules() => return Err(error),
@@ -177,7 +172,8 @@ impl<'g, G: Game> Search<'g, G> {
     fn choose_way(&mut self, position: &G::Position, meter: &mut Meter) -> Result<(), Error> {
         let Way::Undecided(prune) = self.way else { return Ok(()) };
         let values = &mut self.couples.values.get_mut().0;
-        if within((Duration::MAX, BYTES_OF_SMALL_GAME), meter, |meter| values.of(position, meter))?
+        if meter
+            .within((Duration::MAX, BYTES_OF_SMALL_GAME), |meter| values.of(position, meter))?
             .is_none()
         {
             self.way = if self.is_like_heaps(position)? {
@@ -191,18 +187,7 @@ impl<'g, G: Game> Search<'g, G> {
 
     fn is_like_heaps(&self, position: &G::Position) -> Result<bool, Error> {
         let Couples { game, split, .. } = self.couples;
-        let after_moves = |position: &G::Position| {
-            let mut all = Vec::new();
-            try_moves(game, position, |mv| {
-                all.push(game.play(position, &mv).into_next());
-                Ok(if all.len() < MOST_MOVES as usize {
-                    ControlFlow::Continue(())
-                } else {
-                    ControlFlow::Break(())
-                })
-            })
-            .map(|()| all)
-        };
+        let after_moves = |position: &_| after_moves(game, position, MOST_MOVES as usize);
         let first = after_moves(position)?;
         let count = |position: &_| parts_of(game, split, position).map_or(1, |parts| parts.len());
         let parts = count(position);
@@ -215,21 +200,6 @@ impl<'g, G: Game> Search<'g, G> {
             || splits * MOVES_TO_A_SPLIT >= first.len() as u32
             || is_long(|all| all.into_iter().next())
             || is_long(|mut all| all.pop()))
-    }
-}
-
-/// What `work` gives, unless it needs more than this time or these bytes.
-fn within(
-    (time, bytes): (Duration, u64),
-    meter: &mut Meter,
-    work: impl FnOnce(&mut Meter) -> Result<u32, Error>,
-) -> Result<Option<u32>, Error> {
-    let outer = meter.begin_trial(time, bytes);
-    let result = catch(|| work(meter));
-    meter.end_trial(outer);
-    match result {
-        Err(Error::TrialOver) => meter.check().map(|()| None),
-        result => result.map(Some),
     }
 }
 

@@ -22,8 +22,11 @@ pub(crate) type Split<G> = fn(&G, &<G as Game>::Position) -> Option<Vec<<G as Ga
 /// Each game that is played out may list so many moves, and its search so many more.
 const MOVES_OF_PLAY: usize = 60_000;
 const MOVES_OF_SEARCH: usize = 3_000;
-/// If nothing has been compared, one more game gets so many times as much.
-const FURTHER: usize = 100;
+/// If too little has been compared, two more games get this many. Without the `split`, a search would
+/// have to hold all the positions of such a game.
+const FURTHER: [usize; 2] = [100_000_000, 300_000];
+/// A move counts once more for every so many bytes that its position owns.
+const BYTES_A_MOVE: usize = 64;
 /// A random move is one of the first so many.
 const CHOICES: usize = 48;
 /// A position is small only if no game from it is longer.
@@ -61,7 +64,7 @@ pub(crate) fn compare_with_parts<G: Game>(
 
 /// Fails with a small position whose parts do not add up to it, if play from the `starts` leads to
 /// one. Otherwise it says whether enough was compared for the split to have passed.
-pub(super) fn check_split<G: Game>(
+pub fn check_split<G: Game>(
     game: &G,
     split: Split<G>,
     starts: &[G::Position],
@@ -83,12 +86,14 @@ pub(super) fn check_split<G: Game>(
         let ways =
             [CHOICES, 1, 4].map(|choices| [(choices, Way::TwoParts), (choices, Way::OnePart)]);
         for &(choices, way) in ways[..if place == 0 { 3 } else { 1 }].as_flattened() {
-            check.round(start, choices, way, 1)?;
+            check.round(start, choices, way, [MOVES_OF_PLAY, MOVES_OF_SEARCH])?;
         }
     }
-    for start in starts {
-        if !check.has_passed() {
-            check.round(start, CHOICES, Way::TwoParts, FURTHER)?;
+    for way in [Way::OnePart, Way::TwoParts] {
+        for start in starts {
+            if !check.has_passed() {
+                check.round(start, CHOICES, way, FURTHER)?;
+            }
         }
     }
     Ok(check.has_passed())
@@ -128,12 +133,16 @@ impl<G: Game> Check<'_, G> {
         start: &G::Position,
         choices: usize,
         way: Way,
-        effort: usize,
+        [of_play, of_search]: [usize; 2],
     ) -> Result<(), Error> {
         let mut ending = vec![start.clone()];
-        self.within(effort * MOVES_OF_PLAY, |check| check.play_out(choices, way, &mut ending))?;
-        self.within(effort * MOVES_OF_SEARCH, |check| {
-            ending.iter().rev().try_for_each(|position| check.compare_from(position))
+        self.within(of_play, |check| check.play_out(choices, way, &mut ending))?;
+        self.within(of_search, |check| {
+            ending
+                .iter()
+                .rev()
+                .take(MOST_PLIES)
+                .try_for_each(|position| check.compare_from(position))
         })
     }
 
@@ -167,8 +176,12 @@ impl<G: Game> Check<'_, G> {
     /// Where the first `most` moves lead.
     fn options(&mut self, position: &G::Position, most: usize) -> Result<Vec<G::Position>, Error> {
         let mut options = Vec::new();
+        let cost = 1 + self.game.allocated_bytes(position) / BYTES_A_MOVE;
         try_moves(self.game, position, |mv| {
-            self.moves_left = self.moves_left.checked_sub(1).ok_or(Error::TrialOver)?;
+            self.moves_left = self.moves_left.saturating_sub(cost);
+            if self.moves_left == 0 {
+                return Err(Error::TrialOver);
+            }
             self.meter.tick(1)?;
             let step = self.game.play(position, &mv);
             if step.is_again() {
@@ -192,16 +205,29 @@ impl<G: Game> Check<'_, G> {
         way: Way,
         ending: &mut Vec<G::Position>,
     ) -> Result<(), Error> {
-        loop {
-            ending.drain(..ending.len().saturating_sub(MOST_PLIES));
+        let mut earlier = ending[0].clone();
+        for plies in 1_u64.. {
+            if ending.len() == 2 * MOST_PLIES {
+                ending.drain(..MOST_PLIES);
+            }
             let position = ending[ending.len() - 1].clone();
             let next = match way {
                 Way::TwoParts => self.move_in_whole(&position, choices)?,
                 Way::OnePart => self.move_in_part(position, choices)?,
             };
-            let Some(next) = next else { return Ok(()) };
+            let Some(next) = next else { break };
+            if next == earlier && way == Way::TwoParts {
+                return Err(Error::broken(&shown(self.game, &next), CYCLE));
+            }
+            if next == earlier {
+                break;
+            }
+            if plies.is_power_of_two() {
+                earlier.clone_from(&next);
+            }
             ending.push(next);
         }
+        Ok(())
     }
 
     fn move_in_whole(

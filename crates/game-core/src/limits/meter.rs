@@ -196,6 +196,21 @@ impl Meter {
         self.task = (self.positions, None);
     }
 
+    /// What `work` gives, unless it needs more than this `time`, or so many `bytes` more.
+    pub(crate) fn within<T>(
+        &mut self,
+        (time, bytes): (Duration, u64),
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        let outer = self.begin_trial(time, bytes);
+        let result = catch(|| work(self));
+        self.end_trial(outer);
+        match result {
+            Err(Error::TrialOver) => self.check().map(|()| None),
+            result => result.map(Some),
+        }
+    }
+
     /// Until the result is dropped, whatever has a meter of its own also stops with the current trial.
     pub(crate) fn lend_clock(&self) -> OuterClock {
         Clock::enter(self.clock())

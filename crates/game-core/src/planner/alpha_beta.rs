@@ -114,8 +114,8 @@ impl Schedule {
         question: Question,
         run: &mut dyn Run,
     ) -> Result<bool, Error> {
-        let is_lack = matches!(error, Error::MemoryLimit { .. } | Error::OutOfMemory { .. });
-        let Some(reserve) = self.reserve(place, question).filter(|_| is_lack) else {
+        let Some(reserve) = self.reserve(place, question).filter(|_| error.is_lack_of_memory())
+        else {
             return Ok(false);
         };
         run.discard(place);

@@ -4,12 +4,14 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::schedule::Profile;
+use super::stand_in::{StandIn, WithStandIn};
 use crate::engines::negamax::{Pruning, Style};
-use crate::engines::split::Split;
+use crate::engines::split::{Split, check_split};
 use crate::engines::table::Table;
 use crate::engines::{distance, grundy, minimax, negamax, retrograde};
 use crate::lane::Encoded;
 use crate::planning::{Measure, Method};
+use crate::solving::catch;
 use crate::{Abilities, Error, Game, Impartial, Limits, Meter, Solution, Solver};
 
 type Prepare<'c, G> =
@@ -201,15 +203,37 @@ impl<'c, G: Game + 'c> Candidate<'c, G> {
     /// positions, and refuses a false one with [`Error::BrokenRules`]. If it finds no position to
     /// compare, it searches without the `split`, and the explanation says so.
     pub fn of_split(split: Split<G>) -> Self {
-        Self::of_split_from(split, |game| vec![game.start()])
+        Self::of_tested_split(split, |game, split, meter| {
+            check_split(game, split, &[game.start()], meter)
+        })
     }
 
-    /// Like [`of_split`](Self::of_split), for a game that is played from several `starts`.
+    /// Like [`of_split`](Self::of_split), with a `test` that says whether the `split` may be used.
     #[doc(hidden)]
-    pub fn of_split_from(split: Split<G>, starts: fn(&G) -> Vec<G::Position>) -> Self {
+    pub fn of_tested_split(
+        split: Split<G>,
+        test: fn(&G, Split<G>, &mut Meter) -> Result<bool, Error>,
+    ) -> Self {
         Self::new("grundy", Method::Search, OF_GRUNDY, move |game, meter| {
-            Ok(Box::new(grundy::Search::checked(game, split, &starts(game), meter)?))
+            let tested = test(game, split, meter)?.then_some(split);
+            Ok(Box::new(grundy::Search::tested(game, tested, meter)?))
         })
+    }
+
+    /// The same candidate, which leaves each question that it can to its twin for a stand-in.
+    #[doc(hidden)]
+    pub fn with_stand_in<S: StandIn<G> + 'static>(self, lean: Candidate<'static, S>) -> Self {
+        let Self { name, profile, prepare } = self;
+        let prepare: Arc<Prepare<'c, G>> = Arc::new(move |game, meter| {
+            let own = prepare(game, meter)?.solver;
+            let lean = catch(|| lean.prepare(S::of(game), meter)).ok();
+            Ok(Prepared {
+                game,
+                solver: Box::new(WithStandIn { lean, own, remarks: None }),
+                start_value: None,
+            })
+        });
+        Self { name, profile, prepare }
     }
 
     /// [`of_split`](Self::of_split), with the game's own [`Impartial::split`].

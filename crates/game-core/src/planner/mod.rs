@@ -13,8 +13,10 @@ mod plan;
 mod record;
 mod runner;
 mod schedule;
+mod stand_in;
 #[cfg(test)]
 mod tests;
 
 pub use builder::{Planner, Purpose, solve};
 pub use candidate::Candidate;
+pub use stand_in::StandIn;

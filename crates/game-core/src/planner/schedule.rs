@@ -11,14 +11,12 @@ use crate::{Abilities, Error};
 /// What only a helper may be needed for.
 const MEASURES: Abilities = Abilities::DISTANCES.union(Abilities::GRUNDY);
 /// Nobody knows how long a proof takes, or whether there is one. So each round has a time for the
-/// other solvers, and then one for the proof.
-const ROUNDS: [(Duration, Duration); 2] = [
-    (Duration::from_millis(20), Duration::from_millis(300)),
-    (Duration::from_secs(1), Duration::from_secs(10)),
+/// other solvers, then one for the proof, and the share of a table's time that this may be at most.
+const ROUNDS: [(Duration, Duration, u32); 2] = [
+    (Duration::from_millis(20), Duration::from_millis(300), 4),
+    (Duration::from_secs(1), Duration::from_secs(10), 10),
 ];
-/// A proof gets at most this share of the time that a table would take,
-const SHARE_OF_A_TABLE: u32 = 4;
-/// and is not sought if that is less than this many times what the others get first.
+/// A round is left out unless the proof gets this many times what the others get first.
 const LEAST_RATIO: u32 = 2;
 
 /// A search has this long before a growing table is begun, which takes about as long.
@@ -358,8 +356,12 @@ impl Schedule {
         if !question.may_seek_proof {
             return Ok(Proof::Missing);
         }
-        let most = self.time_without_proof(place, *question, run) / SHARE_OF_A_TABLE;
-        for (patience, time) in ROUNDS.into_iter().filter(|round| most >= LEAST_RATIO * round.0) {
+        let of_table = self.time_without_proof(place, *question, run);
+        for (patience, time, share) in ROUNDS {
+            let most = of_table / share;
+            if most < LEAST_RATIO * patience {
+                break;
+            }
             if self.try_later_ones(place, patience, (question, None), run).0? {
                 return Ok(Proof::Needless);
             }

@@ -8,8 +8,9 @@ use crate::of_game::StepOf;
 use crate::solving::Buffer;
 use crate::{Error, Game, Meter};
 
-/// The moves of a position that are reached by skipping; the first batch is as large.
+/// A search that comes back to a position skips at most so many moves.
 const UNSTORED: u32 = 128;
+const MOST_PASSED: u32 = 1 << 31;
 
 /// How far a position on the search stack has got through its moves.
 #[derive(Clone, Copy, Default)]
@@ -63,12 +64,16 @@ impl<G: Game> Frontier<G> {
                 #[inline(always)]
                 |mv| {
                     // A game that ignores a break must not be able to change the answer.
-                    if is_stopped || index == UNSTORED {
+                    if is_stopped || index == MOST_PASSED {
                         return ControlFlow::Break(());
                     }
                     index += 1;
                     if index <= tried {
                         return ControlFlow::Continue(());
+                    }
+                    if index % UNSTORED == 0 {
+                        failure = meter.tick(UNSTORED as usize).err();
+                        is_stopped = failure.is_some();
                     }
                     match visit(game.play(position, &mv).map(|next| game.canonical(next)), meter) {
                         Ok(None) => return ControlFlow::Continue(()),
@@ -80,7 +85,7 @@ impl<G: Game> Frontier<G> {
                 },
             );
             cursor.passed = index;
-            if is_stopped || index < UNSTORED {
+            if is_stopped || index < MOST_PASSED {
                 return failure.map_or(Ok(found), Err);
             }
         }

@@ -49,17 +49,16 @@ pub(crate) fn end_value<G: Game>(game: &G, position: &G::Position) -> Result<Lan
     }
 }
 
-/// The number of moves of `position`, up to `most`.
-#[inline(always)]
-pub(crate) fn count_moves<G: Game>(game: &G, position: &G::Position, most: u32) -> u32 {
-    let mut count = 0_u32;
-    let _ = game.moves(
-        position,
-        #[inline(always)]
-        |_| {
-            count = count.saturating_add(1);
-            if count < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        },
-    );
-    count.min(most)
+/// Where the first `most` moves of `position` lead.
+pub(crate) fn after_moves<G: Game>(
+    game: &G,
+    position: &G::Position,
+    most: usize,
+) -> Result<Vec<G::Position>, Error> {
+    let mut all = Vec::new();
+    try_moves(game, position, |mv| {
+        all.push(game.play(position, &mv).into_next());
+        Ok(if all.len() < most { ControlFlow::Continue(()) } else { ControlFlow::Break(()) })
+    })?;
+    Ok(all)
 }

@@ -415,3 +415,47 @@ fn a_panic_in_a_small_part_leaves_no_false_value_behind() {
         assert_eq!(first.unwrap_or_else(|_| ask()), Ok(Some(4)), "{plays}");
     }
 }
+
+/// Two heaps, from either of which a move takes 1, 3 or 4.
+struct LongHeaps;
+
+impl Game for LongHeaps {
+    type Position = [u32; 2];
+    type Move = [u32; 2];
+    type Value = Outcome;
+
+    fn start(&self) -> [u32; 2] {
+        [300_000, 200_001]
+    }
+    fn moves(
+        &self,
+        &[a, b]: &[u32; 2],
+        visit: impl FnMut([u32; 2]) -> ControlFlow<()>,
+    ) -> ControlFlow<()> {
+        let rests =
+            |heap: u32| [1, 3, 4].into_iter().filter_map(move |take| heap.checked_sub(take));
+        rests(a).map(|a| [a, b]).chain(rests(b).map(|b| [a, b])).try_for_each(visit)
+    }
+    fn play(&self, _: &[u32; 2], &next: &[u32; 2]) -> Step<[u32; 2], Outcome> {
+        Step::to(next)
+    }
+    fn end(&self, _: &[u32; 2]) -> Outcome {
+        Outcome::Loss
+    }
+}
+
+impl Impartial for LongHeaps {
+    fn split(&self, &[a, b]: &[u32; 2]) -> Option<[[u32; 2]; 2]> {
+        (b > 0).then_some([[a, 0], [b, 0]])
+    }
+}
+
+#[test]
+fn the_split_of_a_very_long_game_is_tested_and_used() -> Result<(), Error> {
+    let planner = Planner::new(&LongHeaps).limits(&Limits::new().memory(1 << 28));
+    let mut solution = planner.prefer(Candidate::impartial()).solve()?;
+    // The values have the period 0 1 0 1 2 3 2.
+    assert_eq!(solution.grundy_of(&LongHeaps.start())?, Some(1 ^ 2));
+    assert!(!told(&solution).contains("not used"));
+    Ok(())
+}

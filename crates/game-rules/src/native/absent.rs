@@ -24,7 +24,7 @@ impl NativeMoves {
         &self,
         _: &[i64],
         _: &mut [i64],
-        _: u64,
+        _: (u64, u64),
         _: &mut impl FnMut(Edge<'_>) -> ControlFlow<()>,
     ) -> Result<Result<ControlFlow<()>, Fault>, u64> {
         match self.0 {}

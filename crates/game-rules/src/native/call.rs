@@ -57,7 +57,12 @@ impl Drop for Function {
 }
 
 /// Takes the moves of one call.
+#[repr(C)]
 struct Sink<'a, F> {
+    /// How many moves it wants first. Generated code reads this.
+    first_batch: u64,
+    /// The numbers of one move.
+    stride: usize,
     visit: &'a mut F,
     memory: *const [i64],
     visited: u64,
@@ -71,20 +76,28 @@ unsafe extern "C" fn take<F: FnMut(Edge<'_>) -> ControlFlow<()>>(
     sink: *mut Sink<'_, F>,
     numbers: *const i64,
     count: usize,
+    is_pause: usize,
 ) -> i64 {
     // SAFETY: these are `run`'s sink and memory, and numbers on the stack of the generated code,
-    // which touches none of them until this returns.
-    let (sink, numbers, memory) =
+    // which has written all of them, and touches none until this returns.
+    let (sink, mut numbers, memory) =
         unsafe { (&mut *sink, slice::from_raw_parts(numbers, count), &*(*sink).memory) };
     let stops = catch_unwind(AssertUnwindSafe(|| {
-        let [gain, again, to @ ..] = numbers else {
+        let (stride, visit) = (sink.stride, &mut *sink.visit);
+        while let Some([len, gain, again, to @ ..]) = numbers.split_off(..stride) {
+            sink.visited += 1;
+            if visit(Edge { to: &to[..*len as usize], gain: *gain, again: *again != 0, memory })
+                .is_break()
+            {
+                return true;
+            }
+        }
+        if is_pause != 0 {
             check_limits().unwrap_or_else(|error| raise(error));
             sink.iterations_left = sink.iterations_left.saturating_sub(moves::ITERATIONS_A_PAUSE);
             sink.is_long = sink.iterations_left == 0;
-            return sink.is_long;
-        };
-        sink.visited += 1;
-        (sink.visit)(Edge { to, gain: *gain, again: *again != 0, memory }).is_break()
+        }
+        sink.is_long
     }));
     stops.unwrap_or_else(|payload| sink.unwinding.replace(payload).is_none()).into()
 }
@@ -104,13 +117,15 @@ impl NativeMoves {
         &self,
         position: &[i64],
         memory: &mut [i64],
-        most_iterations: u64,
+        (first_batch, most_iterations): (u64, u64),
         visit: &mut F,
     ) -> Result<Result<ControlFlow<()>, Fault>, u64> {
         let Function { entry, code, .. } = &self.0;
         let (position, memory) =
             (&position[..code.coordinates], ptr::from_mut(&mut memory[..code.memory]));
         let mut sink = Sink {
+            first_batch: first_batch.clamp(1, moves::longest_batch(code)),
+            stride: moves::stride(code),
             visit,
             memory,
             visited: 0,
@@ -119,7 +134,7 @@ impl NativeMoves {
             unwinding: None,
         };
         // SAFETY: the code reads this many coordinates, checks each address against the memory's
-        // length, and calls `take` only with this sink.
+        // length, has room for the first batch, and calls `take` only with this sink.
         let status = unsafe {
             entry(
                 position.as_ptr(),

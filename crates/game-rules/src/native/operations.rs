@@ -3,7 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::types::{I32, I64};
 use cranelift_codegen::ir::{AbiParam, Block, InstBuilder, Signature, Value};
-use cranelift_frontend::{FuncInstBuilder, FunctionBuilder};
+use cranelift_frontend::{FuncInstBuilder, FunctionBuilder, Variable};
 
 use crate::Op;
 use crate::passes::{Fact, Interval};
@@ -38,6 +38,11 @@ impl<'a, 'b> Assembler<'a, 'b> {
 
     pub(super) fn constant(&mut self, number: i64) -> Value {
         self.ins().iconst(I64, number)
+    }
+
+    pub(super) fn set(&mut self, variable: Variable, number: i64) {
+        let value = self.constant(number);
+        self.builder.def_var(variable, value);
     }
 
     pub(super) fn cold_block(&mut self) -> Block {

@@ -15,7 +15,7 @@ use super::payoff::Payoff;
 use super::proof_numbers::rank_by_proof_numbers;
 use super::sieve::Sieve;
 use crate::lane::Encoded;
-use crate::search::{count_moves, end_value};
+use crate::search::end_value;
 use crate::{Error, Game, Meter};
 
 /// The moves in a batch. Later ones are searched in the order given.
@@ -133,8 +133,8 @@ impl Order {
             let child = &mut children[place];
             // After an extra turn the replies are one's own, and few of them are no sign of a win.
             let is_again = child.step.is_again();
-            let replies = count_moves(view.game, &child.position, if is_again { 1 } else { most });
-            *work += WORK_OF_CALL + u64::from(replies);
+            let replies = view.game.count_moves(&child.position, if is_again { 1 } else { most });
+            *work += view.game.work_of_reply() * (WORK_OF_CALL + u64::from(replies));
             meter.tick(1)?;
             if replies == 0 {
                 if frame.tally.add(child, end_value(view.game, &child.position)?.into()) {

@@ -8,7 +8,6 @@ use super::knowledge::{Recalled, View};
 use super::moves::{WORK_OF_CALL, WORK_OF_MOVE};
 use crate::lane::Encoded;
 use crate::of_game::WideOf;
-use crate::search::count_moves;
 use crate::{Error, Game, Meter};
 
 /// Deeper ones cost more than they save.
@@ -64,7 +63,7 @@ impl<G: Game, K: Key<G::Position>> Prover<'_, '_, G, K> {
         let (mut number, mut moves) = (if reaches { most } else { 0 }, 0);
         if plies == 0 {
             moves =
-                count_moves(game, position, if reaches { 1 } else { MOST_MOVES.min(most.max(1)) });
+                game.count_moves(position, if reaches { 1 } else { MOST_MOVES.min(most.max(1)) });
             number = moves;
         } else {
             let _ = game.moves(position, |mv| {
@@ -82,7 +81,7 @@ impl<G: Game, K: Key<G::Position>> Prover<'_, '_, G, K> {
                 }
             });
         }
-        self.work += WORK_OF_CALL + u64::from(moves);
+        self.work += game.work_of_reply() * (WORK_OF_CALL + u64::from(moves));
         if moves == 0 { known(game.end(position).encode().into()) } else { number.min(HOPELESS) }
     }
 }

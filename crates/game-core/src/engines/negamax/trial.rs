@@ -11,7 +11,6 @@ use super::margins::Margins;
 use crate::lane::Encoded;
 use crate::of_game::WideOf;
 use crate::search::{Walk, try_moves};
-use crate::solving::catch;
 use crate::{Error, Game, Meter, Solver};
 
 /// A longer game is no board game, and is left to the plain search.
@@ -134,19 +133,17 @@ fn from_the_end<G: Game>(
     time: Duration,
     meter: &mut Meter,
 ) -> Result<Solved<G::Value>, Error> {
-    let (started, outer) = (Instant::now(), meter.begin_trial(time, u64::MAX));
-    let before = meter.positions();
+    let (started, before) = (Instant::now(), meter.positions());
     let mut found = Solved { values: Vec::new(), positions: 0, time: Duration::ZERO };
-    let result = catch(|| {
+    let result = meter.within((time, u64::MAX), |meter| {
         line.iter().rev().try_for_each(|position| {
             found.values.push(solver.value_of(game, position, meter)?);
             (found.positions, found.time) = (meter.positions() - before, started.elapsed());
             Ok(())
         })
     });
-    meter.end_trial(outer);
     match result {
-        Ok(()) | Err(Error::TrialOver | Error::MemoryLimit { .. }) => meter.check().map(|()| found),
+        Ok(_) | Err(Error::MemoryLimit { .. }) => meter.check().map(|()| found),
         Err(error) => Err(error),
     }
 }

@@ -61,10 +61,6 @@ pub(super) struct Turns<G: Game, K> {
 
 type Answer<G> = Result<Option<WideOf<G>>, Error>;
 
-fn is_lack(error: &Error) -> bool {
-    matches!(error, Error::MemoryLimit { .. } | Error::OutOfMemory { .. })
-}
-
 impl<G: Game, K: Key<G::Position>> Turns<G, K> {
     pub(super) fn new(style: Style, round: Option<Round<G, K>>, meter: &Meter) -> Self {
         let allowance = meter.available() - meter.available() / LEFT_FREE;
@@ -122,7 +118,7 @@ impl<G: Game, K: Key<G::Position>> Turns<G, K> {
             }
             self.suspect_depth = SUSPECT_DEPTH;
             let lack = match self.take_turns(game, root, target, meter) {
-                Err(lack) if is_lack(&lack) => lack,
+                Err(lack) if lack.is_lack_of_memory() => lack,
                 result => return result,
             };
             let was_deep = self.suspect_depth > SUSPECT_DEPTH;

@@ -2,18 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use petgraph::Direction::Incoming;
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
-
+use super::edges::Edges;
 use crate::search::{Id, Memo, try_moves};
-use crate::solving::{Buffer, Claim};
+use crate::solving::Buffer;
 use crate::{Error, Game, Meter, Outcome, Position, Value};
 
-const NODE_BYTES: u64 = size_of::<petgraph::graph::Node<()>>() as u64;
-const EDGE_BYTES: u64 = size_of::<petgraph::graph::Edge<bool>>() as u64;
-/// The least that a position with one move takes, beside its entry in the memo.
-pub(super) const BYTES_A_POSITION: usize = (NODE_BYTES + EDGE_BYTES) as usize;
+/// What a position with one move takes beside its entry in the memo: its edges both ways, and labelling.
+pub(super) const BYTES_A_POSITION: usize = 24;
 
 #[derive(Clone, Copy)]
 pub(super) struct Label {
@@ -43,24 +38,21 @@ pub(super) struct Graph {
     pub(super) steps: u64,
     /// The moves to positions that were decided before.
     exits: Buffer<Verdict>,
-    /// The moves among the new positions; an edge says whether it keeps the turn.
-    edges: DiGraph<(), bool>,
-    claim: Claim,
+    /// The moves among the new positions.
+    edges: Edges,
 }
 
 impl Graph {
-    pub(super) fn new(base: Id, meter: &Meter) -> Result<Self, Error> {
-        let mut graph = Self {
+    pub(super) fn new(base: Id, meter: &Meter) -> Self {
+        Self {
             base,
             next: base,
             depth_ends: meter.buffer(),
             open_depth_end: base + 1,
             steps: 0,
             exits: meter.buffer(),
-            edges: DiGraph::new(),
-            claim: meter.claim(),
-        };
-        graph.add_node().map(|()| graph)
+            edges: Edges::new(meter),
+        }
     }
 
     /// Lists moves until it has taken `steps`, and says whether there are no more.
@@ -74,17 +66,19 @@ impl Graph {
         while self.next < memo.len() && self.steps < steps {
             let (position, from, mut moves) =
                 (memo.key(self.next).clone(), self.next - self.base, 0);
+            self.edges.begin_node()?;
             try_moves(game, &position, |mv| {
                 let (next, step) = game.play(&position, &mv).split();
                 let allocated = |next: &G::Position| game.allocated_bytes(next);
-                let (to, is_new) = memo.intern(game.canonical(next), UNLISTED, allocated, meter)?;
-                if is_new {
-                    self.add_node()?;
-                }
-                let Label { outcome, plies, .. } = *memo.get(to);
+                let (to, _) = memo.intern(game.canonical(next), UNLISTED, allocated, meter)?;
                 if to >= self.base {
-                    self.add_edge(from, to - self.base, step.is_again())?;
-                } else if outcome != Outcome::Draw {
+                    self.edges.add(to - self.base, step.is_again())?;
+                } else if let Label {
+                    outcome: outcome @ (Outcome::Win | Outcome::Loss),
+                    plies,
+                    ..
+                } = *memo.get(to)
+                {
                     self.exits.push((
                         plies,
                         from,
@@ -118,7 +112,7 @@ impl Graph {
         memo: &mut Memo<P, Label>,
         meter: &mut Meter,
     ) -> Result<(), Error> {
-        let (base, nodes) = (self.base, self.edges.node_count());
+        let (base, nodes) = (self.base, (memo.len() - self.base) as usize);
         let (mut queue, mut unlost) = (meter.with_capacity(nodes)?, meter.with_capacity(nodes)?);
         for id in base..base + nodes as Id {
             let label = memo.get_mut(id);
@@ -129,6 +123,10 @@ impl Graph {
             }
             unlost.push(label.moves)?;
         }
+        if queue.is_empty() && self.exits.is_empty() {
+            return Ok(());
+        }
+        let sources = self.edges.reversed(nodes, meter)?;
         let mut settle = |memo: &mut Memo<P, Label>, queue: &mut Buffer<Id>, verdict: Verdict| {
             let (plies, node, outcome) = verdict;
             let (label, unlost) = (memo.get_mut(base + node), &mut unlost[node as usize]);
@@ -151,38 +149,12 @@ impl Graph {
                 continue;
             }
             let Some((id, Label { outcome, plies, .. })) = next else { return Ok(()) };
-            for edge in self.edges.edges_directed(NodeIndex::from(id - base), Incoming) {
-                meter.tick(1)?;
-                let outcome = if *edge.weight() { outcome } else { -outcome };
-                settle(memo, &mut queue, (plies, edge.source().index() as Id, outcome))?;
+            for edge in sources.of(id - base) {
+                let outcome = if edge.is_again() { outcome } else { -outcome };
+                settle(memo, &mut queue, (plies, edge.node(), outcome))?;
             }
+            meter.tick(sources.of(id - base).len())?;
             done += 1;
         }
-    }
-
-    fn add_node(&mut self) -> Result<(), Error> {
-        if self.edges.node_count() == self.edges.capacity().0 {
-            let more = self.make_room(self.edges.node_count(), NODE_BYTES)?;
-            self.edges.reserve_exact_nodes(more);
-        }
-        self.edges.add_node(());
-        Ok(())
-    }
-
-    fn add_edge(&mut self, from: Id, to: Id, again: bool) -> Result<(), Error> {
-        if self.edges.edge_count() == self.edges.capacity().1 {
-            let more = self.make_room(self.edges.edge_count(), EDGE_BYTES)?;
-            self.edges.reserve_exact_edges(more);
-        }
-        let added = self.edges.try_add_edge(from.into(), to.into(), again);
-        added.map(drop).map_err(|_| Error::TooMany { what: "moves", limit: u32::MAX.into() })
-    }
-
-    /// How many more items to reserve. petgraph aborts if it gets no memory, so this asks first.
-    fn make_room(&mut self, count: usize, item_bytes: u64) -> Result<usize, Error> {
-        let more = (count / 4).max(64);
-        let bytes = more as u64 * item_bytes;
-        self.claim.allocate(bytes, || Vec::<u8>::new().try_reserve_exact(bytes as usize))?;
-        Ok(more)
     }
 }

@@ -102,7 +102,7 @@ impl<P: Position> Labels<P> {
         }
         let memo = &mut self.settled;
         let (base, _) = memo.intern(root, UNLISTED, |root| game.allocated_bytes(root), meter)?;
-        let (mut graph, mut needed_steps) = (Graph::new(base, meter)?, None);
+        let (mut graph, mut needed_steps) = (Graph::new(base, meter), None);
         let known = loop {
             let steps = (4 * graph.steps).max(FIRST_STEPS).min(most_steps);
             let grown = catch(|| graph.grow(steps, game, memo, meter));

@@ -1,5 +1,6 @@
 //! The engine for games with cycles. It grows a `graph` of moves, and keeps the `labels`.
 
+mod edges;
 mod graph;
 mod labels;
 

@@ -1,0 +1,53 @@
+"""`Heaps` whose heaps are tuples, as a `Game` that splits into them."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ._functions import Parameters, uncached
+from ._games import AnyGame, Game, Heaps
+from ._native import Move
+
+Heap = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class TupleHeaps(Game):
+    """Its `split` is true by its making, and so is not tested."""
+
+
+def as_game(game: AnyGame) -> AnyGame:
+    """Any other game stays as it is."""
+    if not isinstance(game, Heaps) or not isinstance(game.heaps, Sequence) or not game.heaps:
+        return game
+    if not isinstance(first := game.heaps[0], tuple):
+        return game
+    parameters = Parameters(uncached(game.options), "options")
+    moves = _moves_of(parameters.function, parameters.spread(first) is not None)
+    return TupleHeaps(position_of(game.heaps), moves, split=_singly)
+
+
+def position_of(heaps: Any) -> tuple[Heap, ...]:
+    if not isinstance(heaps, Sequence) or not all(isinstance(heap, tuple) for heap in heaps):
+        raise TypeError(f"{heaps!r} must be a list of heaps that are all tuples, as in [(3, 4)]")
+    return tuple(heaps)
+
+
+def _moves_of(options: Callable[..., Any], is_spread: bool) -> Callable[..., Iterator[Move]]:
+    def moves(heaps: tuple[Heap, ...]) -> Iterator[Move]:
+        for place, heap in enumerate(heaps):
+            for option in options(*heap) if is_spread else options(heap):
+                is_single = len(option) > 0 and not isinstance(option[0], tuple)
+                parts = (option,) if is_single else tuple(option)
+                # As with sizes, the first part keeps the heap's place.
+                after = heaps[:place] + parts[:1] + heaps[place + 1 :] + parts[1:]
+                yield Move(f"heap {place + 1} leave {'+'.join(map(str, parts)) or 'nothing'}", after)
+
+    return moves
+
+
+def _singly(heaps: tuple[Heap, ...]) -> Iterator[tuple[Heap]]:
+    for heap in heaps:
+        yield (heap,)
