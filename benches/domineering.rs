@@ -1,9 +1,9 @@
-//! Domineering on 8 by 8 cells, from its rules and symmetries. It prints the winner, the time and the memory.
+//! Domineering on 8 by 8 cells, from its rules and symmetries. It has 8 GiB, and prints the winner and the time.
 
 use std::ops::ControlFlow;
 use std::time::Instant;
 
-use game_core::{Error, Game, Outcome, Step};
+use game_core::{Error, Game, Limits, Outcome, Planner, Step};
 
 struct Domineering;
 
@@ -44,9 +44,9 @@ impl Game for Domineering {
 
 fn main() -> Result<(), Error> {
     let started = Instant::now();
-    let solution = game_core::solve(&Domineering)?;
+    let solution = Planner::new(&Domineering).limits(&Limits::new().memory(8 << 30)).solve()?;
     // Breuker, Uiterwijk and van den Herik, "Solving 8 × 8 Domineering".
     assert_eq!(solution.value(), Outcome::Win);
-    println!("The first player wins, after {:.0?}.\n{:?}", started.elapsed(), solution.stats());
+    println!("The first player wins, after {:.0?}.\n{}", started.elapsed(), solution.explain());
     Ok(())
 }

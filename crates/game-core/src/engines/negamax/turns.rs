@@ -31,6 +31,8 @@ const TURNS_ALONE: u32 = 4;
 const BYTES_OF_THREAD: u64 = 4 << 20;
 /// A table that forgets leaves this part of the memory to the path, and to later questions.
 const LEFT_FREE: u64 = 8;
+/// In a larger table, the order given has had its share of a long search, and would only fill it again.
+const BYTES_WORTH_A_RESTART: u64 = 256 << 20;
 /// At this depth, and at each fourfold one, a breadth-first search gets a move for every few plies.
 const SUSPECT_DEPTH: usize = 512;
 const PLIES_A_MOVE: usize = 8;
@@ -135,8 +137,9 @@ impl<G: Game, K: Key<G::Position>> Turns<G, K> {
 
     /// Forgets all, and takes less memory or the order given from now on. Otherwise it returns the `lack`.
     fn make_way(&mut self, lack: Error, meter: &Meter) -> Result<(), Error> {
-        let (held, was_ordered) =
-            (self.known.table.bytes(), self.has_ordered && !self.keeps_given_order);
+        let held = self.known.table.bytes();
+        let was_ordered =
+            self.has_ordered && !self.keeps_given_order && held <= BYTES_WORTH_A_RESTART;
         self.order = None;
         let allowance = self.style.is_alpha_beta.then_some(held / 2);
         if !was_ordered && (held == 0 || allowance.is_none()) {
