@@ -48,6 +48,7 @@ impl Compiled {
         let backend = match backend {
             "interpreter" => Backend::Interpreter,
             "vectors" => Backend::Vectors,
+            "ranges" => Backend::Ranges,
             "native" => Backend::Native,
             _ => Backend::Fastest,
         };

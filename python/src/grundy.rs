@@ -58,6 +58,10 @@ trait HeapValues {
     fn forecast(&mut self, _: &Heaps, _largest: u64) -> Result<Option<Forecast>, Error> {
         Ok(None)
     }
+
+    fn remarks(&self) -> Vec<String> {
+        Vec::new()
+    }
 }
 
 impl HeapValues for Box<dyn Solver<Heaps> + '_> {
@@ -87,6 +91,7 @@ impl HeapValues for Dense {
         if let Some(&value) = mex.values().get(heap as usize) {
             return Ok(value.into());
         }
+        mex.expect(heap as i64);
         mex.allow_iterations(4 * heap + (1 << 20));
         meter.expect(heap + 1 - mex.values().len() as u64);
         let last = (mex.values().len() as u64..=heap).try_fold(0, |_, _| {
@@ -104,6 +109,10 @@ impl HeapValues for Dense {
                 "the rules fail, or run long, on a heap that play may never reach",
             )
         })
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        self.0.iter().flat_map(Mex::remarks).collect()
     }
 
     fn forecast(&mut self, game: &Heaps, largest: u64) -> Result<Option<Forecast>, Error> {
@@ -182,6 +191,10 @@ impl<H: HeapValues> solving::Parts<Heaps> for EachHeap<H> {
         }
         let options = self.found[&size].iter().take(sought.most);
         Ok(options.map(|parts| Leave { heap, parts: parts.clone() }).collect())
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        self.values.remarks()
     }
 
     fn forecast(&mut self, game: &Heaps, heaps: &Vec<u64>) -> Result<Option<Forecast>, Error> {

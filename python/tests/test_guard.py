@@ -6,7 +6,7 @@ from gamesolve import LOSS, WIN, Game, Heaps, Move, ScoredGame, Unproved, prove,
 from gamesolve._compile import Called, arithmetic, define
 from gamesolve._errors import CompilerMistake
 
-BACKENDS = ["interpreter", "vectors", "native"]
+BACKENDS = ["interpreter", "vectors", "native", "ranges"]
 RARE = 654_321
 
 

@@ -16,7 +16,7 @@ from gamesolve._errors import CycleError
 from gamesolve._prepare import prepare
 
 SEEDS = int(os.environ.get("GAMESOLVE_SEEDS", "60"))
-BACKENDS = ["interpreter", "vectors", "native"]
+BACKENDS = ["interpreter", "vectors", "native", "ranges"]
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::SyntaxWarning")
 

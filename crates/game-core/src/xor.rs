@@ -35,6 +35,11 @@ pub trait Parts<G: Game> {
         Ok(None)
     }
 
+    /// As [`Solver::remarks`].
+    fn remarks(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// As [`Solver::forecast`].
     fn forecast(&mut self, _: &G, _: &G::Position) -> Result<Option<Forecast>, Error> {
         Ok(None)
@@ -125,6 +130,10 @@ impl<G: Game<Value = Outcome>, P: Parts<G>> Solver<G> for Xor<P> {
         _: &mut Meter,
     ) -> Result<Option<Forecast>, Error> {
         self.0.forecast(game, position)
+    }
+
+    fn remarks(&self) -> Vec<String> {
+        self.0.remarks()
     }
 
     fn line(

@@ -12,4 +12,6 @@ pub enum Backend {
     Vectors,
     /// Native code from the first position on, where the host has it.
     Native,
+    /// Ranges of moves in one step, however short they are. The other ways never use them.
+    Ranges,
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::passes::{Fact, Target, simplified};
 use crate::tree::{has, walk};
 use crate::witnesses::Witnesses;
-use crate::{Atom, Column, Ending, Op, Region, Statement, Tree, Witness};
+use crate::{Atom, Cell, Column, Ending, Op, Region, Statement, Tree, Witness};
 
 #[derive(Debug)]
 pub(crate) struct Code {
@@ -23,6 +23,8 @@ pub(crate) struct Code {
     pub(crate) has_each: bool,
     pub(crate) is_slow_in_batches: bool,
     pub(crate) witnesses: Arc<Witnesses>,
+    /// For each kind of [range](crate::ranges) that it emits, from one target to the next.
+    pub(crate) steps: Vec<Cell>,
     /// That of a table, whose coordinates are places in it.
     region: Option<Region>,
 }
@@ -55,8 +57,13 @@ impl Code {
             has_each,
             is_slow_in_batches,
             witnesses,
+            steps: Vec::new(),
             region: if let Target::Table(region) = target { Some(region.clone()) } else { None },
         }
+    }
+
+    pub(crate) fn with_steps(self, steps: Vec<Cell>) -> Self {
+        Self { steps, ..self }
     }
 
     /// The position on which it runs with these `coordinates`, and this `memory`.

@@ -39,6 +39,7 @@ mod native;
 mod op;
 mod passes;
 mod program;
+mod ranges;
 mod region;
 mod sample;
 mod scout;
@@ -46,6 +47,7 @@ mod stop;
 mod table;
 mod tree;
 mod vector;
+mod window_mex;
 mod witnesses;
 
 pub use builder::{Condition, Move, Moves, NewMove, Number, Numbers, Rules};

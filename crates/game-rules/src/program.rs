@@ -2,8 +2,8 @@
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use game_core::solving::check_limits;
 use game_core::{Error, raise};
@@ -12,9 +12,11 @@ use crate::code::Code;
 use crate::interpreter::{Interpreter, Visitor};
 use crate::native::NativeMoves;
 use crate::passes::Target;
+use crate::ranges::{Domain, Ranged};
 use crate::stop::Stop;
+use crate::tree::has;
 use crate::witnesses::Witnesses;
-use crate::{Backend, Edge, Ending, Fault, Tree, Visit, Witness};
+use crate::{Backend, Edge, Ending, Fault, Statement, Tree, Visit, Witness};
 
 /// Making native code takes about as long as the interpreter does for this many moves.
 const MOVES_BEFORE_NATIVE: u64 = 4000;
@@ -26,10 +28,11 @@ const ITERATIONS_A_CHECK: u64 = 1 << 14;
 #[derive(Debug)]
 pub struct Program {
     pub(crate) tree: Tree,
-    pub(crate) code: std::sync::Arc<Code>,
+    pub(crate) code: Arc<Code>,
     pub(crate) backend: Backend,
     interpreted: AtomicU64,
     native: OnceLock<Option<NativeMoves>>,
+    for_samples: OnceLock<Option<Code>>,
 }
 
 thread_local! {
@@ -110,7 +113,22 @@ impl Program {
     fn with(tree: Tree, backend: Backend, witnesses: Witnesses) -> Result<Self, Error> {
         tree.verify()?;
         let code = Code::new(&tree, Target::Search, witnesses.into()).into();
-        Ok(Self { tree, code, backend, interpreted: AtomicU64::new(0), native: OnceLock::new() })
+        Ok(Self::of_code(tree, code, backend))
+    }
+
+    pub(crate) fn of_code(tree: Tree, code: Arc<Code>, backend: Backend) -> Self {
+        let (interpreted, native, for_samples) = Default::default();
+        Self { tree, code, backend, interpreted, native, for_samples }
+    }
+
+    /// A sample cuts off a loop that must run in order. As a range, its far end shows too.
+    pub(crate) fn code_for_samples(&self, domain: Domain<'_>) -> &Code {
+        let in_order = |tree: &Tree| has(&tree.moves, |own| matches!(own, Statement::Loop(..)));
+        let ranged = self.for_samples.get_or_init(|| {
+            let ranged = in_order(&self.tree).then(|| Ranged::new(&self.tree, domain))?;
+            (!ranged.kinds.is_empty() && !in_order(&ranged.tree)).then(|| ranged.code())
+        });
+        ranged.as_ref().unwrap_or(&self.code)
     }
 
     /// Whether there is a witness to take.
@@ -201,7 +219,9 @@ impl Program {
             return native.as_ref();
         }
         let is_due = match self.backend {
-            Backend::Fastest => self.interpreted.load(Relaxed) >= MOVES_BEFORE_NATIVE,
+            Backend::Fastest | Backend::Ranges => {
+                self.interpreted.load(Relaxed) >= MOVES_BEFORE_NATIVE
+            }
             backend => backend == Backend::Native,
         };
         is_due.then(|| self.native.get_or_init(|| NativeMoves::new(&self.code)).as_ref())?

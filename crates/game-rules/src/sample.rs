@@ -4,13 +4,16 @@ use std::ops::ControlFlow;
 
 use crate::code::Code;
 use crate::interpreter::{Interpreter, Visitor};
+use crate::ranges::Emitted;
 use crate::stop::Stop;
-use crate::{Edge, Fallback};
+use crate::{Cell, Edge, Fallback};
 
 /// Of a longer loop, about this many iterations run at each end, and as many in between.
 const AT_EACH_END: i64 = 8;
 /// Loops that carry a variable must run in order, and are cut off after this many iterations.
 const MOST_ITERATIONS: u64 = 512;
+/// About what the loop that a range stands for has.
+const STATEMENTS_A_MOVE: u64 = 8;
 const MOST_UNCOMPILED_MOVES: u64 = 64;
 
 /// Where a sample comes from.
@@ -26,6 +29,9 @@ pub(crate) struct Work {
     pub(crate) moves: u64,
     pub(crate) iterations: u64,
     pub(crate) was_cut_off: bool,
+    /// The ranges, and the moves in them, each of which counts as an iteration too.
+    pub(crate) ranges: u64,
+    pub(crate) in_ranges: u64,
     /// Those of the sample itself.
     statements_run: u64,
     iterations_run: u64,
@@ -54,12 +60,36 @@ pub(crate) struct Sampler<'a> {
 struct Skim<'a> {
     visit: &'a mut dyn FnMut(&[i64]),
     work: Work,
+    /// That of compiled rules.
+    code: Option<&'a Code>,
 }
 
 impl Visitor for Skim<'_> {
     fn emit(&mut self, edge: Edge<'_>) -> Result<(), Stop> {
-        self.work.moves += 1;
-        (self.visit)(edge.to);
+        let Some((range, step)) = self.code.and_then(|code| {
+            let range = Emitted::of(edge.to, edge.again, code.coordinates)?;
+            Some((range, code.steps.get(*range.kind as usize)?))
+        }) else {
+            self.work.moves += 1;
+            (self.visit)(edge.to);
+            return Ok(());
+        };
+        let (count, mut index) = (*range.count, 0);
+        while index < count {
+            let to: Cell = std::array::from_fn(|axis| {
+                range
+                    .first
+                    .get(axis)
+                    .map_or(0, |first| first.saturating_add(step[axis].saturating_mul(index)))
+            });
+            (self.visit)(&to[..range.first.len()]);
+            (self.work.moves, self.work.statements_run) =
+                (self.work.moves + 1, self.work.statements_run + STATEMENTS_A_MOVE);
+            self.work.iterations_run += 1;
+            index = self.next_index(index, count);
+        }
+        self.work.ranges += 1;
+        self.work.in_ranges = self.work.in_ranges.saturating_add(count as u64);
         Ok(())
     }
 
@@ -94,7 +124,8 @@ impl<'a> Sampler<'a> {
 
     /// Passes on where some moves of `position` lead. A fault only ends the sample.
     pub(crate) fn moves(&mut self, position: &[i64], visit: &mut dyn FnMut(&[i64])) -> Work {
-        let mut skim = Skim { visit, work: Work::default() };
+        let code = if let Source::Code(code) = self.source { Some(code) } else { None };
+        let mut skim = Skim { visit, work: Work::default(), code };
         match self.source {
             Source::Code(code) => {
                 drop(Interpreter::new(code, position, &mut self.room).moves(&mut skim))

@@ -7,6 +7,7 @@ use std::time::Duration;
 use foldhash::HashSet;
 
 use crate::native::IS_AVAILABLE;
+use crate::ranges::Verdict;
 use crate::sample::{Sampler, Source, Work};
 use crate::{AXES, Axis, Cell, Op, Region};
 
@@ -42,6 +43,16 @@ pub(crate) struct Outlook {
 }
 
 impl Outlook {
+    /// The same, if the table answers ranges as this `verdict` says.
+    pub(crate) fn with(self, verdict: &Verdict) -> Self {
+        if verdict.ranged.is_none() {
+            return self;
+        }
+        let time =
+            Duration::from_secs_f64((self.region.cells() * verdict.nanoseconds / 1e9).min(1e12));
+        Self { time, is_in_passes: true, ..self }
+    }
+
     /// How long a search should have first. Where play is dense it can only win by pruning, which
     /// it does only in a game without points.
     pub(crate) fn patience(&self, may_prune: bool) -> Duration {

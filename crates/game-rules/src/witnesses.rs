@@ -70,19 +70,29 @@ impl Witnesses {
     /// Keeps the witness of a way that is [`sought`](Self::sought).
     #[cold]
     pub(crate) fn add(&self, flag: &AtomicBool, witness: Witness) {
+        self.add_further(witness);
+        flag.store(true, Relaxed);
+    }
+
+    /// Keeps the witness of a test in other code for the same rules.
+    #[cold]
+    pub(crate) fn add_further(&self, witness: Witness) {
         let mut new = self.new.lock().unwrap_or_else(PoisonError::into_inner);
         if new.last() != Some(&witness) {
             new.push(witness);
         }
         self.has_new.store(true, Relaxed);
-        flag.store(true, Relaxed);
     }
 
     pub(crate) fn has_new(&self) -> bool {
         self.has_new.load(Relaxed)
     }
 
+    #[inline]
     pub(crate) fn take_new(&self) -> Option<Witness> {
+        if !self.has_new() {
+            return None;
+        }
         let mut new = self.new.lock().unwrap_or_else(PoisonError::into_inner);
         self.has_new.store(new.len() > 1, Relaxed);
         new.pop()

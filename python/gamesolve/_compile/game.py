@@ -25,7 +25,7 @@ MOST_RESTARTS = 100
 MOST_COPIES = (12, 200)
 
 backend = "fastest"
-"""How the native part runs the rules. Tests set "interpreter", "vectors" or "native"."""
+"""How the native part runs the rules. Tests set "interpreter", "vectors", "native" or "ranges"."""
 
 
 class Called(NamedTuple):

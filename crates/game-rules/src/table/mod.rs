@@ -9,6 +9,7 @@
 //! | `ring` | the recent values, and how a lane says that it has none |
 //! | `batch`, `choose`, `held`, `fold` | the moves of a batch: those to finished cells, and those within it |
 //! | `worker`, `single` | one span of a row, and one cell by itself |
+//! | `ranges` | one span of rules whose loops are ranges |
 //! | `traversal` | the loop over all cells, and its threads |
 
 mod batch;
@@ -17,6 +18,7 @@ mod fold;
 mod held;
 pub(crate) mod layout;
 mod plan;
+mod ranges;
 pub(crate) mod ring;
 mod single;
 mod solver;

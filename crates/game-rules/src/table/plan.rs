@@ -8,6 +8,7 @@ use super::fold::NEAR;
 use super::layout::{Direction, Layout, difference, dot};
 use super::task::{Scoring, Task};
 use crate::native::IS_AVAILABLE;
+use crate::ranges::Ranged;
 use crate::sample::{Sampler, Source};
 use crate::stop::Stop;
 use crate::vector::{BATCH, Cut, Lanes, Machine, Moves, Progression, Sink, cost};
@@ -23,6 +24,7 @@ const ROW_COST: f64 = 400.0;
 const SMALL: i64 = 1 << 20;
 /// With more kinds of moves than this in the sample, the longest is likely not among them.
 const FEW_CHANGES: usize = 64;
+const LEVELS_FOR_RANGES: i64 = 4;
 /// What making native code costs.
 const COMPILING: f64 = 1e7;
 
@@ -32,6 +34,7 @@ pub(super) enum Method {
     Vectors,
     Native,
     Interpreter,
+    Ranges,
 }
 
 pub(super) struct Plan {
@@ -57,8 +60,9 @@ impl Survey {
             steps: 0.0,
             was_surprised: false,
         };
+        let ranged = task.verdict.ranged.as_ref().map(Ranged::code);
         let mut sampler = Sampler::new(if task.is_compiled {
-            Source::Code(&task.code)
+            Source::Code(ranged.as_ref().unwrap_or(&task.code))
         } else {
             Source::Uncompiled(fallback)
         });
@@ -88,8 +92,11 @@ impl Survey {
 
     pub(super) fn best_plan(&self, task: &Task, meter: &Meter) -> Option<Plan> {
         let layouts: Vec<_> = self.layouts(task).collect();
+        if task.verdict.ranged.is_some() {
+            return self.plan_for_ranges(task, layouts);
+        }
         let may_use_vectors = task.code.suits_vectors()
-            && matches!(task.backend, Backend::Fastest | Backend::Vectors);
+            && matches!(task.backend, Backend::Fastest | Backend::Vectors | Backend::Ranges);
         let may_be_native =
             IS_AVAILABLE && matches!(task.backend, Backend::Fastest | Backend::Native);
         let cells = task.region.cells();
@@ -126,6 +133,24 @@ impl Survey {
         Some(Plan {
             layout: Layout { reach: reach.min(layout.ordinals), ..layout.clone() },
             method,
+        })
+    }
+
+    /// Most ranges only ever read their latest cells, so at first the ring keeps a few levels.
+    fn plan_for_ranges(&self, task: &Task, layouts: Vec<Layout>) -> Option<Plan> {
+        let costs = layouts.into_iter().map(|layout| (self.guess(task, &layout), layout));
+        let (_, layout) = costs.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let farthest = self.farthest(&layout);
+        let reach = match layout.ordinals {
+            ..=SMALL => layout.ordinals,
+            _ if self.was_surprised => 2 * farthest,
+            _ if task.axes > 1 => farthest.min(LEVELS_FOR_RANGES * layout.level_len),
+            _ if task.scoring == Scoring::Outcomes => farthest.min(SMALL / 16),
+            _ => farthest + farthest / 4,
+        };
+        Some(Plan {
+            layout: Layout { reach: reach.min(layout.ordinals), ..layout },
+            method: Method::Ranges,
         })
     }
 

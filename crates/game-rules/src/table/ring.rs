@@ -147,8 +147,12 @@ impl<T: Word> Ring<T> {
             .map(move |offset| self.get(ordinals.start + offset as i64))
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.values.len()
+    }
+
     #[inline(always)]
-    fn place(&self, ordinal: i64) -> usize {
+    pub(super) fn place(&self, ordinal: i64) -> usize {
         (ordinal & (self.wrap - 1)) as usize
     }
 }

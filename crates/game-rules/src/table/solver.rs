@@ -2,6 +2,7 @@
 
 use std::fmt;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::time::Duration;
 
 use game_core::planning::{Forecast, Method};
@@ -15,6 +16,7 @@ use super::task::{Scoring, Task};
 use super::values::Values;
 use crate::code::Code;
 use crate::passes::Target;
+use crate::ranges::{Domain, Verdict};
 use crate::sample::Source;
 use crate::scout::{Outlook, Scout};
 use crate::{Backend, Cell, Ending, Fallback, Fault, Region, Statement, Tree, Visit};
@@ -39,6 +41,7 @@ pub struct Table {
     outlook: Option<(Cell, Outlook)>,
     /// The time that it last said that it would take.
     expected: Option<Duration>,
+    verdict: Option<(Region, Arc<Verdict>)>,
     /// Why it will answer no question.
     refusal: Option<Error>,
     has_grid: bool,
@@ -119,9 +122,9 @@ impl Table {
             return Ok(outlook);
         }
         let fallback = &|position: &[i64], visit: Visit<'_>| edges(game, position, visit);
-        let source = game
-            .program()
-            .map_or(Source::Uncompiled(fallback), |program| Source::Code(&program.code));
+        let source = game.program().map_or(Source::Uncompiled(fallback), |program| {
+            Source::Code(program.code_for_samples(Domain::Points))
+        });
         let scout = Scout::new(source, game.axes(), coordinates);
         let outlook = match (game.grid(), &self.values) {
             (Some(grid), _) if grid.contains(coordinates) => {
@@ -139,7 +142,19 @@ impl Table {
                 outlook.region
             )));
         }
-        Ok(outlook)
+        let verdict = self.verdict(game, &outlook.region);
+        Ok(outlook.with(&verdict))
+    }
+
+    /// What becomes of the loops in the table of `region`.
+    fn verdict<G: Tabular>(&mut self, game: &G, region: &Region) -> Arc<Verdict> {
+        self.verdict.take_if(|(own, _)| own != region);
+        let new = || {
+            let verdict =
+                game.program().map(|own| Verdict::new(own, Domain::Table(region), region));
+            (region.clone(), verdict.unwrap_or_default().into())
+        };
+        Arc::clone(&self.verdict.get_or_insert_with(new).1)
     }
 
     fn start_afresh<G: Tabular>(
@@ -156,7 +171,7 @@ impl Table {
             columns: Vec::new(),
             memory: 0,
         };
-        let program = game.program();
+        let (program, verdict) = (game.program(), self.verdict(game, &region));
         self.values = Some(Values::new(Task {
             code: Code::new(
                 program.map_or(&uncompiled, |program| &program.tree),
@@ -164,6 +179,7 @@ impl Table {
                 program.map(|program| program.code.witnesses.clone()).unwrap_or_default(),
             )
             .into(),
+            verdict,
             is_compiled: program.is_some(),
             backend: program.map_or(Backend::Interpreter, |program| program.backend),
             axes: region.varying().len(),
@@ -364,7 +380,10 @@ impl<G: Tabular> Solver<G> for Table {
         });
         let searched =
             self.has_searched.then(|| "The grid was listed by a search from each cell.".into());
-        filled.into_iter().chain(searched).collect()
+        let filling = self.values.as_ref().filter(|_| filled.is_some());
+        let of_ranges =
+            filling.into_iter().flat_map(|own| own.task.verdict.remarks(&own.task.region));
+        filled.into_iter().chain(of_ranges).chain(searched).collect()
     }
 
     fn scope(&self) -> Scope {

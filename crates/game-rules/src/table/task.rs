@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::code::Code;
+use crate::ranges::Verdict;
 use crate::{AXES, Backend, Cell, Region};
 
 /// What a game's values are.
@@ -16,6 +17,7 @@ pub(crate) enum Scoring {
 
 pub(crate) struct Task {
     pub(crate) code: Arc<Code>,
+    pub(crate) verdict: Arc<Verdict>,
     pub(crate) is_compiled: bool,
     pub(crate) backend: Backend,
     pub(crate) region: Region,

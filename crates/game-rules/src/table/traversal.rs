@@ -11,6 +11,7 @@ use rayon::prelude::*;
 use super::batch::Scene;
 use super::layout::Layout;
 use super::plan::{Method, Plan};
+use super::ranges::Filler;
 use super::ring::{Marks, Ring};
 use super::task::Task;
 use super::worker::Worker;
@@ -48,6 +49,7 @@ pub(super) struct Traversal<T: Word> {
     layout: Layout,
     method: Method,
     native: Option<NativeFill<T>>,
+    ranges: Option<Filler<T>>,
     ring: Ring<T>,
     /// The ordinals that the ring has, if it `is_open`. All below their end have been solved.
     kept: Range<i64>,
@@ -65,13 +67,16 @@ impl<T: Word> Traversal<T> {
         task: &Task,
         Plan { mut layout, method }: Plan,
         meter: &mut Meter,
-    ) -> Result<Self, Error> {
+    ) -> Result<Self, Stop> {
         let columns = meter.hold(task.code.bytes())?;
         // The moves of the last cell solved are asked about next.
         layout.reach += BATCH as i64;
         Ok(Self {
             ring: Ring::new(0, 0, meter),
             native: (method == Method::Native).then(|| NativeFill::new(task, &layout)).flatten(),
+            ranges: (task.verdict.ranged.as_ref())
+                .map(|ranged| Filler::new(task, ranged, &layout, meter))
+                .transpose()?,
             layout,
             method,
             kept: 0..0,
@@ -154,6 +159,11 @@ impl<T: Word> Traversal<T> {
     /// Solves ordinals on this thread.
     fn fill(&mut self, scene: Scene<'_>, mut ordinals: Range<i64>) -> Result<(), Stop> {
         let (Scene { task, layout, clock, .. }, wrap) = (scene, self.ring.wrap);
+        if let Some(ranges) = &mut self.ranges {
+            let mut spans = layout.spans(ordinals, BATCH, wrap);
+            return spans
+                .try_for_each(|span| ranges.solve(scene, &span, &mut self.ring, &mut self.worker));
+        }
         let Some(native) = &mut self.native else {
             let solve =
                 if self.method == Method::Vectors { Worker::solve } else { Worker::solve_singly };
@@ -237,7 +247,10 @@ impl<T: Word> Pass<T, Stop> for Traversing<'_, T> {
         from: Option<&Checkpoint<T>>,
         meter: &mut Meter,
     ) -> Result<(), Stop> {
-        let Traversal { layout, ring, kept, is_open, .. } = self.traversal;
+        let Traversal { layout, ranges, ring, kept, is_open, .. } = self.traversal;
+        if let Some(ranges) = ranges {
+            ranges.forget(from.is_some());
+        }
         let (end, values) = from.map_or((0, &[][..]), |saved| (saved.end, &saved.values[..]));
         (*ring, *kept, *is_open) =
             (Ring::new(len, layout.ordinals, meter), end - values.len() as i64..end, true);
@@ -266,7 +279,7 @@ impl<T: Word> AnyTraversal for Traversal<T> {
     fn method(&self, task: &Task) -> &'static str {
         match self.method {
             _ if !task.is_compiled => "by calling the rules",
-            Method::Vectors => "in vector passes",
+            Method::Vectors | Method::Ranges => "in vector passes",
             _ if self.native.is_some() => "by native code",
             _ => "by the interpreter",
         }

@@ -7,6 +7,7 @@ use game_core::{Error, Meter};
 use super::plan::Survey;
 use super::task::Task;
 use super::traversal::{AnyTraversal, Traversal};
+use crate::ranges::{Obstacle, Verdict};
 use crate::stop::Stop;
 use crate::{Cell, Fallback};
 
@@ -67,23 +68,32 @@ impl Values {
         meter: &mut Meter,
         mut work: impl FnMut(&mut dyn AnyTraversal, &Task, &mut Meter) -> Result<R, Stop>,
     ) -> Result<R, Error> {
-        let task = &self.task;
-        let survey = self.survey.get_or_insert_with(|| Survey::of(task, fallback, first_cell));
         let no_order = || Error::not_applicable("no order of loops fits the moves");
         while self.plans < MOST_PLANS {
-            let mut traversal = match self.traversal.take() {
-                Some(traversal) => traversal,
-                None => match survey.best_plan(task, meter).ok_or_else(no_order)? {
-                    plan if self.is_wide => {
-                        Box::new(Traversal::<i64>::new(task, plan, meter)?) as Box<dyn AnyTraversal>
-                    }
-                    plan => Box::new(Traversal::<i32>::new(task, plan, meter)?),
+            let task = &self.task;
+            let survey = self.survey.get_or_insert_with(|| Survey::of(task, fallback, first_cell));
+            let traversal = self.traversal.take().map_or_else(
+                || -> Result<Box<dyn AnyTraversal>, Stop> {
+                    Ok(match survey.best_plan(task, meter).ok_or_else(no_order)? {
+                        plan if self.is_wide => Box::new(Traversal::<i64>::new(task, plan, meter)?),
+                        plan => Box::new(Traversal::<i32>::new(task, plan, meter)?),
+                    })
                 },
-            };
-            match work(&mut *traversal, task, meter) {
-                Ok(result) => {
+                Ok,
+            );
+            let done = traversal.and_then(|mut own| Ok((work(&mut *own, task, meter)?, own)));
+            // The loops may need less room, and a gain may be small although its terms are not.
+            let has_ranges = task.verdict.ranged.is_some();
+            match done {
+                Ok((result, traversal)) => {
                     self.traversal = Some(traversal);
                     return Ok(result);
+                }
+                Err(Stop::Failed(error)) if has_ranges && is_lack_of_room(&error) => {
+                    self.keep_loops("its ranges have no room")
+                }
+                Err(Stop::Narrow) if has_ranges && self.is_wide => {
+                    self.keep_loops("a term of its gains passes 2^60")
                 }
                 Err(Stop::Failed(error)) => return Err(*error),
                 Err(Stop::Misfit(change)) => survey.learn(*change),
@@ -96,4 +106,13 @@ impl Values {
         }
         Err(no_order())
     }
+
+    fn keep_loops(&mut self, obstacle: Obstacle) {
+        self.task.verdict = Verdict { obstacle: Some(obstacle), ..Verdict::default() }.into();
+        self.survey = None;
+    }
+}
+
+fn is_lack_of_room(error: &Error) -> bool {
+    matches!(error, Error::MemoryLimit { .. } | Error::OutOfMemory { .. } | Error::TooMany { .. })
 }

@@ -8,6 +8,8 @@ use crate::Op;
 /// A line that is no constant stays below these, so that differences of two cannot overflow.
 const FARTHEST: i64 = 1 << 60;
 const STEEPEST: i64 = 1 << 40;
+/// More cuts than this cost more than working lane by lane.
+const FEW_CUTS: i64 = 8;
 
 /// `base + step * lane`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,6 +107,14 @@ impl Progression {
             Op::Mul | Op::Shl if b.step == 0 => (None, op.apply(a.step, b.base)),
             Op::FloorDiv | Op::Mod if b.step == 0 && a.step.checked_rem(b.base) == Some(0) => {
                 (None, op.apply(a.step, b.base))
+            }
+            Op::Isqrt
+                if op
+                    .apply(a.at(span.end - 1), 0)
+                    .is_some_and(|last| (last - first).abs() <= FEW_CUTS) =>
+            {
+                let squares = [first, first + 1].map(|root| root * root);
+                (squares.into_iter().find_map(|square| a.crossing(square, span)), Some(0))
             }
             Op::Eq | Op::Ne => {
                 ([0, 1].into_iter().find_map(|edge| a.gap(b).crossing(edge, span)), Some(0))
