@@ -1,4 +1,4 @@
-"""Searches that once were slow: many moves, parts, cycles, rules in CPython, and many questions.
+"""Searches with many moves, parts, cycles, rules in CPython, and many questions.
 
 Run it where the package is installed and `cc` is at hand. Each argument picks the rows whose name
 contains it. Our time covers all of `solve`, on one thread.

@@ -144,3 +144,50 @@ long at_most_half(long n) {
     free(last);
     return value;
 }
+
+/* A monotone stack, which is searched for the first square within reach. */
+long jumps(long n, const long *squares) {
+    Entry *room = malloc(n * sizeof(Entry));
+    Queue stack = {room, room};
+    long margin = 0;
+    for (long i = n - 2; i >= 0; i--) {
+        push(&stack, i + 1, squares[i + 1] - 2 * (i + 1) - margin);
+        Entry *low = stack.head, *high = stack.tail - 1;
+        while (low < high) {
+            Entry *middle = low + (high - low) / 2;
+            if (middle->index <= i + 100 * squares[i]) high = middle; else low = middle + 1;
+        }
+        margin = low->key + 2 * i;
+    }
+    free(room);
+    return margin;
+}
+
+long rook(long n, const long *squares) {
+    long side = 0, margin = 0;
+    while ((side + 1) * (side + 1) <= n) side++;
+    long *below = malloc(side * sizeof(long));
+    for (long column = 0; column < side; column++) below[column] = LONG_MIN;
+    for (long row = side - 1; row >= 0; row--) {
+        long right = LONG_MIN;
+        for (long column = side - 1; column >= 0; column--) {
+            margin = MAX(right, below[column]);
+            if (margin == LONG_MIN) margin = 0;
+            right = MAX(right, squares[row * side + column] - margin);
+            below[column] = MAX(below[column], squares[row * side + column] - margin);
+        }
+    }
+    free(below);
+    return margin;
+}
+
+long a_third_to_a_half(long n, const long *unused) {
+    int *lost_below = calloc(n + 2, sizeof(int)), is_won = 0;
+    for (long heap = 0; heap <= n; heap++) {
+        long first = heap - heap / 2, last = heap - MAX(1, heap / 3);
+        is_won = first <= last && lost_below[last + 1] > lost_below[first];
+        lost_below[heap + 1] = lost_below[heap] + !is_won;
+    }
+    free(lost_below);
+    return is_won ? 1 : -1;
+}

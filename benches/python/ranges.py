@@ -117,6 +117,39 @@ def at_most_half(n: int) -> Heaps:
     return Heaps([n], lambda heap: [heap - k for k in range(1, heap // 2 + 1)])
 
 
+def jumps(n: int) -> ScoredGame:
+    """Each square says how far one may jump from it, and pays whoever lands on it."""
+    squares = coins_of(n)
+
+    def moves(i: int) -> Moves:
+        for j in range(i + 1, min(n - 1, i + 100 * squares[i]) + 1):
+            yield Move(j, j, squares[j] - 2 * (j - i))
+
+    return ScoredGame(0, moves)
+
+
+def rook(n: int) -> ScoredGame:
+    """A rook goes right or down, and scores the square that it lands on."""
+    side, squares = math.isqrt(n), coins_of(n, -100)
+    board = [squares[row * side : (row + 1) * side] for row in range(side)]
+
+    def moves(row: int, column: int) -> Moves:
+        for below in range(row + 1, side):
+            yield Move("down", (below, column), board[below][column])
+        for right in range(column + 1, side):
+            yield Move("right", (row, right), board[row][right])
+
+    return ScoredGame((0, 0), moves)
+
+
+def a_third_to_a_half(n: int) -> Game:
+    def moves(heap: int) -> Moves:
+        for k in range(max(1, heap // 3), heap // 2 + 1):
+            yield Move(k, heap - k)
+
+    return Game(n, moves)
+
+
 def in_c(name: str, n: int, data: list[int] | None = None) -> Callable[[], tuple[int, float]]:
     with tempfile.TemporaryDirectory() as folder:
         source, library = Path(__file__).with_name("ranges.c"), f"{folder}/ranges.so"
@@ -142,6 +175,9 @@ GAMES: list[tuple[Callable[[int], Any], int, int | None]] = [
     (three_heaps, 500, None),
     (up_to_the_root, 10**8, None),
     (at_most_half, 10**7, None),
+    (jumps, 10**6, 1),
+    (rook, 4 * 10**6, -100),
+    (a_third_to_a_half, 10**8, None),
 ]
 
 

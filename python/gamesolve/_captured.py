@@ -94,7 +94,7 @@ def _cached_results(cached: object) -> Iterator[object]:
         yield from part.values() if isinstance(part, dict) else [part]
 
 
-def _cell_contents(cell: types.CellType) -> object:
+def cell_contents(cell: types.CellType) -> object:
     try:
         return cell.cell_contents
     except ValueError:
@@ -316,7 +316,7 @@ class Captured:
     def _visit_function(self, name: str, function: types.FunctionType) -> None:
         outer, code = function.__globals__, function.__code__
         for variable, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-            self._watch_variable(cell, variable, functools.partial(_cell_contents, cell))
+            self._watch_variable(cell, variable, functools.partial(cell_contents, cell))
         if id(function) not in self._roots and _is_of_a_library(outer.get("__name__")):
             return
         variables, attributes = names = names_in(code)

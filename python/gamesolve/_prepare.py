@@ -13,6 +13,7 @@ from typing import Any
 from ._attempt import attempted
 from ._captured import TooMuchData
 from ._compile import Called, compile_heaps
+from ._eager import eager_if_changing
 from ._functions import Parameters, uncached
 from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, Sum
 from ._guard import Edge, Guard, Reference, parts_of
@@ -39,12 +40,13 @@ def _prepare_heaps(game: Heaps, compile: bool | None, claims: Claims) -> Source:
         return (chance.randint(0, top) for top in itertools.cycle([0, SMALL, sizes[-1]]))
 
     program, remark, refusal = attempted(compile, lambda: compile_heaps(options))
-    watch, require_sound = watch_of([options], program, options, parts_of)
+    listing = options if program else eager_if_changing(options)
+    watch, require_sound = watch_of([options], program, listing, parts_of)
     reference = Reference(edges, None, None, None, others, require_sound)
     guard = program and Guard(program, reference, sizes[-2:], bool(compile))
     functions = Functions(Called(options, False), LOSS.value, None, parameters)
     provable = Provable(0, functions, claims, None, program is not None)
-    rules = PreparedHeaps(heaps, options, guard, remark, watch, provable)
+    rules = PreparedHeaps(heaps, listing, guard, remark, watch, provable)
     return Source("Heaps", rules, refusal)
 
 
@@ -52,7 +54,7 @@ def _kind_of(part: AnyGame) -> Hashable:
     """Games that differ only in their starts are of one kind, and share one solution."""
     if isinstance(part, Game):
         functions = part.moves, part.end, part.canonical, part.show, part.split
-        items = part.start if isinstance(part.start, tuple) else ()
+        items = part.start if type(part) is not TupleHeaps and isinstance(part.start, tuple) else ()
         return *map(id, functions), type(part.start), *map(type, items)
     if isinstance(part, Heaps):
         return id(part.options)
@@ -61,7 +63,8 @@ def _kind_of(part: AnyGame) -> Hashable:
 
 def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
     kinds: dict[Hashable, list[Any]] = {}
-    games = [as_game(part) for part in game.games]
+    made: dict[Hashable, Any] = {}
+    games = [as_game(part, made) for part in game.games]
     for part in games:
         kinds.setdefault(_kind_of(part), []).append(part)
     sources: list[AnySource] = []

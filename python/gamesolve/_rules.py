@@ -8,6 +8,7 @@ from typing import Any
 
 from ._attempt import FORBIDDEN, NOT_WORTH_IT, Attempt, attempted
 from ._compile import Called, NotCompilable, Program, compile_game
+from ._eager import eager_if_changing
 from ._functions import MoveAt, Parameters, taking_whole, uncached
 from ._games import Game, ScoredGame, as_number, ranges_of
 from ._grid import Grid
@@ -157,12 +158,10 @@ class Rules:
 
     def _source(self, attempt: Attempt, is_tiny: bool, is_demanded: bool) -> Source:
         most_items = MOST_ITEMS_OF_TINY if is_tiny else None
-        game, listing, canonical, (program, remark, refusal) = (
-            self._game,
-            self._listing,
-            self._canonical,
-            attempt,
-        )
+        game, canonical, (program, remark, refusal) = self._game, self._canonical, attempt
+        # Rules that compile change nothing.
+        moves = self._moves.function if program else eager_if_changing(self._moves.function)
+        self._listing = listing = taking_whole(moves, self._spread)
         show = self._whole(game.show, "show") if game.show else _text_of
         starts = [game.start, *self._other_starts]
         roots = [self._moves.function, self._given_end, game.canonical, game.split, *starts]
@@ -174,7 +173,7 @@ class Rules:
             game.start,
             self._other_starts,
             shape,
-            Listing(self._moves.function, self._spread),
+            Listing(moves, self._spread),
             self._end,
             canonical,
             self._split(),

@@ -17,7 +17,7 @@ from ._outcome import Outcome
 from ._prepare import prepare, prepare_if_tiny
 from ._sessions import Keeper, Limits, limits_of
 from ._source import AnySource, Prepared, Source
-from ._tuple_heaps import TupleHeaps, as_game, position_of
+from ._tuple_heaps import as_game, position_in
 from ._warning import warning_if_long
 
 if TYPE_CHECKING:
@@ -180,7 +180,7 @@ class Solution:
         return [] if is_start else [self._position(position)]
 
     def _position(self, position: Any) -> Any:
-        return position_of(position) if type(self._game) is TupleHeaps else position
+        return position_in(self._game, position)
 
     def _is_none_a_position(self) -> bool:
         rules = getattr(self._source, "rules", None)

@@ -37,10 +37,10 @@ def stack_size() -> int:
     return size
 
 
-def is_alone() -> bool:
-    """Whether only one question is under way, and the program has no thread of its own beside."""
+def is_alone_in_python(thread: int | None) -> bool:
+    """Whether `thread` runs rules, in the only question, and the program has no thread beside."""
     others = (each for each in threading.enumerate() if not each.daemon)
-    return len(running_threads()) <= 1 and sum(1 for _ in others) == 1
+    return thread in sys._current_frames() and len(running_threads()) <= 1 and sum(1 for _ in others) == 1
 
 
 def pause() -> None:

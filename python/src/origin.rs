@@ -232,7 +232,7 @@ impl Origin {
         match self {
             Self::Python(Source::Heaps(options)) => Ok(grundy::sequence(options, limits)),
             Self::Python(_) | Self::Sum(_) => Err(PyValueError::new_err(
-                "Grundy values of single heaps need rules whose game is Heaps, or a built-in heap game",
+                "Grundy values of single heaps need rules whose game is Heaps of sizes, or a built-in heap game",
             )),
             Self::Builtin(game) => game.0.sequence(&game.2, limits).map_err(from_catalog),
         }

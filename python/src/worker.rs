@@ -230,7 +230,9 @@ impl Worker {
             }
             // No meter sees the lists that rules build. With other threads, nobody knows whose they are.
             if most_resident.is_some_and(|most| resident() > Some(most))
-                && threads(py)?.call_method0("is_alone")?.is_truthy()?
+                && threads(py)?
+                    .call_method1("is_alone_in_python", (self.identity.get(),))?
+                    .is_truthy()?
             {
                 break PyMemoryError::new_err(
                     "the rules need more memory than the limit; raise memory_limit or use a smaller game",

@@ -382,7 +382,8 @@ def test_limits_hold_in_an_endless_loop(game):
 def test_the_memory_limit_holds():
     def moves(a, b):
         for take in range(1, a + 1):
-            yield Move(take, (a - take, b))
+            if take * take % 7 != 3:
+                yield Move(take, (a - take, b))
 
     game = Game((9000, 9000), moves, grid=(range(9001),) * 2)
     with pytest.raises(MemoryError):

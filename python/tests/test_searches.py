@@ -129,3 +129,33 @@ def test_runs_of_questions_from_several_threads_get_their_own_answers(compile):
     for thread in threads:
         thread.join()
     assert not wrong
+
+
+def test_a_heap_that_could_be_several_is_refused():
+    with pytest.raises(TypeError, match="flatten it"):
+        solve(Heaps([((0, 1), (1, 2))], lambda row: [row[1:], row[:-1]]))
+
+
+def test_equal_options_in_a_sum_are_solved_once():
+    games = [Heaps([(side, 12)] * (side % 3 + 1), boards.cuts) for side in range(4, 12)]
+    solution = solve(Sum(games))
+    expected = [sheet_value(heap) for game in games for heap in game.heaps]
+    assert solution.grundy == functools.reduce(int.__xor__, expected)
+    assert len(solution._source.sources) == 1
+    assert solution.value_of([[(4, 2)]] * 8) == LOSS
+
+
+@pytest.mark.parametrize("solver", [None, "retrograde"])
+def test_a_move_that_is_made_in_shared_data_is_always_taken_back(solver):
+    cells = frozenset(itertools.product(range(5), range(3)))
+    pairs = [{(x, y), (x + a, y + 1 - a)} for x, y in sorted(cells) for a in (1, 0)]
+    dominoes, taken = [pair for pair in pairs if pair <= cells], set()
+
+    def moves(free):
+        for place, domino in enumerate(dominoes):
+            if domino <= free:
+                taken.update(domino)
+                yield Move(place, free - taken)
+                taken.difference_update(domino)
+
+    assert solve(Game(cells, moves), solver=solver).best_moves() == [0, 2, 4, 11, 13, 15, 17, 19]

@@ -27,6 +27,9 @@ const TURNS: u32 = 12;
 const SHARE_OF_ALL_VALUES: u32 = 4;
 const FEW_VALUES: u32 = 1 << 15;
 
+const OR_TWINS: &str =
+    "; or else a `split` keeps turning it into a twin, and should give it back as it is";
+
 type Prune<'g, G> = fn(&Meter) -> Box<dyn Solver<Couples<'g, G>> + 'g>;
 
 pub(crate) struct Search<'g, G: Game> {
@@ -106,7 +109,7 @@ impl<'g, G: Game> Search<'g, G> {
         };
         found.map_err(|error| match error {
             Error::Cycle { position } if self.forbids_cycles => {
-                Error::BrokenRules { position, mv: None, fault: CYCLE.into() }
+                Error::BrokenRules { position, mv: None, fault: format!("{CYCLE}{OR_TWINS}") }
             }
             error => error,
         })
