@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import time
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
@@ -13,11 +14,13 @@ from ._inputs import VALUES, Bounds, Inputs
 from ._native import Session, search_inputs
 from ._outcome import Outcome
 from ._prepare import prepare
-from ._solution import solve
+from ._sessions import limits_of
+from ._solution import Ply, solve
 
 # A DP is right under another `answer` if it passes this many cases so.
 CASES_FOR_A_HINT = 100
 SECONDS_FOR_A_HINT = 0.25
+SECONDS_FOR_THE_LINE = 2.0
 
 
 class Passed(int):
@@ -45,16 +48,31 @@ class Problem(NamedTuple):
     asked: Asked
     seconds: float | None = None
     """The time for each exact answer."""
+    deadline: float | None = None
+
+    def _seconds_left(self) -> float | None:
+        if self.deadline is None:
+            return self.seconds
+        if (left := self.deadline - time.monotonic()) <= 0:
+            raise TimeoutError("the time limit was reached; raise time_limit or use fewer cases")
+        return min(left, self.seconds or left)
+
+    def line(self, numbers: list[int]) -> list[Ply]:
+        """Best play on this input, if that is quick to find."""
+        with contextlib.suppress(TimeoutError, MemoryError, ValueError):
+            game = self.inputs.call(self.game, numbers)
+            return solve(game, time_limit=SECONDS_FOR_THE_LINE).line()
+        return []
 
     def solve(self, numbers: list[int]) -> tuple[int, int | Outcome]:
         game = self.inputs.call(self.game, numbers)
-        solution = solve(game, compile=False, time_limit=self.seconds, threads=1)
+        solution = solve(game, compile=False, time_limit=self._seconds_left(), threads=1)
         value = solution.value
         return value.value if isinstance(value, Outcome) else value, self.asked.right(solution)
 
     def after_winning_move(self, numbers: list[int]) -> list[int] | None:
         game = prepare(self.inputs.call(self.game, numbers), compile=False)
-        return Session(game, threads=1).input_after_winning_move(numbers)
+        return Session(game, None, self._seconds_left(), threads=1).input_after_winning_move(numbers)
 
     def test(self, numbers: list[int], expected: int | Outcome) -> _Wrong | None:
         try:
@@ -89,6 +107,7 @@ def check(
     tie: str = "nobody",
     cases: int = 2000,
     seed: int = 0,
+    time_limit: float | None = None,
 ) -> Passed:
     """Holds `dp` to the engine on small inputs and then random ones, and returns how many it tried.
 
@@ -101,11 +120,14 @@ def check(
     game without points. A winner is an outcome, a name, or whether the first player wins. `tie`
     gives ties to the `"first"` or the `"second"` player.
 
-    A wrong answer or an exception raises `Counterexample`.
+    A wrong answer or an exception raises `Counterexample`. After `time_limit` seconds in all it
+    raises TimeoutError; a call of `dp` is not stopped.
     """
     if integer(cases, "cases") < 1:
         raise ValueError("`cases` must be at least 1")
-    problem = Problem(game, dp, Inputs(game, length, values), Asked(answer, tie))
+    seconds = limits_of(time_limit, None, None, None).seconds
+    deadline = None if seconds is None else time.monotonic() + seconds
+    problem = Problem(game, dp, Inputs(game, length, values), Asked(answer, tie), None, deadline)
     winners, found = problem.search(cases, seed)
     if found is None:
         passed = Passed(sum(winners))
@@ -115,7 +137,7 @@ def check(
             passed.winners["tie"] = 0
         return passed
     numbers, (expected, got) = found
-    arguments = problem.inputs.arguments(numbers)
+    arguments, line = problem.inputs.arguments(numbers), problem.line(numbers)
     if isinstance(got, Exception):
-        raise Counterexample(numbers, expected, got, arguments) from got
-    raise Counterexample(numbers, expected, got, arguments, problem.right_with(numbers, seed))
+        raise Counterexample(numbers, expected, got, arguments, None, line) from got
+    raise Counterexample(numbers, expected, got, arguments, problem.right_with(numbers, seed), line)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -11,6 +12,7 @@ from ._games import AnyGame, as_number
 from ._native import Session
 from ._outcome import Outcome
 from ._prepare import prepare
+from ._sessions import limits_of
 from ._solution import solve
 
 
@@ -57,13 +59,16 @@ def compare(
     *,
     answer: str | None = None,
     tie: str = "nobody",
+    time_limit: float | None = 10,
 ) -> Comparison:
     """Times `dp` and each engine on one `row`. `game` and `dp` are functions of a row.
 
     `answer` and `tie` say what the DP returns, as for `check`; each engine's value is shown in the
-    same terms. A quick solver is repeated, and gets its median time. An engine has ten seconds.
+    same terms. A quick solver is repeated, and gets its median time. An engine is skipped after
+    `time_limit` seconds.
     """
     asked, numbers = Asked(answer, tie), list(row)
+    limits_of(time_limit, None, None, None)
     built = game(list(numbers))
     last: dict[str, Any] = {}
 
@@ -72,8 +77,10 @@ def compare(
         last.update(got=dp(list(numbers)), has_points=has_points)
         return 0
 
-    finished, skipped = Session(prepare(built)).compare(timed_dp)
-    solution = None if asked == Asked(None, "nobody") else solve(built)
+    finished, skipped = Session(prepare(built)).compare(
+        timed_dp, math.inf if time_limit is None else time_limit
+    )
+    solution = None if asked == Asked(None, "nobody") else solve(built, time_limit=time_limit)
 
     def answer_of(solver: str, number: int) -> int | Outcome:
         value = number if last["has_points"] else Outcome(number)

@@ -3,6 +3,7 @@
 import sys
 from typing import Any
 
+MOST_PLIES_SHOWN = 20
 CHANGED_POSITION = (
     "`moves` changed a position; give each `Move` a new object, and leave the old one as it is"
 )
@@ -65,6 +66,8 @@ class Counterexample(AssertionError):
     """The input, by the names of the game's parameters."""
     right_with: str | None
     """The keywords of `check` under which the DP seems to be right, if there are such."""
+    line: list[Any]
+    """Best play on the input, as `Solution.line` gives it; empty if that took too long."""
 
     def __init__(
         self,
@@ -73,8 +76,10 @@ class Counterexample(AssertionError):
         got: object,
         arguments: dict[str, object] | None = None,
         right_with: str | None = None,
+        line: list[Any] | None = None,
     ) -> None:
-        super().__init__(row, expected, got, arguments, right_with)
+        super().__init__(row, expected, got, arguments, right_with, line)
+        self.line = line or []
         self.row, self.expected, self.got = row, expected, got
         self.arguments, self.right_with = arguments or {"row": row}, right_with
 
@@ -86,7 +91,17 @@ class Counterexample(AssertionError):
         hint = f"; it seems to be right with {self.right_with}" if self.right_with else ""
         return (
             f"on {where} the DP {verb} {self.got!r}, and the engine gives {self.expected!r}{hint}"
+            + self._play()
         )
+
+    def _play(self) -> str:
+        has_points, shown = any(ply.gain for ply in self.line), self.line[:MOST_PLIES_SHOWN]
+        rows = [
+            f"\n{turn:4}  {ply.player:6}  {ply.move}" + f", gaining {ply.gain}" * has_points
+            for turn, ply in enumerate(shown, 1)
+        ]
+        more = f"\n      and {len(self.line) - len(shown)} more" * (len(self.line) > len(shown))
+        return f"\nOptimal play:{''.join(rows)}{more}" if rows else ""
 
 
 class WrongFormula(Counterexample):

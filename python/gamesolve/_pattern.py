@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import decimal
 import functools
 import itertools
 import math
 import operator
+import os
 import warnings
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 from . import _native
 from ._captured import Captured
 from ._compile import Called
+from ._coordinates import integers_of, small_like
 from ._errors import Unproved, WrongFormula
 from ._functions import Parameters
 from ._games import AnyGame, Builtin, Game, Heaps, integer
@@ -22,7 +26,7 @@ from ._guard import parts_of
 from ._native import Move, Session
 from ._outcome import LOSS, WIN, Outcome
 from ._prepare import prepare
-from ._provable import NO_CLAIMS, Claims, Functions, Provable, integers_of, small_like
+from ._provable import NO_CLAIMS, Claims, Functions, Provable
 from ._sessions import limits_of
 from ._source import Source
 
@@ -72,6 +76,20 @@ class Pattern:
     def __repr__(self) -> str:
         return f"<Pattern {'proved' if self.proved else 'conjecture'} formula={self.formula!r}>"
 
+    @functools.cached_property
+    def period(self) -> tuple[int, int] | None:
+        """`(start, length)`, if it is proved that one heap's outcome or Grundy value repeats so."""
+        return self._native.period()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the automaton: as `.svg`, as `.dot` for Graphviz, or as `.txt` for Walnut."""
+        _native.save(Path(path), self._native.automaton(Path(path)))
+
+    def _repr_svg_(self) -> str | None:
+        with contextlib.suppress(ValueError):  # It has no automaton, or one too large to draw.
+            return self._native.automaton(Path("pattern.svg"))
+        return None
+
     def value_of(self, position: Any) -> Outcome:
         """The outcome for the mover. A position of heaps is one heap, or several.
 
@@ -93,6 +111,7 @@ class Pattern:
         rules = self._rules
         if not self._is_own_conjecture:
             return Outcome(self._native.guess(numbers))
+        self._native.is_certain(numbers)  # It refuses what is no position.
         if rules.is_heaps:
             values = (rules.formula_at([heap]) for heap in numbers)
             return WIN if functools.reduce(operator.xor, values, 0) else LOSS
@@ -162,7 +181,7 @@ class Pattern:
 
     def _require_certain(self, numbers: list[int]) -> None:
         # Its table has trusted `canonical`, and only a proof tests that.
-        if not self.proved and (self._rules.joins_twins or not self._native.is_certain(numbers)):
+        if not self._native.is_certain(numbers) or (not self.proved and self._rules.joins_twins):
             raise Unproved(
                 f"here the pattern is only a conjecture, since {self.obstacle}; "
                 "guess(position) gives its guess",
@@ -225,9 +244,10 @@ def _of_builtin(native: _native.Pattern) -> Provable:
 
 
 def _source(game: AnyGame, claims: Claims) -> Source | Builtin:
-    """The start does not matter to a pattern, and is made small."""
+    """With a small start, since only the positions of a pattern may depend on that."""
     if isinstance(game, Builtin):
         return game
+    start = getattr(game, "start", 0)
     if isinstance(game, Heaps):
         game = Heaps((), game.options)
     elif isinstance(game, Game) and integers_of(game.start):
@@ -239,6 +259,8 @@ def _source(game: AnyGame, claims: Claims) -> Source | Builtin:
         )
     source = prepare(game, claims=claims)
     assert isinstance(source, Source)
+    if source.rules.provable:
+        source.rules.provable.start_of_play = start
     return source
 
 
@@ -280,7 +302,8 @@ def find_pattern(
     """Guesses who wins from the small positions, and tries to prove that for all.
 
     The game is a `Game` on one to four integers, `Heaps`, or a built-in game of those kinds.
-    `where` says which tuples of natural numbers are positions; by default all are. If it has not
+    `where` says which tuples of natural numbers are positions. By default all are or, where the rules
+    do not allow that, those around the positions that play reaches. If it has not
     even a conjecture within the limits, which are those of `solve`, it warns why and gives None.
 
     >>> from gamesolve import builtin

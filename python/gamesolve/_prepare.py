@@ -13,12 +13,13 @@ from typing import Any
 from ._attempt import attempted
 from ._captured import TooMuchData
 from ._compile import Called, compile_heaps
+from ._coordinates import SMALL
 from ._eager import eager_if_changing
 from ._functions import Parameters, uncached
 from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, Sum
 from ._guard import Edge, Guard, Reference, parts_of
 from ._outcome import LOSS
-from ._provable import NO_CLAIMS, SMALL, Claims, Functions, Provable
+from ._provable import NO_CLAIMS, Claims, Functions, Provable
 from ._rules import Rules
 from ._sessions import Limits
 from ._slips import watch_of

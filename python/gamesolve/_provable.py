@@ -5,6 +5,7 @@ from __future__ import annotations
 import ast
 import contextlib
 import copy
+import functools
 import inspect
 import itertools
 import operator
@@ -14,15 +15,23 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from ._compile import Called, Defined, NotCompilable, define, definition, name_of
+from ._coordinates import (
+    MOST_AXES,
+    Coordinate,
+    coordinates,
+    integers_of,
+    numbers_of,
+    position_of,
+    shape_of_integers,
+    small_like,
+)
 from ._functions import Parameters, taking_whole, uncached
 from ._native import Function, Move
 from ._outcome import Outcome
-from ._shapes import Shape, count_of_integers
+from ._shapes import INTEGER, Shape, count_of_integers
 
-MOST_AXES = 4
 # CPython cannot build a list that has a move for each counter of a heap above this.
 HUGE = 10**7
-SMALL = 9
 SECONDS_OF_LISTING = 10.0
 # A list of more moves than about this is not built for the sake of one name.
 LONGEST_LIST = 10**5
@@ -40,6 +49,8 @@ class Claims(NamedTuple):
 
     where: Callable[..., object] | None = None
     formula: Callable[..., object] | None = None
+    is_hint: bool = False
+    """Whether `where` was not asked for, and so is dropped unless it holds at the start."""
 
 
 NO_CLAIMS = Claims()
@@ -52,24 +63,6 @@ class Functions(NamedTuple):
     canonical: Called | None
     parameters: Parameters
     """Those of `moves`."""
-
-
-def integers_of(position: object) -> list[int] | None:
-    """Those of a position that is one to four of them."""
-    parts = position if isinstance(position, tuple) else (position,)
-    is_plain = 0 < len(parts) <= MOST_AXES and all(isinstance(part, int) for part in parts)
-    return list(parts) if is_plain else None
-
-
-def shaped_like(start: Any, numbers: Sequence[int]) -> Any:
-    if not isinstance(start, tuple):
-        return numbers[0]
-    return start._make(numbers) if hasattr(start, "_make") else tuple(numbers)
-
-
-def small_like(start: Any) -> Any:
-    numbers = integers_of(start)
-    return start if numbers is None else shaped_like(start, [min(abs(n), SMALL) for n in numbers])
 
 
 def is_listed_slowly(moves: Callable[..., Any], numbers: Iterable[int]) -> bool:
@@ -99,33 +92,75 @@ class Provable:
         """The `shape` is that of the game's keys; None for heaps."""
         self._start, self._functions, self._shape = start, functions, shape
         self.is_heaps, self.is_tried = shape is None, is_tried
-        self._where = claims.where and self.called(claims.where, "where")
+        self.start_of_play = start
         self._formula = claims.formula and self.called(claims.formula, "formula")
+        self._where = None
+        if claims.where and not claims.is_hint:
+            self._where = self.called(claims.where, "where")
+        elif claims.where and not self.is_heaps:
+            with contextlib.suppress(Exception):  # It may be any function of that name.
+                where = self.called(claims.where, "where")
+                self._where = where if self._whole(where)(start) else None
+
+    @functools.cached_property
+    def _defined_moves(self) -> Defined:
+        role = "options" if self.is_heaps else "moves"
+        return define(small_like(self._start), self._functions.moves, role)
+
+    @functools.cached_property
+    def _own_shape(self) -> Shape:
+        return self._defined_moves.shape or shape_of_integers(self._start) or INTEGER
+
+    @functools.cached_property
+    def _coordinates(self) -> list[Coordinate]:
+        given, start = self._functions.parameters.names, self._start
+        if isinstance(start, tuple) and self._functions.moves.is_spread:
+            names = given if len(given) >= len(start) else "abcd"
+            return coordinates(self._own_shape, "", names)
+        usual = "position" if isinstance(start, tuple) else "n"
+        return coordinates(self._own_shape, given[0] if given else usual)
+
+    def refusal(self) -> str | None:
+        """Why its positions are no one to four integers."""
+        if not self._defined_moves.shape and not shape_of_integers(self._start):
+            return str(self._defined_moves.function)
+        return None if self.axes <= MOST_AXES else "a position needs more than four integers"
+
+    def seeds(self) -> list[tuple[int, list[int] | None]] | None:
+        """Each number of the start, with the labels that it is known to have."""
+        if self.is_heaps:
+            return None
+        pairs = zip(self.numbers(self.start_of_play), self._coordinates, strict=True)
+        return [(at, None if own.labels is None else [*own.labels] or [at]) for at, own in pairs]
+
+    def label_test(self, axis: int, number: int) -> str | None:
+        _, item, labels = self._coordinates[axis]
+        if labels is None or (label := labels.get(number, ...) if labels else chr(number)) is ...:
+            return None
+        return f"{item} is None" if label is None else f"{item} == {label!r}"
 
     def called(self, function: Callable[..., Any], name: str) -> Called:
         """A further function of a position."""
         function, (moves, _, _, parameters) = uncached(function), self._functions
         spread = Parameters(function, name).spread(self._start, parameters if moves[1] else None)
-        if spread not in (None, self.axes) or (spread and not isinstance(self._start, tuple)):
+        if spread and (not isinstance(self._start, tuple) or spread != len(self._start)):
             raise TypeError(f"`{name}` must take a position, as the rules do")
         return Called(function, spread is not None)
 
+    def _whole(self, called: Called) -> Callable[[Any], Any]:
+        return taking_whole(called.function, len(self._start) if called.is_spread else None)
+
     def call(self, called: Called, numbers: Sequence[int]) -> Any:
-        whole = taking_whole(called.function, len(numbers) if called.is_spread else None)
-        return whole(self.position(numbers))
+        return self._whole(called)(self.position(numbers))
 
     @property
     def axes(self) -> int:
-        return len(self._start) if isinstance(self._start, tuple) else 1
+        return len(self._coordinates)
 
     @property
     def names(self) -> list[str]:
         """What a formula calls the coordinates."""
-        given = self._functions.parameters.names
-        if self._functions.moves.is_spread or not isinstance(self._start, tuple):
-            usual = ["n"] if self.axes == 1 else list("abcd"[: self.axes])
-            return given[: self.axes] if len(given) >= self.axes else usual
-        return [f"{given[0] if given else 'position'}[{axis}]" for axis in range(self.axes)]
+        return [own.name for own in self._coordinates]
 
     @property
     def joins_twins(self) -> bool:
@@ -142,26 +177,28 @@ class Provable:
         return self.names, self._where is not None
 
     def has_plain_keys(self) -> bool:
-        return self._shape is not None and count_of_integers(self._shape) == self.axes
+        shapes = self._shape or ("object",), self._own_shape
+        return shapes[0] == shapes[1] or {*map(count_of_integers, shapes)} == {self.axes}
 
     def position(self, numbers: Sequence[int]) -> Any:
-        return shaped_like(self._start, numbers)
+        return position_of(self._own_shape, iter(numbers))
 
     def numbers(self, position: Any) -> list[int]:
         """Those of a position as the rules have it."""
-        with contextlib.suppress(TypeError):
-            parts = position if isinstance(self._start, tuple) else [position]
-            if len(numbers := list(map(operator.index, parts))) == self.axes:
-                return numbers
-        raise ValueError(f"{position!r} is no position of {self.axes} integer(s), as the start is")
+        if (numbers := self.numbers_if_any(position)) is None:
+            raise ValueError(
+                f"{position!r} is no position of {self.axes} integer(s), as the start is"
+            )
+        return numbers
 
-    def naturals(self, position: Any) -> list[int] | None:
-        with contextlib.suppress(ValueError):
-            return numbers if min(numbers := self.numbers(position)) >= 0 else None
+    def numbers_if_any(self, position: Any) -> list[int] | None:
+        with contextlib.suppress(TypeError, ValueError):
+            return numbers_of(self._own_shape, position)
         return None
 
     def is_position(self, numbers: Sequence[int]) -> bool:
-        return min(numbers) >= 0 and (not self._where or bool(self.call(self._where, numbers)))
+        """Whether `where` holds, if there is one. A pattern may ask for more."""
+        return not self._where or (min(numbers) >= 0 and bool(self.call(self._where, numbers)))
 
     def twin(self, numbers: Sequence[int]) -> list[int] | None:
         canonical = self._functions.canonical
@@ -171,10 +208,13 @@ class Provable:
         """Its moves, or a heap's options, as CPython lists them."""
         return self.call(self._functions.moves, numbers) or ()
 
+    def is_huge(self) -> bool:
+        return any(abs(number) > HUGE for number in integers_of(self._start) or ())
+
     def is_beyond_search(self) -> bool:
         """Whether the start is past 64 bits, and seems to have moves in proportion."""
-        numbers = integers_of(self._start) or [0]
-        return self.is_tried and max(numbers) >= 2**63 and self._has_moves_in_proportion(numbers)
+        is_beyond = self.is_tried and max(integers_of(self._start) or [0]) >= 2**63
+        return is_beyond and self._has_moves_in_proportion(self.numbers_if_any(self._start) or [])
 
     def _has_moves_in_proportion(self, numbers: Sequence[int]) -> bool:
         with contextlib.suppress(Exception):  # The solvers say what is wrong with the rules.
@@ -191,11 +231,10 @@ class Provable:
         return in_time(self.moves(numbers), seconds)
 
     def define(self, called: Called, role: str) -> Defined:
-        return define(small_like(self._start), called, role)
+        return define(small_like(self._start), called, role, self._defined_moves.form)
 
     def definition(self) -> tuple[Function | str | int | None, ...]:
-        moves, end, canonical, _ = self._functions
-        self._defined_moves = self.define(moves, "options" if self.is_heaps else "moves")
+        _, end, canonical, _ = self._functions
         return (
             self._defined_moves.function,
             end if isinstance(end, int) else self.define(end, "end").function,
@@ -223,9 +262,17 @@ class Provable:
     def _formula_text(self, formula: Called) -> str:
         """The one expression that it returns, in the rules' names; or else a call of it."""
         is_whole = isinstance(self._start, tuple) and not formula.is_spread
-        arguments = [f"({', '.join(self.names)},)"] if is_whole else self.names
-        if is_whole and self.names[0].endswith("[0]"):
-            arguments = [self.names[0].removesuffix("[0]")]
+        given = self._functions.parameters.names
+        if self._functions.moves.is_spread:
+            items = given[: len(self._start)] if len(given) >= len(self._start) else self.names
+        elif isinstance(self._start, tuple):
+            whole = given[0] if given else "position"
+            items = [f"{whole}[{place}]" for place in range(len(self._start))]
+        else:
+            items = self.names
+        arguments = [f"({', '.join(items)},)"] if is_whole else items
+        if is_whole and items[0].endswith("[0]"):
+            arguments = [items[0].removesuffix("[0]")]
         with contextlib.suppress(NotCompilable, AttributeError):
             node = copy.deepcopy(definition(formula.function))  # type: ignore[arg-type]
             match node.body:

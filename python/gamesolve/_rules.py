@@ -8,6 +8,7 @@ from typing import Any
 
 from ._attempt import FORBIDDEN, NOT_WORTH_IT, Attempt, attempted
 from ._compile import Called, NotCompilable, Program, compile_game
+from ._coordinates import integers_of, is_fixed, small_like
 from ._eager import eager_if_changing
 from ._functions import MoveAt, Parameters, taking_whole, uncached
 from ._games import Game, ScoredGame, as_number, ranges_of
@@ -20,9 +21,7 @@ from ._provable import (
     Claims,
     Functions,
     Provable,
-    integers_of,
     is_listed_slowly,
-    small_like,
 )
 from ._shapes import Shape, plain_shape
 from ._slips import require_unchanged, watch_of
@@ -125,6 +124,8 @@ class Rules:
 
     def _provable(self, attempt: Attempt, shape: Shape) -> Provable | None:
         if not self._integers or attempt is NOT_WORTH_IT:
+            return None
+        if attempt.program and not is_fixed(shape):
             return None
         # A start past 64 bits is not compiled, but a smaller one may be.
         is_tried = attempt is not FORBIDDEN and (

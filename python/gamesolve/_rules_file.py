@@ -16,12 +16,14 @@ from ._asked import numbered_dp
 from ._functions import signature, type_name
 from ._games import Game, Heaps
 from ._prepare import prepare
-from ._provable import NO_CLAIMS, Claims
+from ._provable import Claims
 from ._source import AnySource
 from ._warning import start_warning
 
 # The flags that every command takes, which cannot give way to a game's.
 RESERVED = {"help", "json", "threads", "memory-limit", "time-limit"}
+# An input within these is first tried in CPython, by the commands that solve many.
+LONGEST_TINY, LARGEST_TINY = 200, 10_000
 ENGINES = {
     "Game": ["tabulate", "negamax", "alpha-beta", "minimax", "retrograde", "grundy", "pattern"],
     "ScoredGame": ["tabulate", "negamax", "alpha-beta", "minimax"],
@@ -138,8 +140,10 @@ class RulesFile:
         self._dp: Callable[..., object] | None = (
             getattr(module, "dp", None) if command == "compare" else None
         )
-        claims = (getattr(module, name, None) for name in Claims._fields)
-        self._claims = Claims(*claims) if command == "pattern" else None
+        where, formula = (getattr(module, name, None) for name in ("where", "formula"))
+        self._claims = Claims(where, formula) if command == "pattern" else None
+        self._where = where if callable(where) else None
+        self.solves_many = command in ("check", "generate")
         self._may_warn = command in ("solve", "positions", "grundy")
         self.name = name
         self.about = (
@@ -235,8 +239,18 @@ class RulesFile:
             )
         return [*data[:count], *[data[count:]] * self.has_row]
 
-    def build(
+    def build_tiny(
         self, data: list[int] | str | None, given: dict[str, str | None]
+    ) -> tuple[AnySource, Callable[[bool], int] | None] | str:
+        """Like `build`, without compiling. It refuses an input on which CPython might get stuck."""
+        if not isinstance(data, list) or len(data) > LONGEST_TINY:
+            return "not tiny"
+        sizes = data[: self.integers] if self.may_have_points and not self.may_be_heaps else data
+        is_tiny = all(abs(size) <= LARGEST_TINY for size in sizes)
+        return self.build(data, given, compile=False) if is_tiny else "not tiny"
+
+    def build(
+        self, data: list[int] | str | None, given: dict[str, str | None], compile: bool | None = None
     ) -> tuple[AnySource, Callable[[bool], int] | None] | str:
         """The game on this input with its DP, or why the input does not fit.
 
@@ -251,7 +265,7 @@ class RulesFile:
             game = Heaps([], game.options)
         if self._claims and isinstance(game, Game):
             game = dataclasses.replace(game, grid=None)
-        source = prepare(game, claims=self._claims or NO_CLAIMS)
+        source = prepare(game, compile, self._claims or Claims(self._where, is_hint=True))
         # The process ends with the command, and the timer with it.
         self._may_warn = self._may_warn and not start_warning(source)
         return source, numbered_dp(lambda: dp(*self._arguments(data), **keywords)) if dp else None

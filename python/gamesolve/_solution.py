@@ -18,7 +18,7 @@ from ._prepare import prepare, prepare_if_tiny
 from ._sessions import Keeper, Limits, limits_of
 from ._source import AnySource, Prepared, Source
 from ._tuple_heaps import as_game, position_in
-from ._warning import warning_if_long
+from ._warning import telling, warning_if_long
 
 if TYPE_CHECKING:
     import numpy as np
@@ -68,7 +68,9 @@ class Solution:
                 self._source, self._tiny = source, session
         if not self._tiny:
             self._source = prepare(game, compile)
-            with warning_if_long(self._source):
+            keeper = self._keeper
+            obstacle = telling(lambda: keeper.held and keeper.held.obstacle, self._source)
+            with warning_if_long(self._source), obstacle:
                 solved = self._ask(Session.solve)
         self._has_points, value, self.distance, record = solved
         self.value, self.solver = self._value(value), record[1]

@@ -1,17 +1,20 @@
-"""Says, during a long run, what keeps the rules from being compiled."""
+"""Says, during a long run, what keeps the rules from being compiled, or a pattern from a proof."""
 
 from __future__ import annotations
 
 import contextlib
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from ._source import AnySource, sources_in
 
 # An uncompiled run that lasts this many seconds says why it is not compiled.
 LONG_RUN = 2.0
+
+Obstacle = Callable[[], tuple[str, bool] | None]
+"""Gives what prevents a pattern so far, and whether more time would not help."""
 
 _warned: dict[Any, Any] = {}
 
@@ -37,3 +40,29 @@ def warning_if_long(source: AnySource) -> Iterator[None]:
     finally:
         if timer:
             timer.cancel()
+
+
+def _warn_of(obstacle: Obstacle, is_over: threading.Event) -> None:
+    seconds = LONG_RUN
+    while not is_over.wait(seconds):
+        if (found := obstacle()) and found[1]:
+            text = f"{found[0]}; so this may never finish"
+            warnings.warn_explicit(text, RuntimeWarning, "gamesolve", 0, registry=_warned)
+            return
+        seconds = LONG_RUN / 8
+
+
+@contextlib.contextmanager
+def telling(obstacle: Obstacle, source: AnySource) -> Iterator[None]:
+    """Gives what prevents a pattern: in a warning during a long run, and in the error at a limit."""
+    is_over, provables = threading.Event(), (each.rules.provable for each in sources_in(source))
+    if any(own and own.is_huge() for own in provables):
+        threading.Thread(target=_warn_of, args=(obstacle, is_over), daemon=True).start()
+    try:
+        yield
+    except (TimeoutError, MemoryError) as error:
+        if found := obstacle():
+            error.args = (f"{error}. {found[0][0].upper()}{found[0][1:]}",)
+        raise
+    finally:
+        is_over.set()

@@ -4,8 +4,12 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::Duration;
 
-use game_catalog::{Catalog, Entry, Flag, Flags, InputData, InputKind, Outline};
+use game_catalog::{
+    Catalog, Entry, Flag, Flags, InputData, InputKind, Instance, Outline, Question,
+};
+use game_core::Limits;
 use gamesolve::App;
 use gamesolve::embedding::Host;
 use pyo3::exceptions::PyOSError;
@@ -33,6 +37,8 @@ struct Signature {
     may_be_heaps: bool,
     may_have_patterns: bool,
     may_be_builtin: bool,
+    /// Whether the command solves many inputs, of which most are tiny.
+    solves_many: bool,
 }
 
 struct RulesFile {
@@ -40,12 +46,42 @@ struct RulesFile {
     flags: Vec<Flag>,
 }
 
+/// Compiling takes a few times as long as this.
+const TIME_WITHOUT_COMPILING: Duration = Duration::from_millis(12);
+
 impl RulesFile {
-    /// The file's game on `input`, with its DP.
+    /// The game, if it is solved before compiling would pay. Any error shows again once it is compiled.
+    fn solved_in_cpython(
+        &self,
+        name: &str,
+        input: &InputData,
+        flags: &Flags,
+        limits: &Limits,
+    ) -> Option<Instance> {
+        let solve = || {
+            let mut instance = self
+                .game(input.clone(), flags, "build_tiny")
+                .ok()?
+                .0
+                .instance(name, limits)
+                .ok()?;
+            let question = Question::value().needs_moves();
+            Limits::new()
+                .time(TIME_WITHOUT_COMPILING)
+                .question(|| instance.solve(&question))
+                .ok()?;
+            Some(instance)
+        };
+        // One hold of the GIL serves the whole game.
+        Python::attach(|_| solve())
+    }
+
+    /// The file's game on `input`, with its DP, by one of its `method`s.
     fn game(
         &self,
         input: InputData,
         flags: &Flags,
+        method: &str,
     ) -> Result<(Origin, Option<Py<PyAny>>), game_catalog::BuildError> {
         let given = self
             .flags
@@ -55,9 +91,9 @@ impl RulesFile {
         Python::attach(|py| {
             let file = self.object.bind(py);
             let built = or_raise(match input {
-                InputData::Coins(numbers) => file.call_method1("build", (numbers, given)),
-                InputData::Text(text) => file.call_method1("build", (text, given)),
-                _ => file.call_method1("build", (py.None(), given)),
+                InputData::Coins(numbers) => file.call_method1(method, (numbers, given)),
+                InputData::Text(text) => file.call_method1(method, (text, given)),
+                _ => file.call_method1(method, (py.None(), given)),
             });
             // Input that does not fit the parameters is a message, and no exception of the rules.
             match built.extract::<String>() {
@@ -82,6 +118,7 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
         may_be_heaps,
         may_have_patterns,
         may_be_builtin,
+        solves_many,
     } = object.extract()?;
     let flag = |(name, help, kind): &(String, String, String)| match kind.as_str() {
         "switch" => Flag::switch(name, help),
@@ -113,12 +150,15 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
     if may_be_heaps {
         let file = Arc::clone(&file);
         outline = outline.sequence(move |input, flags, limits| {
-            let sequence = file.game(input, flags)?.0.sequence(limits);
+            let sequence = file.game(input, flags, "build")?.0.sequence(limits);
             sequence.map_err(|refusal| Python::attach(|py| refusal.value(py).to_string().into()))
         });
     }
     Ok(outline.entry(move |input, flags, limits| {
-        let (origin, dp) = file.game(input, flags)?;
+        if solves_many && let Some(solved) = file.solved_in_cpython(&name, &input, flags, limits) {
+            return Ok(solved);
+        }
+        let (origin, dp) = file.game(input, flags, "build")?;
         let mut instance = origin.instance(&name, limits)?;
         or_raise(origin.enter_comparison(&mut instance, dp));
         Ok(instance)

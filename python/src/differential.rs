@@ -37,6 +37,10 @@ impl Oracle<Vec<i64>> for Problem {
         Ok(Some((margin, Arc::new(answer))))
     }
 
+    fn is_limit(error: &PyErr) -> bool {
+        Python::attach(|py| error.is_instance_of::<pyo3::exceptions::PyTimeoutError>(py))
+    }
+
     fn after_winning_move(&self, input: &Vec<i64>) -> PyResult<Option<Vec<i64>>> {
         Python::attach(|py| {
             self.object.call_method1(py, "after_winning_move", (input,))?.extract(py)

@@ -1,7 +1,10 @@
 //! A pattern, and the questions that Python puts to it.
 
+use std::path::PathBuf;
+
 use game_core::{Error, Limits};
 use game_patterns::{BigInt, BigUint, Finding, Numeration};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 use crate::errors::{exception_of, from_engine};
@@ -102,21 +105,34 @@ impl Pattern {
         self.0.to_string()
     }
 
-    fn guess(&self, position: Vec<BigUint>) -> PyResult<i64> {
+    fn guess(&self, position: Vec<BigInt>) -> PyResult<i64> {
         self.0.guess(&position).map(|outcome| outcome as i64).map_err(from_engine)
     }
 
     /// Whether it is proved, or these numbers lie within its table.
-    fn is_certain(&self, numbers: Vec<BigUint>) -> bool {
-        self.0.require_certain(&numbers).is_ok()
+    fn is_certain(&self, numbers: Vec<BigInt>) -> PyResult<bool> {
+        match self.0.require_certain(&numbers) {
+            Err(Error::Unproved { .. }) => Ok(false),
+            result => result.map(|()| true).map_err(from_engine),
+        }
     }
 
-    fn grundy(&self, heap: BigUint) -> PyResult<BigUint> {
+    fn period(&self, py: Python<'_>) -> PyResult<Option<(i64, i64)>> {
+        self.ask(py, |pattern| pattern.period())?.map_err(from_engine)
+    }
+
+    /// Its automaton, in the format that `path` asks for.
+    fn automaton(&self, py: Python<'_>, path: PathBuf) -> PyResult<String> {
+        let machine = self.ask(py, |pattern| pattern.machine())?.map_err(from_engine)?;
+        gamesolve::embedding::automaton(&machine, &path).map_err(PyValueError::new_err)
+    }
+
+    fn grundy(&self, heap: BigInt) -> PyResult<BigUint> {
         self.0.grundy_of(&[heap]).map_err(from_engine)
     }
 
     /// The first winning move, in a list; or `None` if only listing the moves can find it.
-    fn winning_move(&self, py: Python<'_>, position: Vec<BigUint>) -> PyResult<Option<Vec<Move>>> {
+    fn winning_move(&self, py: Python<'_>, position: Vec<BigInt>) -> PyResult<Option<Vec<Move>>> {
         let numbers = position.clone();
         let found = match self.ask(py, move |pattern| pattern.winning_moves(&numbers, 1))? {
             Err(Error::NotApplicable { .. }) => return Ok(None),

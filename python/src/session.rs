@@ -144,7 +144,7 @@ impl Session {
         )?;
         let bytes = gamesolve::embedding::memory_limit(memory)
             .map_err(|why| PyValueError::new_err(format!("memory_limit: {why}")))?;
-        let mut limits = Limits::new().memory(bytes).cancel(&worker.cancel);
+        let mut limits = Limits::new().memory(bytes).cancel(&worker.cancel).keeping_obstacle();
         if is_uncompiled {
             limits = limits.progress(|_| lend_the_gil());
         }
@@ -177,6 +177,12 @@ impl Session {
             worker.traverse(&visit)?;
         }
         self.origin.traverse(&visit)
+    }
+
+    /// What prevents a pattern, and whether more time would not help.
+    #[getter]
+    fn obstacle(&self) -> Option<(String, bool)> {
+        self.limits.obstacle().map(|own| (own.text, own.is_final))
     }
 
     /// Whether it was interrupted, after which it answers nothing.
@@ -375,13 +381,15 @@ impl Session {
     }
 
     /// Races the solvers against a `dp`.
-    fn compare(&self, py: Python<'_>, dp: Py<PyAny>) -> PyResult<Compared> {
+    fn compare(&self, py: Python<'_>, dp: Py<PyAny>, seconds: f64) -> PyResult<Compared> {
+        let time = Duration::try_from_secs_f64(seconds).ok();
         let origin = self.origin.clone();
         self.ask(py, None, move |instance| {
             or_raise(
                 origin.enter_comparison(instance, Some(Python::attach(|py| dp.clone_ref(py)))),
             );
-            let results = instance.race(|name| !instance.seeks_proof(name)).measure()?;
+            let results =
+                instance.race(|name| !instance.seeks_proof(name)).time_each(time).measure()?;
             let runs = results.heats().iter().flat_map(Heat::runs).map(|run| {
                 let value = run.margin().unwrap_or(run.outcome() as i64);
                 (run.solver().into(), value, run.seconds(), run.ratio())

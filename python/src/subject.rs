@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use game_core::{Error, Game, Outcome};
-use game_patterns::{Adapter, BigUint, Claim, Definition, Shape, Subject, WinningMove};
+use game_patterns::{Adapter, BigInt, Claim, Definition, Seed, Shape, Subject, WinningMove};
 use game_rules::{Edge, Visit};
 use pyo3::prelude::*;
 
@@ -105,6 +105,17 @@ impl Subject for OfRules<'_> {
         }
     }
 
+    fn start(&self) -> Option<Vec<Seed>> {
+        let seeds: Option<Vec<(BigInt, Option<Vec<i64>>)>> = self.provable.call("seeds", ());
+        let seed =
+            |(number, labels): (_, Option<_>)| labels.map_or(Seed::Number(number), Seed::Labels);
+        Some(seeds?.into_iter().map(seed).collect())
+    }
+
+    fn label_test(&self, axis: usize, number: i64) -> Option<String> {
+        self.provable.call("label_test", (axis, number))
+    }
+
     fn is_position(&self, numbers: &[i64]) -> bool {
         !self.has_where || self.provable.call("is_position", (numbers.to_vec(),))
     }
@@ -136,12 +147,15 @@ fn provable(game: &PythonGame<Outcome>) -> Result<&Provable, Error> {
 impl Adapter<PythonGame<Outcome>> for OfPython {
     fn subject<'g>(&self, game: &'g PythonGame<Outcome>) -> Result<Box<dyn Subject + 'g>, Error> {
         let provable = provable(game)?;
+        provable
+            .call::<Option<String>>("refusal", ())
+            .map_or(Ok(()), |why| Err(Error::not_applicable(why)))?;
         Ok(OfRules::boxed(provable, Kind::Game(game, provable.call("has_plain_keys", ()))))
     }
 
-    fn numbers(&self, game: &PythonGame<Outcome>, key: &Key) -> Option<Vec<BigUint>> {
+    fn numbers(&self, game: &PythonGame<Outcome>, key: &Key) -> Option<Vec<BigInt>> {
         let position = game.rules.with_position(key, |position| Ok(position.clone().unbind()));
-        provable(game).ok()?.call("naturals", (position,))
+        provable(game).ok()?.call("numbers_if_any", (position,))
     }
 
     fn move_of(
@@ -170,7 +184,7 @@ impl Adapter<Heaps> for OfPython {
         Ok(OfRules::boxed(&game.options.provable, Kind::Heaps(game)))
     }
 
-    fn numbers(&self, _: &Heaps, heaps: &Vec<u64>) -> Option<Vec<BigUint>> {
+    fn numbers(&self, _: &Heaps, heaps: &Vec<u64>) -> Option<Vec<BigInt>> {
         Some(heaps.iter().map(|&heap| heap.into()).collect())
     }
 

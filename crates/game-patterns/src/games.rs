@@ -5,15 +5,15 @@ use std::sync::Arc;
 use game_core::planning::Method;
 use game_core::{Abilities, Candidate, Error, Game, Grid, Limits, Outcome, Point, Solution};
 use game_rules::{Edge, Move, Rules};
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 
 use crate::{
     Adapter, DEFAULT_TIME, Definition, Finding, OfGame, Pattern, Shape, Subject, WinningMove,
 };
 use crate::{candidate_of, examine};
 
-/// Seeks a pattern for rules on one to four integers, and tries to prove it for all natural numbers.
-/// The [crate's front page](crate) has an example.
+/// Seeks a pattern for rules on one to four integers, and tries to prove it for all natural numbers; or,
+/// where the rules do not allow that, for the positions around those that play reaches. The [crate's front page](crate) has an example.
 ///
 /// It gives up after the time of the `limits`, or else after 10 seconds. If it has not even a
 /// conjecture then, that is [`Error::NotApplicable`], with the reason.
@@ -28,6 +28,7 @@ pub fn guess<G: Grid<Value = Outcome>>(game: &G, limits: &Limits) -> Result<Patt
     let shortest = highest.iter().min().map_or(0, |&last| last.clamp(0, i128::from(u32::MAX)));
     let subject = OfGame {
         game,
+        follows_start: false,
         shape: Shape::of_integers(highest.len()),
         definition: Err(Error::not_applicable(
             "only rules from the builder of `game-rules` can be proved",
@@ -74,6 +75,7 @@ pub fn subject_of_rules<const N: usize>(
 ) -> OfGame<'_, Rules<N, Outcome>> {
     OfGame {
         game: rules,
+        follows_start: true,
         shape: Shape::of_integers(axes),
         definition: Ok(Definition::of_tree(rules.tree(), axes)),
         longest_side: i64::MAX,
@@ -103,8 +105,8 @@ impl<const N: usize> Adapter<Rules<N, Outcome>> for OfRules {
         Ok(Box::new(subject_of_rules(rules, N)))
     }
 
-    fn numbers(&self, _: &Rules<N, Outcome>, position: &[i64; N]) -> Option<Vec<BigUint>> {
-        position.iter().map(|&number| number.try_into().ok()).collect()
+    fn numbers(&self, _: &Rules<N, Outcome>, position: &[i64; N]) -> Option<Vec<BigInt>> {
+        Some(position.map(BigInt::from).into())
     }
 
     fn move_of(

@@ -30,14 +30,18 @@
 //! lost exactly when no move leads to a lost one. Anything less is called a conjecture.
 
 // The proof rests on `numeration`, `automaton`, `logic` and `prover`, each of which uses only those
-// before it. `guess` is apart from the prover, and `search` brings the two together.
+// before it. `guess` is apart from the prover, and `search` brings the two together. All of them know
+// a position by its offsets in a `domain`.
 mod automaton;
 mod definition;
+mod domain;
 mod games;
 mod guess;
 mod logic;
+mod machine;
 mod numeration;
 mod pattern;
+mod periodic;
 mod prover;
 mod search;
 mod solver;
@@ -45,6 +49,7 @@ mod subject;
 mod words;
 
 pub use games::{candidate, find, guess, solve};
+pub use machine::Machine;
 pub use num_bigint::{BigInt, BigUint};
 pub use numeration::Numeration;
 pub use pattern::Pattern;
@@ -57,5 +62,5 @@ pub use {
     prover::Refutation,
     search::{DEFAULT_TIME, Finding, examine},
     solver::{Adapter, candidate_of},
-    subject::{Claim, OfGame, Shape, Subject},
+    subject::{Claim, OfGame, Seed, Shape, Subject},
 };

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use game_core::planning::Method;
 use game_core::solving::{Playout, Sought};
 use game_core::{Abilities, Candidate, Error, Game, Meter, Outcome, Solver, Value};
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 
 use crate::search::find_proved;
 use crate::{DEFAULT_TIME, Pattern, Subject, WinningMove};
@@ -19,8 +19,8 @@ pub trait Adapter<G: Game>: Send + Sync {
     /// What a pattern is sought for; or [`Error::NotApplicable`], if this game is not of that kind.
     fn subject<'g>(&self, game: &'g G) -> Result<Box<dyn Subject + 'g>, Error>;
 
-    /// The coordinates or the heaps of a position, if they are natural numbers.
-    fn numbers(&self, game: &G, position: &G::Position) -> Option<Vec<BigUint>>;
+    /// The coordinates or the heaps of a position, if they are integers.
+    fn numbers(&self, game: &G, position: &G::Position) -> Option<Vec<BigInt>>;
 
     /// The game's own move.
     fn move_of(
@@ -52,12 +52,11 @@ struct ByPattern<G> {
 }
 
 impl<G: Game> ByPattern<G> {
-    fn numbers(&self, game: &G, position: &G::Position) -> Result<Vec<BigUint>, Error> {
-        self.adapter.numbers(game, position).ok_or_else(|| {
+    fn numbers(&self, game: &G, position: &G::Position) -> Result<Vec<BigInt>, Error> {
+        let numbers = self.adapter.numbers(game, position);
+        numbers.filter(|own| self.pattern.within(own).as_ref() == Some(own)).ok_or_else(|| {
             let position = game.debug_position(position);
-            Error::not_applicable(format!(
-                "the pattern is one of natural numbers, and not of {position}"
-            ))
+            Error::not_applicable(format!("{position} is no position of the pattern"))
         })
     }
 }

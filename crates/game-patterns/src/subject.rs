@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use game_core::{Error, Game, Outcome, Value};
 use game_rules::{Edge, Visit};
-use num_bigint::BigUint;
+use num_bigint::BigInt;
 
 use crate::{Definition, Function, WinningMove};
 
@@ -16,7 +16,7 @@ pub struct Shape {
     /// Whether a position is any number of heaps, and the pattern one of a heap's Grundy value.
     pub is_heaps: bool,
     /// Gives the name of a move from a position.
-    pub move_name: Option<fn(&[BigUint], &WinningMove) -> String>,
+    pub move_name: Option<fn(&[BigInt], &WinningMove) -> String>,
 }
 
 impl Shape {
@@ -44,7 +44,16 @@ pub struct Claim<'a> {
 
 type Value64<'a> = Box<dyn Fn(&[i64]) -> i64 + 'a>;
 
-/// A game on a few natural numbers. Its tables come from the rules as they run, and its proof from
+/// One coordinate of the start.
+#[derive(Clone, Debug)]
+pub enum Seed {
+    /// An integer.
+    Number(BigInt),
+    /// These numbers, and perhaps others that play reaches, stand for truths or words. No others mean anything.
+    Labels(Vec<i64>),
+}
+
+/// A game on a few integers. Its tables come from the rules as they run, and its proof from
 /// their definition. Rules that fail call [`raise`](game_core::raise).
 pub trait Subject {
     /// What its positions are.
@@ -59,7 +68,17 @@ pub trait Subject {
     /// The outcome for a player who has no move.
     fn end(&self, position: &[i64]) -> Outcome;
 
-    /// Whether these natural numbers are a position.
+    /// Where play begins, if a pattern may have other positions than the natural numbers.
+    fn start(&self) -> Option<Vec<Seed>> {
+        None
+    }
+
+    /// A Python expression for whether a coordinate has the label that this `number` stands for.
+    fn label_test(&self, _axis: usize, _number: i64) -> Option<String> {
+        None
+    }
+
+    /// Whether these numbers are a position.
     fn is_position(&self, numbers: &[i64]) -> bool;
 
     /// The position that stands for these numbers, if the game joins any.
@@ -85,8 +104,10 @@ pub trait Subject {
 
 /// A [`Game`] as a [`Subject`].
 pub struct OfGame<'g, G: Game> {
-    /// The game, whose start does not matter.
+    /// The game.
     pub game: &'g G,
+    /// Whether a pattern's positions may be worked out from its start.
+    pub follows_start: bool,
     /// See [`Subject::shape`].
     pub shape: Shape,
     /// See [`Subject::definition`].
@@ -125,6 +146,13 @@ impl<G: Game> Subject for OfGame<'_, G> {
     fn end(&self, position: &[i64]) -> Outcome {
         let position = (self.position)(self.game, position);
         position.map_or(Outcome::Loss, |position| self.game.end(&position).outcome())
+    }
+
+    fn start(&self) -> Option<Vec<Seed>> {
+        let mut numbers = Vec::new();
+        (self.numbers)(&self.game.start(), &mut numbers);
+        let seeds = numbers.into_iter().take(self.shape.axes()).map(|own| Seed::Number(own.into()));
+        self.follows_start.then(|| seeds.collect())
     }
 
     fn is_position(&self, numbers: &[i64]) -> bool {

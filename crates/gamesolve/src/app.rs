@@ -152,6 +152,9 @@ impl Program {
             Err(Failure::Raised(raised)) => return Err(raised.clone()),
             Err(failure) => job.note(format_args!("error: {failure}")),
         }
+        if matches!(result, Err(Failure::Limit(_))) {
+            job.note_obstacle(true);
+        }
         let is_late = job.deadline.is_some_and(|deadline| Instant::now() >= deadline);
         if let (Err(Failure::Limit(_)), Some(progress)) =
             (&result, job.limits.latest_progress().filter(|own| is_late && own.done() > 0))

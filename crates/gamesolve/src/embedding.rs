@@ -61,6 +61,11 @@ pub fn svg(diagram: &Diagram, title: &str) -> Result<String, String> {
     Picture::new(diagram, title).check_size().map(|()| drawn(diagram, title, write_svg))
 }
 
+/// A pattern's automaton, in the format that the name of a file asks for; or why not.
+pub fn automaton(machine: &game_patterns::Machine, path: &Path) -> Result<String, String> {
+    crate::drawing::machine::Format::of(path)?.text(machine)
+}
+
 /// `diagram` in Graphviz's language.
 pub fn dot(diagram: &Diagram, title: &str) -> String {
     drawn(diagram, title, write_dot)

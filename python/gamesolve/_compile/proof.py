@@ -6,13 +6,14 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
+from .._coordinates import is_fixed
 from .._native import Function
-from .._shapes import count_of_integers
+from .._shapes import Shape
 from .game import Called, Lowering, placed
 from .notes import Recipe
 from .positions import Positions
 from .results import Write, write_end, write_moves, write_options, write_truth, write_twin
-from .values import NotCompilable
+from .values import NotCompilable, Value
 
 ROLES: dict[str, Callable[[Positions], Write]] = {
     "moves": lambda positions: partial(write_moves, positions, False),
@@ -28,20 +29,25 @@ class Defined(NamedTuple):
     function: Function | str
     """Or what prevents it."""
     recipes: list[Recipe]
+    form: Value | None = None
+    """That of the positions, once they have been widened to take all that it gives."""
+    shape: Shape | None = None
 
 
-def define(start: object, called: Called, role: str) -> Defined:
-    """A function of positions like `start`, which has one of the `ROLES`."""
+def define(start: object, called: Called, role: str, form: Value | None = None) -> Defined:
+    """A function with one of the `ROLES`, of positions that have this `form`, or that of `start`."""
     try:
         lowering = Lowering(start, False, called, takes_notes=True)
-        positions, axes = lowering.positions, lowering.positions.coordinates
+        positions = lowering.positions
+        before = positions.form = form or positions.form
         body = lowering.lower(called, ROLES[role](positions))
-        if count_of_integers(positions.shape()) != axes:
+        if not is_fixed(shape := positions.shape()) or (role != "moves" and positions.form != before):
             raise placed(NotCompilable("it gives a position of another form"), called.function)
         notes = lowering.notes
         places = (notes.places.get(slot) for slot in range(max(notes.places, default=0) + 1))
         texts = [f"{place[0]}, line {place[1]}: " if place and place[0] else "" for place in places]
-        return Defined(Function(axes, body, lowering.data.columns, texts), notes.recipes)
+        function = Function(positions.coordinates, body, lowering.data.columns, texts)
+        return Defined(function, notes.recipes, positions.form, shape)
     except NotCompilable as refusal:
         return Defined(str(refusal), [])
     except OverflowError:

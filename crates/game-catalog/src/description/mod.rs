@@ -104,6 +104,8 @@ pub struct Description<G: Game> {
     pub(crate) move_name: MoveName<G>,
     pub(crate) move_detail: Option<MoveDetail<G>>,
     pub(crate) position_name: OfPosition<G, String>,
+    pub(crate) position_line: Option<OfPosition<G, String>>,
+    pub(crate) further_axes: fn(&G) -> Vec<&'static str>,
     pub(crate) coordinates: Option<OfPosition<G, Vec<i128>>>,
     pub(crate) position_at: Option<FromCoordinates<G>>,
     pub(crate) label: fn(&G, usize, i128) -> Option<String>,
@@ -132,6 +134,8 @@ impl<G: Game + 'static> Description<G> {
             adapter: None,
             move_name: Box::new(|_, mv| format!("{mv:?}")),
             move_detail: None,
+            position_line: None,
+            further_axes: |_| Vec::new(),
             position_name: Box::new(|_, position| format!("{position:?}")),
             coordinates: None,
             position_at: None,
@@ -214,6 +218,26 @@ impl<G: Game + 'static> Description<G> {
         name: impl Fn(&G, &G::Position) -> String + Send + Sync + 'static,
     ) -> Self {
         self.position_name = Box::new(name);
+        self
+    }
+
+    /// The names of this game's axes, as far as they have some.
+    pub(crate) fn axes_of(&self, game: &G) -> Vec<String> {
+        let further = (self.further_axes)(game).into_iter().map(String::from);
+        self.info.axes.iter().cloned().chain(further).collect()
+    }
+
+    /// Names the axes after those of [`axes`](Self::axes), which only some games of this kind have.
+    pub(crate) fn further_axes(self, further_axes: fn(&G) -> Vec<&'static str>) -> Self {
+        Self { further_axes, ..self }
+    }
+
+    /// Sets how a list shows a position. By default that is its name, with its lines joined.
+    pub fn position_line(
+        mut self,
+        line: impl Fn(&G, &G::Position) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.position_line = Some(Box::new(line));
         self
     }
 

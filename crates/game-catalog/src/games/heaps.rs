@@ -123,6 +123,7 @@ pub(super) fn chomp() -> Description<Chomp> {
             .then_some(rows)
         })
         .move_name(|_, [row, column]| format!("row {} column {}", row + 1, column + 1))
+        .position_line(|_, rows| text::joined(rows.iter().filter(|&&len| len > 0), " "))
         .position_name(|_, rows| {
             let drawn = rows
                 .iter()

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use coins::last_coin::LastCoin;
 use game_core::{Error, Game, Outcome};
-use game_patterns::{Adapter, BigInt, BigUint, Definition, OfGame, Shape, Subject, WinningMove};
+use game_patterns::{Adapter, BigInt, Definition, OfGame, Shape, Subject, WinningMove};
 use game_rules::{Moves, Number, Rules};
 use heap_games::wythoff::Wythoff;
 use heap_games::{AnyRule, HeapMove, Heaps, Leaves};
@@ -33,12 +33,8 @@ fn definition(
 }
 
 /// What a move takes from each coordinate of `position`.
-pub(super) fn takes(position: &[BigUint], found: &WinningMove) -> Vec<BigInt> {
-    position
-        .iter()
-        .zip(&found.to)
-        .map(|(before, after)| BigInt::from(before.clone()) - after)
-        .collect()
+pub(super) fn takes(position: &[BigInt], found: &WinningMove) -> Vec<BigInt> {
+    position.iter().zip(&found.to).map(|(before, after)| before - after).collect()
 }
 
 /// A number that a move leaves of a heap of 64 bits.
@@ -53,9 +49,10 @@ fn naturals(numbers: &[i64]) -> impl Iterator<Item = u64> {
 impl Adapter<LastCoin> for Builtin {
     fn subject<'g>(&self, game: &'g LastCoin) -> Result<Box<dyn Subject + 'g>, Error> {
         let move_name =
-            |coins: &[BigUint], found: &WinningMove| format!("take {}", takes(coins, found)[0]);
+            |coins: &[BigInt], found: &WinningMove| format!("take {}", takes(coins, found)[0]);
         Ok(Box::new(OfGame {
             game,
+            follows_start: false,
             shape: Shape { move_name: Some(move_name), ..Shape::of_integers(1) },
             definition: definition(1, Outcome::Loss, |[n, ..], moves| {
                 moves.for_range(1, n.min(2), |take, moves| {
@@ -68,7 +65,7 @@ impl Adapter<LastCoin> for Builtin {
         }))
     }
 
-    fn numbers(&self, _: &LastCoin, &coins: &u64) -> Option<Vec<BigUint>> {
+    fn numbers(&self, _: &LastCoin, &coins: &u64) -> Option<Vec<BigInt>> {
         Some(vec![coins.into()])
     }
 
@@ -80,9 +77,10 @@ impl Adapter<LastCoin> for Builtin {
 impl Adapter<Wythoff> for Builtin {
     fn subject<'g>(&self, game: &'g Wythoff) -> Result<Box<dyn Subject + 'g>, Error> {
         let move_name =
-            |heaps: &[BigUint], found: &WinningMove| wythoff_move_name(&takes(heaps, found));
+            |heaps: &[BigInt], found: &WinningMove| wythoff_move_name(&takes(heaps, found));
         Ok(Box::new(OfGame {
             game,
+            follows_start: false,
             shape: Shape { move_name: Some(move_name), ..Shape::of_integers(2) },
             definition: definition(2, Outcome::Loss, |[a, b, c, d], moves| {
                 moves.for_range(1, a, |take, moves| _ = moves.add("", [a - take, b, c, d]));
@@ -97,8 +95,8 @@ impl Adapter<Wythoff> for Builtin {
         }))
     }
 
-    fn numbers(&self, _: &Wythoff, heaps: &[u64; 2]) -> Option<Vec<BigUint>> {
-        Some(heaps.map(BigUint::from).into())
+    fn numbers(&self, _: &Wythoff, heaps: &[u64; 2]) -> Option<Vec<BigInt>> {
+        Some(heaps.map(BigInt::from).into())
     }
 
     fn move_of(
@@ -142,7 +140,7 @@ fn options(
 }
 
 /// In normal play a move is in one heap, and leaves two parts. In misère play it leads to all heaps.
-fn heap_and_parts(heaps: &[BigUint], found: &WinningMove, is_misere: bool) -> (usize, [BigInt; 2]) {
+fn heap_and_parts(heaps: &[BigInt], found: &WinningMove, is_misere: bool) -> (usize, [BigInt; 2]) {
     if !is_misere {
         return (found.heap, [found.to[0].clone(), found.to[1].clone()]);
     }
@@ -150,7 +148,7 @@ fn heap_and_parts(heaps: &[BigUint], found: &WinningMove, is_misere: bool) -> (u
     (heap, [found.to[heap].clone(), BigInt::ZERO])
 }
 
-fn name_in_heaps<const IS_MISERE: bool>(heaps: &[BigUint], found: &WinningMove) -> String {
+fn name_in_heaps<const IS_MISERE: bool>(heaps: &[BigInt], found: &WinningMove) -> String {
     let (heap, parts) = heap_and_parts(heaps, found, IS_MISERE);
     heap_move_name(heap, &(BigInt::from(heaps[heap].clone()) - &parts[0] - &parts[1]), &parts)
 }
@@ -205,6 +203,7 @@ impl Adapter<Heaps<AnyRule>> for OfHeaps {
         };
         Ok(Box::new(OfGame {
             game,
+            follows_start: false,
             shape,
             definition,
             longest_side: i64::MAX,
@@ -213,7 +212,7 @@ impl Adapter<Heaps<AnyRule>> for OfHeaps {
         }))
     }
 
-    fn numbers(&self, _: &Heaps<AnyRule>, heaps: &Vec<u64>) -> Option<Vec<BigUint>> {
+    fn numbers(&self, _: &Heaps<AnyRule>, heaps: &Vec<u64>) -> Option<Vec<BigInt>> {
         Some(heaps.iter().map(|&heap| heap.into()).collect())
     }
 

@@ -64,6 +64,10 @@ pub(super) fn line() -> Description<Line> {
     .grid_engine("tabulate", line::tabulate)
     .table()
     .axes(labels::ENDS)
+    .further_axes(|game| {
+        let start = game.start();
+        start.recalled().map(|_| "m").into_iter().chain(start.mover().map(|_| "mover")).collect()
+    })
     .coordinates(|_, state| {
         let mover = state.mover().map(|mover| i128::from(mover == Player::Second));
         labels::ends(state.span())

@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use game_core::planning::Method;
 use game_core::{Abilities, Candidate, Error, Game, Outcome, Step};
 use game_patterns::{
-    Adapter, BigUint, Shape, Subject, WinningMove, move_of_rules, subject_of_rules,
+    Adapter, BigInt, Shape, Subject, WinningMove, move_of_rules, subject_of_rules,
 };
 use game_rules::{Axis, Cell, Condition, Move, Number, Program, Region, Rules, Table, Tabular};
 
@@ -164,6 +164,7 @@ fn take_name(vector: &[impl std::fmt::Display]) -> String {
 impl Adapter<Vector> for Builtin {
     fn subject<'g>(&self, game: &'g Vector) -> Result<Box<dyn Subject + 'g>, Error> {
         let mut subject = subject_of_rules(&game.rules, game.heaps);
+        subject.follows_start = false;
         subject.shape = Shape {
             move_name: Some(|heaps, found| take_name(&takes(heaps, found))),
             ..subject.shape
@@ -171,7 +172,7 @@ impl Adapter<Vector> for Builtin {
         Ok(Box::new(subject))
     }
 
-    fn numbers(&self, game: &Vector, position: &Position) -> Option<Vec<BigUint>> {
+    fn numbers(&self, game: &Vector, position: &Position) -> Option<Vec<BigInt>> {
         position[..game.heaps].iter().map(|&heap| heap.try_into().ok()).collect()
     }
 

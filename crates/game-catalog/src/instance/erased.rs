@@ -48,6 +48,7 @@ pub(crate) trait AnyGame {
     fn position_name(&self, position: &AnyPosition) -> Result<String, Error>;
     fn coordinates(&self, position: &AnyPosition) -> Result<Option<Vec<i128>>, Error>;
     fn label(&self, axis: usize, number: i128) -> Option<String>;
+    fn axes(&self) -> Vec<String>;
     fn position_at(&self, coordinates: &[i128]) -> Option<AnyPosition>;
     fn taker(&self, position: &AnyPosition) -> Result<Option<Player>, Error>;
     /// It counts no further than `most`.

@@ -1,9 +1,13 @@
 //! The position graph, with its positions and moves named.
 
+use std::collections::HashMap;
+
+use game_core::petgraph::Direction;
 use game_core::petgraph::visit::EdgeRef;
 use game_core::results::{Edge, Node};
 use game_core::{Error, Game, Limits, Meter, Value, position_graph};
 
+use crate::text::joined;
 use crate::{Description, Diagram, MoveEdge, PositionBox, Worth};
 
 pub(super) fn diagram<G: Game>(
@@ -39,6 +43,20 @@ pub(super) fn diagram<G: Game>(
         let position = counted((description.position_name)(game, node.position()))?;
         boxes.push(PositionBox { position, value: Worth::of(node.value()) });
     }
+    let ended: Vec<_> = graph.externals(Direction::Outgoing).collect();
+    let mut counts = HashMap::<String, usize>::new();
+    for node in &ended {
+        *counts.entry(boxes[node.index()].position.clone()).or_default() += 1;
+    }
+    for (node, number) in ended.into_iter().zip(1..) {
+        let name = &mut boxes[node.index()].position;
+        if counts[name] > 1 {
+            *name = counted(format!(
+                "{name}\n{}",
+                distinction(description, game, graph[node].position(), number)
+            ))?;
+        }
+    }
     let mut edges = Vec::with_capacity(graph.edge_count());
     for edge in graph.edge_references() {
         edges.push(MoveEdge {
@@ -51,4 +69,19 @@ pub(super) fn diagram<G: Game>(
         });
     }
     Ok(Diagram { boxes, edges, _claim: meter.hold(bytes as u64)? })
+}
+
+/// What tells an ended game from others of its name: its coordinates, or else its `number`.
+fn distinction<G: Game>(
+    description: &Description<G>,
+    game: &G,
+    position: &G::Position,
+    number: usize,
+) -> String {
+    match description.coordinates.as_ref().map(|of| of(game, position)) {
+        Some(coordinates) if (1..=4).contains(&coordinates.len()) => {
+            format!("at ({})", joined(coordinates, ", "))
+        }
+        _ => format!("end {number}"),
+    }
 }

@@ -109,7 +109,12 @@ impl Instance {
 
     /// Whether both totals add up to the same sum in every line of play.
     pub fn has_fixed_total(&self) -> bool {
-        self.game().total().is_some()
+        self.fixed_total().is_some()
+    }
+
+    /// That sum, if there is one.
+    pub fn fixed_total(&self) -> Option<i64> {
+        self.game().total()
     }
 
     /// Solves the game, and keeps the solution for questions about single positions.
@@ -190,8 +195,8 @@ impl Instance {
     }
 
     /// What its coordinates are called, as far as they have names.
-    pub fn axes(&self) -> &[String] {
-        &self.game().info().axes
+    pub fn axes(&self) -> Vec<String> {
+        self.game().axes()
     }
 
     /// What a coordinate's `number` stands for, if it is no plain number.

@@ -18,6 +18,7 @@ pub struct Listed<'a> {
 /// Most visitors only count, so a position is put into words only when that is asked for.
 pub(super) trait Nameable {
     fn name(&self) -> String;
+    fn line(&self) -> Option<String>;
     fn coordinates(&self) -> Option<Vec<i128>>;
     fn untyped(&self) -> AnyPosition;
 }
@@ -25,6 +26,10 @@ pub(super) trait Nameable {
 impl<G: Game + 'static> Nameable for (&Description<G>, &G, &G::Position) {
     fn name(&self) -> String {
         (self.0.position_name)(self.1, self.2)
+    }
+
+    fn line(&self) -> Option<String> {
+        Some(self.0.position_line.as_ref()?(self.1, self.2))
     }
 
     fn coordinates(&self) -> Option<Vec<i128>> {
@@ -55,6 +60,12 @@ impl Listed<'_> {
     /// The position in words.
     pub fn name(&self) -> String {
         self.position.name()
+    }
+
+    /// The position on one line.
+    pub fn name_on_a_line(&self) -> String {
+        let name = self.position.line().unwrap_or_else(|| self.name());
+        if name.contains('\n') { name.lines().collect::<Vec<_>>().join("; ") } else { name }
     }
 
     /// The position as numbers, if the game has [coordinates](Description::coordinates).

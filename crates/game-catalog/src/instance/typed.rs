@@ -130,6 +130,10 @@ impl<G: Game + 'static> AnyGame for Typed<G> {
         Ok(self.description.coordinates.as_ref().map(|of| of(&self.game, position)))
     }
 
+    fn axes(&self) -> Vec<String> {
+        self.description.axes_of(&self.game)
+    }
+
     fn label(&self, axis: usize, number: i128) -> Option<String> {
         (self.description.label)(&self.game, axis, number)
     }

@@ -34,8 +34,19 @@ pub struct Limits {
     progress: Option<ProgressCallback>,
     /// Kept once there is a time limit.
     latest: Option<Arc<Mutex<Option<Progress>>>>,
+    obstacle: Option<Arc<Mutex<Option<Obstacle>>>>,
     /// Gets the most bytes that a solver has held.
     pub(crate) peak: Option<Arc<AtomicU64>>,
+}
+
+/// Why a game that may need a pattern has none.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Obstacle {
+    /// A sentence without its capital and its full stop.
+    pub text: String,
+    /// Whether more time would not help.
+    pub is_final: bool,
 }
 
 impl Limits {
@@ -90,6 +101,26 @@ impl Limits {
     /// How far the latest long question had got, to show beside [`Error::TimeLimit`](crate::Error).
     pub fn latest_progress(&self) -> Option<Progress> {
         *self.latest.as_ref()?.lock().ok()?
+    }
+
+    /// Lets these limits and their clones keep an [`obstacle`](Self::obstacle).
+    #[doc(hidden)]
+    pub fn keeping_obstacle(self) -> Self {
+        Self { obstacle: Some(Arc::default()), ..self }
+    }
+
+    /// What has prevented a pattern, to show during a long run and beside the error at a limit.
+    #[doc(hidden)]
+    pub fn obstacle(&self) -> Option<Obstacle> {
+        self.obstacle.as_ref()?.lock().ok()?.clone()
+    }
+
+    /// Says `why` no pattern is proved.
+    #[doc(hidden)]
+    pub fn note_obstacle(&self, why: &str, is_final: bool) {
+        if let Some(Ok(mut kept)) = self.obstacle.as_ref().map(|kept| kept.lock()) {
+            *kept = Some(Obstacle { text: format!("no pattern is proved, since {why}"), is_final });
+        }
     }
 
     pub(super) fn without_progress(&self) -> Self {

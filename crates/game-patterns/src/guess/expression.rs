@@ -3,6 +3,7 @@
 use game_rules::Op;
 
 use crate::logic::{Formula, Term};
+use crate::periodic::Progression;
 use crate::words::position_in_words;
 
 /// A truth is 1 or 0.
@@ -19,6 +20,9 @@ pub(crate) enum Expression {
     Minus(Box<Self>),
     /// Whether the tuple is among these tuples; or with `false`, whether it is not.
     Among(Vec<Self>, Vec<Vec<i64>>, bool),
+    InRange(Box<Self>, Progression),
+    /// Python that only a reader can evaluate.
+    Test(String),
     All(Vec<Self>),
     Any(Vec<Self>),
     /// The condition, and the values with and without it.
@@ -83,6 +87,10 @@ impl Expression {
                 let values = items.iter().map(|item| item.value(at)).collect::<Option<_>>()?;
                 (tuples.contains(&values) == *is_among).into()
             }
+            Self::InRange(inner, range) => {
+                range.has(&inner.value(at)?.into()).as_constant()?.into()
+            }
+            Self::Test(_) => return None,
             Self::All(all) => all.iter().all(holds).into(),
             Self::Any(any) => any.iter().any(holds).into(),
             Self::If(parts) => parts[if holds(&parts[0]) { 1 } else { 2 }].value(at)?,
@@ -116,6 +124,8 @@ impl Expression {
                 let found = Formula::any(tuples.iter().map(equals));
                 Term::truth(&if *is_among { found } else { !&found })
             }
+            Self::InRange(inner, range) => Term::truth(&range.has(&inner.term(at))),
+            Self::Test(text) => Term::unknown(format!("{text} is only text")),
             Self::All(all) => Term::truth(&Formula::all(all.iter().map(holds))),
             Self::Any(any) => Term::truth(&Formula::any(any.iter().map(holds))),
             Self::If(parts) => {
@@ -123,6 +133,29 @@ impl Expression {
             }
             Self::Item(items, index) => Term::item(items, &index.term(at)),
         }
+    }
+
+    /// The same with whatever `replace` gives for a part of it, the largest parts first.
+    pub(crate) fn replaced(&self, replace: &dyn Fn(&Self) -> Option<Self>) -> Self {
+        let each = |all: &[Self]| all.iter().map(|own| own.replaced(replace)).collect();
+        let boxed = |inner: &Self| Box::new(inner.replaced(replace));
+        replace(self).unwrap_or_else(|| match self {
+            Self::Binary(op, pair) => {
+                Self::Binary(*op, pair.each_ref().map(|own| own.replaced(replace)).into())
+            }
+            Self::Call(op, all) => Self::Call(*op, each(all)),
+            Self::Abs(inner) => Self::Abs(boxed(inner)),
+            Self::Minus(inner) => Self::Minus(boxed(inner)),
+            Self::Among(items, tuples, is_among) => {
+                Self::Among(each(items), tuples.clone(), *is_among)
+            }
+            Self::InRange(inner, range) => Self::InRange(boxed(inner), *range),
+            Self::All(all) => Self::All(each(all)),
+            Self::Any(any) => Self::Any(each(any)),
+            Self::If(parts) => Self::If(parts.each_ref().map(|own| own.replaced(replace)).into()),
+            Self::Item(items, index) => Self::Item(items.clone(), boxed(index)),
+            plain => plain.clone(),
+        })
     }
 
     /// As Python, with these `names` for the coordinates.
@@ -174,6 +207,15 @@ impl Expression {
                     [each(items, least), tuples].map(|own| position_in_words(&own));
                 (Binding::Comparison, format!("{items} {} {tuples}", signs[usize::from(*is_among)]))
             }
+            Self::InRange(inner, Progression { first, step, end }) => {
+                let (inner, end) = (inner.bound(Binding::Sum, names), end.unwrap_or(i64::MAX));
+                let text = match step {
+                    1 => format!("{first} <= {inner} < {end}"),
+                    _ => format!("{inner} in range({first}, {end}, {step})"),
+                };
+                (Binding::Comparison, text)
+            }
+            Self::Test(text) => (Binding::Comparison, text.clone()),
             Self::All(all) => (Binding::And, each(all, Binding::And).join(" and ")),
             Self::Any(any) => (Binding::Or, each(any, Binding::Comparison).join(" or ")),
             Self::If(parts) => {
@@ -202,6 +244,7 @@ fn notation(op: Op) -> (&'static str, Binding, [Binding; 2]) {
         Op::Xor => ("^", Bits, [Minus, Minus]),
         Op::Lt => ("<", Comparison, [Sum, Sum]),
         Op::Le => ("<=", Comparison, [Sum, Sum]),
+        Op::Ne => ("!=", Comparison, [Sum, Sum]),
         _ => ("==", Comparison, [Sum, Sum]),
     }
 }

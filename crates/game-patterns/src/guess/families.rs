@@ -8,6 +8,7 @@ use super::Expression::{self, All, Among, Any, Call, Coordinate, Truth};
 use super::keys::{self, Key};
 use super::sequences::period;
 use super::table::{Cell, SmallTable};
+use crate::domain::Domain;
 
 const MOST_EXCEPTIONS: usize = 8;
 const MOST_RESIDUES: usize = 24;
@@ -24,7 +25,7 @@ const MOST_CELLS: usize = 1 << 18;
 type Probe = (Cell, bool);
 
 /// The shortest formula of the families that is right on all of `table`.
-pub(super) fn fit(table: &SmallTable) -> Option<Expression> {
+pub(super) fn fit(table: &SmallTable, domain: &Domain) -> Option<Expression> {
     if table.axes > 1 && table.cells() > MOST_CELLS {
         return None;
     }
@@ -38,7 +39,7 @@ pub(super) fn fit(table: &SmallTable) -> Option<Expression> {
     let is_large = |cell: &Cell| !is_small(cell, table);
     let excepted =
         conditions(&keys, &probes(table, is_large)).filter_map(|own| with_exceptions(own, table));
-    let in_cases = splits(table).into_iter().filter_map(|split| {
+    let in_cases = splits(domain).into_iter().filter_map(|split| {
         let case =
             |side| conditions(&keys, &probes(table, |cell| split.value(cell) == Some(side))).next();
         let (otherwise, then) = (case(0)?, case(1)?);
@@ -142,11 +143,15 @@ fn with_exceptions(mut formula: Expression, table: &SmallTable) -> Option<Expres
 }
 
 /// The conditions that may part a formula's two cases.
-fn splits(table: &SmallTable) -> Vec<Expression> {
-    if table.axes == 1 {
-        return Vec::new();
+fn splits(Domain(axes): &Domain) -> Vec<Expression> {
+    let flag = axes.iter().position(|axis| axis.few.as_ref().is_some_and(|few| few.len() == 2));
+    if axes.len() == 1 || flag.is_some() {
+        return flag
+            .iter()
+            .map(|&axis| Among(vec![Coordinate(axis)], vec![vec![0]], true))
+            .collect();
     }
-    let all: Vec<_> = (0..table.axes).map(Coordinate).collect();
+    let all: Vec<_> = (0..axes.len()).map(Coordinate).collect();
     let mut splits =
         vec![Call(Op::Max, all.clone()).op(Op::Le, 1), Call(Op::Min, all.clone()).op(Op::Eq, 0)];
     if let [a, b] = &all[..] {

@@ -86,7 +86,7 @@ fn of_bits(n: &Expression) -> impl Iterator<Item = Key> {
 }
 
 /// The sums of the coordinates with small factors, of which the first that is not 0 is positive.
-fn linear_forms(coordinates: &[Expression]) -> Vec<Expression> {
+pub(super) fn linear_forms(coordinates: &[Expression]) -> Vec<Expression> {
     let largest = [1, 3, 2, 1][coordinates.len() - 1];
     let mut forms: Vec<Expression> = Vec::new();
     for coordinate in coordinates {

@@ -10,7 +10,7 @@ use super::keys::{lowest_bit, trailing_zeros};
 const LONGEST_LIST: i64 = 400;
 
 /// The shortest period of the last three quarters of `values`, if they have it three times.
-pub(super) fn period<T: PartialEq>(values: &[T]) -> Option<i64> {
+pub(crate) fn period<T: PartialEq>(values: &[T]) -> Option<i64> {
     let tail = &values[values.len() / 4..];
     // For each prefix, the length of the longest other that it ends with, as in Knuth-Morris-Pratt.
     let mut borders = vec![0; tail.len()];

@@ -7,6 +7,7 @@ use num_integer::Integer;
 
 use super::{Obligations, Prover};
 use crate::Numeration;
+use crate::domain::Domain;
 use crate::logic::{Formula, Term};
 
 /// The largest weight of a coordinate, for one to four of them. Each gives about a thousand sums.
@@ -15,11 +16,14 @@ const LARGEST_WEIGHTS: [u64; 4] = [1, 32, 10, 5];
 enum Measure {
     WeightedSum(Vec<u64>),
     Largest,
+    /// How far a coordinate that has few values is from the last.
+    Rest(usize, i64),
 }
 
 impl Measure {
     /// The simplest first.
-    fn all(axes: usize) -> Vec<Self> {
+    fn all(Domain(domain): &Domain) -> Vec<Self> {
+        let axes = domain.len();
         let radix = LARGEST_WEIGHTS[axes - 1] + 1;
         let weights =
             |code: u64| (0..axes as u32).map(|axis| code / radix.pow(axis) % radix).collect();
@@ -28,6 +32,8 @@ impl Measure {
         sums.sort_by_key(|weights| (weights.iter().max().copied(), weights.contains(&0)));
         let mut all: Vec<_> = sums.into_iter().map(Self::WeightedSum).collect();
         all.insert(1, Self::Largest);
+        let rest = |axis: usize| Some(Self::Rest(axis, *domain[axis].few.as_ref()?.last()?));
+        all.extend((0..axes).filter_map(rest));
         all
     }
 
@@ -35,6 +41,7 @@ impl Measure {
         match self {
             Self::WeightedSum(weights) => (numbers.iter().zip(weights))
                 .fold(0.into(), |sum, (number, &weight)| &sum + &(number * &BigInt::from(weight))),
+            Self::Rest(axis, last) => &Term::from(*last) - &numbers[*axis],
             Self::Largest => (numbers[1..].iter())
                 .fold(numbers[0].clone(), |most, number| most.operate(Op::Max, number, "")),
         }
@@ -46,7 +53,8 @@ impl Prover {
     pub(super) fn find_measures(&self, meter: &mut Meter) -> Result<Vec<Term>, Error> {
         let (here, there) = (Term::variables(&self.position), Term::variables(&self.targets));
         if self.is_heaps {
-            let mut obligations = Obligations { position: &self.position, meter };
+            let mut obligations =
+                Obligations { position: &self.position, domain: &self.domain, meter };
             for kind in &self.kinds {
                 let is_large =
                     Formula::any(there[..kind.width].iter().map(|part| here[0].at_most(part)));
@@ -58,7 +66,7 @@ impl Prover {
         }
         // The moves that keep every measure so far.
         let mut level: Vec<_> = self.kinds.iter().map(|kind| kind.relation.clone()).collect();
-        let (candidates, mut measures) = (Measure::all(here.len()), Vec::new());
+        let (candidates, mut measures) = (Measure::all(&self.domain), Vec::new());
         while let Some(example) = self.move_where(&level, &true.into(), meter)? {
             let (before, after) = self.next_measure(&candidates, &level, example, meter)?;
             let is_kept = before.equals(&after);

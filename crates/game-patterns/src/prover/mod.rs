@@ -2,11 +2,14 @@
 //!
 //! The `reader` turns rules into formulas, with `loops`. This module holds them to the obligations
 //! that do not depend on a pattern, of which `measure` shows that play ends. `recurrence` then holds
-//! a pattern to the rules, and `moves` finds its winning moves.
+//! a pattern to the rules, as `period` does for a long period, and `moves` finds its winning moves.
+//! `reach` proposes the positions where those are not the natural numbers.
 
 mod loops;
 mod measure;
 mod moves;
+mod period;
+mod reach;
 mod reader;
 mod recurrence;
 #[cfg(test)]
@@ -20,8 +23,8 @@ use reader::{Effects, Emitted, read};
 pub use recurrence::Refutation;
 
 use crate::automaton::Variable;
+use crate::domain::Domain;
 use crate::logic::{Formula, Term, coordinates, new_variable};
-use crate::words::position_in_words;
 use crate::{Definition, Function, Numeration, Shape};
 
 /// The moves that one place in the rules lists.
@@ -47,6 +50,7 @@ enum Outside {
 /// Rules that never fail, stay within their positions, and end.
 pub(crate) struct Prover {
     is_heaps: bool,
+    pub(crate) domain: Domain,
     /// The variables of a position,
     position: Vec<Variable>,
     /// and those of where a move leads, or of the heaps that it leaves.
@@ -64,10 +68,15 @@ pub(crate) struct Prover {
 
 impl Prover {
     /// It is [`Error::NotApplicable`], with the reason, if the rules fail an obligation.
-    pub(crate) fn new(rules: &Definition, shape: &Shape, meter: &mut Meter) -> Result<Self, Error> {
-        let mut prover = Self::on(rules, shape, false, meter)?;
+    pub(crate) fn new(
+        rules: &Definition,
+        shape: &Shape,
+        domain: &Domain,
+        meter: &mut Meter,
+    ) -> Result<Self, Error> {
+        let mut prover = Self::on(rules, shape, domain, false, meter)?;
         if matches!(prover.outside, Outside::Unproved) {
-            match Self::on(rules, shape, true, meter) {
+            match Self::on(rules, shape, domain, true, meter) {
                 Ok(wider) => prover.outside = Outside::Proved(Box::new(wider)),
                 Err(Error::NotApplicable { .. } | Error::TooMany { .. }) => {}
                 Err(error) => return Err(error),
@@ -80,24 +89,27 @@ impl Prover {
     fn on(
         rules: &Definition,
         shape: &Shape,
+        domain: &Domain,
         is_wide: bool,
         meter: &mut Meter,
     ) -> Result<Self, Error> {
         let position = coordinates(shape.axes());
         let here = Term::variables(&position);
-        let mut obligations = Obligations { position: &position, meter };
+        let mut obligations = Obligations { position: &position, domain, meter };
+        let read = |function, offsets: &[Term]| read_in(domain, function, offsets);
         let (widening, joining) = if is_wide {
             (rules.canonical.as_ref(), None)
         } else {
             (None, rules.canonical.as_ref())
         };
         for function in rules.within.iter().chain(widening) {
-            obligations.never_fail(&read(function, &here), &true.into())?;
+            obligations.never_fail(&read(function, &here), &domain.has(&here))?;
         }
         let is_position = |rules, numbers: &[Term]| {
             let twin = widening.map(|canonical| twin_of(&read(canonical, numbers), numbers.len()));
-            let has_twin = twin.map(|twin| &are_natural(numbers) & &is_position(rules, &twin));
-            Formula::any(has_twin.into_iter().chain([is_position(rules, numbers)]))
+            let has_twin =
+                twin.map(|twin| &domain.has(numbers) & &is_position(rules, domain, &twin));
+            Formula::any(has_twin.into_iter().chain([is_position(rules, domain, numbers)]))
         };
         let within = is_position(rules, &here);
         let mut leads_outside = joining.is_some() && rules.within.is_some();
@@ -155,6 +167,7 @@ impl Prover {
         let is_heaps = shape.is_heaps;
         let mut prover = Self {
             is_heaps,
+            domain: domain.clone(),
             position,
             targets,
             within,
@@ -168,7 +181,12 @@ impl Prover {
         Ok(prover)
     }
 
-    /// These numbers or their canonical twin, whichever is a position.
+    /// Whether a move or a question may need `canonical` to come back to the positions.
+    pub(crate) fn joins_twins(&self) -> bool {
+        !matches!(self.outside, Outside::Unused)
+    }
+
+    /// These offsets or their canonical twin, whichever is a position.
     pub(crate) fn position_for(
         &self,
         numbers: &[BigUint],
@@ -185,20 +203,26 @@ impl Prover {
 
     /// The value of a `function` of a position, which must not fail in any.
     pub(crate) fn value_of(&self, function: &Function, meter: &mut Meter) -> Result<Term, Error> {
-        let effects = read(function, &Term::variables(&self.position));
-        Obligations { position: &self.position, meter }.never_fail(&effects, &self.within)?;
+        let effects = read_in(&self.domain, function, &Term::variables(&self.position));
+        Obligations { position: &self.position, domain: &self.domain, meter }
+            .never_fail(&effects, &self.within)?;
         Ok(effects.result(|emitted| emitted.gain.clone()))
     }
 }
 
-/// The terms are signed, since an automaton would silently drop a move to a negative number.
-fn is_position(rules: &Definition, numbers: &[Term]) -> Formula {
-    let result = |within| read(within, numbers).result(|emitted| emitted.gain.clone()).is_true();
-    Formula::all([are_natural(numbers)].into_iter().chain(rules.within.as_ref().map(result)))
+/// Reads a function of the position that has these `offsets`. The positions that it gives are offsets too.
+fn read_in(domain: &Domain, function: &Function, offsets: &[Term]) -> Effects {
+    let mut effects = read(function, &domain.values(offsets));
+    for emitted in &mut effects.emitted {
+        emitted.to.iter_mut().zip(&domain.0).for_each(|(own, axis)| *own = axis.offset(own));
+    }
+    effects
 }
 
-fn are_natural(numbers: &[Term]) -> Formula {
-    Formula::all(numbers.iter().map(|number| !&number.is_negative()))
+fn is_position(rules: &Definition, domain: &Domain, offsets: &[Term]) -> Formula {
+    let result =
+        |within| read_in(domain, within, offsets).result(|emitted| emitted.gain.clone()).is_true();
+    Formula::all([domain.has(offsets)].into_iter().chain(rules.within.as_ref().map(result)))
 }
 
 fn twin_of(canonical: &Effects, axes: usize) -> Vec<Term> {
@@ -207,6 +231,7 @@ fn twin_of(canonical: &Effects, axes: usize) -> Vec<Term> {
 
 struct Obligations<'a> {
     position: &'a [Variable],
+    domain: &'a Domain,
     meter: &'a mut Meter,
 }
 
@@ -219,9 +244,10 @@ impl Obligations<'_> {
     fn never(&mut self, formula: &Formula, what: &str) -> Result<(), Error> {
         match self.example(formula)? {
             None => Ok(()),
-            Some(at) => {
-                Err(Error::not_applicable(format!("{what} in position {}", position_in_words(&at))))
-            }
+            Some(at) => Err(Error::not_applicable(format!(
+                "{what} in position {}",
+                self.domain.position_in_words(&at)
+            ))),
         }
     }
 

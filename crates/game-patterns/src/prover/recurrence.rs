@@ -11,7 +11,7 @@ use super::{MoveKind, Outside, Prover};
 use crate::Numeration;
 use crate::automaton::{Automaton, Variable};
 use crate::logic::{Formula, GRUNDY, Term, new_variable};
-use crate::words::{false_twin, position_in_words};
+use crate::words::false_twin;
 
 /// A position in which a pattern is wrong.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -62,7 +62,7 @@ impl Prover {
     }
 
     /// Whether a position is lost, if those after it are as `pattern` says.
-    fn is_lost(&self, pattern: &Automaton) -> Formula {
+    pub(super) fn is_lost(&self, pattern: &Automaton) -> Formula {
         &self.may_lose & &!&self.has_move_worth(pattern, GRUNDY)
     }
 
@@ -149,6 +149,6 @@ impl Prover {
             wrong = wider.refute(&wide, meter)?.map(|refutation| refutation.position);
         }
         let is_proved = !matches!(self.outside, Outside::Unproved);
-        wrong.map_or(Ok(is_proved), |at| Err(false_twin(&position_in_words(&at))))
+        wrong.map_or(Ok(is_proved), |at| Err(false_twin(&self.domain.position_in_words(&at))))
     }
 }

@@ -93,9 +93,8 @@ impl Search<'_> {
         if self.prover.is_err() {
             return Ok(None);
         }
-        let (time, prover) = (self.time_left().min(TIME_FOR_A_RIVAL), self.prover.clone());
-        let search =
-            Search { shape: self.shape.clone(), prover, time, started: Instant::now(), ..*self };
+        let time = self.time_left().min(TIME_FOR_A_RIVAL);
+        let search = Search { time, started: Instant::now(), ..self.clone() };
         match search.discover()? {
             Finding::Pattern(rival) if rival.is_proved() => self.landmark_against(
                 &rival,

@@ -10,7 +10,6 @@ use super::{Finding, Search, attempt, obstacle_in_words};
 use crate::guess::{self, SmallTable};
 use crate::logic::{Formula, Term, coordinates};
 use crate::pattern::Status;
-use crate::words::position_in_words;
 use crate::{Numeration, Pattern, Refutation};
 
 /// A false guess may blow up. So until a larger table bears it out, its proof gets only this time, or
@@ -46,7 +45,7 @@ impl Search<'_> {
         let grown =
             attempt(self.limits, self.time_left(), |meter| self.grow(&mut progress, meter))?;
         let cause = match grown {
-            Ok(Some(proved)) => return Ok(Finding::Pattern(proved)),
+            Ok(Some(proved)) => return Ok(Finding::Pattern(self.with_formula(proved, &progress)?)),
             result => result.err(),
         };
         if let Some(conjecture) =
@@ -66,7 +65,7 @@ impl Search<'_> {
             }
             (None, Some(at)) => format!(
                 "the pattern of the small positions fails in position {}",
-                position_in_words(at)
+                self.subject.domain.position_in_words(at)
             ),
             (Some(Error::TimeLimit), _) => format!("{seen}, and the time is up"),
             (Some(_), _) => format!("{seen}, and there is no room for more"),
@@ -82,18 +81,37 @@ impl Search<'_> {
     fn grow(&self, progress: &mut Progress, meter: &mut Meter) -> Result<Option<Pattern>, Error> {
         let sides = self.sides();
         let longest = BigUint::from(sides[sides.len() - 1] as u64);
-        for side in sides {
+        let may_have_period = self.shape.axes() == 1 && !self.shape.is_heaps && self.prover.is_ok();
+        for (round, side) in sides.into_iter().enumerate() {
             let table = self.table(side, meter)?;
             progress.positions = table.positions().count() as u64;
             if let Some(proved) = self.confirm(&table, progress, meter)? {
-                return Ok(Some(self.with_formula(proved, progress, meter)));
+                return Ok(Some(proved));
+            }
+            let checked = progress.positions;
+            if may_have_period
+                && let Ok(Some(proved)) = attempt(self.limits, self.time_left() / 2, |meter| {
+                    self.period_of(&table, meter)
+                })?
+            {
+                return Ok(Some(Pattern { checked, ..proved }));
             }
             let has_formula = progress.conjecture().is_some_and(|own| own.formula.is_some());
             if self.prover.is_err() && has_formula {
                 break;
             }
             if let Some(proved) = self.guess(&table, progress, meter)? {
-                return Ok(Some(self.with_formula(proved, progress, meter)));
+                return Ok(Some(proved));
+            }
+            let is_far = |own: &Refutation| own.position[0] >= BigUint::from(side as u64);
+            if may_have_period
+                && round == 0
+                && progress.refutations.iter().any(is_far)
+                && let Ok(Some(proved)) = attempt(self.limits, self.time_left() / 2, |meter| {
+                    self.follow_progressions(&table, meter)
+                })?
+            {
+                return Ok(Some(Pattern { checked, ..proved }));
             }
             let is_out_of_reach =
                 |own: &Refutation| own.position.iter().any(|number| *number >= longest);
@@ -155,8 +173,8 @@ impl Search<'_> {
             Pattern { checked: progress.positions, ..self.pattern(Status::Conjecture(obstacle)) };
         for numeration in [None].into_iter().chain(Numeration::all().map(Some)) {
             let guess = match numeration {
-                None => guess::formula(table).map(|expression| Pattern {
-                    formula: Some(expression.text(&self.shape.names)),
+                None => guess::formula(table, &self.subject.domain).map(|expression| Pattern {
+                    formula: Some(self.text(&expression)),
                     expression: Some(expression),
                     ..blank.clone()
                 }),
@@ -213,14 +231,27 @@ impl Search<'_> {
         })
     }
 
-    /// Gives a `proved` automaton any open formula that also agrees with it beyond the table.
-    fn with_formula(&self, proved: Pattern, progress: &Progress, meter: &mut Meter) -> Pattern {
-        let open = progress.open.iter().filter(|guess| !progress.is_refuted(guess));
-        let formula = open.filter_map(|guess| guess.expression.as_ref()).next_back();
-        let Some(expression) = formula.filter(|_| proved.formula.is_none()) else { return proved };
-        match self.landmark_against(&proved, &|at| expression.value(at), meter) {
-            Ok(None) => Pattern { formula: Some(expression.text(&self.shape.names)), ..proved },
-            _ => proved,
+    /// Gives a `proved` automaton a formula of the same language, or else any open one that agrees with it
+    /// beyond the table.
+    fn with_formula(&self, proved: Pattern, progress: &Progress) -> Result<Pattern, Error> {
+        if proved.formula.is_some() || proved.periodic.is_some() {
+            return Ok(proved);
         }
+        let open = progress.open.iter().filter(|guess| !progress.is_refuted(guess));
+        let guessed = open.filter_map(|guess| guess.expression.as_ref()).next_back();
+        let found = attempt(self.limits, self.time_left() / 2, |meter| {
+            if let Some(expression) = self.formula_of(&proved, meter)? {
+                return Ok(Some((expression, Status::FormulaProved)));
+            }
+            let Some(guessed) = guessed else { return Ok(None) };
+            let wrong = self.landmark_against(&proved, &|at| guessed.value(at), meter)?;
+            Ok(wrong.is_none().then(|| (guessed.clone(), Status::AutomatonProved)))
+        });
+        Ok(match found? {
+            Ok(Some((expression, status))) => {
+                Pattern { formula: Some(self.text(&expression)), status, ..proved }
+            }
+            _ => proved,
+        })
     }
 }

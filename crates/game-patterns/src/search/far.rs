@@ -12,8 +12,8 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use super::{Search, attempt};
-use crate::Pattern;
 use crate::words::position_in_words;
+use crate::{Pattern, Subject};
 
 /// The positions grow no further once one has more moves than this, or takes longer.
 const MOST_MOVES: usize = 256;
@@ -55,8 +55,9 @@ impl Search<'_> {
         rng: &mut Xoshiro256PlusPlus,
     ) -> Result<Option<Vec<i64>>, Error> {
         for bits in (1..=MOST_BITS).flat_map(|bits| [bits; POSITIONS_A_MAGNITUDE]) {
-            let mut number = |axis| match alone {
-                Some(own) if own != axis => rng.random_range(0..8),
+            let mut number = |axis: usize| match (&self.subject.domain.0[axis].few, alone) {
+                (Some(few), _) => few[rng.random_range(0..few.len())],
+                (_, Some(own)) if own != axis => rng.random_range(0..8),
                 _ => rng.random_range(1 << (bits - 1)..1 << bits),
             };
             let mut next = Some((0..self.shape.axes()).map(&mut number).collect::<Vec<i64>>());
@@ -80,7 +81,7 @@ impl Search<'_> {
 
     /// `None` for numbers that are no position, or that lead past 64 bits.
     fn implied(&self, pattern: &Pattern, position: &[i64]) -> Result<Option<Implied>, Error> {
-        let (subject, mut targets) = (self.subject, Vec::new());
+        let (subject, mut targets) = (&self.subject, Vec::new());
         if !subject.is_position(position) {
             return Ok(None);
         }

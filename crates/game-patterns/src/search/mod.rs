@@ -1,11 +1,14 @@
 //! Brings the guesses to the prover, within a time limit.
 //!
 //! `discovery` seeks a pattern in ever larger tables, and `claim` examines one that the user gives.
+//! `long_period` goes where no table does, and `reading` finds the formula of an automaton.
 //! What is proved then passes the checks of `far` and `twins`.
 
 mod claim;
 mod discovery;
 mod far;
+mod long_period;
+mod reading;
 mod twins;
 
 use std::sync::Arc;
@@ -14,16 +17,22 @@ use std::time::{Duration, Instant};
 use game_core::solving::{catch, check_limits};
 use game_core::{Error, Limits, Meter};
 use num_bigint::BigUint;
+use num_traits::Signed;
 
 use crate::automaton::Automaton;
-use crate::guess::SmallTable;
+use crate::domain::{Axis, Domain, InOffsets};
+use crate::guess::{Expression, SmallTable};
 use crate::logic::{Formula, GRUNDY, MOST_AXES, Term, coordinates};
 use crate::pattern::Status;
 use crate::prover::Prover;
-use crate::{Numeration, Pattern, Refutation, Shape, Subject};
+use crate::{Claim, Numeration, Pattern, Refutation, Seed, Shape, Subject};
 
 /// How long a search takes at most, unless it is given a time.
 pub const DEFAULT_TIME: Duration = Duration::from_secs(10);
+/// A start with a larger number is likely to need a pattern, and so is told what prevents one.
+const HUGE: u64 = 10_000_000;
+/// That takes this long at most, for the sake of a conjecture.
+const TIME_FOR_A_CONJECTURE: Duration = Duration::from_millis(200);
 /// A formula is compared with a proved pattern on this many of its lost positions.
 const LANDMARKS: usize = 400;
 
@@ -47,38 +56,62 @@ pub enum Finding {
 /// Seeks a pattern for `subject`, or proves its own formula, and gives up after `time`.
 pub fn examine(subject: &dyn Subject, limits: &Limits, time: Duration) -> Result<Finding, Error> {
     let search = Search::new(subject, limits, time)?;
-    match subject.claim() {
-        Some(claim) => search.examine_claim(&claim),
-        None => search.discover(),
-    }
+    let Some(Claim { text, function, value }) = subject.claim() else { return search.discover() };
+    let value = Box::new(|offsets: &[i64]| search.subject.with_values(offsets, &value));
+    Ok(match search.examine_claim(&Claim { text, function, value })? {
+        Finding::Wrong(Refutation { position, value }) => {
+            let numbers = search.subject.domain.numbers(&position);
+            Finding::Wrong(Refutation {
+                position: numbers.into_iter().map(|own| own.into_parts().1).collect(),
+                value,
+            })
+        }
+        finding => finding,
+    })
 }
 
-/// Like [`examine`], but it does not trouble with rules that cannot be proved.
+/// Like [`examine`], but it hardly troubles with rules that cannot be proved. It tells the `limits` what
+/// prevents a proof.
 pub(crate) fn find_proved(
     subject: &dyn Subject,
     limits: &Limits,
     time: Duration,
 ) -> Result<Pattern, Error> {
-    let search = Search::new(subject, limits, time)?;
-    let obstacle = match search.obstacle() {
-        Some(obstacle) => obstacle,
-        None => match search.discover()? {
-            Finding::Pattern(pattern) if pattern.is_proved() => return Ok(pattern),
-            Finding::Nothing { reason, .. } => reason,
-            Finding::Pattern(guess) => {
-                format!(
-                    "a pattern was found, but not proved: {}",
-                    guess.obstacle().unwrap_or_default()
-                )
-            }
-            Finding::Wrong(_) => "the formula is wrong".into(),
-        },
+    let mut search = Search::new(subject, limits, time)?;
+    let is_large = |seed: &Seed| matches!(seed, Seed::Number(own) if own.abs() > HUGE.into());
+    let is_huge = subject.start().is_some_and(|start| start.iter().any(is_large));
+    let tell = |why: &str, is_final| {
+        if is_huge
+            || search.shape.is_heaps
+            || search.subject.domain.0.iter().any(|axis| axis.is_mirrored)
+        {
+            limits.note_obstacle(why, is_final && is_huge);
+        }
     };
-    Err(Error::not_applicable(obstacle))
+    let obstacle = search.obstacle();
+    let is_final = search.prover.as_ref().is_err_and(|error| !error.is_limit());
+    tell(obstacle.as_deref().unwrap_or("none has shown so far"), is_final);
+    if let Some(obstacle) = &obstacle {
+        if !is_huge || !is_final {
+            return Err(Error::not_applicable(obstacle));
+        }
+        search.time = time.min(search.started.elapsed() + TIME_FOR_A_CONJECTURE);
+    }
+    let (why, is_final) = match search.discover()? {
+        Finding::Pattern(pattern) if pattern.is_proved() => return Ok(pattern),
+        Finding::Pattern(guess) => (guess.as_conjecture(), true),
+        Finding::Nothing { reason, cause } => {
+            (obstacle.unwrap_or(reason), is_final || cause != Some(Error::TimeLimit))
+        }
+        Finding::Wrong(_) => ("the formula is wrong".into(), true),
+    };
+    tell(&why, is_final);
+    Err(Error::not_applicable(why))
 }
 
+#[derive(Clone)]
 struct Search<'a> {
-    subject: &'a dyn Subject,
+    subject: InOffsets<'a>,
     shape: Shape,
     /// Or what prevents a proof of any pattern.
     prover: Result<Arc<Prover>, Error>,
@@ -96,10 +129,42 @@ impl<'a> Search<'a> {
                 "a pattern needs a position of one to four integers, or heaps",
             ));
         }
+        let start = subject.start();
+        let axis = |seed: &Seed| match seed {
+            Seed::Number(_) => Axis::default(),
+            Seed::Labels(values) => Axis::among(values.clone()),
+        };
+        let plain = start
+            .as_ref()
+            .map_or(Domain::natural(shape.axes()), |own| Domain(own.iter().map(axis).collect()));
         let prover = attempt(limits, time / 2, |meter| {
-            Prover::new(&subject.definition()?, &shape, meter).map(Arc::new)
+            prover_for(subject, &plain, start.as_deref(), meter).map(Arc::new)
         })?;
-        Ok(Self { subject, shape, prover, limits, time, started })
+        let domain = prover.as_ref().map_or(plain, |prover| prover.domain.clone());
+        Ok(Self { subject: InOffsets { subject, domain }, shape, prover, limits, time, started })
+    }
+
+    /// An `expression` of the offsets, as Python in the coordinates.
+    fn text(&self, expression: &Expression) -> String {
+        let InOffsets { subject, domain } = &self.subject;
+        let replace =
+            |part: &Expression| match part {
+                Expression::Coordinate(axis) => Some(domain.offset_expression(*axis)),
+                Expression::Among(items, offsets, is_among) => {
+                    let [Expression::Coordinate(axis)] = items[..] else { return None };
+                    let values: Vec<_> =
+                        offsets.iter().map(|own| vec![domain.0[axis].value_at(own[0])]).collect();
+                    let test = subject
+                        .label_test(axis, values[0][0])
+                        .filter(|_| values.len() == 1 && *is_among);
+                    Some(test.map_or(
+                        Expression::Among(items.clone(), values, *is_among),
+                        Expression::Test,
+                    ))
+                }
+                _ => None,
+            };
+        expression.replaced(&replace).text(&self.shape.names)
     }
 
     fn time_left(&self) -> Duration {
@@ -116,7 +181,7 @@ impl<'a> Search<'a> {
 
     /// The prover has seen all moves of rules that it accepts. Those of others are all played.
     fn table(&self, side: i64, meter: &mut Meter) -> Result<SmallTable, Error> {
-        SmallTable::solve(self.subject, side, self.prover.is_err(), meter)
+        SmallTable::solve(&self.subject, side, self.prover.is_err(), meter)
     }
 
     /// What it means that `formula` is true where the mover loses, or is a heap's Grundy value.
@@ -149,13 +214,16 @@ impl<'a> Search<'a> {
     }
 
     fn is_position(&self, numbers: &[i64]) -> bool {
-        numbers.iter().all(|&number| number >= 0) && self.subject.is_position(numbers)
+        self.subject.is_position(numbers)
     }
 
     /// One with neither a formula nor an automaton yet.
     fn pattern(&self, status: Status) -> Pattern {
         Pattern {
             shape: self.shape.clone(),
+            domain: self.subject.domain.clone(),
+            conditions: self.subject.domain.conditions(self.subject.subject),
+            periodic: None,
             automaton: None,
             expression: None,
             formula: None,
@@ -214,6 +282,30 @@ impl<'a> Search<'a> {
         }
         Ok(None)
     }
+}
+
+/// One for the `plain` domain or, if that has no proof or lacks the `start`, for the positions around that.
+fn prover_for(
+    subject: &dyn Subject,
+    plain: &Domain,
+    start: Option<&[Seed]>,
+    meter: &mut Meter,
+) -> Result<Prover, Error> {
+    let (rules, shape) = (subject.definition()?, subject.shape());
+    let first = Prover::new(&rules, &shape, plain, meter);
+    let is_negative = |seed: &Seed| matches!(seed, Seed::Number(own) if own.is_negative());
+    let is_enough = |start: &&[Seed]| match &first {
+        Ok(_) => !start.iter().any(is_negative),
+        Err(error) => error.is_limit(),
+    };
+    let Some(start) = start.filter(|start| rules.within.is_none() && !is_enough(start)) else {
+        return first;
+    };
+    // A formula of the user's is about natural numbers.
+    let is_natural =
+        |prover: &Prover| prover.domain.0.iter().all(|axis| axis.origin >= 0 && !axis.is_mirrored);
+    let around = Prover::around(start, &rules, &shape, meter)?;
+    around.filter(|prover| is_natural(prover) || subject.claim().is_none()).map_or(first, Ok)
 }
 
 /// Does `work` within `time`. The inner error is one that need not end the search: a limit of this

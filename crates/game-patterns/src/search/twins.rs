@@ -20,7 +20,7 @@ const MOST_MOVES: usize = 200_000;
 impl Search<'_> {
     /// Fails unless some small numbers that are no position are compared with their twins, and all agree.
     pub(super) fn check_twins(&self, pattern: &Pattern, meter: &mut Meter) -> Result<(), Error> {
-        let (axes, subject) = (self.shape.axes() as u32, self.subject);
+        let (axes, subject) = (self.shape.axes() as u32, &self.subject);
         let (side, mut outside) = (SIDES[axes as usize - 1], Vec::new());
         for index in 0..side.pow(axes) {
             let cell: Vec<_> = (0..axes).map(|axis| index / side.pow(axis) % side).collect();

@@ -80,6 +80,10 @@ fn owner(name: &str, size: usize) -> usize {
 }
 
 impl Link for Member {
+    fn failure(&self, why: String) -> Error {
+        game_cluster::ClusterError::because(why)
+    }
+
     fn rank(&self) -> usize {
         self.connection.cluster().rank()
     }

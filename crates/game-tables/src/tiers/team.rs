@@ -25,6 +25,9 @@ pub(crate) trait Link: Send + Sync {
     /// Drops what it knows of their files.
     fn forget_files(&self);
 
+    /// The error of a team that cannot go on.
+    fn failure(&self, why: String) -> Error;
+
     /// Fails if one of them is lost.
     fn check(&self) -> Result<(), Error>;
 }
@@ -49,9 +52,7 @@ impl Team {
         meter: &mut Meter,
     ) -> Result<Vec<T>, Error> {
         let Some(link) = &self.0 else { return Ok(vec![own]) };
-        let garbled = |error| {
-            game_cluster::ClusterError::because(format!("the processes are out of step: {error}"))
-        };
+        let garbled = |error| link.failure(format!("the processes are out of step: {error}"));
         let all = link.gather(serde_json::to_vec(&own).map_err(garbled)?, meter)?;
         all.into_iter().map(|message| serde_json::from_slice(&message).map_err(garbled)).collect()
     }
@@ -95,6 +96,6 @@ impl Team {
         let leader = (0..all.len()).max_by_key(|&rank| all[rank]);
         let texts = self.gather((leader == Some(link.rank())).then(|| own.to_text()), meter)?;
         let text: String = texts.into_iter().flatten().collect();
-        Manifest::parse(text.as_bytes()).map_err(game_cluster::ClusterError::because)
+        Manifest::parse(text.as_bytes()).map_err(|why| link.failure(why.to_string()))
     }
 }

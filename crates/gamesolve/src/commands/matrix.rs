@@ -14,6 +14,8 @@ use crate::failure::Failure;
 
 /// The most rows, and the most columns.
 const LONGEST_AXIS: usize = 500;
+/// A position may have this many coordinates, if only two of them vary.
+const MOST_AXES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(super) enum Cells {
@@ -73,14 +75,15 @@ pub(super) fn run(
         ));
     }
     let start = instance.coordinates(&instance.start())?.unwrap_or_default();
-    if !(1..=2).contains(&start.len()) {
+    if !(1..=MOST_AXES).contains(&start.len()) {
         return Err(not_a_grid(start.len()));
     }
     if size > LONGEST_AXIS as u64 && start.iter().any(|&number| number > LONGEST_AXIS as i128) {
         return Err(too_large());
     }
     instance.prepare_to_list(solver)?;
-    let (mut places, rows, columns) = list(&mut instance, start.len())?;
+    let shown = shown_axes(&mut instance, &start)?;
+    let (mut places, rows, columns) = list(&mut instance, start.len(), &shown)?;
 
     let mut entries = Vec::new();
     for row in rows.iter().copied().map(Some).chain(rows.is_empty().then_some(None)) {
@@ -93,10 +96,7 @@ pub(super) fn run(
         };
         entries.push(columns.iter().map(&mut cell).collect::<Result<_, Failure>>()?);
     }
-    let name = |(axis, default): (usize, &&str)| {
-        instance.axes().get(axis).map_or(*default, String::as_str).to_owned()
-    };
-    let axes = ["x", "y"][..start.len()].iter().enumerate().map(name).collect();
+    let axes = axis_names(&instance, &shown);
     let what = match cells {
         Cells::First => "total",
         Cells::Value if instance.has_points() => "margin",
@@ -107,24 +107,55 @@ pub(super) fn run(
             |number| instance.label(axis, number).map_or(Label::Number(number), Label::Name);
         numbers.into_iter().map(label).collect()
     };
-    let matrix =
-        Matrix { axes, rows: labels(0, rows), columns: labels(start.len() - 1, columns), entries };
+    let matrix = Matrix {
+        axes,
+        rows: labels(shown[0], rows),
+        columns: labels(shown[shown.len() - 1], columns),
+        entries,
+    };
     request.job.report(&matrix, |out| {
         writeln!(out, "{heading}")?;
         matrix.write(what, out)
     })
 }
 
+/// What the `shown` axes are called, of which there are one or two.
+pub(super) fn axis_names(instance: &Instance, shown: &[usize]) -> Vec<String> {
+    let names = instance.axes();
+    let name =
+        |(&axis, default): (&usize, &str)| names.get(axis).cloned().unwrap_or(default.into());
+    shown.iter().zip(["x", "y"]).map(name).collect()
+}
+
+/// All axes if they are one or two, and otherwise those on which some position differs from the `start`.
+fn shown_axes(instance: &mut Instance, start: &[i128]) -> Result<Vec<usize>, Failure> {
+    if start.len() <= 2 {
+        return Ok((0..start.len()).collect());
+    }
+    let mut varying = BTreeSet::new();
+    instance.for_each_position(|listed| {
+        let own = listed.coordinates().unwrap_or_default();
+        varying.extend((0..start.len()).filter(|&axis| own.get(axis) != Some(&start[axis])));
+        if varying.len() > 2 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    })?;
+    match varying.len() {
+        0 => Ok(vec![0]),
+        1 | 2 => Ok(varying.into_iter().collect()),
+        _ => Err(not_a_grid(start.len())),
+    }
+}
+
 fn list(
     instance: &mut Instance,
     axes: usize,
+    shown: &[usize],
 ) -> Result<(Places, BTreeSet<i128>, BTreeSet<i128>), Failure> {
     let (mut places, mut rows, mut columns) = (Places::new(), BTreeSet::new(), BTreeSet::new());
     let mut refusal = None;
     instance.for_each_position(|listed| {
-        let (row, column) = match listed.coordinates().unwrap_or_default()[..] {
-            [column] if axes == 1 => (None, column),
-            [row, column] if axes == 2 => (Some(row), column),
+        let (row, column) = match (listed.coordinates().filter(|own| own.len() == axes), shown) {
+            (Some(own), &[across]) => (None, own[across]),
+            (Some(own), &[down, across]) => (Some(own[down]), own[across]),
             _ => {
                 refusal = Some(Failure::usage(
                     "--matrix prints a grid, and these positions have different numbers of coordinates; use --csv",

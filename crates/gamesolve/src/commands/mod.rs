@@ -24,6 +24,7 @@ mod survey;
 mod table;
 mod transcript;
 mod typed_move;
+mod words;
 
 use arguments::parsed;
 use clap::{Arg, ArgMatches, Args, Command};

@@ -1,6 +1,7 @@
 //! `pattern`: who wins at every size.
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
@@ -12,7 +13,9 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::{Built, Request};
+use crate::drawing::machine::Format;
 use crate::failure::Failure;
+use crate::run::OutputFile;
 
 #[derive(Args)]
 #[command(about = None, long_about = None)]
@@ -20,6 +23,9 @@ pub(super) struct PatternArgs {
     /// Count the lost positions whose numbers are all from 0 to N
     #[arg(long, value_name = "N", value_parser = any_size)]
     count: Option<BigUint>,
+    /// Write the automaton: .svg, .dot for Graphviz, or .txt for Walnut
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
 }
 
 fn any_size(text: &str) -> Result<BigUint, String> {
@@ -47,6 +53,8 @@ struct Report<'a> {
     base: Value,
     states: Option<usize>,
     count: Option<Integer>,
+    /// Its start and its length.
+    period: Option<(i64, i64)>,
     #[serde(skip_serializing_if = "Option::is_none")]
     winner: Option<Winner>,
     /// Why there is no pattern, or no proof.
@@ -58,7 +66,11 @@ struct Report<'a> {
 }
 
 pub(super) fn run(request: &Request<'_>, args: &PatternArgs) -> Result<(), Failure> {
-    let (job, Built { instance, heading, .. }) = (request.job, request.read(None)?);
+    let job = request.job;
+    let output = args.output.as_deref().map(|path| {
+        Ok::<_, Failure>((Format::of(path).map_err(Failure::Usage)?, OutputFile::new(path, job)?))
+    });
+    let (output, Built { instance, heading, .. }) = (output.transpose()?, request.read(None)?);
     // A fifth of a time limit is left over, for the count and the report.
     let time = job
         .deadline
@@ -68,11 +80,18 @@ pub(super) fn run(request: &Request<'_>, args: &PatternArgs) -> Result<(), Failu
         Finding::Pattern(pattern) => {
             let last = args.count.as_ref().filter(|_| pattern.is_proved());
             let count = last.map(|last| pattern.count(last.clone())).transpose()?.map(Integer);
-            let report = Report { count, winner, ..Report::of(pattern) };
+            if let Some((format, file)) = &output {
+                let text = format.text(&pattern.machine()?).map_err(Failure::Limit)?;
+                file.write(job, |out| out.write_all(text.as_bytes()))?;
+            }
+            let report = Report { count, winner, period: pattern.period()?, ..Report::of(pattern) };
             job.report(&report, |out| {
                 writeln!(out, "{heading}\n{pattern}")?;
                 report.write_answers(pattern, args, out)
             })
+        }
+        Finding::Nothing { reason, .. } if output.is_some() => {
+            Err(Failure::Usage(format!("there is no automaton to write, since {reason}")))
         }
         Finding::Nothing { reason, .. } => {
             let report = Report { reason: Some(reason), ..Report::default() };
@@ -115,6 +134,9 @@ impl<'a> Report<'a> {
         args: &PatternArgs,
         out: &mut dyn Write,
     ) -> io::Result<()> {
+        if let Some((start, length)) = self.period {
+            writeln!(out, "From {start} on, it repeats with period {length}.")?;
+        }
         if let Some(winner) = self.winner {
             writeln!(out, "On this input the {winner} player wins.")?;
         }

@@ -183,7 +183,7 @@ fn write_csv(
         if written.is_ok() && (!only_losing || value.outcome() == Outcome::Loss) {
             let place = match position.coordinates().filter(|_| axes.is_some()) {
                 Some(coordinates) => coordinates.iter().map(i128::to_string).collect(),
-                None => vec![as_text(position.name())],
+                None => vec![as_text(position.name_on_a_line())],
             };
             let number = value.margin().map(i128::from).or(position.distance().map(i128::from));
             let value = [
@@ -211,7 +211,11 @@ fn as_text(name: String) -> String {
 }
 
 fn draw(instance: &mut Instance, title: &str) -> Result<String, Failure> {
-    let cell = |position: &Listed<'_>| <[i128; 2]>::try_from(position.coordinates()?).ok();
+    // As in a matrix, the first coordinate runs down, and the second across.
+    let cell = |position: &Listed<'_>| match position.coordinates()?[..] {
+        [down, across] => Some([across, down]),
+        _ => None,
+    };
     let (mut low, mut high) = ([i128::MAX; 2], [i128::MIN; 2]);
     each(instance, |position| {
         for (axis, number) in cell(position).into_iter().flatten().enumerate() {
@@ -225,7 +229,9 @@ fn draw(instance: &mut Instance, title: &str) -> Result<String, Failure> {
             raster.mark(cell, position.value().outcome());
         }
     })?;
-    Ok(raster.plot(title)?)
+    let label = |axis: usize, number| instance.label(1 - axis, number);
+    let names = matrix::axis_names(instance, &[0, 1]);
+    Ok(raster.plot(title, [&names[1], &names[0]], &label)?)
 }
 
 #[test]

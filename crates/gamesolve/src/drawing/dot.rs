@@ -8,7 +8,11 @@ pub(crate) fn write_dot(picture: &Picture<'_>, out: &mut dyn Write) -> io::Resul
     let key = "Blue boxes are won by the mover and orange ones lost. Thick arrows are best moves.";
     let caption = [&[picture.title, key], picture.notes()].concat().join("\n");
     writeln!(out, "digraph positions {{")?;
-    writeln!(out, "  graph [label={}, labelloc=t, fontname=Helvetica];", string(&caption))?;
+    writeln!(
+        out,
+        "  graph [label={}, labelloc=t, ordering=out, fontname=Helvetica];",
+        string(&caption)
+    )?;
     writeln!(out, "  node [shape=box, style=\"rounded,filled\", fontname=Courier];")?;
     writeln!(out, "  edge [fontname=Helvetica, color=\"{OTHER_COLOUR}\"];")?;
     for (index, node) in picture.boxes.iter().enumerate() {
@@ -31,7 +35,7 @@ pub(crate) fn write_dot(picture: &Picture<'_>, out: &mut dyn Write) -> io::Resul
 }
 
 /// `text` as a quoted string in which Graphviz finds no escapes or entities of its own.
-fn string(text: &str) -> String {
+pub(super) fn string(text: &str) -> String {
     let escaped =
         text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n");
     format!("\"{}\"", escaped.replace(char::is_control, "\u{fffd}"))

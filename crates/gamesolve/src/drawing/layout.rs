@@ -114,7 +114,7 @@ impl Layout {
             let (upper, lower) =
                 if points_up(index) { (edge.to, edge.from) } else { (edge.from, edge.to) };
             // The library gets the edge's index for a label, padded to the real label's width.
-            let width = (picture.svg_label(edge).chars().count() * 3).div_ceil(5);
+            let width = (picture.svg_label(edge).chars().count() * 2).div_ceil(3);
             let stand_in = if width > 0 { format!("{index:0width$}") } else { String::new() };
             graph.add_edge(
                 Arrow::simple_with_properties(&stand_in, index.to_string()),
@@ -132,6 +132,8 @@ impl Layout {
             .zip(sizes)
             .map(|(&handle, size)| (graph.pos(handle).center(), size))
             .collect();
+        layout.turn_left_moves_left(picture);
+        layout.separate_labels(picture);
         layout
     }
 }

@@ -1,7 +1,9 @@
 //! Pictures: position graphs and plots.
 
 mod dot;
+mod labels;
 mod layout;
+pub(crate) mod machine;
 mod plots;
 mod raster;
 mod svg;

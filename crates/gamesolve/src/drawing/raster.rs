@@ -71,7 +71,13 @@ impl Raster {
         self.rows[row][column].0[(outcome as i8 + 1) as usize] += 1;
     }
 
-    pub(crate) fn plot(&self, title: &str) -> io::Result<String> {
+    /// The first axis runs across, and the second down. `name_of` says what a number on either stands for.
+    pub(crate) fn plot(
+        &self,
+        title: &str,
+        names: [&str; 2],
+        name_of: &dyn Fn(usize, i128) -> Option<String>,
+    ) -> io::Result<String> {
         // The axes count from the lowest cell, since a float may not hold the coordinates themselves.
         let edge = |axis: usize, blocks: usize| {
             (blocks as i128 * self.block[axis]).min(self.high[axis] - self.low[axis] + 1) as f64
@@ -79,7 +85,8 @@ impl Raster {
         };
         let label = |axis: usize, offset: f64| {
             if offset.fract() == 0.0 {
-                (self.low[axis] + offset as i128).to_string()
+                let number = self.low[axis] + offset as i128;
+                name_of(axis, number).unwrap_or_else(|| number.to_string())
             } else {
                 String::new()
             }
@@ -89,19 +96,19 @@ impl Raster {
             let mut chart = ChartBuilder::on(&area)
                 .caption(title, (FONT, 28))
                 .margin(20)
-                .x_label_area_size(55)
+                .top_x_label_area_size(55)
                 .y_label_area_size(75)
                 .build_cartesian_2d(
                     -0.5..edge(0, self.rows[0].len()),
-                    -0.5..edge(1, self.rows.len()),
+                    -edge(1, self.rows.len())..0.5,
                 )?;
             for (row, blocks) in self.rows.iter().enumerate() {
                 let mut column = 0;
                 let colours: Vec<_> = blocks.iter().map(|block| block.colour()).collect();
                 for run in colours.chunk_by(PartialEq::eq) {
                     let corners = [
-                        (edge(0, column), edge(1, row + 1)),
-                        (edge(0, column + run.len()), edge(1, row)),
+                        (edge(0, column), -edge(1, row)),
+                        (edge(0, column + run.len()), -edge(1, row + 1)),
                     ];
                     chart.draw_series(run[0].map(|fill| Rectangle::new(corners, fill.filled())))?;
                     column += run.len();
@@ -111,10 +118,10 @@ impl Raster {
                 .configure_mesh()
                 .disable_mesh()
                 .label_style((FONT, 18))
-                .x_desc("x")
-                .y_desc("y")
+                .x_desc(names[0])
+                .y_desc(names[1])
                 .x_label_formatter(&|&x| label(0, x))
-                .y_label_formatter(&|&y| label(1, y))
+                .y_label_formatter(&|&y| label(1, -y))
                 .draw()?;
             let occurs =
                 |&index: &usize| self.rows.iter().flatten().any(|block| block.0[index] > 0);

@@ -27,6 +27,8 @@ pub(crate) struct Job {
     pub(super) given_memory: Option<u64>,
     /// Set while a stopped command is saying how far it got, which is worth waiting for.
     winding_up: AtomicBool,
+    /// Set by a command that solves one game, until it has said what prevents a pattern.
+    tells_obstacle: AtomicBool,
 }
 
 impl Job {
@@ -37,6 +39,7 @@ impl Job {
         let mut limits = Limits::new()
             .memory(memory::limit(args.memory_limit))
             .cancel(&cancel)
+            .keeping_obstacle()
             .progress(move |progress| shown.show(progress));
         let deadline = args
             .time_limit
@@ -57,6 +60,7 @@ impl Job {
             drafts: Drafts::default(),
             given_memory: args.memory_limit,
             winding_up: AtomicBool::new(false),
+            tells_obstacle: AtomicBool::new(false),
         }
     }
 
@@ -64,6 +68,23 @@ impl Job {
     pub(crate) fn publish(&self) -> Result<(), Failure> {
         // The game may have read more files since the outputs were named.
         self.drafts.publish(|target| self.inputs.refuse_as_output(target))
+    }
+
+    pub(crate) fn tell_obstacle(&self) {
+        self.tells_obstacle.store(true, Ordering::Relaxed);
+    }
+
+    /// Says what prevents a pattern, once. Unless the command `has_failed`, that must be final.
+    pub(crate) fn note_obstacle(&self, has_failed: bool) {
+        if let Some(obstacle) = self.limits.obstacle().filter(|own| own.is_final || has_failed)
+            && self.tells_obstacle.swap(false, Ordering::Relaxed)
+        {
+            self.note(format_args!(
+                "{}: {}",
+                if has_failed { "note" } else { "warning" },
+                obstacle.text
+            ));
+        }
     }
 
     pub(crate) fn set_winding_up(&self, winding_up: bool) {

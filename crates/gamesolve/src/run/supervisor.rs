@@ -18,6 +18,8 @@ use crate::failure::Failure;
 
 /// How long a command has to stop by itself.
 const GRACE: Duration = Duration::from_millis(400);
+/// After this long, a command says what prevents a pattern.
+const LONG_RUN: Duration = Duration::from_secs(2);
 /// In this time a thread can touch only a few megabytes.
 const POLL: Duration = Duration::from_millis(2);
 /// Past the memory limit by this much, a command is asked to stop; by half as much again, it is left.
@@ -45,7 +47,8 @@ pub(crate) fn supervise(
         drop(sender.send(panic::catch_unwind(AssertUnwindSafe(|| command(&shared)))))
     });
 
-    let mut last_in_order = Instant::now();
+    let started = Instant::now();
+    let mut last_in_order = started;
     let mut overrun = None;
     loop {
         if let Ok(ended) = receiver.recv_timeout(POLL) {
@@ -69,6 +72,9 @@ pub(crate) fn supervise(
             }
         }
         let now = Instant::now();
+        if now - started >= LONG_RUN {
+            job.note_obstacle(false);
+        }
         let is_late = job.deadline.is_some_and(|deadline| now >= deadline);
         if job.is_winding_up() || !(is_late || job.cancel.is_cancelled()) {
             last_in_order = now;

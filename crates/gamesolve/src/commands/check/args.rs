@@ -27,3 +27,15 @@ pub(crate) struct CheckArgs {
     #[arg(last = true, required = true)]
     pub(super) program: Vec<OsString>,
 }
+
+impl CheckArgs {
+    /// Those for checking a `program` on behalf of another command.
+    pub(crate) fn new(
+        problem: &ProblemArgs,
+        program: &[OsString],
+        timeout: Duration,
+        cases: u32,
+    ) -> Self {
+        Self { problem: problem.clone(), cases, timeout, save: None, program: program.into() }
+    }
+}

@@ -21,7 +21,7 @@ const POLL: Duration = Duration::from_millis(10);
 /// holds it that long, and what was printed by then is the answer.
 const LINGERING: Duration = Duration::from_secs(3);
 
-pub(super) enum Run {
+pub(crate) enum Run {
     Printed(String),
     Flooded,
     /// With the end of its standard error.

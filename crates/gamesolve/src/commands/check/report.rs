@@ -25,7 +25,7 @@ impl Fault for Run {
 
 impl Run {
     /// For a run that failed.
-    pub(super) fn verdict(&self) -> &'static str {
+    pub(crate) fn verdict(&self) -> &'static str {
         match self {
             Self::Printed(_) | Self::Flooded => "wrong-answer",
             Self::Crashed(..) => "crashed",
@@ -39,6 +39,8 @@ pub(super) struct Report<'a> {
     pub(super) verdict: &'static str,
     pub(super) cases: usize,
     pub(super) winners: WinnersReport,
+    /// How many inputs were too large to solve.
+    pub(super) left_out: usize,
     #[serde(flatten)]
     pub(super) failure: Option<&'a FailureReport<'a>>,
 }
@@ -71,7 +73,7 @@ impl<'a> FailureReport<'a> {
             after: cases[..cases.len() - 1].iter().map(Solved::input).collect(),
             expected: found.case().answer(),
             got: match found.fault() {
-                Run::Printed(printed) => answers(printed, cases.len(), problem.asked).pop(),
+                Run::Printed(printed) => answers(printed, cases.len(), problem).pop(),
                 _ => None,
             },
             smallest: found.is_smallest(),
@@ -90,7 +92,7 @@ impl CheckArgs {
         &self,
         Inputs { set, numbers, row, .. }: &Inputs,
         findings: &Findings<Vec<i64>, Answer, Run>,
-        small_budget: usize,
+        (small_budget, left_out): (usize, usize),
         out: &mut dyn Write,
     ) -> io::Result<()> {
         writeln!(out, "Passed {}:", count(findings.winners().total(), "case"))?;
@@ -116,6 +118,7 @@ impl CheckArgs {
         let (random, seed) = (findings.random_cases(), self.problem.seed);
         let all = with(numbers.iter().map(|(_, range)| range.clone()).collect());
         match row {
+            _ if random == 0 && left_out > 0 => Ok(()),
             None if random == 0 => writeln!(out, "That is every input within the constraints."),
             Some(_) if random == 0 => writeln!(out, "That is every row within the constraints."),
             None => writeln!(out, "  {}{all} (seed {seed})", count(random, "random input")),
@@ -127,6 +130,26 @@ impl CheckArgs {
                 range(length),
                 range(values),
             ),
+        }?;
+        if left_out == 0 {
+            return Ok(());
+        }
+        writeln!(out, "It left out {} as too large to solve.", count(left_out, "input"))
+    }
+
+    /// For a `run` that failed, in words.
+    pub(crate) fn verdict_and_output(&self, run: &Run) -> (&'static str, String) {
+        match run {
+            Run::Printed(printed) if printed.is_empty() => ("Wrong answer", "nothing".into()),
+            Run::Printed(printed) => {
+                ("Wrong answer", shortened(&printed.replace(char::is_control, " "), 60))
+            }
+            Run::Flooded => (
+                "Wrong answer",
+                format!("over {} KiB of output, and was stopped", MOST_OUTPUT >> 10),
+            ),
+            Run::Crashed(status, _) => ("Crashed", status.to_string()),
+            Run::TimedOut => ("Timed out", format!("no answer within {:?}", self.timeout)),
         }
     }
 
@@ -138,18 +161,7 @@ impl CheckArgs {
         FailureReport { expected, right_with, saved, .. }: &FailureReport<'_>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
-        let (verdict, got) = match found.fault() {
-            Run::Printed(printed) if printed.is_empty() => ("Wrong answer", "nothing".into()),
-            Run::Printed(printed) => {
-                ("Wrong answer", shortened(&printed.replace(char::is_control, " "), 60))
-            }
-            Run::Flooded => (
-                "Wrong answer",
-                format!("over {} KiB of output, and was stopped", MOST_OUTPUT >> 10),
-            ),
-            Run::Crashed(status, _) => ("Crashed", status.to_string()),
-            Run::TimedOut => ("Timed out", format!("no answer within {:?}", self.timeout)),
-        };
+        let (verdict, got) = self.verdict_and_output(found.fault());
         let size = match found.cases() {
             _ if found.is_smallest() => "This is the smallest failing input",
             [_] => "Shrunk to this; a smaller input may fail too",

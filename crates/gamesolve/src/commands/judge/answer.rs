@@ -8,6 +8,9 @@ use game_catalog::{Report, Winner};
 use game_core::Outcome;
 use serde::Serialize;
 
+use crate::commands::words::Words;
+use crate::failure::Failure;
+
 #[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub(crate) enum Asked {
     Margin,
@@ -33,18 +36,28 @@ pub(crate) enum Answer {
 
 impl Asked {
     /// The right answer, or `None` if this game has no such thing.
-    pub(crate) fn expected(self, report: &Report, tie: TieGoesTo) -> Option<Answer> {
-        Some(match self {
-            Self::Margin => Answer::Number(report.margin?.into()),
-            Self::First => Answer::Number(report.totals?.first),
-            Self::Second => Answer::Number(report.totals?.second),
-            Self::Grundy => Answer::Number(report.grundy?.into()),
-            Self::Winner => Answer::winner(match (report.winner.outcome(), tie) {
-                (Outcome::Draw, TieGoesTo::First) => Outcome::Win,
-                (Outcome::Draw, TieGoesTo::Second) => Outcome::Loss,
-                (outcome, _) => outcome,
-            }),
-        })
+    pub(crate) fn expected(
+        self,
+        report: &Report,
+        tie: TieGoesTo,
+        words: Option<&Words>,
+    ) -> Result<Option<Answer>, Failure> {
+        let outcome = match (report.winner.outcome(), tie) {
+            (Outcome::Draw, TieGoesTo::First) => Outcome::Win,
+            (Outcome::Draw, TieGoesTo::Second) => Outcome::Loss,
+            (outcome, _) => outcome,
+        };
+        let number = match (self, words) {
+            (Self::Margin, _) => report.margin.map(i128::from),
+            (Self::First, _) => report.totals.map(|totals| totals.first),
+            (Self::Second, _) => report.totals.map(|totals| totals.second),
+            (Self::Grundy, _) => report.grundy.map(i128::from),
+            (Self::Winner, None) => return Ok(Some(Answer::winner(outcome))),
+            (Self::Winner, Some(words)) => {
+                return Ok(Some(Answer::Text(words.of(outcome)?.into())));
+            }
+        };
+        Ok(number.map(Answer::Number))
     }
 
     /// What the program's output says; the output itself, if it is no answer of this kind.
@@ -74,6 +87,14 @@ impl fmt::Display for Asked {
 impl Answer {
     pub(crate) fn winner(outcome: Outcome) -> Self {
         Self::Text(Winner::of(outcome).to_string())
+    }
+
+    /// As a program prints it.
+    pub(crate) fn text(&self) -> String {
+        match self {
+            Self::Number(number) => number.to_string(),
+            Self::Text(text) => text.clone(),
+        }
     }
 }
 

@@ -6,9 +6,10 @@ use clap::Args;
 use game_catalog::text::{parse_integer, parse_range};
 
 use super::answer::{Asked, TieGoesTo};
+use crate::commands::words::Words;
 use crate::input::Batch;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(about = None, long_about = None)]
 pub(crate) struct ProblemArgs {
     /// What a program prints [default: margin, or winner in a game without points]
@@ -17,6 +18,9 @@ pub(crate) struct ProblemArgs {
     /// Who wins a tie, with --answer winner
     #[arg(long, value_name = "WHO", default_value = "nobody")]
     pub(crate) tie: TieGoesTo,
+    /// What a program prints for the first player, the second, and perhaps a tie, as in Alice,Bob
+    #[arg(long, value_name = "FIRST,SECOND[,TIE]", allow_hyphen_values = true)]
+    pub(crate) words: Option<Words>,
     /// How many numbers a row has [default: 1..40; 1..3 for heaps that are searched]
     #[arg(long, value_name = "LO..HI", value_parser = parse_range::<u64>)]
     pub(crate) length: Option<RangeInclusive<u64>>,

@@ -68,7 +68,7 @@ impl TestFolder {
                 game_core::Meter::new(&job.limits).check()?;
             }
             let path = self.path.join(format!("{number:0width$}.in"));
-            let answers = joined(cases.iter().map(Solved::answer), "\n") + "\n";
+            let answers = joined(cases.iter().map(|case| case.answer().text()), "\n") + "\n";
             job.drafts.add_new(&path, &inputs.text(cases.iter().map(Solved::input)))?;
             job.drafts.add_new(&path.with_extension("out"), &answers)?;
             paths.push(path);

@@ -112,7 +112,7 @@ impl Inputs {
     }
 
     /// Whether a program would take `input` for the end of its batch.
-    pub(super) fn ends_batch(&self, input: &[i64]) -> bool {
+    pub(crate) fn ends_batch(&self, input: &[i64]) -> bool {
         self.batch == Some(Batch::UntilZero) && self.row.is_none() && input.iter().all(|&n| n == 0)
     }
 

@@ -3,6 +3,7 @@
 use clap::Args;
 use game_catalog::{LineKind, Question};
 
+use crate::commands::words::Words;
 use crate::input::Batch;
 
 #[derive(Args)]
@@ -17,6 +18,9 @@ pub(crate) struct SolveArgs {
     /// Print only this field, and compute nothing else
     #[arg(long, value_name = "FIELD")]
     pub(super) print: Option<String>,
+    /// With --print winner: the words for the first player, the second, and perhaps a tie, as in Alice,Bob
+    #[arg(long, value_name = "FIRST,SECOND[,TIE]", allow_hyphen_values = true)]
+    pub(super) words: Option<Words>,
     /// Show what every first move is worth
     #[arg(long)]
     why: bool,

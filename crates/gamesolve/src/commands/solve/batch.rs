@@ -64,7 +64,7 @@ fn solve_all<T: Number>(
             let heading = || {
                 format!("Case {}: {}", case + 1, input(case).heading(&request.title, entry.input()))
             };
-            write_case(&report, case == 0, args.print.as_deref(), job.json, heading, &mut out)
+            write_case(&report, case == 0, args, job.json, heading, &mut out)
         };
         answer().map_err(|failure| blame(case, failure))?;
         meter.advance(1)?;
@@ -80,12 +80,13 @@ fn solve_all<T: Number>(
 fn write_case(
     report: &Report,
     is_first: bool,
-    field: Option<&str>,
+    args: &SolveArgs,
     json: bool,
     heading: impl FnOnce() -> String,
     out: &mut dyn Write,
 ) -> Result<(), Failure> {
-    let field = field.map(|name| Field::of(report, name).map(|field| (name, field))).transpose()?;
+    let field = |name| Field::of(report, name, args.words.as_ref()).map(|field| (name, field));
+    let field = args.print.as_deref().map(field).transpose()?;
     if !is_first && (json || field.is_none()) {
         out.write_all(if json { b"," } else { b"\n" })?;
     }

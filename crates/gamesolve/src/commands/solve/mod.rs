@@ -27,6 +27,11 @@ struct WithInput<'a> {
 }
 
 pub(super) fn run(request: &Request<'_>, args: &SolveArgs) -> Result<(), Failure> {
+    if args.words.is_some() && args.print.as_deref() != Some("winner") {
+        return Err(Failure::usage(
+            "--words names the winners; add --print winner or leave it out",
+        ));
+    }
     if let Some(batch) = args.batch {
         if request.storage.is_some() {
             return Err(Failure::usage("a table is of one input; leave out --table or --batch"));
@@ -34,6 +39,7 @@ pub(super) fn run(request: &Request<'_>, args: &SolveArgs) -> Result<(), Failure
         return batch::run(request, args, batch);
     }
     let job = request.job;
+    job.tell_obstacle();
     let input = request.input.read(request.entry.input(), None, job)?;
     let drawn =
         (job.json && request.input.is_random() && args.print.is_none()).then(|| input.clone());
@@ -43,7 +49,7 @@ pub(super) fn run(request: &Request<'_>, args: &SolveArgs) -> Result<(), Failure
         let whole = WithInput { report: &report, input: drawn };
         return job.report(&whole, |out| write_text(&report, &heading, out));
     };
-    let field = Field::of(&report, name)?;
+    let field = Field::of(&report, name, args.words.as_ref())?;
     if let Some(explanation) = &report.explanation {
         job.note(explanation);
     }

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use super::why::write_why;
 use crate::commands::transcript::write_line;
+use crate::commands::words::Words;
 use crate::failure::Failure;
 use crate::run::write_json;
 
@@ -30,11 +31,18 @@ pub(super) enum Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub(super) fn of(report: &'a Report, name: &str) -> Result<Self, Failure> {
+    pub(super) fn of(
+        report: &'a Report,
+        name: &str,
+        words: Option<&Words>,
+    ) -> Result<Self, Failure> {
         let field = match name {
             "game" => Some(Self::Word(report.game.clone())),
             "solver" => Some(Self::Word(report.solver.clone())),
-            "winner" => Some(Self::Word(report.winner.to_string())),
+            "winner" => Some(Self::Word(match words {
+                Some(words) => words.of(report.winner.outcome())?.into(),
+                None => report.winner.to_string(),
+            })),
             "margin" => report.margin.map(|margin| Self::Number(margin.into())),
             "first" => report.totals.map(|totals| Self::Number(totals.first)),
             "second" => report.totals.map(|totals| Self::Number(totals.second)),
