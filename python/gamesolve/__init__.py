@@ -16,8 +16,8 @@ from ._check import Passed, check
 from ._compare import Comparison, Run, compare
 from ._errors import Counterexample, Unproved, WrongFormula
 from ._explanation import Explanation
-from ._games import Builtin, Game, Heaps, ScoredGame, Sum, SumMove, builtin
-from ._native import Move
+from ._games import Builtin, Game, Heaps, Partizan, ScoredGame, Sum, SumMove, builtin
+from ._native import Form, Move
 from ._outcome import DRAW, LOSS, WIN, Outcome
 from ._pattern import Pattern, find_pattern, prove
 from ._solution import Ply, Solution, solve
@@ -30,11 +30,13 @@ __all__ = [
     "Comparison",
     "Counterexample",
     "Explanation",
+    "Form",
     "Game",
     "Graph",
     "Heaps",
     "Move",
     "Outcome",
+    "Partizan",
     "Passed",
     "Pattern",
     "Ply",

@@ -72,6 +72,23 @@ class Heaps:
 
 
 @dataclass(frozen=True)
+class Partizan:
+    """A game in which Left and Right each have their own moves, and whoever cannot move loses.
+
+    A position does not say whose turn it is; Left moves first. Play must end, even if one side
+    makes many moves in a row. The other fields are those of `Game`.
+    """
+
+    start: Hashable
+    left: Callable[..., Iterable[Move]]
+    """Yields each `Move` of Left."""
+    right: Callable[..., Iterable[Move]]
+    split: Callable[..., Iterable[Hashable]] | None = None
+    canonical: Callable[..., Hashable] | None = None
+    show: Callable[..., object] | None = None
+
+
+@dataclass(frozen=True)
 class Builtin:
     """A built-in game, as `builtin` returns it."""
 
@@ -84,11 +101,11 @@ class Builtin:
 class Sum:
     """Several games side by side: move in any one, and lose when you can move in none.
 
-    Each is a `Game` in normal play, `Heaps` or a built-in game without points. A position is a
-    tuple with one of each game, and a move's name is a `SumMove`.
+    Each is a `Game` in normal play, `Heaps`, a `Partizan` or a built-in game without points. A
+    position is a tuple with one of each game, and a move's name is a `SumMove`.
 
-    Each game must be impartial: both players have the same moves. One whose position seems to say
-    whose turn it is raises ValueError.
+    Each but a `Partizan` must be impartial: both players have the same moves. One whose position
+    seems to say whose turn it is raises ValueError.
     """
 
     games: Iterable[AnyGame]
@@ -110,7 +127,7 @@ class SumMove(NamedTuple):
     """What that game calls it."""
 
 
-AnyGame = Game | ScoredGame | Heaps | Builtin | Sum
+AnyGame = Game | ScoredGame | Heaps | Partizan | Builtin | Sum
 
 
 def builtin(

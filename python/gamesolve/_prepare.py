@@ -16,9 +16,10 @@ from ._compile import Called, compile_heaps
 from ._coordinates import SMALL
 from ._eager import eager_if_changing
 from ._functions import Parameters, uncached
-from ._games import AnyGame, Builtin, Game, Heaps, ScoredGame, Sum
+from ._games import AnyGame, Builtin, Game, Heaps, Partizan, ScoredGame, Sum
 from ._guard import Edge, Guard, Reference, parts_of
 from ._outcome import LOSS
+from ._partizan import BothSides, both_sides, is_partizan
 from ._provable import NO_CLAIMS, Claims, Functions, Provable
 from ._rules import Rules
 from ._sessions import Limits
@@ -65,7 +66,12 @@ def _kind_of(part: AnyGame) -> Hashable:
 def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
     kinds: dict[Hashable, list[Any]] = {}
     made: dict[Hashable, Any] = {}
-    games = [as_game(part, made) for part in game.games]
+    games = [both_sides(own, made) if isinstance(own, Partizan) else as_game(own, made) for own in game.games]
+    if any(map(is_partizan, games)):
+        raise ValueError(
+            "a partizan part of a Sum must be a Partizan, and not lie in another Sum or be built "
+            "in; list all the games in one Sum"
+        )
     for part in games:
         kinds.setdefault(_kind_of(part), []).append(part)
     sources: list[AnySource] = []
@@ -77,7 +83,7 @@ def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
         starts = [other.start for other in others]
         rules = Rules(dataclasses.replace(first, grid=None), other_starts=starts)
         sources.append(rules.source(compile))
-        checked += [] if game.own_turns or isinstance(first, TupleHeaps) else [rules]
+        checked += [] if game.own_turns or isinstance(first, TupleHeaps | BothSides) else [rules]
 
     def start_of(part: AnyGame) -> list[Any]:
         return (
@@ -94,7 +100,8 @@ def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
 
     places = {kind: place for place, kind in enumerate(kinds)}
     parts = [(places[_kind_of(part)], start_of(part)) for part in games]
-    return SumSource(sources, parts, require_impartial)
+    are_partizan = [isinstance(first, BothSides) for first, *_ in kinds.values()]
+    return SumSource(sources, parts, require_impartial, are_partizan)
 
 
 def prepare(game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAIMS) -> AnySource:
@@ -103,6 +110,8 @@ def prepare(game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAI
         return game
     if isinstance(game, Sum):
         return _prepare_sum(game, compile)
+    if isinstance(game, Partizan):
+        return _prepare_sum(Sum([game]), compile)._replace(is_lone=True)
     if isinstance(game, Heaps):
         return _prepare_heaps(game, compile, claims)
     if isinstance(game, Game | ScoredGame):

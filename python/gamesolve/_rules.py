@@ -16,6 +16,7 @@ from ._grid import Grid
 from ._guard import Edge, Guard, Reference
 from ._native import Move
 from ._outcome import LOSS
+from ._partizan import BothSides
 from ._provable import (
     NO_CLAIMS,
     Claims,
@@ -185,7 +186,10 @@ class Rules:
             program and self._guard(program, require_sound, is_demanded),
             self._split_remark if program else remark,
             watch,
-            functools.cache(
+            # The solver of partizan games tests their twins itself.
+            (lambda _: True)
+            if isinstance(game, BothSides)
+            else functools.cache(
                 Symmetry(probes, listing, self._end_of, canonical, self._has_points).verify
             )
             if canonical

@@ -28,7 +28,8 @@ ENGINES = {
     "Game": ["tabulate", "negamax", "alpha-beta", "minimax", "retrograde", "grundy", "pattern"],
     "ScoredGame": ["tabulate", "negamax", "alpha-beta", "minimax"],
     "Heaps": ["grundy", "negamax", "alpha-beta", "minimax", "retrograde", "pattern"],
-    "Sum": ["grundy", "negamax", "alpha-beta", "minimax", "retrograde"],
+    "Sum": ["grundy", "negamax", "alpha-beta", "minimax", "retrograde", "forms"],
+    "Partizan": ["forms", "negamax", "alpha-beta", "minimax"],
 }
 
 
@@ -178,7 +179,7 @@ class RulesFile:
         self.may_have_patterns = "Game" in classes or self.may_be_heaps
         engines = [
             engine
-            for engine in dict.fromkeys(["grundy", *ENGINES["Game"]])
+            for engine in dict.fromkeys(["grundy", *ENGINES["Game"], "forms"])
             if any(engine in ENGINES[kind] for kind in classes)
         ]
         self.may_be_builtin = len(classes) == len(ENGINES)

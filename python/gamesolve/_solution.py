@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn, TypeVar
 from ._errors import Outgrown
 from ._explanation import Explanation, explanation
 from ._games import AnyGame, Builtin, ranges_of
-from ._native import Session
+from ._native import Form, Session
 from ._outcome import Outcome
+from ._partizan import is_partizan
 from ._prepare import prepare, prepare_if_tiny
 from ._sessions import Keeper, Limits, limits_of
 from ._source import AnySource, Prepared, Source
@@ -115,6 +116,19 @@ class Solution:
         """
         return self._ask(Session.grundy_of, self._place(position))
 
+    @functools.cached_property
+    def form(self) -> Form:
+        """The canonical form of the start. That of a sum can take far longer than its winner."""
+        return self.form_of()
+
+    def form_of(self, position: Any = _START) -> Form:
+        """The canonical form of `position`. That of an impartial game is a nimber."""
+        if is_partizan(self._game) and (form := self._ask(Session.form_of, self._place(position))):
+            return form
+        if (value := self.grundy_of(position)) is None:
+            raise ValueError("a game with points has no form; use its value")
+        return Form(f"*{value}")
+
     def explain(self) -> Explanation:
         """What has run so far, and why."""
         return explanation(self._ask(Session.explain), self._source)
@@ -154,6 +168,8 @@ class Solution:
         With a grid these are its cells that have a value. Otherwise they are the positions that
         play can reach, one of each symmetry class.
         """
+        if is_partizan(self._game) and not isinstance(self._game, Builtin):
+            raise ValueError("a partizan position has a value for each side; use form_of")
         # Listing a grid needs a solver of its own, and a built-in game is best listed by an engine.
         if ranges_of(self._game) or (isinstance(self._game, Builtin) and not self._asked):
             listed = self._new_session().positions(True)

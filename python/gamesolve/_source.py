@@ -66,6 +66,10 @@ class SumSource(NamedTuple):
     parts: list[tuple[int, list[Any]]]
     """Each game's place among those, and its start in a list unless it is the source's own."""
     require_impartial: Callable[[], None]
+    are_partizan: list[bool]
+    """For each of the sources."""
+    is_lone: bool = False
+    """Whether it stands for its one part."""
 
 
 AnySource = Source | Builtin | SumSource

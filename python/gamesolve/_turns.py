@@ -31,8 +31,8 @@ def require_no_turn(starts: list[Any], listing: Listing) -> None:
         if own and _is_turn(path, own[:MOST_STARTS], listing):
             raise ValueError(
                 f"the {_at(own[0], path)!r} in the position {own[0]!r} looks like whose turn it "
-                "is, but each game of a Sum must give both players the same moves. Put the games "
-                "into one position with one turn, and solve that; or, if each game is meant to "
+                "is, but each Game of a Sum must give both players the same moves. Leave the turn "
+                "out, and write Partizan(start, left, right); or, if each game is meant to "
                 "keep a turn of its own, write Sum(games, own_turns=True)"
             )
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use game_catalog::{
@@ -44,6 +44,7 @@ struct Signature {
 struct RulesFile {
     object: Py<PyAny>,
     flags: Vec<Flag>,
+    in_cpython: Mutex<()>,
 }
 
 /// Compiling takes a few times as long as this.
@@ -72,7 +73,8 @@ impl RulesFile {
                 .ok()?;
             Some(instance)
         };
-        // One hold of the GIL serves the whole game.
+        // Threads that fought for the GIL at each move would be slower than one.
+        let _turn = self.in_cpython.lock();
         Python::attach(|_| solve())
     }
 
@@ -128,6 +130,7 @@ fn entry(object: &Bound<'_, PyAny>) -> PyResult<Entry> {
     let file = Arc::new(RulesFile {
         object: object.clone().unbind(),
         flags: flags.iter().map(flag).collect(),
+        in_cpython: Mutex::default(),
     });
     let input = match (integers, has_row) {
         _ if has_text => InputKind::Text,

@@ -9,6 +9,7 @@ use pyo3::types::PyString;
 use crate::choice::Choice;
 use crate::footprint::size_of_object;
 use crate::origin::Origin;
+use crate::partizan::{Piece, SidedMove};
 use crate::sum::PartMove;
 
 /// The name that Python's rules gave a move, that of a move in a sum's part, or that of any other.
@@ -20,8 +21,20 @@ pub(crate) enum Name {
 
 impl Name {
     pub(crate) fn of(mv: &AnyMove, origin: &Origin) -> Self {
-        if let (Origin::Sum(parts), Some(PartMove { part, mv, .. })) = (origin, mv.downcast_ref()) {
-            return Self::InPart(*part, Self::of(mv, parts.origin(*part)).into());
+        if let Origin::Sum(parts) = origin {
+            let (part, name) = match (mv.downcast_ref(), mv.downcast_ref::<(SidedMove, Piece)>()) {
+                (Some(PartMove { part, mv, .. }), _)
+                | (_, Some((SidedMove::Impartial(PartMove { part, mv, .. }), _))) => {
+                    (*part, Self::of(mv, parts.origin(*part)))
+                }
+                (_, Some((SidedMove::Partizan(part, choice), _)))
+                    if let Some(rules) = parts.origin(*part).rules() =>
+                {
+                    (*part, Self::Object(rules.name(choice)))
+                }
+                _ => return Self::Text(mv.name().into()),
+            };
+            return if parts.is_lone { name } else { Self::InPart(part, name.into()) };
         }
         let given = origin.rules().and_then(|rules| {
             let scored = mv.downcast_ref::<Choice<i64>>().map(|choice| rules.name(choice));

@@ -8,6 +8,7 @@
 //! | `column`, `tree`, `compiled`, `guard` | the same functions as data, and their comparison with CPython |
 //! | `game`, `lean`, `recent`, `watchdog` | a `Game` or a `ScoredGame` as a Rust one |
 //! | `heaps`, `grundy` | `Heaps` as a Rust game, and its solvers |
+//! | `partizan`, `form` | a sum with parts in which each side has its own moves, and its value |
 //! | `provable`, `subject`, `pattern` | both kinds of game as the subject of a pattern, and the pattern that is found |
 //! | `sum` | several games side by side, as one |
 //! | `describe`, `origin` | those games as entries of the catalogue, beside the built-in ones |
@@ -29,6 +30,7 @@ mod differential;
 mod errors;
 mod exit;
 mod footprint;
+mod form;
 mod game;
 mod grundy;
 mod guard;
@@ -39,6 +41,7 @@ mod moves;
 mod options;
 mod origin;
 mod packed;
+mod partizan;
 mod pattern;
 mod provable;
 mod recent;
@@ -62,6 +65,7 @@ mod _native {
         compiled::Compiled,
         differential::search_inputs,
         exit::{begin_exit, running_threads},
+        form::Form,
         moves::{Move, observe_moves},
         pattern::Pattern,
         provable::Function,

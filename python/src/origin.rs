@@ -13,8 +13,10 @@ use pyo3::{PyTraverseError, PyVisit};
 
 use crate::describe::Source;
 use crate::errors::{catch, from_catalog, or_raise, raised};
+use crate::game::PythonGame;
 use crate::grundy;
 use crate::options::sizes;
+use crate::partizan::{self, PartizanSum};
 use crate::rules::Rules;
 use crate::sent::SentPosition;
 use crate::sum::{self, Sum};
@@ -37,6 +39,10 @@ pub(crate) struct Parts {
     starts: Vec<Option<SentPosition>>,
     /// Refuses a part that keeps a turn of its own.
     require_impartial: Py<PyAny>,
+    /// For each of the rules, whether they list the moves of both sides of a partizan game.
+    are_partizan: Vec<bool>,
+    /// Whether it stands for its one part, whose positions and names it then has.
+    pub(crate) is_lone: bool,
 }
 
 impl FromPyObject<'_, '_> for Parts {
@@ -55,6 +61,8 @@ impl FromPyObject<'_, '_> for Parts {
             starts,
             origins,
             require_impartial,
+            are_partizan: source.getattr("are_partizan")?.extract()?,
+            is_lone: source.getattr("is_lone")?.extract()?,
         })
     }
 }
@@ -69,6 +77,18 @@ impl Parts {
         let sum = Sum::new(instances.collect::<Result<_, _>>()?, &self.kinds, &self.starts)?;
         Python::attach(|py| self.require_impartial.call0(py)).map_err(raised)?;
         Ok(sum)
+    }
+
+    fn partizan_sum(&self, limits: &Limits) -> Result<PartizanSum, Error> {
+        let game = |(origin, &is_partizan): (&Origin, &bool)| match origin {
+            Origin::Python(Source::Game(rules)) if is_partizan => {
+                Python::attach(|py| PythonGame::new(py, rules)).map(Some).map_err(raised)
+            }
+            _ => Ok(None),
+        };
+        let sided =
+            self.origins.iter().zip(&self.are_partizan).map(game).collect::<Result<_, _>>()?;
+        Ok(PartizanSum { sum: self.sum(limits).map_err(sum::cause)?, sided })
     }
 }
 
@@ -153,7 +173,11 @@ impl Origin {
             Self::Builtin(game) => game.0.build(game.1.clone(), &game.2, limits),
             Self::Sum(parts) => {
                 let (parts, own_limits) = (Arc::clone(parts), limits.clone());
-                let entry = Entry::from(sum::describe(name, move || parts.sum(&own_limits)));
+                let entry = if parts.are_partizan.contains(&true) {
+                    Entry::from(partizan::describe(name, move || parts.partizan_sum(&own_limits)))
+                } else {
+                    Entry::from(sum::describe(name, move || parts.sum(&own_limits)))
+                };
                 entry.build(InputData::Nothing, &entry.default_flags(), limits)
             }
         }
@@ -240,7 +264,11 @@ impl Origin {
 
     pub(crate) fn place(&self, position: &Bound<'_, PyAny>) -> PyResult<SentPosition> {
         if let Self::Sum(parts) = self {
-            let each: Vec<Bound<'_, PyAny>> = position.extract().unwrap_or_default();
+            let each: Vec<Bound<'_, PyAny>> = if parts.is_lone {
+                vec![position.clone()]
+            } else {
+                position.extract().unwrap_or_default()
+            };
             if each.len() != parts.kinds.len() {
                 return Err(PyValueError::new_err(format!(
                     "{position:?} is no position of this Sum; give a tuple with a position of each game"
@@ -263,6 +291,9 @@ impl Origin {
         Ok(match (place, self) {
             (SentPosition::Key(key), _) if let Some(rules) = self.rules() => {
                 rules.keys.object(py, key)?
+            }
+            (SentPosition::Parts(places), Self::Sum(parts)) if parts.is_lone => {
+                parts.origin(0).object(py, &places[0])?
             }
             (SentPosition::Parts(places), Self::Sum(parts)) => {
                 let each =

@@ -6,6 +6,7 @@ use game_core::Error;
 use pyo3::prelude::*;
 
 use crate::key::Key;
+use crate::partizan::{Piece, places_of};
 
 /// A position of Python's rules, those of a sum's parts, or the coordinates of any other.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -28,7 +29,9 @@ impl SentPosition {
     /// That of a position which needs no coordinates.
     pub(crate) fn own(position: &AnyPosition) -> Option<Self> {
         let key = position.downcast_ref().cloned().map(Self::Key);
-        key.or_else(|| position.downcast_ref().cloned().map(Self::Parts))
+        key.or_else(|| {
+            position.downcast_ref().cloned().or_else(|| places_of(position)).map(Self::Parts)
+        })
     }
 
     pub(crate) fn of(
@@ -61,6 +64,9 @@ impl SentPosition {
         match place {
             None => Ok(instance.start()),
             Some(Self::Key(key)) => Ok(AnyPosition::new(key)),
+            Some(Self::Parts(parts)) if places_of(&instance.start()).is_some() => {
+                Ok(AnyPosition::new((Piece::Whole(parts), game_partizan::Side::Left)))
+            }
             Some(Self::Parts(parts)) => Ok(AnyPosition::new(parts)),
             Some(Self::Numbers(numbers)) => instance.position_at(&numbers).ok_or_else(|| {
                 Error::invalid_input(format!(

@@ -261,6 +261,16 @@ impl Session {
         self.ask_about(py, &position, Instance::grundy_of)
     }
 
+    fn form_of(
+        &self,
+        py: Python<'_>,
+        position: Vec<Bound<'_, PyAny>>,
+    ) -> PyResult<Option<crate::form::Form>> {
+        let form =
+            self.ask_about(py, &position, |instance, position| instance.form_of(position))?;
+        Ok(form.map(crate::form::Form))
+    }
+
     fn input_after_winning_move(
         &self,
         py: Python<'_>,

@@ -16,7 +16,7 @@ const FIRST_RUN: usize = 16;
 
 pub(crate) struct Sum {
     /// For each part, which of the instances has its rules.
-    kinds: Vec<usize>,
+    pub(crate) kinds: Vec<usize>,
     /// One for each kind of rules, so that equal parts are solved once.
     instances: Vec<RefCell<Instance>>,
     start: Vec<SentPosition>,
@@ -27,7 +27,7 @@ pub(crate) struct Sum {
 pub(crate) struct PartMove {
     pub(crate) part: usize,
     pub(crate) mv: AnyMove,
-    step: Step<SentPosition, Outcome>,
+    pub(crate) step: Step<SentPosition, Outcome>,
 }
 
 impl PartialEq for PartMove {
@@ -44,7 +44,7 @@ impl fmt::Debug for PartMove {
     }
 }
 
-fn cause(error: game_catalog::Error) -> Error {
+pub(crate) fn cause(error: game_catalog::Error) -> Error {
     error.cause().cloned().unwrap_or_else(|| Error::invalid_input(error.to_string()))
 }
 
@@ -75,7 +75,7 @@ impl Sum {
     }
 
     /// Puts a question about `place` to the rules of a `part`, and raises any error.
-    fn ask<T>(
+    pub(crate) fn ask<T>(
         &self,
         part: usize,
         place: &SentPosition,
@@ -95,7 +95,7 @@ impl Sum {
         PartMove { part, mv, step }
     }
 
-    fn moves_in(
+    pub(crate) fn moves_in(
         &self,
         part: usize,
         place: &SentPosition,
@@ -116,7 +116,7 @@ impl Sum {
         }
     }
 
-    fn grundy(&self, part: usize, place: &SentPosition) -> u64 {
+    pub(crate) fn grundy(&self, part: usize, place: &SentPosition) -> u64 {
         let value = self.ask(part, place, Instance::grundy_of);
         value.unwrap_or_else(|| {
             raise(Error::invalid_input(format!("game {} of the Sum has no Grundy value", part + 1)))

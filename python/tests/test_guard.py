@@ -110,8 +110,8 @@ def test_a_proof_is_held_to_the_rules_far_from_its_table(monkeypatch):
     def as_misread(n):
         return [Move(k, n - k) for k in (1, 2) if k <= n]
 
-    def misread(start, called, role):
-        return define(start, Called(as_misread, False) if role == "moves" else called, role)
+    def misread(start, called, role, *form):
+        return define(start, Called(as_misread, False) if role == "moves" else called, role, *form)
 
     monkeypatch.setattr("gamesolve._provable.define", misread)
     with pytest.raises(Unproved, match="its proof and the rules differ"):

@@ -235,7 +235,7 @@ def test_an_automaton_becomes_a_formula():
 
 def test_periods():
     assert find_pattern(subtracting((2, 4, 7), LOSS)).period == (4, 3)
-    assert find_pattern(builtin("kayles", [1])).period == (71, 12)
+    assert find_pattern(builtin("octal", [1], code="0.77")).period == (71, 12)
     assert find_pattern(Heaps([], lambda heap: range((heap + 1) // 2, heap))).period is None
 
 

@@ -54,7 +54,8 @@ impl<G: Game + 'static> Described for Description<G> {
     }
 
     fn figures(&self) -> Vec<&str> {
-        self.figures.iter().map(|figure| figure.field.as_str()).collect()
+        let of_sides = self.sides.iter().flat_map(|_| ["form", "outcome"]);
+        self.figures.iter().map(|figure| figure.field.as_str()).chain(of_sides).collect()
     }
 
     fn build(

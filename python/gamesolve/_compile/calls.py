@@ -9,10 +9,14 @@ import types
 from typing import Any
 
 from .._functions import CACHED
+from .._native import Move
+from .arithmetic import index_of
 from .code import Arguments, Builtin, Code
 from .values import (
+    BOOL,
     Group,
     NotCompilable,
+    Number,
     Static,
     Value,
     acts_as_tuple,
@@ -91,6 +95,10 @@ def attribute(code: Code, site: object, owner: Value, name: str) -> Value:
     group = apart(owner)
     if isinstance(group, Group) and name in getattr(group.record, "_fields", ()):
         return group.items[int(group.record._fields.index(name))]
+    if isinstance(group, Group) and group.kind is Move and name in (fields := ("to", "gain")):
+        return group.items[fields.index(name)]
+    if isinstance(group, Group) and group.kind is Move and name == "again":
+        return Number(index_of(group.items[2]), BOOL)
     held = owner.held if isinstance(owner, Static) else None
     if is_array(held) and name in ("shape", "size"):
         return lift(getattr(held, name))

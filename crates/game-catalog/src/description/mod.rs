@@ -12,6 +12,7 @@ use std::sync::Arc;
 pub use flags::{Flag, Flags};
 use game_core::solving::Claim;
 use game_core::{Candidate, Error, Game, Limits, Meter, Outcome, Player, Solution};
+use game_partizan::{Form, Partizan, Side, Turns};
 use game_patterns::Adapter;
 use game_tables::Label;
 use heap_games::Sequence;
@@ -75,6 +76,13 @@ pub(crate) struct Figure<G> {
     pub(crate) of: OfGame<G, Option<i64>>,
 }
 
+/// What only a partizan game can be asked.
+pub(crate) struct Sides<G: Game> {
+    pub(crate) form_of: fn(&G, &G::Position, &Limits) -> Result<Form, Error>,
+    /// The same position with this mover.
+    pub(crate) with_mover: fn(&G::Position, Side) -> G::Position,
+}
+
 /// A game as a front end sees it: its name, input, flags, labels and solvers.
 ///
 /// Only [`new`](Self::new) is required. The engines `negamax`, `alpha-beta` and `minimax`, and
@@ -112,6 +120,18 @@ pub struct Description<G: Game> {
     pub(crate) total: OfGame<G, Option<i64>>,
     pub(crate) taker: Option<OfPosition<G, Player>>,
     pub(crate) figures: Vec<Figure<G>>,
+    pub(crate) sides: Option<Sides<G>>,
+}
+
+impl<R: Partizan + 'static> Description<Turns<R>> {
+    /// Adds the solver `forms`, and the fields `form` and `outcome` of a report.
+    pub fn partizan(mut self) -> Self {
+        self.sides = Some(Sides {
+            form_of: |game, (position, _), limits| game.form_of(position, limits),
+            with_mover: |(position, _), mover| (position.clone(), mover),
+        });
+        self.with_engines(Turns::engines()).candidate(Turns::candidate())
+    }
 }
 
 impl<G: Game + 'static> Description<G> {
@@ -143,6 +163,7 @@ impl<G: Game + 'static> Description<G> {
             total: Box::new(|_| None),
             taker: None,
             figures: Vec::new(),
+            sides: None,
         }
     }
 

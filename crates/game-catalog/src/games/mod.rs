@@ -3,6 +3,7 @@
 mod classic;
 mod heaps;
 mod labels;
+mod partizan;
 mod patterns;
 mod takes;
 mod variants;
@@ -26,5 +27,6 @@ pub(crate) fn all() -> Vec<Entry> {
         heaps::wythoff().into(),
         heaps::chomp().into(),
         vector::vector().into(),
+        partizan::partizan().into(),
     ]
 }

@@ -36,6 +36,13 @@ pub(crate) trait AnyGame {
     fn is_cooperative(&self) -> bool;
     fn total(&self) -> Option<i64>;
     fn figures(&self) -> Vec<Figure>;
+    /// In a partizan game, its start with Left to move, and with Right.
+    fn starts_by_side(&self) -> Option<[AnyPosition; 2]>;
+    fn form_of(
+        &self,
+        position: &AnyPosition,
+        limits: &Limits,
+    ) -> Result<Option<game_partizan::Form>, Error>;
     /// The same game on another input.
     fn other(
         &self,

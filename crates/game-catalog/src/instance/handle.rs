@@ -194,6 +194,11 @@ impl Instance {
         Ok(self.game().coordinates(position)?)
     }
 
+    /// The canonical form of `position`, in a partizan game.
+    pub fn form_of(&self, position: &AnyPosition) -> Result<Option<game_partizan::Form>, Error> {
+        self.look(|game| game.form_of(position, &self.limits))
+    }
+
     /// What its coordinates are called, as far as they have names.
     pub fn axes(&self) -> Vec<String> {
         self.game().axes()

@@ -1,5 +1,7 @@
 //! What a report is to have.
 
+use game_core::planning::Effort;
+
 /// What [`Instance::solve`](crate::Instance::solve) is to find beside the value.
 ///
 /// ```
@@ -23,6 +25,8 @@ pub struct Question {
     pub(super) needs_grundy: bool,
     pub(super) needs_distance: bool,
     pub(super) explain: bool,
+    pub(super) form: Option<Effort>,
+    pub(super) outcome: bool,
 }
 
 /// How much of the line of play to find.
@@ -53,10 +57,22 @@ impl Question {
         Self::value().best_moves(true).totals(true).grundy(true)
     }
 
+    /// Asks for a partizan game's form: with [`Effort::Any`] however long that takes, and otherwise if it is quick.
+    pub fn form(self, form: Option<Effort>) -> Self {
+        Self { form, ..self }
+    }
+
+    /// Asks who wins a partizan game with either side to move.
+    pub fn outcome(self, outcome: bool) -> Self {
+        Self { outcome, ..self }
+    }
+
     /// The value alone.
     pub fn value() -> Self {
         Self {
             solver: None,
+            form: None,
+            outcome: false,
             needs_moves: false,
             best_moves: false,
             move_values: false,

@@ -5,7 +5,8 @@ use std::time::{Duration, Instant};
 use game_core::planning::{Effort, Measure, Purpose};
 use game_core::results::Attempt;
 use game_core::solving::check_limits;
-use game_core::{Abilities, Limits};
+use game_core::{Abilities, Limits, Outcome};
+use game_partizan::OutcomeClass;
 
 use super::any::{AnyMove, AnyPosition};
 use super::erased::AnySolution;
@@ -17,6 +18,8 @@ use crate::{Error, MoveValue, NamedMove, Report, Totals, Winner, Worth};
 const MOST_BEST_MOVES: usize = 100;
 /// Where some lines of play never end, a report waits this long for its other best moves.
 const PATIENCE: Duration = Duration::from_secs(1);
+/// The form of a sum can take far longer than its winner.
+const TIME_FOR_A_FORM: Duration = Duration::from_secs(1);
 
 impl<'g> Solving<'_, 'g> {
     /// Solves the game, and keeps the solution.
@@ -67,6 +70,8 @@ impl<'g> Solving<'_, 'g> {
             margin: value.margin(),
             totals: sum.zip(value.margin()).map(|(sum, margin)| Totals::sharing(sum, margin)),
             grundy: None,
+            form: None,
+            outcome: None,
             best_moves: Vec::new(),
             truncated: false,
             move_values: None,
@@ -108,6 +113,24 @@ impl<'g> Solving<'_, 'g> {
         if question.needs_grundy || question.grundy {
             let effort = if question.needs_grundy { Effort::Any } else { Effort::AtHand };
             report.grundy = solution.measure(start, Measure::Grundy, effort)?;
+        }
+        if let Some([left, right]) = game.starts_by_side().filter(|_| question.outcome) {
+            let mut wins =
+                |start| solution.value_of(start).map(|value| value.outcome() == Outcome::Win);
+            report.outcome = Some(OutcomeClass::of(wins(&left)?, wins(&right)?).to_string());
+        }
+        if let Some(effort) = question.form {
+            let allowance = if effort == Effort::Any {
+                Limits::new()
+            } else {
+                Limits::new().time(TIME_FOR_A_FORM)
+            };
+            report.form = match allowance.question(|| game.form_of(start, self.limits)) {
+                Err(error) if error.is_limit() && effort != Effort::Any => {
+                    check_limits().map(|()| None)?
+                }
+                form => form?.map(|form| form.to_string()),
+            };
         }
         if question.needs_distance {
             report.distance = solution.measure(start, Measure::Distance, Effort::Any)?;

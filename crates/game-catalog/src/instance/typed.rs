@@ -8,6 +8,7 @@ use game_core::planning::{Effort, Measure, Method};
 use game_core::results::{Attempt, Explanation};
 use game_core::solving::{Claim, Sought};
 use game_core::{Candidate, Error, Game, Limits, Planner, Player, Scope, Solution, Value};
+use game_partizan::{Form, Side};
 
 use super::any::{AnyMove, AnyPosition, Played};
 use super::erased::{AnyGame, AnySolution, Request, VisitListed, VisitPly};
@@ -98,6 +99,16 @@ impl<G: Game + 'static> AnyGame for Typed<G> {
 
     fn total(&self) -> Option<i64> {
         (self.description.total)(&self.game)
+    }
+
+    fn starts_by_side(&self) -> Option<[AnyPosition; 2]> {
+        let (sides, start) = (self.description.sides.as_ref()?, self.game.start());
+        Some(Side::BOTH.map(|mover| AnyPosition::new((sides.with_mover)(&start, mover))))
+    }
+
+    fn form_of(&self, position: &AnyPosition, limits: &Limits) -> Result<Option<Form>, Error> {
+        let (sides, position) = (self.description.sides.as_ref(), position.typed()?);
+        sides.map(|sides| (sides.form_of)(&self.game, position, limits)).transpose()
     }
 
     fn figures(&self) -> Vec<Figure> {

@@ -31,6 +31,12 @@ pub struct Report {
     /// The Grundy value of the start, if the solver knows it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub grundy: Option<u64>,
+    /// The canonical form of a partizan game, if it was asked for and did not take too long.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub form: Option<String>,
+    /// Who wins a partizan game whoever starts, if that was asked for: `L`, `R`, `N` or `P`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<String>,
     /// The first moves that keep the value, if they were asked for.
     pub best_moves: Vec<NamedMove>,
     /// Whether there are more of them.

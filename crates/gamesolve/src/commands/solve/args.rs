@@ -2,6 +2,7 @@
 
 use clap::Args;
 use game_catalog::{LineKind, Question};
+use game_core::planning::Effort;
 
 use crate::commands::words::Words;
 use crate::input::Batch;
@@ -42,17 +43,22 @@ impl SolveArgs {
             None if !json && !self.why => LineKind::Shortened,
             _ => LineKind::None,
         };
-        let question = Question::value()
-            .best_moves(matches!(field, None | Some("best_moves" | "truncated")))
-            .move_values(field.map_or(self.why, |field| field == "move_values"))
-            .totals(matches!(field, None | Some("first" | "second")))
-            .unique_totals(matches!(field, Some("first" | "second")))
-            .grundy(field.is_none())
-            .needs_grundy(field == Some("grundy"))
-            .needs_distance(field == Some("distance"))
-            .explain(self.explain)
-            .line(line)
-            .details(field.is_none() && !json);
+        let question =
+            Question::value()
+                .best_moves(matches!(field, None | Some("best_moves" | "truncated")))
+                .move_values(field.map_or(self.why, |field| field == "move_values"))
+                .totals(matches!(field, None | Some("first" | "second")))
+                .unique_totals(matches!(field, Some("first" | "second")))
+                .grundy(field.is_none())
+                .needs_grundy(field == Some("grundy"))
+                .needs_distance(field == Some("distance"))
+                .form(field.map_or(Some(Effort::Unnoticed), |field| {
+                    (field == "form").then_some(Effort::Any)
+                }))
+                .outcome(matches!(field, None | Some("outcome")))
+                .explain(self.explain)
+                .line(line)
+                .details(field.is_none() && !json);
         match &self.solver {
             Some(solver) => question.solver(solver),
             None => question,

@@ -15,8 +15,8 @@ use crate::failure::Failure;
 use crate::run::write_json;
 
 /// The fields that only some games have.
-pub(super) const OTHER_FIELDS: [&str; 6] =
-    ["margin", "first", "second", "grundy", "distance", "parity_guarantee"];
+pub(super) const OTHER_FIELDS: [&str; 8] =
+    ["form", "outcome", "margin", "first", "second", "grundy", "distance", "parity_guarantee"];
 
 #[derive(Serialize)]
 struct WithInput<'a> {

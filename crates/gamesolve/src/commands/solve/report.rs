@@ -48,6 +48,8 @@ impl<'a> Field<'a> {
             "second" => report.totals.map(|totals| Self::Number(totals.second)),
             "grundy" => report.grundy.map(|value| Self::Number(value.into())),
             "distance" if report.margin.is_none() => Some(Self::Plies(report.distance)),
+            "form" => report.form.clone().map(Self::Word),
+            "outcome" => report.outcome.clone().map(Self::Word),
             "truncated" => Some(Self::Truth(report.truncated)),
             "seconds" => Some(Self::Seconds(report.seconds)),
             "best_moves" => Some(Self::Moves(&report.best_moves)),
@@ -123,6 +125,21 @@ pub(super) fn write_text(report: &Report, heading: &str, out: &mut dyn Write) ->
     }
     if let Some(value) = report.grundy {
         writeln!(out, "The Grundy value is {value}.")?;
+    }
+    if let Some(outcome) = &report.outcome {
+        let winner = match outcome.as_str() {
+            "L" => "Left wins, whoever starts",
+            "R" => "Right wins, whoever starts",
+            "N" => "whoever starts wins",
+            _ => "whoever starts loses",
+        };
+        writeln!(out, "The outcome is {outcome}: {winner}.")?;
+        match &report.form {
+            Some(form) => {
+                writeln!(out, "The form is {}.", game_catalog::text::shortened(form, 200))?
+            }
+            None => writeln!(out, "The form would take long; --print form finds it.")?,
+        }
     }
     for figure in &report.figures {
         writeln!(out, "{} {}.", figure.label, figure.value)?;
