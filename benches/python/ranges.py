@@ -203,7 +203,8 @@ def main(parts: list[str]) -> None:
             (seconds, ratios), (small, few) = (race(make, size, least) for size in (n, n // 10))
             print(
                 f"| {make.__name__} | {n:,} | {1000 * seconds:.0f} ms | {ratios[ROUNDS // 2]:.1f} "
-                f"({ratios[0]:.1f} to {ratios[-1]:.1f}) | {1000 * small:.0f} ms | {few[ROUNDS // 2]:.1f} |",
+                f"({ratios[0]:.1f} to {ratios[-1]:.1f}) "
+                f"| {1000 * small:.0f} ms | {few[ROUNDS // 2]:.1f} |",
                 flush=True,
             )
 

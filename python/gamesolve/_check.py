@@ -72,7 +72,9 @@ class Problem(NamedTuple):
 
     def after_winning_move(self, numbers: list[int]) -> list[int] | None:
         game = prepare(self.inputs.call(self.game, numbers), compile=False)
-        return Session(game, None, self._seconds_left(), threads=1).input_after_winning_move(numbers)
+        return Session(game, None, self._seconds_left(), threads=1).input_after_winning_move(
+            numbers
+        )
 
     def test(self, numbers: list[int], expected: int | Outcome) -> _Wrong | None:
         try:

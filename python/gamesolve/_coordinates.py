@@ -59,7 +59,9 @@ def small_like(start: Any) -> Any:
 def shape_of_integers(start: object) -> Shape | None:
     """That of a start which has nothing but integers."""
     if not isinstance(start, tuple):
-        return ("number", [bool if type(start) is bool else int]) if isinstance(start, int) else None
+        return (
+            ("number", [bool if type(start) is bool else int]) if isinstance(start, int) else None
+        )
     items = list(map(shape_of_integers, start))
     return ("tuple", type(start), items) if all(items) else None
 

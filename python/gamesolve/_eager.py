@@ -19,12 +19,11 @@ from ._captured import cell_contents
 # A position may have 10**18 moves, so any after these are left to come when they are asked for.
 MOST_MOVES = 10_000
 CHANGING_METHODS = frozenset(
-    "add append appendleft clear difference_update discard extend insert intersection_update pop "
-    "popitem popleft remove setdefault symmetric_difference_update update".split()
+    ["add", "append", "appendleft", "clear", "difference_update", "discard", "extend", "insert", "intersection_update", "pop", "popitem", "popleft", "remove", "setdefault", "symmetric_difference_update", "update"]
 )
 CHANGING_OPERATIONS = frozenset(
     dis.opmap.get(name)
-    for name in "STORE_SUBSCR STORE_SLICE DELETE_SUBSCR STORE_ATTR STORE_GLOBAL STORE_DEREF".split()
+    for name in ["STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR", "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF"]
 )
 
 

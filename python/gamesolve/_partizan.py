@@ -29,7 +29,10 @@ def both_sides(game: Partizan, made: dict[Any, Any]) -> BothSides:
     """Games with the same sides share the moves that are `made`."""
     (left, spreads_left), (right, spreads_right) = (
         (own.function, own.spread(game.start) is not None)
-        for own in (Parameters(uncached(game.left), "left"), Parameters(uncached(game.right), "right"))
+        for own in (
+            Parameters(uncached(game.left), "left"),
+            Parameters(uncached(game.right), "right"),
+        )
     )
 
     def moves(position: Any) -> Iterator[Move]:

@@ -251,7 +251,10 @@ class RulesFile:
         return self.build(data, given, compile=False) if is_tiny else "not tiny"
 
     def build(
-        self, data: list[int] | str | None, given: dict[str, str | None], compile: bool | None = None
+        self,
+        data: list[int] | str | None,
+        given: dict[str, str | None],
+        compile: bool | None = None,
     ) -> tuple[AnySource, Callable[[bool], int] | None] | str:
         """The game on this input with its DP, or why the input does not fit.
 

@@ -40,7 +40,11 @@ def stack_size() -> int:
 def is_alone_in_python(thread: int | None) -> bool:
     """Whether `thread` runs rules, in the only question, and the program has no thread beside."""
     others = (each for each in threading.enumerate() if not each.daemon)
-    return thread in sys._current_frames() and len(running_threads()) <= 1 and sum(1 for _ in others) == 1
+    return (
+        thread in sys._current_frames()
+        and len(running_threads()) <= 1
+        and sum(1 for _ in others) == 1
+    )
 
 
 def pause() -> None:

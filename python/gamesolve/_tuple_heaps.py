@@ -19,7 +19,7 @@ class TupleHeaps(Game):
 
 
 def as_game(game: AnyGame, made: dict[Hashable, Any] | None = None) -> AnyGame:
-    """Any other game stays as it is. Those with the same options share the moves that are `made`."""
+    """Any other game stays as it is. Those with the same options share the `made` moves."""
     if not isinstance(game, Heaps) or not isinstance(game.heaps, Sequence) or not game.heaps:
         return game
     if not isinstance(first := game.heaps[0], tuple):
@@ -60,7 +60,9 @@ def _moves_of(options: Callable[..., Any], is_spread: bool) -> Callable[..., Ite
                 parts = (option,) if is_single else option
                 # As with sizes, the first part keeps the heap's place.
                 after = heaps[:place] + parts[:1] + heaps[place + 1 :] + parts[1:]
-                yield Move(f"heap {place + 1} leave {'+'.join(map(str, parts)) or 'nothing'}", after)
+                yield Move(
+                    f"heap {place + 1} leave {'+'.join(map(str, parts)) or 'nothing'}", after
+                )
 
     return moves
 

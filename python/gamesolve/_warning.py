@@ -54,7 +54,7 @@ def _warn_of(obstacle: Obstacle, is_over: threading.Event) -> None:
 
 @contextlib.contextmanager
 def telling(obstacle: Obstacle, source: AnySource) -> Iterator[None]:
-    """Gives what prevents a pattern: in a warning during a long run, and in the error at a limit."""
+    """Gives what prevents a pattern: as a warning in a long run, and in the error at a limit."""
     is_over, provables = threading.Event(), (each.rules.provable for each in sources_in(source))
     if any(own and own.is_huge() for own in provables):
         threading.Thread(target=_warn_of, args=(obstacle, is_over), daemon=True).start()

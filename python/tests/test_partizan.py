@@ -56,7 +56,9 @@ def toads_and_frogs(strip):
 
         return moves
 
-    return Partizan(strip, moving(("t.", ".t"), ("tf.", ".ft")), moving((".f", "f."), (".tf", "ft.")))
+    return Partizan(
+        strip, moving(("t.", ".t"), ("tf.", ".ft")), moving((".f", "f."), (".tf", "ft."))
+    )
 
 
 def clobber(board):
@@ -122,7 +124,10 @@ def test_sums_agree_with_a_plain_search(seed):
     takes = [[sorted(chance.sample(range(1, 7), 2)) for _ in "LR"] for _ in range(3)]
     takes += [[[1, 2]] * 2]
     heaps = tuple(chance.randrange(14) for _ in takes)
-    parts = [Partizan(heap, taking(*left), taking(*right)) for heap, (left, right) in zip(heaps, takes[:3], strict=False)]
+    parts = [
+        Partizan(heap, taking(*left), taking(*right))
+        for heap, (left, right) in zip(heaps, takes[:3], strict=False)
+    ]
     solution = solve(Sum([*parts, Game(heaps[3], taking(1, 2))]), compile=seed % 2 == 0)
 
     def moves(heaps, side):

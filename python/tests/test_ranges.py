@@ -69,7 +69,16 @@ def on_a_line(seed):
             assert j != 30 or i > 10
             yield Move(j, j, 100 // coins[j])
 
-    return [skipping, taking_more_than_is_left, adding_up, adding_up_backwards, in_steps, up_to_the_root, but_one, raising]
+    return [
+        skipping,
+        taking_more_than_is_left,
+        adding_up,
+        adding_up_backwards,
+        in_steps,
+        up_to_the_root,
+        but_one,
+        raising,
+    ]
 
 
 def cells(game, **options):

@@ -40,7 +40,7 @@ fn singly(tokens: &Tokens) -> Vec<Tokens> {
     tokens.iter().map(|&token| vec![token]).collect()
 }
 
-fn searched(graph: &Graph, tokens: Tokens) -> OutcomeClass {
+fn searched(graph: &Graph, tokens: &Tokens) -> OutcomeClass {
     let [left, right] = Side::BOTH.map(|first| {
         let game = Turns::new(on_graph(graph, tokens.clone()), first);
         Negamax::new(&game).solve().unwrap().value() == Outcome::Win
@@ -61,7 +61,7 @@ fn sums_and_comparisons_agree_with_a_plain_search() {
             let sum = forms[a].plus(&forms[b], none).unwrap();
             assert_eq!(sum, game.form_of(&vec![(a, false), (b, false)], none).unwrap());
             assert_eq!(sum.plus(&forms[b].negative().unwrap(), none).unwrap(), forms[a]);
-            let order = match searched(graph, vec![(a, false), (b, false), (c, true)]) {
+            let order = match searched(graph, &vec![(a, false), (b, false), (c, true)]) {
                 OutcomeClass::L => Some(Ordering::Greater),
                 OutcomeClass::R => Some(Ordering::Less),
                 OutcomeClass::P => Some(Ordering::Equal),

@@ -315,7 +315,7 @@ impl Pattern {
         }
         self.domain.offsets(&numbers).ok_or_else(|| {
             let limits =
-                self.conditions.iter().map(|own| format!(", with {own}")).collect::<String>();
+                self.conditions.iter().flat_map(|own| [", with ", own]).collect::<String>();
             let kind = if limits.is_empty() { "natural numbers" } else { "integers" };
             let numbers = position_in_words(&numbers);
             Error::invalid_input(format!(

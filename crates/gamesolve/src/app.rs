@@ -114,6 +114,10 @@ impl Program {
             Some(command) if is_game || is_rules_file => {
                 format!("'{word}' cannot stand here; see `{} {command} --help`", self.name)
             }
+            Some(command) if let Some(games) = stone_games(&word) && self.games.get("line").is_some() => {
+                let commands = games.iter().map(|(name, game)| format!("\n  {name}: {} {command} {game}", self.name));
+                format!("the Stone Games have other names here:{}", commands.collect::<Vec<_>>().concat())
+            }
             _ => return error,
         };
         clap::Error::raw(ErrorKind::InvalidSubcommand, advice + "\n")
@@ -163,6 +167,18 @@ impl Program {
         }
         Ok(result.map_or_else(|failure| failure.exit_code(), |()| 0))
     }
+}
+
+/// The well-known problems that a `word` such as `stone-game-ii` may mean, each with its built-in game.
+fn stone_games(word: &str) -> Option<[(&'static str, &'static str); 6]> {
+    word.to_lowercase().starts_with("stone").then_some([
+        ("Stone Game", "take-ends"),
+        ("Stone Game II", "line --take 1..2m --recall largest"),
+        ("Stone Game III", "line --take 1..3"),
+        ("Stone Game IV", "subtraction --set squares"),
+        ("Stone Game VII", "line --ends either --pay remaining"),
+        ("Stone Game VIII, with its first two stones added up", "line --take any --pay removed"),
+    ])
 }
 
 /// Puts a space before each argument such as `-1e+6` or `-1,2`, which clap would take for a flag,

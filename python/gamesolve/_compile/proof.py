@@ -35,13 +35,15 @@ class Defined(NamedTuple):
 
 
 def define(start: object, called: Called, role: str, form: Value | None = None) -> Defined:
-    """A function with one of the `ROLES`, of positions that have this `form`, or that of `start`."""
+    """A function with one of the `ROLES`, of positions of this `form`, or that of `start`."""
     try:
         lowering = Lowering(start, False, called, takes_notes=True)
         positions = lowering.positions
         before = positions.form = form or positions.form
         body = lowering.lower(called, ROLES[role](positions))
-        if not is_fixed(shape := positions.shape()) or (role != "moves" and positions.form != before):
+        if not is_fixed(shape := positions.shape()) or (
+            role != "moves" and positions.form != before
+        ):
             raise placed(NotCompilable("it gives a position of another form"), called.function)
         notes = lowering.notes
         places = (notes.places.get(slot) for slot in range(max(notes.places, default=0) + 1))

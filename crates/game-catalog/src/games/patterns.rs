@@ -150,7 +150,7 @@ fn heap_and_parts(heaps: &[BigInt], found: &WinningMove, is_misere: bool) -> (us
 
 fn name_in_heaps<const IS_MISERE: bool>(heaps: &[BigInt], found: &WinningMove) -> String {
     let (heap, parts) = heap_and_parts(heaps, found, IS_MISERE);
-    heap_move_name(heap, &(BigInt::from(heaps[heap].clone()) - &parts[0] - &parts[1]), &parts)
+    heap_move_name(heap, &(&heaps[heap] - &parts[0] - &parts[1]), &parts)
 }
 
 impl Adapter<Heaps<AnyRule>> for OfHeaps {

@@ -173,7 +173,7 @@ impl Adapter<Vector> for Builtin {
     }
 
     fn numbers(&self, game: &Vector, position: &Position) -> Option<Vec<BigInt>> {
-        position[..game.heaps].iter().map(|&heap| heap.try_into().ok()).collect()
+        Some(position[..game.heaps].iter().map(|&heap| heap.into()).collect())
     }
 
     fn move_of(

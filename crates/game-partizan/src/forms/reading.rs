@@ -167,10 +167,10 @@ impl Reader<'_> {
         {
             ups = sign * if self.takes(arrow) { 2 } else { self.digits::<i64>()?.unwrap_or(1) };
         }
-        let nimber = if self.takes("*") { self.digits()?.unwrap_or(1) } else { 0 };
+        let star = if self.takes("*") { self.digits()?.unwrap_or(1) } else { 0 };
         if self.rest.len() == before {
             return Err(self.expected("a form"));
         }
-        self.forms.short(Short { number, ups, nimber })
+        self.forms.short(Short { number, ups, nimber: star })
     }
 }

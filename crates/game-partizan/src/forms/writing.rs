@@ -196,13 +196,14 @@ impl Writer<'_> {
         let number = self.forms.as_number(number).filter(|own| shows_zero || !own.is_zero());
         self.text.extend(number.map(ToString::to_string));
         let arrow = if ups < 0 { "v" } else { "^" };
-        self.text += &match ups.unsigned_abs() {
+        let ups = match ups.unsigned_abs() {
             few @ 0..=2 => arrow.repeat(few as usize),
             many => format!("{arrow}{many}"),
         };
-        self.text += &match nimber {
+        let star = match nimber {
             0 | 1 => "*".repeat(nimber as usize),
             _ => format!("*{nimber}"),
         };
+        self.text.extend([ups, star]);
     }
 }

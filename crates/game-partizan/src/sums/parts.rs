@@ -35,7 +35,7 @@ pub(crate) enum Splitting {
 }
 
 pub(crate) struct Parts<P> {
-    parts: Vec<Part<P>>,
+    all: Vec<Part<P>>,
     ids: HashMap<P, PartId>,
     pub(crate) splitting: Splitting,
     /// Whether some position has had several parts.
@@ -44,19 +44,19 @@ pub(crate) struct Parts<P> {
 
 impl<P: Position> Parts<P> {
     pub(crate) fn new(splitting: Splitting) -> Self {
-        Self { parts: Vec::new(), ids: HashMap::default(), splitting, has_sums: false }
+        Self { all: Vec::new(), ids: HashMap::default(), splitting, has_sums: false }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.parts.len()
+        self.all.len()
     }
 
     pub(super) fn known_form(&self, part: PartId) -> Option<Id> {
-        self.parts[part as usize].form
+        self.all[part as usize].form
     }
 
     pub(super) fn position(&self, part: PartId) -> &P {
-        &self.parts[part as usize].position
+        &self.all[part as usize].position
     }
 
     /// The parts of any `position`.
@@ -116,7 +116,7 @@ impl<P: Position> Parts<P> {
         if let Some(&known) = self.ids.get(&position) {
             return Ok(known);
         }
-        if self.parts.len() as u64 == MOST_PARTS {
+        if self.all.len() as u64 == MOST_PARTS {
             return Err(Error::too_many("parts", MOST_PARTS));
         }
         let form = rules
@@ -125,9 +125,9 @@ impl<P: Position> Parts<P> {
             .transpose()?;
         let bytes = 2 * (size_of::<Part<P>>() + size_of::<(P, PartId)>() + position.owned_bytes());
         forms.allowance.spend(1, bytes as u64)?;
-        self.ids.insert(position.clone(), self.parts.len() as PartId);
-        self.parts.push(Part { position, options: None, form });
-        Ok(self.parts.len() as PartId - 1)
+        self.ids.insert(position.clone(), self.all.len() as PartId);
+        self.all.push(Part { position, options: None, form });
+        Ok(self.all.len() as PartId - 1)
     }
 
     pub(super) fn options<R: Partizan<Position = P>>(
@@ -136,7 +136,7 @@ impl<P: Position> Parts<P> {
         part: PartId,
         forms: &mut Forms,
     ) -> Result<[Arc<[Pieces]>; 2], Error> {
-        if let Some(known) = &self.parts[part as usize].options {
+        if let Some(known) = &self.all[part as usize].options {
             return Ok(known.clone());
         }
         let position = self.position(part).clone();
@@ -151,7 +151,7 @@ impl<P: Position> Parts<P> {
             });
             result.map(|()| all.into())
         });
-        Ok(self.parts[part as usize].options.insert([left?, right?]).clone())
+        Ok(self.all[part as usize].options.insert([left?, right?]).clone())
     }
 
     /// The form of some `pieces` side by side.
@@ -205,8 +205,7 @@ impl<P: Position> Parts<P> {
             });
             let form = forms.of_options([left?, right?])?;
             // Nothing will play in it again.
-            (self.parts[part as usize].form, self.parts[part as usize].options) =
-                (Some(form), None);
+            (self.all[part as usize].form, self.all[part as usize].options) = (Some(form), None);
             open.remove(&part);
         }
         Ok(self.known_form(root).unwrap_or(ZERO))

@@ -308,12 +308,11 @@ impl<'g, R: Partizan> BySearch<'g, R> {
         meter: &mut Meter,
     ) -> Result<Outcome, Error> {
         let (game, factor) = (self.game, 4_u64.saturating_pow(self.round));
-        let mut search = match self.search.take() {
-            Some(search) => search,
-            None => {
-                game.find_forms(pieces, FIRST_STEPS.saturating_mul(factor))?;
-                Candidate::engines().swap_remove(0).prepare(game, meter)?
-            }
+        let mut search = if let Some(search) = self.search.take() {
+            search
+        } else {
+            game.find_forms(pieces, FIRST_STEPS.saturating_mul(factor))?;
+            Candidate::engines().swap_remove(0).prepare(game, meter)?
         };
         let sum = {
             let state = &mut *game.state();

@@ -51,8 +51,8 @@ impl Search<'_> {
             let claimed = Formula::any(open.into_iter().chain([is_closed_lost.clone()]));
             let guess = prover.pattern(&claimed, Numeration::BINARY, meter)?;
             let Some(wrong) = prover.refute(&guess, meter)? else {
-                let proved = self.decide(&claimed, Numeration::BINARY, meter)?.ok();
-                return Ok(proved.map(|own| Pattern {
+                let right = self.decide(&claimed, Numeration::BINARY, meter)?.ok();
+                return Ok(right.map(|own| Pattern {
                     automaton: Some(own),
                     ..self.pattern(Status::AutomatonProved)
                 }));
@@ -83,8 +83,8 @@ impl Search<'_> {
             }
             for length in lengths(&known) {
                 let lost = prover.pattern(&is_closed_lost, Numeration::BINARY, meter)?;
-                if let Some(proved) = self.prove_period(&lost, (end, length), table, meter)? {
-                    return Ok(Some(proved));
+                if let Some(pattern) = self.prove_period(&lost, (end, length), table, meter)? {
+                    return Ok(Some(pattern));
                 }
             }
         }

@@ -16,16 +16,16 @@ const SIDES: [i64; 4] = [256, 48, 14, 8];
 const MOST_ROUNDS: usize = 8;
 
 impl Search<'_> {
-    /// A short formula that is proved to be true just where a `proved` pattern of a game is lost.
+    /// A short formula that is proved to be true just where a proved `pattern` of a game is lost.
     pub(super) fn formula_of(
         &self,
-        proved: &Pattern,
+        pattern: &Pattern,
         meter: &mut Meter,
     ) -> Result<Option<Expression>, Error> {
-        let Some(lost) = proved.automaton.as_ref().filter(|_| !self.shape.is_heaps) else {
+        let Some(lost) = pattern.automaton.as_ref().filter(|_| !self.shape.is_heaps) else {
             return Ok(None);
         };
-        if let Some((start, length)) = proved.period_of_offsets(meter)? {
+        if let Some((start, length)) = pattern.period_of_offsets(meter)? {
             return Periodic { start, length, end: start + length, lost: lost.clone() }
                 .expression(meter);
         }

@@ -45,7 +45,7 @@ struct Lister<'a> {
     filled: Variable,
     full: Variable,
     /// The iterations until the next pause.
-    fuel: Variable,
+    iterations_left: Variable,
     stopped: Block,
 }
 
@@ -98,15 +98,15 @@ impl Host for Lister<'_> {
 
     fn iterate(&mut self, assembler: &mut Assembler<'_, '_>) {
         let (pause, rest) = (assembler.cold_block(), assembler.builder.create_block());
-        let fuel = assembler.builder.use_var(self.fuel);
-        let fuel = assembler.ins().iadd_imm_s(fuel, -1);
-        assembler.builder.def_var(self.fuel, fuel);
-        assembler.leave_when(fuel, IntCC::Equal, 0, pause);
+        let iterations_left = assembler.builder.use_var(self.iterations_left);
+        let iterations_left = assembler.ins().iadd_imm_s(iterations_left, -1);
+        assembler.builder.def_var(self.iterations_left, iterations_left);
+        assembler.leave_when(iterations_left, IntCC::Equal, 0, pause);
         assembler.jump_and_begin(rest, pause);
         assembler.builder.seal_block(pause);
         self.hand_over(assembler, true);
         assembler.builder.set_cold_block(assembler.builder.current_block().unwrap_or(pause));
-        assembler.set(self.fuel, ITERATIONS_A_PAUSE as i64);
+        assembler.set(self.iterations_left, ITERATIONS_A_PAUSE as i64);
         assembler.jump_and_begin(rest, rest);
         assembler.builder.seal_block(rest);
     }
@@ -124,15 +124,16 @@ pub(super) fn write(
     let bytes = 8 * longest_batch(code) as u32 * stride(code) as u32;
     let numbers =
         builder.create_sized_stack_slot(StackSlotData::new(StackSlotKind::ExplicitSlot, bytes, 3));
-    let ([filled, full, fuel], stopped) =
+    let ([filled, full, iterations_left], stopped) =
         ([(); 3].map(|()| builder.declare_var(I64)), builder.create_block());
-    let mut lister = Lister { code, sink, function, numbers, filled, full, fuel, stopped };
+    let mut lister =
+        Lister { code, sink, function, numbers, filled, full, iterations_left, stopped };
     let first_batch = builder.ins().load(I64, MemFlagsData::trusted(), sink, 0);
     let first_full = builder.ins().imul_imm_s(first_batch, stride(code) as i64);
     builder.def_var(full, first_full);
     let mut rules = Translator::new(Assembler::new(builder), code, memory);
     rules.assembler.set(filled, 0);
-    rules.assembler.set(fuel, ITERATIONS_A_PAUSE as i64);
+    rules.assembler.set(iterations_left, ITERATIONS_A_PAUSE as i64);
     let read =
         |axis| rules.assembler.ins().load(I64, MemFlagsData::trusted(), position, 8 * axis as i32);
     let coordinates: Vec<_> = (0..code.coordinates).map(read).collect();

@@ -78,7 +78,9 @@ impl Writer {
         // A fault hides the moves after it, so all faults come first.
         for checks in read.checks.chunk_by(|a, b| a.0 == b.0) {
             self.within(&checks[0].0, stop, algebra, |own, iterations, _| {
-                checks.iter().for_each(|(_, check)| own.check(check, iterations, algebra));
+                for (_, check) in checks {
+                    own.check(check, iterations, algebra);
+                }
             });
         }
         let mut kinds = Vec::new();
@@ -310,7 +312,7 @@ impl Writer {
         let tree = Tree { coordinates: sums.len(), moves: writer.body, ending, columns, memory: 0 };
         let table = (!tests.is_empty() || of_target != 0.into()).then(|| TermTable {
             sums,
-            code: Code::new(&tree, Target::Search, Default::default()).into(),
+            code: Code::new(&tree, Target::Search, std::sync::Arc::default()).into(),
         });
         Kind { step, axis, again, slope, table }
     }

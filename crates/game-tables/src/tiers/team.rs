@@ -96,6 +96,6 @@ impl Team {
         let leader = (0..all.len()).max_by_key(|&rank| all[rank]);
         let texts = self.gather((leader == Some(link.rank())).then(|| own.to_text()), meter)?;
         let text: String = texts.into_iter().flatten().collect();
-        Manifest::parse(text.as_bytes()).map_err(|why| link.failure(why.to_string()))
+        Manifest::parse(text.as_bytes()).map_err(|why| link.failure(why))
     }
 }

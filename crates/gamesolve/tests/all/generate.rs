@@ -86,3 +86,55 @@ fn check_saves_its_failure_as_the_next_pair() {
     assert_eq!(after.remove(Path::new("04.out")).unwrap(), b"second\n");
     assert_eq!(after, before);
 }
+
+/// A program in `sh` that reads a heap `n`, and prints `Bob` where this test holds and else `Alice`.
+fn generate_by(folder: &Path, flags: &str, is_lost: &str) -> crate::common::Ran {
+    let script = format!("read n; if [ {is_lost} ]; then echo Bob; else echo Alice; fi");
+    let mut generate = command(&format!("generate {flags} -o tests --json -- sh -c"));
+    finish(generate.arg(script).current_dir(folder), "")
+}
+
+#[test]
+fn the_answers_come_from_a_program_that_has_passed() {
+    let scratch = tempfile::tempdir().unwrap();
+    let (folder, flags) = (scratch.path(), "last-coin --values 1..1e18 --words Alice,Bob");
+    let refused = generate_by(folder, flags, "$((n % 4294967296 % 3)) = 0").exits(1).json();
+    assert!(refused["input"][0].as_u64().unwrap() >= 1 << 32 && !folder.join("tests").exists());
+
+    let report = generate_by(folder, flags, "$((n % 3)) = 0").exits(0).json();
+    assert_eq!((&report["confirmed"], &report["unconfirmed"]), (&json!(20), &json!([])));
+    assert_eq!(report["winners"], json!({"first": 10, "second": 10, "tie": 0}));
+    let inputs = texts(&folder.join("tests"), "in").concat();
+    let solve = "solve last-coin --file - --batch until-end --print winner --words Alice,Bob";
+    assert_eq!(
+        finish(&mut command(solve), &inputs).out,
+        texts(&folder.join("tests"), "out").concat()
+    );
+}
+
+#[test]
+fn a_program_that_cannot_be_checked_writes_nothing() {
+    let scratch = tempfile::tempdir().unwrap();
+    let flags = "chomp --values 5000..6000 --memory-limit 32MiB";
+    generate_by(scratch.path(), flags, "1 = 0").exits(2).says("no input that is small enough");
+    assert!(files(scratch.path()).is_empty());
+}
+
+#[test]
+fn inputs_past_our_reach_rest_on_the_program() {
+    let scratch = tempfile::tempdir().unwrap();
+    let flags = "chomp --values 1..6000 --cases 4 --memory-limit 32MiB";
+    let report = generate_by(scratch.path(), flags, "\"$n\" = '1 1'").exits(0).json();
+    assert!(report["checked"].as_u64() > Some(0));
+    assert!(report["unconfirmed"].as_array().unwrap().contains(&json!("tests/04.in")));
+}
+
+#[test]
+fn a_tie_needs_its_word() {
+    let solve = |words| {
+        finish(&mut command(&format!("solve take-ends 1 1 --print winner --words {words}")), "")
+    };
+    solve("A,B").exits(2).says("add a third");
+    assert_eq!(solve("A,B,C").out, "C\n");
+    solve("A,A").exits(2).says("must differ");
+}

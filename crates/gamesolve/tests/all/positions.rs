@@ -64,3 +64,11 @@ fn a_plot_needs_two_coordinates_and_stays_small() {
     run_in(folder.path(), "positions wythoff 9000 9000 --csv n.csv --time-limit 200ms").exits(3);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
+
+#[test]
+fn a_matrix_leaves_out_a_coordinate_that_never_varies() {
+    let matrix = json("positions line --take 1..2m --recall largest 2 7 9 4 4 --matrix");
+    assert_eq!(matrix["axes"], serde_json::json!(["start", "m"]));
+    assert_eq!(matrix["matrix"][0][0], -6);
+    run("positions chomp 2 3 --losing").exits(0).says("\n3 2,loss");
+}

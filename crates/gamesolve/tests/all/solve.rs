@@ -292,3 +292,17 @@ fn explain_says_what_ran() {
     let report = json("solve nim 3 4 --solver negamax --explain");
     assert!(report["explanation"].as_str().unwrap().contains("Solved by negamax"));
 }
+
+#[test]
+fn a_partizan_game_has_a_form_and_an_outcome() {
+    let report = json("solve partizan --left 1,4 --right 2,3 2 --starts right");
+    assert_eq!([&report["form"], &report["outcome"], &report["winner"]], ["{1|0}", "N", "first"]);
+    assert_eq!(report["best_moves"][0], "heap 1 take 2");
+    run("solve partizan --left 0 --right 2 5").exits(2).says("at least 1");
+}
+
+#[test]
+fn a_stone_game_is_pointed_to_its_command() {
+    run("solve stone-game 5 3 4 5").exits(2).says("take-ends");
+    run("solve stone-game-ii 2 7 9 4 4").exits(2).says("line --take 1..2m --recall largest");
+}

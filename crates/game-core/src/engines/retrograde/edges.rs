@@ -67,7 +67,9 @@ impl Edges {
         let (mut starts, mut all) =
             (meter.filled(nodes, 0)?, meter.filled(self.all.len(), Edge(0))?);
         for edges in self.all.chunks(Meter::LONGEST_STRIDE) {
-            edges.iter().for_each(|edge| starts[edge.node() as usize] += 1);
+            for edge in edges {
+                starts[edge.node() as usize] += 1;
+            }
             meter.tick(edges.len())?;
         }
         (1..nodes).for_each(|node| starts[node] += starts[node - 1]);

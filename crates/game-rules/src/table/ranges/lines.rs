@@ -244,6 +244,7 @@ impl<T: Word> Lines<T> {
 /// [`Lines::worth`] in a vector pass, for stretches that `change` by the same in each lane. It says whether
 /// the `latest` cells that are not won were enough to go by.
 #[multiversion::multiversion(targets("x86_64+avx2"))]
+#[allow(clippy::needless_bitwise_bool, reason = "a branch would stop the vector pass")]
 fn weigh_outcomes(bests: &mut [i64], latest: &[i64], first: Stretch, change: Stretch) -> bool {
     // Both are doubled, as the latest places are.
     let (mut beyond, mut far, mut is_clear) =

@@ -190,7 +190,7 @@ impl<T: Word> Maxima<T> {
         }
         *credit -= (*low - far).max(0) + (near - *high).max(0);
         *at_low = cells.extend((far..*low).rev(), *at_low);
-        *at_high = cells.extend(*high + 1..near + 1, *at_high);
+        *at_high = cells.extend(std::ops::Range { start: *high + 1, end: near + 1 }, *at_high);
         (*low, *high) = (far.min(*low), near.max(*high));
         let below = if far == *low { *at_low } else { *cells.partial_at(far) };
         let above = if near == *high { *at_high } else { *cells.partial_at(near) };
@@ -238,7 +238,9 @@ fn take_in(lows: &[i64], highs: &mut [i64], first: Stretch, change: Stretch) -> 
         if others != 0 {
             break;
         }
-        highs.iter_mut().for_each(|high| *high += 1);
+        for high in highs.iter_mut() {
+            *high += 1;
+        }
         len += lows.len();
     }
     len

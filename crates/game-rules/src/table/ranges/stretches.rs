@@ -141,32 +141,38 @@ impl Stretches {
         &self,
         best: &mut [i64],
         (first, scoring): (i64, Scoring),
-        lines: &mut [Lines<T>],
+        kinds: &mut [Lines<T>],
         is_whole: bool,
         ring: &Ring<T>,
     ) {
         // After a win, only a move to a cell without a value could matter.
         let stops_at_win = scoring == Scoring::Outcomes && is_whole;
-        let (bests, lanes) = (&mut best[self.lanes.clone()], self.lanes.clone());
+        let (weighed, lanes) = (&mut best[self.lanes.clone()], self.lanes.clone());
         if stops_at_win
-            && bests
+            && weighed
                 .chunks(RUN)
                 .all(|run| run.iter().fold(0, |others, best| others | (best ^ 1)) == 0)
         {
             return;
         }
-        if let Some((own, all)) = self.as_plain(lines) {
+        if let Some((own, all)) = self.as_plain(kinds) {
             let oldest = first + lanes.end as i64 - self.reach;
             if self.lie_before(first)
-                && own.weigh_all(all, lanes.clone(), (&self.gains, bests), (oldest, is_whole), ring)
+                && own.weigh_all(
+                    all,
+                    lanes.clone(),
+                    (&self.gains, weighed),
+                    (oldest, is_whole),
+                    ring,
+                )
             {
                 return;
             }
         }
-        for (lane, best) in lanes.zip(bests) {
+        for (lane, best) in lanes.zip(weighed) {
             if self.has(lane) && (!stops_at_win || *best != 1) {
                 *best = self
-                    .worth(lane, (first + lane as i64, first), lines, is_whole, ring)
+                    .worth(lane, (first + lane as i64, first), kinds, is_whole, ring)
                     .max(*best);
             }
         }

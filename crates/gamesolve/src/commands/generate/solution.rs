@@ -23,16 +23,17 @@ pub(super) struct Solution<'a> {
 
 impl Solution<'_> {
     /// Reports that the program fails on these `inputs`.
-    fn failure(&self, inputs: &[&Vec<i64>], run: &Run, expected: Option<String>) -> Failure {
+    fn failure(&self, inputs: &[&Vec<i64>], run: &Run, expected: Option<&str>) -> Failure {
         let (verdict, got) = self.program.verdict_and_output(run);
         let input = inputs[inputs.len() - 1];
         let report =
             json!({ "verdict": run.verdict(), "input": input, "expected": expected, "got": got });
         let text = |out: &mut dyn Write| {
             let inputs = joined(inputs.iter().map(|input| abridged(input, 40, " ")), "\n");
-            let expected = expected
-                .clone()
-                .unwrap_or_else(|| format!("an answer for --answer {}", self.problem.asked));
+            let expected = expected.map_or_else(
+                || format!("an answer for --answer {}", self.problem.asked),
+                String::from,
+            );
             writeln!(
                 out,
                 "{verdict}, so nothing is written. The input's numbers are:\n\n{inputs}\n"
@@ -52,7 +53,7 @@ impl Solution<'_> {
             Run::Printed(printed) if printed.split_whitespace().eq(answers.split_whitespace()) => {
                 Ok(())
             }
-            run => Err(self.failure(&inputs, &run, Some(answers))),
+            run => Err(self.failure(&inputs, &run, Some(&answers))),
         }
     }
 
@@ -64,7 +65,7 @@ impl Solution<'_> {
             let (exact, printed) = (problem.solve(case.input())?, case.answer().text());
             match exact {
                 Some((_, right)) if right != problem.understand(&printed) => {
-                    Err(self.failure(&[case.input()], &Run::Printed(printed), Some(right.text())))
+                    Err(self.failure(&[case.input()], &Run::Printed(printed), Some(&right.text())))
                 }
                 exact => Ok(exact.is_some()),
             }
