@@ -98,7 +98,7 @@ GAMES: dict[str, Game | Heaps] = {
     "Lasker's Nim": Heaps([], lasker),
     "Kayles": Heaps([], partial(knock, (1, 2))),
     "0.07": Heaps([], partial(knock, (2,))),
-    "written after the tuning: divide by 2 to 6": Game(1, divide),
+    "divide by 2 to 6": Game(1, divide),
     "staircase Nim on 4 steps": Game((1, 1, 1, 1), staircase),
     "take 1 to 5, but not as many as last": Game((1, 1), no_repeat),
 }

@@ -163,7 +163,7 @@ SECTIONS: dict[str, Sizes] = {
         divisors: 200_000,
         wide_products: 5_000_000,
     },
-    "Games written after the tuning": {
+    "Further games": {
         knight: 4000,
         halve_or_count_bits: 20_000_000,
         passes_left: 1_000_000,

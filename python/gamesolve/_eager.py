@@ -18,13 +18,11 @@ from ._captured import cell_contents
 
 # A position may have 10**18 moves, so any after these are left to come when they are asked for.
 MOST_MOVES = 10_000
-CHANGING_METHODS = frozenset(
-    ["add", "append", "appendleft", "clear", "difference_update", "discard", "extend", "insert", "intersection_update", "pop", "popitem", "popleft", "remove", "setdefault", "symmetric_difference_update", "update"]
-)
-CHANGING_OPERATIONS = frozenset(
-    dis.opmap.get(name)
-    for name in ["STORE_SUBSCR", "STORE_SLICE", "DELETE_SUBSCR", "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF"]
-)
+CHANGING_METHODS = {"add", "append", "appendleft", "clear", "discard", "extend", "insert", "pop"}
+CHANGING_METHODS |= {"popitem", "popleft", "remove", "setdefault", "update", "difference_update"}
+CHANGING_METHODS |= {"intersection_update", "symmetric_difference_update"}
+STORES = ("STORE_SUBSCR", "STORE_SLICE", "STORE_ATTR", "STORE_GLOBAL", "STORE_DEREF")
+CHANGING_OPERATIONS = {dis.opmap.get(name) for name in (*STORES, "DELETE_SUBSCR")}
 
 
 def eager_if_changing(function: Callable[..., Any]) -> Callable[..., Any]:

@@ -302,9 +302,9 @@ def find_pattern(
     """Guesses who wins from the small positions, and tries to prove that for all.
 
     The game is a `Game` on one to four integers, `Heaps`, or a built-in game of those kinds.
-    `where` says which tuples of natural numbers are positions. By default all are or, where the rules
-    do not allow that, those around the positions that play reaches. If it has not
-    even a conjecture within the limits, which are those of `solve`, it warns why and gives None.
+    `where` says which tuples of natural numbers are positions. By default all are or, where the
+    rules do not allow that, those around the positions that play reaches. If it has not even a
+    conjecture within the limits, which are those of `solve`, it warns why and gives None.
 
     >>> from gamesolve import builtin
     >>> find_pattern(builtin("last-coin", 5)).formula

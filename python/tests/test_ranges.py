@@ -149,3 +149,11 @@ def test_grundy_values_of_windows(seed):
     assert list(grundy(game, 1500, compile=True)) == list(grundy(game, 1500, compile=False))
     ours = solve(game, compile=True, solver="grundy")
     assert ours.grundy == solve(game, compile=False).grundy and IN_ONE_STEP in ours.explain()
+
+
+def test_a_target_that_has_a_coordinate_and_a_function_of_it():
+    def moves(x, y):
+        for k in range(1, min(x, y) + 1):
+            yield Move(k, (x - k, min(x, y) - k), k * k)
+
+    assert solve(ScoredGame((300, 140), moves), solver="tabulate", compile=True).value == 19600

@@ -73,6 +73,8 @@ struct Target<'a> {
     /// Whether each of those is one coordinate.
     is_by_axes: bool,
     rewritten: HashMap<PartId, Linear>,
+    /// The parts that are being rewritten. A target such as `(x - k, x // 2 - k)` can lead back to one.
+    open: Vec<PartId>,
 }
 
 impl<'a> Target<'a> {
@@ -83,6 +85,7 @@ impl<'a> Target<'a> {
             sums: Vec::new(),
             is_by_axes: false,
             rewritten: HashMap::default(),
+            open: Vec::new(),
         };
         let mut axes: Vec<_> = (0..to.len()).collect();
         axes.sort_by_key(|&axis| {
@@ -143,11 +146,16 @@ impl<'a> Target<'a> {
         if let Some(known) = self.rewritten.get(&id) {
             return Ok(known.clone());
         }
+        if self.open.contains(&id) {
+            return Err(NO_SUM);
+        }
+        self.open.push(id);
         let part = match self.algebra.part(id).clone() {
             Part::Op(op, a, b) => Part::Op(op, self.rewrite(&a)?, self.rewrite(&b)?),
             Part::Load(column, index) => Part::Load(column, self.rewrite(&index)?),
             Part::Iteration | Part::Slot(_) => return Err(NO_SUM),
         };
+        self.open.pop();
         let part = self.algebra.intern(part);
         Ok(self.rewritten.entry(id).or_insert(part).clone())
     }

@@ -205,7 +205,7 @@ impl<T: Word> Filler<T> {
                 best @ ..NO_VALUE => T::wrap(T::require_small(best)?),
                 NO_VALUE if is_certain => T::wrap(T::NONE),
                 _ => {
-                    worker.solve_singly(
+                    worker.solve(
                         scene,
                         &Span { first: layout.cell(span, lane), ordinal, len: 1 },
                         ring,
