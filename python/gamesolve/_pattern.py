@@ -162,6 +162,8 @@ class Pattern:
             raise Unproved(
                 f"only a proved pattern is counted, and this is not: {self.obstacle}", self
             )
+        if self._rules.has_words():
+            raise ValueError("only positions of integers are counted; number the words and None")
         if (up_to := integer(up_to, "up_to")) < 0:
             return 0
         if where is None:
@@ -175,9 +177,16 @@ class Pattern:
             if (up_to + 1) ** rules.axes > MOST_COUNTED:
                 raise ValueError(f"`where` cannot be counted so far, since {obstacle}") from None
         cells = itertools.product(range(up_to + 1), repeat=rules.axes)
-        inside = (cell for cell in cells if rules.is_position(cell) and rules.call(called, cell))
+        inside = (cell for cell in cells if self._has(cell) and rules.call(called, cell))
         with self._of_values.watching():
             return sum(self._native.guess(cell) == LOSS.value for cell in inside)
+
+    def _has(self, numbers: Sequence[int]) -> bool:
+        try:
+            self._native.is_certain(numbers)
+        except ValueError:
+            return False
+        return self._rules.is_position(numbers)
 
     def _require_certain(self, numbers: list[int]) -> None:
         # Its table has trusted `canonical`, and only a proof tests that.

@@ -133,6 +133,10 @@ class Provable:
         pairs = zip(self.numbers(self.start_of_play), self._coordinates, strict=True)
         return [(at, None if own.labels is None else [*own.labels] or [at]) for at, own in pairs]
 
+    def has_words(self) -> bool:
+        """Whether some item of a position may be other than an integer or a truth."""
+        return any(own.name != own.item for own in self._coordinates)
+
     def label_test(self, axis: int, number: int) -> str | None:
         _, item, labels = self._coordinates[axis]
         if labels is None or (label := labels.get(number, ...) if labels else chr(number)) is ...:

@@ -11,8 +11,8 @@ use pyo3::types::PyInt;
 use crate::errors::from_engine;
 use crate::worker::Worker;
 
-/// Work on larger forms, or on a longer text, gets a thread, so that Ctrl-C stops it.
-const LARGEST_QUICK: usize = 12;
+/// Work on larger forms, or on a text with options, gets a thread, so that Ctrl-C stops it.
+const LARGEST_QUICK: u64 = 12;
 
 /// The canonical form of a partizan game, from an integer or a text such as `"{1|*}"`.
 ///
@@ -24,7 +24,7 @@ pub(crate) struct Form(pub(crate) game_partizan::Form);
 
 fn within_limits<T: Send + 'static>(
     py: Python<'_>,
-    size: usize,
+    size: u64,
     work: impl FnOnce(&Limits) -> Result<T, Error> + Send + 'static,
 ) -> PyResult<T> {
     if size <= LARGEST_QUICK {
@@ -38,8 +38,8 @@ fn within_limits<T: Send + 'static>(
 }
 
 impl Form {
-    fn size_with(&self, other: &Self) -> usize {
-        self.0.positions() + other.0.positions()
+    fn size_with(&self, other: &Self) -> u64 {
+        self.0.positions().saturating_add(other.0.positions())
     }
 }
 
@@ -52,8 +52,8 @@ impl Form {
         } else {
             text.extract()?
         };
-        within_limits(py, text.len() / 8, move |limits| game_partizan::Form::read(&text, limits))
-            .map(Self)
+        let size = if text.contains(['{', '+', '(']) { u64::MAX } else { 0 };
+        within_limits(py, size, move |limits| game_partizan::Form::read(&text, limits)).map(Self)
     }
 
     /// Who wins: `"L"` or `"R"` whoever starts, `"N"` for the next player, or `"P"` for the previous one.

@@ -9,7 +9,7 @@ import xml.etree.ElementTree as ElementTree
 
 import pytest
 
-from gamesolve import LOSS, WIN, Game, Heaps, Move, builtin, find_pattern, solve
+from gamesolve import LOSS, WIN, Game, Move, Unproved, builtin, find_pattern, prove, solve
 
 HUGE = 10**18
 TAKES = ((1, 3, 4), (2, 3, 5))
@@ -151,6 +151,26 @@ def test_counting_up(target):
         assert eval(pattern.formula, {"n": n}) == (right(n) is LOSS)
 
 
+def test_a_formula_is_held_to_the_positions_that_play_reaches():
+    def up_to_zero(n):
+        return [Move(k, n + k) for k in (1, 2, 3) if n + k <= 0]
+
+    assert prove(Game(-7, up_to_zero), lambda n: n % 4 == 0).proved
+    with pytest.raises(Unproved, match="wrong in position -1"):
+        prove(Game(-7, up_to_zero), lambda n: True)
+    assert prove(Game(0, counting_to(100)), lambda n: n >= 100 or n % 8 == 4).proved
+
+
+def test_counting_with_a_small_state():
+    game = Game((9, 0), one_less)
+    pattern, right = find_pattern(game), brute_force(game)
+    lost = sum(right(position) is LOSS for position in itertools.product(range(20), (0, 1)))
+    assert pattern.count(19) == pattern.count(50, where=lambda n, turn: n * n < 400) == lost
+    for game in (Game((9, None), last_or_none), Game((9, "L"), a_letter)):
+        with pytest.raises(ValueError, match="only positions of integers"):
+            find_pattern(game).count(10)
+
+
 def test_a_fault_that_play_never_reaches_is_not_proved_away():
     def moves(n):
         assert n != 10**15
@@ -170,6 +190,7 @@ def test_a_long_period(least, most):
     assert solution.value is (LOSS if (HUGE + 17) % length < least else WIN)
     pattern = find_pattern(Game(9, moves), time_limit=120)
     assert pattern.period == (0, length)
+    assert pattern.count(7 * length) == 7 * least + 1
     assert pattern.formula == (f"n % {length} < {least}" if least > 1 else f"n % {length} == 0")
     assert pattern.best_move(5 * length + 2 * least).name == (least + 1 if least > 1 else 2)
 
@@ -236,7 +257,8 @@ def test_an_automaton_becomes_a_formula():
 def test_periods():
     assert find_pattern(subtracting((2, 4, 7), LOSS)).period == (4, 3)
     assert find_pattern(builtin("octal", [1], code="0.77")).period == (71, 12)
-    assert find_pattern(Heaps([], lambda heap: range((heap + 1) // 2, heap))).period is None
+    halving = Game(9, lambda n: [Move(k, n - k) for k in range(1, n // 2 + 1)])
+    assert find_pattern(halving).period is None
 
 
 def read_walnut(text):

@@ -1,4 +1,4 @@
-//! `Tabulate` and the builder against plain DPs, on games written as a newcomer would, before any tuning.
+//! `Tabulate` and the builder against plain DPs, on games written as a newcomer would.
 
 pub(crate) mod any_take;
 mod built;

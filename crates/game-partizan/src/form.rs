@@ -159,9 +159,13 @@ impl Form {
         })
     }
 
-    /// How many different positions it has, if a number counts as one.
-    pub fn positions(&self) -> usize {
-        self.shapes.len()
+    /// About how many different positions it has, if a number counts as one.
+    pub fn positions(&self) -> u64 {
+        let of_shape = |shape: &Shape| match shape {
+            Shape::Short(short) => short.ups.unsigned_abs().saturating_add(short.nimber),
+            _ => 1,
+        };
+        self.shapes.iter().map(of_shape).fold(0, u64::saturating_add)
     }
 }
 

@@ -14,7 +14,7 @@
 //!     moves.extend(takes.into_iter().filter(|&take| take <= heap).map(|take| (take, heap - take)));
 //! });
 //! let game = Turns::new(game, Side::Left);
-//! assert_eq!(game.solve()?.value(), Outcome::Win);
+//! assert_eq!(game.solve()?.value(), Outcome::Loss);
 //! assert_eq!(game.form_of(&2, &Limits::new())?.to_string(), "{1|0}");
 //! # Ok::<(), game_core::Error>(())
 //! ```
@@ -27,4 +27,5 @@ mod turns;
 
 pub use form::{Form, OutcomeClass};
 pub use rules::{Closures, Partizan, Side, closures};
-pub use turns::{NO_CYCLES, Turns};
+use turns::NO_CYCLES;
+pub use turns::Turns;

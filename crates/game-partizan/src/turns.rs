@@ -11,8 +11,9 @@ use crate::sums::{Analysed, BySearch};
 use crate::{Form, Partizan, Side};
 
 /// What is wrong with a partizan game that has a cycle.
-#[doc(hidden)]
-pub const NO_CYCLES: &str = "play can return to a position, and a partizan game must end; write one with cycles as a plain game, with the turn in its position";
+pub(crate) const NO_CYCLES: &str = "play can return to a position, and a partizan game must end; write one with cycles as a plain game, with the turn in its position";
+
+const ONLY_FOR_CYCLES: &str = "only a game with cycles needs the solver retrograde, and a partizan game must end; write one with cycles as a plain game, with the turn in its position";
 
 /// A [`Partizan`] game in which the sides take turns. It is a [`Game`], whose position has its mover, and
 /// whose move has the position after it.
@@ -67,7 +68,7 @@ impl<R: Partizan> Turns<R> {
     {
         let refusing = |engine: Candidate<'c, Self>| match engine.abilities() {
             own if own.contains(Abilities::CYCLES) => {
-                engine.after(|_| Err(Error::invalid_input(NO_CYCLES)))
+                engine.after(|_| Err(Error::invalid_input(ONLY_FOR_CYCLES)))
             }
             own if own.contains(Abilities::GRUNDY) => engine.after(|_| {
                 Err(Error::invalid_input("a partizan game has no Grundy value; ask for its form"))

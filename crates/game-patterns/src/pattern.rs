@@ -260,6 +260,9 @@ impl Pattern {
             ));
         };
         let meter = &mut Meter::new(&self.limits);
+        if let (Some(periodic), None, true) = (&self.periodic, within, self.domain.is_unshifted()) {
+            return periodic.count(last, meter);
+        }
         let automaton = &self.whole_automaton(meter)?;
         let mut all = vec![Formula::accepted(automaton, &automaton.alphabet.tracks)];
         if self.shape.is_heaps {

@@ -92,6 +92,18 @@ impl Periodic {
         self.lost.accepts(&[(0, self.reduced(offset))])
     }
 
+    /// How many offsets up to `last` are lost.
+    pub(crate) fn count(&self, last: &BigUint, meter: &mut Meter) -> Result<BigUint, Error> {
+        let (reduced, first) = (self.reduced(last), self.end - self.length);
+        let mut below = |end: i64| match u64::try_from(end - 1) {
+            Ok(last) => self.lost.count(&last.into(), meter),
+            Err(_) => Ok(BigUint::ZERO),
+        };
+        let in_a_period = below(self.end)? - below(first)?;
+        Ok((last - &reduced) / self.length as u64 * in_a_period
+            + self.lost.count(&reduced, meter)?)
+    }
+
     /// A pattern that is right wherever a move from `offset` leads.
     pub(crate) fn before(&self, offset: &BigUint, meter: &mut Meter) -> Result<Automaton, Error> {
         let (shift, own) = (BigInt::from(offset - self.reduced(offset)), new_variable());

@@ -166,14 +166,13 @@ fn one_or_two(more: impl FnOnce(Number, &mut Moves<1, Outcome>)) -> Result<Patte
 }
 
 #[test]
-fn rules_that_change_far_beyond_the_table_are_not_proved() {
+fn rules_that_change_far_beyond_the_table_are_noticed() {
     let far = HUGE - 1;
     let new_move =
         one_or_two(|n, moves| moves.when(n.eq(far), |moves| _ = moves.add("", [0.into()])));
-    assert_eq!(
-        new_move.unwrap_err().to_string(),
-        format!("the pattern of the small positions fails in position {far}")
-    );
+    let shifted = new_move.unwrap();
+    let values = [far - 3, far, far + 1, far + 3, far + 4].map(|n| shifted.value_of(&[n]).unwrap());
+    assert_eq!(values, [true, false, true, false, true].map(|is_lost| Outcome::win_if(!is_lost)));
     let obstacle = |found: Result<Pattern, Error>| found.unwrap().obstacle().unwrap().to_owned();
     let kept_turn =
         one_or_two(|n, moves| moves.when(n.eq(far), |moves| _ = moves.add("", [n - 1]).again()));

@@ -104,7 +104,8 @@ fn it_agrees_with_a_scan() {
     for end in (0..items.len()).step_by(7) {
         assert!(window.read(&items[..end], &meter).unwrap());
         for (least, first) in [(0, 0), (0, end / 2), (250, end / 9), (5000, 0), (17, end)] {
-            let expected = (least..10_000).find(|&value| !items[first..end].contains(&(value as u32)));
+            let expected =
+                (least..10_000).find(|&value| !items[first..end].contains(&(value as u32)));
             assert_eq!(Some(window.missing(least, first)), expected);
         }
     }

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use game_core::solving::{catch, check_limits};
 use game_core::{Error, Limits, Meter};
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::Signed;
 
 use crate::automaton::Automaton;
@@ -25,6 +25,7 @@ use crate::guess::{Expression, SmallTable};
 use crate::logic::{Formula, GRUNDY, MOST_AXES, Term, coordinates};
 use crate::pattern::Status;
 use crate::prover::Prover;
+use crate::words::position_in_words;
 use crate::{Claim, Numeration, Pattern, Refutation, Seed, Shape, Subject};
 
 /// How long a search takes at most, unless it is given a time.
@@ -58,12 +59,21 @@ pub fn examine(subject: &dyn Subject, limits: &Limits, time: Duration) -> Result
     let search = Search::new(subject, limits, time)?;
     let Some(Claim { text, function, value }) = subject.claim() else { return search.discover() };
     let value = Box::new(|offsets: &[i64]| search.subject.with_values(offsets, &value));
-    Ok(match search.examine_claim(&Claim { text, function, value })? {
+    let claim = Claim { text, function, value };
+    Ok(match search.examine_claim(&claim)? {
         Finding::Wrong(Refutation { position, value }) => {
             let numbers = search.subject.domain.numbers(&position);
-            Finding::Wrong(Refutation {
-                position: numbers.into_iter().map(|own| own.into_parts().1).collect(),
-                value,
+            if let Some(position) = numbers.iter().map(BigInt::to_biguint).collect() {
+                return Ok(Finding::Wrong(Refutation { position, value }));
+            }
+            // It may have been meant for natural numbers only, and be right there.
+            let at = position_in_words(&numbers);
+            let why = format!(
+                "play can lead to a negative number, and the formula is wrong in position {at}"
+            );
+            Finding::Pattern(Pattern {
+                formula: Some(claim.text),
+                ..search.pattern(Status::Conjecture(why))
             })
         }
         finding => finding,
@@ -301,11 +311,7 @@ fn prover_for(
     let Some(start) = start.filter(|start| rules.within.is_none() && !is_enough(start)) else {
         return first;
     };
-    // A formula of the user's is about natural numbers.
-    let is_natural =
-        |prover: &Prover| prover.domain.0.iter().all(|axis| axis.origin >= 0 && !axis.is_mirrored);
-    let around = Prover::around(start, &rules, &shape, meter)?;
-    around.filter(|prover| is_natural(prover) || subject.claim().is_none()).map_or(first, Ok)
+    Prover::around(start, &rules, &shape, meter)?.map_or(first, Ok)
 }
 
 /// Does `work` within `time`. The inner error is one that need not end the search: a limit of this

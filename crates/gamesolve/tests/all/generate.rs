@@ -115,7 +115,7 @@ fn the_answers_come_from_a_program_that_has_passed() {
 #[test]
 fn a_program_that_cannot_be_checked_writes_nothing() {
     let scratch = tempfile::tempdir().unwrap();
-    let flags = "chomp --values 5000..6000 --memory-limit 32MiB";
+    let flags = "line --ends either --length 900000 --values 1";
     generate_by(scratch.path(), flags, "1 = 0").exits(2).says("no input that is small enough");
     assert!(files(scratch.path()).is_empty());
 }
@@ -123,8 +123,9 @@ fn a_program_that_cannot_be_checked_writes_nothing() {
 #[test]
 fn inputs_past_our_reach_rest_on_the_program() {
     let scratch = tempfile::tempdir().unwrap();
-    let flags = "chomp --values 1..6000 --cases 4 --memory-limit 32MiB";
-    let report = generate_by(scratch.path(), flags, "\"$n\" = '1 1'").exits(0).json();
+    // An even row of equal coins is a tie.
+    let flags = "line --ends either --length 1..500000 --values 1 --words Alice,-,Bob --cases 4";
+    let report = generate_by(scratch.path(), flags, "$((n % 2)) = 0").exits(0).json();
     assert!(report["checked"].as_u64() > Some(0));
     assert!(report["unconfirmed"].as_array().unwrap().contains(&json!("tests/04.in")));
 }

@@ -38,7 +38,7 @@ fn a_search_that_runs_out_of_time_reports_no_value() {
         ("cooperative --random 1000000", "dp"),
         ("circle --random 1000000 --solver dp", "dp"),
         ("octal --code 0.6 1000000000000", "grundy"),
-        ("line --take 1..100000 --ends either --random 3000", "sweep"),
+        ("line --take 1..100000 --ends either --random 60000", "sweep"),
     ] {
         // The supervisor, which stops a solver that never looks at its clock, names no solver.
         // It may also overtake a good solver on a busy machine, but not every time.

@@ -47,7 +47,7 @@ fn each_scope_is_named_and_lists_its_positions() {
         .exits(0)
         .says("x,y,outcome,margin\n")
         .says("\n0,3,loss,-2\n");
-    run("positions chomp 2 2 --csv -").exits(0).says("\"X#\n##\",win,");
+    run("positions chomp 2 2 --csv -").exits(0).says("\n2 2,win,");
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_plot_needs_two_coordinates_and_stays_small() {
     run_in(folder.path(), "positions wythoff 300 600 --plot w.svg").exits(0);
     let svg = std::fs::read_to_string(folder.path().join("w.svg")).unwrap();
     assert!(
-        svg.contains("a block of 2 by 3") && (300..3000).contains(&svg.matches("<rect").count())
+        svg.contains("a block of 3 by 2") && (300..3000).contains(&svg.matches("<rect").count())
     );
     run_in(folder.path(), "positions nim 2 2 --plot n.svg --csv n.csv")
         .exits(2)

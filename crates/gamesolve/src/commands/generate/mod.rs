@@ -73,12 +73,17 @@ pub(super) fn run(request: &Request<'_>, args: &GenerateArgs) -> Result<(), Fail
     let inputs = &args.problem.inputs(request, limits)?;
     let folder = TestFolder::open(&args.output)?;
     folder.require_no_tests()?;
-    let budget = Budget::for_sample(TIME_TO_CHECK);
-    let problem = Problem::new(request, &args.problem, inputs, limits, &budget)?;
+    let budget = Budget::for_sample(TIME_TO_CHECK).giving_up();
     let program = CheckArgs::new(&args.problem, &args.program, args.timeout, CASES_TO_CHECK);
-    let checked =
-        (!args.program.is_empty()).then(|| program.examine(request, &problem)).transpose()?;
-    let checked = checked.map(|findings| findings.winners().total());
+    let problem = Problem::new(request, &args.problem, inputs, limits, &budget)?;
+    let checked = match (!args.program.is_empty()).then(|| program.examine(request, &problem)) {
+        Some(Err(Failure::Limit(_)))
+            if budget.is_in_vain() && Meter::new(limits).check().is_ok() =>
+        {
+            Some(0)
+        }
+        findings => findings.transpose()?.map(|findings| findings.winners().total()),
+    };
     if checked == Some(0) {
         return Err(Failure::usage(
             "these ranges hold no input that is small enough to solve, so the program cannot be checked; lower the ends of --values or --length",

@@ -12,6 +12,8 @@ use crate::failure::Failure;
 /// An input gets this long, and half as long after each one that was too large, down to the least.
 const FIRST_TIME: Duration = Duration::from_secs(4);
 const LEAST_TIME: Duration = Duration::from_millis(250);
+/// If so many inputs of a sample are left out before any is solved, the smallest is too large.
+const MOST_IN_VAIN: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct Budget {
@@ -21,6 +23,8 @@ pub(crate) struct Budget {
     is_stubborn: bool,
     /// Whether an input takes as long as it needs, and a limit is a failure.
     is_unlimited: bool,
+    /// Whether it is a failure if no input is solved.
+    may_give_up: bool,
     state: Mutex<State>,
 }
 
@@ -30,11 +34,25 @@ struct State {
     too_large: Vec<Vec<u32>>,
     /// The hashes of those that were left out.
     left_out: HashSet<u64>,
+    has_solved: bool,
+    /// Why the latest input was too large.
+    limit: String,
 }
 
 impl Budget {
     pub(crate) fn unlimited() -> Self {
         Self { is_unlimited: true, ..Self::default() }
+    }
+
+    /// The same, which ends the work early where no input can be solved.
+    pub(crate) fn giving_up(self) -> Self {
+        Self { may_give_up: true, ..self }
+    }
+
+    /// Whether every input so far has been too large.
+    pub(crate) fn is_in_vain(&self) -> bool {
+        let state = self.state();
+        !state.has_solved && !state.left_out.is_empty()
     }
 
     /// One for a sample of inputs, which takes about this `time` at most.
@@ -75,15 +93,22 @@ impl Budget {
         if !is_hopeless && self.end.is_none_or(|end| Instant::now() < end) {
             let time = LEAST_TIME.max(FIRST_TIME / 2_u32.saturating_pow(failures));
             match Limits::new().time(time).question(work) {
-                Err(failure @ Failure::Limit(_)) => {
-                    Meter::new(limits).check().map_err(|_| failure)?;
-                    self.state().too_large.push(own);
+                Err(Failure::Limit(why)) if Meter::new(limits).check().is_ok() => {
+                    let state = &mut *self.state();
+                    state.too_large.push(own);
+                    state.limit = why;
                 }
-                result => return result.map(Some),
+                result => {
+                    self.state().has_solved = true;
+                    return result.map(Some);
+                }
             }
         }
-        let left_out = &mut self.state().left_out;
+        let State { left_out, has_solved, limit, .. } = &mut *self.state();
         left_out.insert(left_out.hasher().hash_one(input));
+        if self.may_give_up && !*has_solved && left_out.len() >= MOST_IN_VAIN {
+            return Err(Failure::Limit(format!("even the smallest inputs are too large: {limit}")));
+        }
         Ok(None)
     }
 }
