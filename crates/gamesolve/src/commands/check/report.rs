@@ -76,7 +76,7 @@ impl<'a> FailureReport<'a> {
                 Run::Printed(printed) => answers(printed, cases.len(), problem).pop(),
                 _ => None,
             },
-            smallest: found.is_smallest(),
+            smallest: found.is_smallest() && problem.budget.left_out() == 0,
             right_with,
             saved: saved.map(|path| path.display().to_string()),
         }
@@ -158,12 +158,12 @@ impl CheckArgs {
         inputs: &Inputs,
         found: &Found,
         case: usize,
-        FailureReport { expected, right_with, saved, .. }: &FailureReport<'_>,
+        FailureReport { expected, smallest, right_with, saved, .. }: &FailureReport<'_>,
         out: &mut dyn Write,
     ) -> io::Result<()> {
         let (verdict, got) = self.verdict_and_output(found.fault());
         let size = match found.cases() {
-            _ if found.is_smallest() => "This is the smallest failing input",
+            _ if *smallest => "This is the smallest failing input",
             [_] => "Shrunk to this; a smaller input may fail too",
             _ => {
                 "These cases fail only together, so the program may keep something from one to the next"
