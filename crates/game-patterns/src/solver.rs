@@ -9,7 +9,7 @@ use game_core::{Abilities, Candidate, Error, Game, Meter, Outcome, Solver, Value
 use num_bigint::BigInt;
 
 use crate::search::find_proved;
-use crate::{DEFAULT_TIME, Pattern, Subject, WinningMove};
+use crate::{Pattern, Subject, WinningMove};
 
 /// A position may have 10^18 winning moves. A list of more than this many is refused.
 const MOST_MOVES: usize = 100_000;
@@ -38,8 +38,7 @@ pub fn candidate_of<G: Game + 'static>(
     further: Abilities,
 ) -> Candidate<'static, G> {
     Candidate::new("pattern", method, Abilities::MOVES | further, move |game, meter| {
-        let time = meter.time_in_trial().unwrap_or(DEFAULT_TIME);
-        let found = find_proved(&*adapter.subject(game)?, meter.limits(), time);
+        let found = find_proved(&*adapter.subject(game)?, meter.limits(), meter.time_in_trial());
         // A search that has used up its trial may do better in a longer one.
         let pattern = found.or_else(|error| meter.check().and(Err(error)))?;
         Ok(Box::new(ByPattern { adapter: Arc::clone(&adapter), pattern }))

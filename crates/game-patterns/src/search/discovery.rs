@@ -25,6 +25,8 @@ struct Progress {
     confirmed: usize,
     refutations: Vec<Refutation>,
     positions: u64,
+    /// Whether the time ran out while the progressions of lost positions were followed.
+    is_cut_short: bool,
 }
 
 impl Progress {
@@ -46,7 +48,7 @@ impl Search<'_> {
             attempt(self.limits, self.time_left(), |meter| self.grow(&mut progress, meter))?;
         let cause = match grown {
             Ok(Some(proved)) => return Ok(Finding::Pattern(self.with_formula(proved, &progress)?)),
-            result => result.err(),
+            result => result.err().or(progress.is_cut_short.then_some(Error::TimeLimit)),
         };
         if let Some(conjecture) =
             progress.conjecture().filter(|_| cause.as_ref().is_none_or(Error::is_limit))
@@ -104,14 +106,12 @@ impl Search<'_> {
                 return Ok(Some(proved));
             }
             let is_far = |own: &Refutation| own.position[0] >= BigUint::from(side as u64);
-            if may_have_period
-                && round == 0
-                && progress.refutations.iter().any(is_far)
-                && let Ok(Some(proved)) = attempt(self.limits, self.time_left() / 2, |meter| {
-                    self.follow_progressions(&table, meter)
-                })?
-            {
-                return Ok(Some(Pattern { checked, ..proved }));
+            if may_have_period && round == 0 && progress.refutations.iter().any(is_far) {
+                let follow = |meter: &mut Meter| self.follow_progressions(&table, meter);
+                match attempt(self.limits, self.time_left() / 2, follow)? {
+                    Ok(Some(proved)) => return Ok(Some(Pattern { checked, ..proved })),
+                    followed => progress.is_cut_short = matches!(followed, Err(Error::TimeLimit)),
+                }
             }
             let is_out_of_reach =
                 |own: &Refutation| own.position.iter().any(|number| *number >= longest);

@@ -81,12 +81,13 @@ pub fn examine(subject: &dyn Subject, limits: &Limits, time: Duration) -> Result
 }
 
 /// Like [`examine`], but it hardly troubles with rules that cannot be proved. It tells the `limits` what
-/// prevents a proof.
+/// prevents a proof. If it has the time of a `trial`, and more might help, that is [`Error::TrialOver`].
 pub(crate) fn find_proved(
     subject: &dyn Subject,
     limits: &Limits,
-    time: Duration,
+    trial: Option<Duration>,
 ) -> Result<Pattern, Error> {
+    let time = trial.unwrap_or(DEFAULT_TIME);
     let mut search = Search::new(subject, limits, time)?;
     let is_large = |seed: &Seed| matches!(seed, Seed::Number(own) if own.abs() > HUGE.into());
     let is_huge = subject.start().is_some_and(|start| start.iter().any(is_large));
@@ -102,6 +103,9 @@ pub(crate) fn find_proved(
     let is_final = search.prover.as_ref().is_err_and(|error| !error.is_limit());
     tell(obstacle.as_deref().unwrap_or("none has shown so far"), is_final);
     if let Some(obstacle) = &obstacle {
+        if trial.is_some() && matches!(search.prover, Err(Error::TimeLimit)) {
+            return Err(Error::TrialOver);
+        }
         if !is_huge || !is_final {
             return Err(Error::not_applicable(obstacle));
         }
@@ -116,7 +120,7 @@ pub(crate) fn find_proved(
         Finding::Wrong(_) => ("the formula is wrong".into(), true),
     };
     tell(&why, is_final);
-    Err(Error::not_applicable(why))
+    Err(if trial.is_some() && !is_final { Error::TrialOver } else { Error::not_applicable(why) })
 }
 
 #[derive(Clone)]
