@@ -45,8 +45,9 @@ def warning_if_long(source: AnySource) -> Iterator[None]:
 def _warn_of(obstacle: Obstacle, is_over: threading.Event) -> None:
     seconds = LONG_RUN
     while not is_over.wait(seconds):
-        if (found := obstacle()) and found[1]:
-            text = f"{found[0]}; so this may never finish"
+        why, is_final = obstacle() or ("", False)
+        if is_final:
+            text = f"{why}; so this may never finish"
             warnings.warn_explicit(text, RuntimeWarning, "gamesolve", 0, registry=_warned)
             return
         seconds = LONG_RUN / 8
@@ -61,8 +62,9 @@ def telling(obstacle: Obstacle, source: AnySource) -> Iterator[None]:
     try:
         yield
     except (TimeoutError, MemoryError) as error:
-        if found := obstacle():
-            error.args = (f"{error}. {found[0][0].upper()}{found[0][1:]}",)
+        why, _ = obstacle() or ("", False)
+        if why:
+            error.args = (f"{error}. {why[0].upper()}{why[1:]}",)
         raise
     finally:
         is_over.set()
