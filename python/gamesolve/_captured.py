@@ -24,7 +24,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from ._digest import digest
-from ._errors import SPENT_ITERATOR, RulesChanged
+from ._errors import SPENT_ITERATOR, NotTiny, RulesChanged
 from ._functions import CACHED
 from ._games import Game, Heaps, ScoredGame, Sum
 from ._reads import names_in
@@ -52,10 +52,6 @@ ENTRIES = "[]"
 MOST_OWN = 4096
 _own: dict[Key, int] = {}
 _clock = itertools.count()
-
-
-class TooMuchData(Exception):
-    """The rules read more than it is cheap to watch."""
 
 
 class Watch(NamedTuple):
@@ -168,7 +164,7 @@ class Captured:
                 with contextlib.suppress(Exception):
                     self._visit(*self._waiting.pop())
                 if self._items_left < 0:
-                    raise TooMuchData
+                    raise NotTiny
             state = len(self._attributes), self._is_reflective
             for name, owner in self._objects[old_objects if state == old_state else 0 :]:
                 with contextlib.suppress(Exception):

@@ -22,6 +22,10 @@ class CycleError(ValueError):
     """Play can return to a position, and this solver needs every game to end."""
 
 
+class NotTiny(Exception):
+    """A game is plainly too large to be tried without compiling, or its rules read too much."""
+
+
 class Outgrown(Exception):
     """A game that was taken to be tiny needs compiling, or a thread of its own."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ._source import AnySource, sources_in
+from ._source import AnySource, SumSource, sources_in
 
 Record = tuple[str, str, list[str], int]
 
@@ -27,7 +27,9 @@ class Explanation(str):
 
 
 def explanation(record: Record, source: AnySource) -> Explanation:
-    made = Explanation(record[0])
+    # The solver of a sum sees only its parts' values.
+    remarks = [each.rules.remark for each in sources_in(source) if isinstance(source, SumSource)]
+    made = Explanation("\n".join([record[0], *dict.fromkeys(filter(None, remarks))]))
     _, made.solver, made.solvers, made.positions = record
     guards = [each.rules.guard for each in sources_in(source)]
     made.compiled = bool(guards) and all(own and not own.compiled.is_withdrawn for own in guards)

@@ -11,10 +11,10 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 from ._attempt import attempted
-from ._captured import TooMuchData
 from ._compile import Called, compile_heaps
 from ._coordinates import SMALL
 from ._eager import eager_if_changing
+from ._errors import NotTiny
 from ._functions import Parameters, uncached
 from ._games import AnyGame, Builtin, Game, Heaps, Partizan, ScoredGame, Sum
 from ._guard import Edge, Guard, Reference, parts_of
@@ -63,7 +63,7 @@ def _kind_of(part: AnyGame) -> Hashable:
     return part if isinstance(part, Builtin) else id(part)
 
 
-def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
+def _prepare_sum(game: Sum, compile: bool | None, is_tiny: bool) -> SumSource:
     kinds: dict[Hashable, list[Any]] = {}
     made: dict[Hashable, Any] = {}
     games = [
@@ -81,11 +81,11 @@ def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
     checked: list[Rules] = []
     for first, *others in kinds.values():
         if not isinstance(first, Game):
-            sources.append(prepare(first, compile))
+            sources.append(prepare(first, compile, is_tiny=is_tiny))
             continue
         starts = [other.start for other in others]
         rules = Rules(dataclasses.replace(first, grid=None), other_starts=starts)
-        sources.append(rules.source(compile))
+        sources.append(rules.source(compile, is_tiny))
         checked += [] if game.own_turns or isinstance(first, TupleHeaps | BothSides) else [rules]
 
     def start_of(part: AnyGame) -> list[Any]:
@@ -107,34 +107,29 @@ def _prepare_sum(game: Sum, compile: bool | None) -> SumSource:
     return SumSource(sources, parts, require_impartial, are_partizan)
 
 
-def prepare(game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAIMS) -> AnySource:
+def prepare(
+    game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAIMS, is_tiny: bool = False
+) -> AnySource:
     """`game` as the native part takes it."""
-    if isinstance(game := as_game(game), Builtin):
+    if isinstance(game := as_game(game), Builtin | Heaps) and is_tiny:
+        raise NotTiny
+    if isinstance(game, Builtin):
         return game
     if isinstance(game, Sum):
-        return _prepare_sum(game, compile)
+        return _prepare_sum(game, compile, is_tiny)
     if isinstance(game, Partizan):
-        return _prepare_sum(Sum([game]), compile)._replace(is_lone=True)
+        return _prepare_sum(Sum([game]), compile, is_tiny)._replace(is_lone=True)
     if isinstance(game, Heaps):
         return _prepare_heaps(game, compile, claims)
     if isinstance(game, Game | ScoredGame):
-        return Rules(game, claims).source(compile)
+        return Rules(game, claims).source(compile, is_tiny)
     advice = "; call it with its input first" if callable(game) else ""
     raise TypeError(f"{game!r} is no Game, ScoredGame, Heaps or builtin(...){advice}")
 
 
-def prepare_if_tiny(game: AnyGame, compile: bool | None, limits: Limits) -> Source | None:
+def prepare_if_tiny(game: AnyGame, compile: bool | None, limits: Limits) -> AnySource | None:
     """`game` without compiling, for the caller's thread, where no limit could stop its rules."""
-    if (
-        compile
-        or not isinstance(game, Game | ScoredGame)
-        or game.grid is not None
-        or game.split is not None
-        or limits.seconds is not None
-        or limits.memory
-        or (rules := Rules(game)).is_huge
-    ):
-        return None
-    with contextlib.suppress(TooMuchData):
-        return rules.tiny_source(compile)
+    if not compile and limits.seconds is None and not limits.memory:
+        with contextlib.suppress(NotTiny):
+            return prepare(game, compile, is_tiny=True)
     return None

@@ -10,6 +10,7 @@ from ._attempt import FORBIDDEN, NOT_WORTH_IT, Attempt, attempted
 from ._compile import Called, NotCompilable, Program, compile_game
 from ._coordinates import integers_of, is_fixed, small_like
 from ._eager import eager_if_changing
+from ._errors import NotTiny
 from ._functions import MoveAt, Parameters, taking_whole, uncached
 from ._games import Game, ScoredGame, as_number, ranges_of
 from ._grid import Grid
@@ -65,9 +66,9 @@ class Rules:
         ranges = ranges_of(game)
         self._grid = Grid(game.grid, ranges, game.start) if ranges else None
         self._integers = None if self._has_points else integers_of(game.start)
-        self.is_huge = is_listed_slowly(self._moves.function, self._integers or ())
+        self._is_huge = is_listed_slowly(self._moves.function, self._integers or ())
         # The checks that list moves in CPython begin here.
-        self._probe = small_like(game.start) if self.is_huge else game.start
+        self._probe = small_like(game.start) if self._is_huge else game.start
 
     def _spread_of(self, function: Any, name: str) -> int | None:
         return Parameters(function, name).spread(
@@ -151,11 +152,12 @@ class Rules:
     def require_no_turn(self) -> None:
         require_no_turn([self._probe, *self._other_starts], self._listing)
 
-    def source(self, compile: bool | None) -> Source:
-        return self._source(attempted(compile, self._lower), False, bool(compile))
-
-    def tiny_source(self, compile: bool | None) -> Source:
-        """Without compiling. It raises `TooMuchData` if the rules read too much for a tiny game."""
+    def source(self, compile: bool | None, is_tiny: bool = False) -> Source:
+        """A game that `is_tiny` is not compiled. It raises `NotTiny` if it plainly is none."""
+        if not is_tiny:
+            return self._source(attempted(compile, self._lower), False, bool(compile))
+        if self._grid or self._is_huge:
+            raise NotTiny
         return self._source(NOT_WORTH_IT if compile is None else FORBIDDEN, True, False)
 
     def _source(self, attempt: Attempt, is_tiny: bool, is_demanded: bool) -> Source:

@@ -17,7 +17,7 @@ from ._outcome import Outcome
 from ._partizan import is_partizan
 from ._prepare import prepare, prepare_if_tiny
 from ._sessions import Keeper, Limits, limits_of
-from ._source import AnySource, Prepared, Source
+from ._source import AnySource, Prepared, sources_in
 from ._tuple_heaps import as_game, position_in
 from ._warning import telling, warning_if_long
 
@@ -214,8 +214,9 @@ class Solution:
         return Session(self._source, self._asked, *self._limits, self._context)
 
     def _ask(self, question: Callable[..., T], *arguments: object) -> T:
-        if self._tiny and isinstance(self._source, Source):
-            self._source.rules.watch.require_unchanged()
+        if self._tiny:
+            for source in sources_in(self._source):
+                source.rules.watch.require_unchanged()
             with contextlib.suppress(Outgrown):
                 return self._context.copy().run(question, self._tiny, *arguments)
             self._source, self._tiny = prepare(self._game, self._compile), None

@@ -201,7 +201,8 @@ impl Keys {
     #[inline]
     pub(crate) fn after(&self, edge: Edge<'_>) -> Option<Key> {
         if self.sequences.is_empty() {
-            Some(pack(self.width, edge.to))
+            let long = || Key::Long(Long::new(Width::least(&[edge.to]), edge.to));
+            Some(self.width.pack_short(&[edge.to]).map_or_else(long, Key::from))
         } else {
             self.short_with_items(edge).map(Key::from).or_else(|| self.with_items(edge))
         }
@@ -241,8 +242,10 @@ impl Keys {
             numbers[first] = (numbers.len() - self.coordinates) as i64;
             numbers.extend_from_slice(memory.get(address..)?.get(..len)?);
         }
+        let width = Width::least(&[&numbers]);
+        let long = || Key::Long(Long::new(width, &numbers));
         (numbers.len() - self.coordinates <= MOST_ITEMS)
-            .then(|| pack(Width::least(&[&numbers]), &numbers))
+            .then(|| width.pack_short(&[&numbers]).map_or_else(long, Key::from))
     }
 
     /// What `work` makes of the numbers of `key`, if it has some.
@@ -254,33 +257,34 @@ impl Keys {
     ) -> Option<T> {
         match (key.short(), key) {
             (Some(short), _) => Some(self.with_short(short, work)),
-            (_, Key::Long(long)) => Some(self.with_unpacked(long.numbers(), work)),
+            (_, Key::Long(long)) => {
+                let numbers = long.numbers();
+                let (coordinates, items) = numbers.split_at(self.coordinates);
+                Some(work(Input { coordinates, items: &items[..self.count_items(coordinates)] }))
+            }
             _ => None,
         }
     }
 
     #[inline(always)]
     pub(crate) fn with_short<T>(&self, key: Short, work: impl FnOnce(Input<'_>) -> T) -> T {
-        self.with_unpacked(key.numbers(), work)
-    }
-
-    #[inline(always)]
-    fn with_unpacked<T>(
-        &self,
-        mut all: impl Iterator<Item = i64>,
-        work: impl FnOnce(Input<'_>) -> T,
-    ) -> T {
-        let mut numbers = Numbers::new();
+        let (mut all, mut numbers) = (key.numbers(), Numbers::new());
         for number in all.by_ref().take(self.coordinates) {
             numbers.push(number);
         }
-        if let Some(&(first, stride)) = self.sequences.last() {
-            for number in all.take(numbers[first] as usize + numbers[first + 1] as usize * stride) {
-                numbers.push(number);
-            }
+        for number in all.take(self.count_items(&numbers)) {
+            numbers.push(number);
         }
         let (coordinates, items) = numbers.split_at(self.coordinates);
         work(Input { coordinates, items })
+    }
+
+    /// How many numbers the sequences of a key with these `coordinates` have.
+    #[inline(always)]
+    fn count_items(&self, coordinates: &[i64]) -> usize {
+        self.sequences.last().map_or(0, |&(first, stride)| {
+            coordinates[first] as usize + coordinates[first + 1] as usize * stride
+        })
     }
 
     pub(crate) fn object<'py>(&self, py: Python<'py>, key: &Key) -> PyResult<Bound<'py, PyAny>> {
@@ -292,11 +296,6 @@ impl Keys {
         };
         self.with_numbers(key, object).unwrap_or_else(|| Ok(py.None().into_bound(py)))
     }
-}
-
-#[inline]
-fn pack(width: Width, numbers: &[i64]) -> Key {
-    width.pack_short(&[numbers]).map_or_else(|| Key::Long(Long::new(numbers)), Key::from)
 }
 
 impl From<Short> for Key {

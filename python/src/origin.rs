@@ -303,6 +303,10 @@ impl Origin {
             (SentPosition::Numbers(numbers), _) if numbers.len() == 1 && !self.has_heaps() => {
                 numbers[0].into_pyobject(py)?.into_any()
             }
+            // The stable ABI makes an integer of 128 bits in several steps.
+            (SentPosition::Numbers(numbers), _) if numbers.iter().all(|own| own >> 64 == 0) => {
+                PyTuple::new(py, numbers.iter().map(|&own| own as u64))?.into_any()
+            }
             (SentPosition::Numbers(numbers), _) => PyTuple::new(py, numbers)?.into_any(),
             _ => py.None().into_bound(py),
         })

@@ -31,7 +31,8 @@ impl Width {
     pub(crate) fn least(pieces: &[&[i64]]) -> Self {
         let bits = |all: u64| (u64::BITS - all.leading_zeros()).max(1) as u8;
         let joined = |code: fn(i64) -> u64| {
-            pieces.iter().copied().flatten().fold(0, |all, &number| all | code(number))
+            let of_piece = |piece: &&[i64]| piece.iter().fold(0, |all, &own| all | code(own));
+            pieces.iter().map(of_piece).fold(0, |all, own| all | own)
         };
         match joined(|number| number as u64) {
             all if all as i64 >= 0 => Self(bits(all)),
@@ -103,23 +104,27 @@ impl Short {
 pub(crate) struct Long(ThinArc<Width, u64>);
 
 impl Long {
-    pub(crate) fn new(numbers: &[i64]) -> Self {
-        let width = Width::least(&[numbers]);
+    /// The `width` must be the [least](Width::least) for these `numbers`.
+    pub(crate) fn new(width: Width, numbers: &[i64]) -> Self {
         let pack = |chunk: &[i64]| {
-            chunk.iter().rfold(0_u64, |word, &number| {
-                word.unbounded_shl(width.bits() as u32) | width.code(number)
-            })
+            let shifted =
+                |(place, &number): (usize, &i64)| width.code(number) << (place * width.bits());
+            chunk.iter().enumerate().map(shifted).fold(0, |word, bits| word | bits)
         };
         Self(ThinArc::from_header_and_iter(width, numbers.chunks(64 / width.bits()).map(pack)))
     }
 
     /// Zeros may follow the last.
-    pub(crate) fn numbers(&self) -> impl Iterator<Item = i64> {
-        let width = self.0.header.header;
-        let places = 0..64 / width.bits();
-        self.0.slice.iter().flat_map(move |&word| {
-            places.clone().map(move |place| width.number(word >> (place * width.bits())))
-        })
+    pub(crate) fn numbers(&self) -> Numbers {
+        let (width, words) = (self.0.header.header, &self.0.slice);
+        let in_word = 64 / width.bits();
+        let mut numbers = Numbers::from_elem(0, words.len() * in_word);
+        for (chunk, word) in numbers.chunks_exact_mut(in_word).zip(words) {
+            for (place, number) in chunk.iter_mut().enumerate() {
+                *number = width.number(word >> (place * width.bits()));
+            }
+        }
+        numbers
     }
 
     pub(crate) fn bytes(&self) -> usize {

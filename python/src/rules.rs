@@ -190,7 +190,7 @@ impl Rules {
     /// The parts of a position, by the game's `split`.
     pub(crate) fn parts(&self, key: &Key) -> Option<Vec<Key>> {
         let split = self.split.as_ref()?;
-        let compiled = self.compiled().and_then(|own| {
+        let compiled = self.compiled().filter(|own| own.split.is_some()).and_then(|own| {
             own.keys.with_numbers(key, |position| own.parts_of(position, u64::MAX))?
         });
         if compiled.is_some() {

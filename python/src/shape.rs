@@ -127,11 +127,11 @@ impl Shape {
         let is_of =
             |kind: &Bound<'_, PyType>| how == Match::Equal || position.is_exact_instance(kind);
         let py = position.py();
-        let letters = || {
-            let text =
-                position.cast::<PyString>().ok().filter(|_| is_of(&py.get_type::<PyString>()))?;
-            Some(text.to_str().ok()?.chars().map(|letter| i64::from(u32::from(letter))))
+        let text = || {
+            let text = position.cast::<PyString>().ok();
+            text.filter(|_| is_of(&py.get_type::<PyString>()))?.to_str().ok()
         };
+        let code = |letter| i64::from(u32::from(letter));
         match self {
             Self::Object => return None,
             Self::Number(kinds) => coordinates.push(match how {
@@ -142,7 +142,7 @@ impl Shape {
                 Match::Equal => equal_integer(position)?,
             }),
             Self::Letter => {
-                let mut letters = letters()?;
+                let mut letters = text()?.chars().map(code);
                 coordinates.push(letters.next().filter(|_| letters.next().is_none())?);
             }
             Self::Constant(constant) => {
@@ -177,7 +177,11 @@ impl Shape {
                 let (address, count) =
                     (items.len(), position.len().ok().filter(|&count| count <= MOST_ITEMS)?);
                 if *is_text {
-                    items.extend(letters()?);
+                    let text = text()?;
+                    items.resize(address + text.chars().count(), 0);
+                    for (item, letter) in items[address..].iter_mut().zip(text.chars()) {
+                        *item = code(letter);
+                    }
                 } else {
                     let tuple = position
                         .cast::<PyTuple>()
@@ -205,8 +209,11 @@ impl Shape {
             || PyRuntimeError::new_err("gamesolve has a bug: these numbers are no position");
         let mut next = || coordinates.split_off_first().copied().ok_or_else(no_position);
         let text = |codes: &[i64]| {
-            let letters: Option<String> =
-                codes.iter().map(|&code| char::from_u32(code.try_into().ok()?)).collect();
+            let letters = if codes.iter().fold(0, |all, code| all | code) >> 7 == 0 {
+                String::from_utf8(codes.iter().map(|&code| code as u8).collect()).ok()
+            } else {
+                codes.iter().map(|&code| char::from_u32(code.try_into().ok()?)).collect()
+            };
             Ok(PyString::new(py, &letters.ok_or_else(no_position)?).into_any())
         };
         match self {

@@ -40,15 +40,9 @@ pub(super) fn squares(&Squares(heap): &Squares) -> i64 {
     solve(&win_lose!((heap, heap), |&(a, b), moves| {
         for root in 1..=a.isqrt() {
             moves.add(("first", root), Step::to((a - root * root, b)));
-            if moves.is_enough() {
-                return;
-            }
         }
         for root in 1..=b.isqrt() {
             moves.add(("second", root), Step::to((a, b - root * root)));
-            if moves.is_enough() {
-                return;
-            }
         }
         if a > 0 && b < heap {
             moves.add(("move", 1), Step::to((a - 1, b + 1)));

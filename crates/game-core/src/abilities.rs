@@ -16,6 +16,8 @@ bitflags::bitflags! {
         const EVERY_POSITION = 1 << 4;
         /// Its list is of the cells of a grid, whether or not play reaches them.
         const GRID = 1 << 5;
+        /// Its games must end, so any winning move will do, and none is tested for leading back.
+        const ENDING = 1 << 6;
     }
 }
 

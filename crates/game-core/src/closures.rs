@@ -25,10 +25,13 @@ use crate::{Game, Outcome, Position, Step, Value};
 /// ```
 ///
 /// Values are `i64`, and a player who has no move gains 0 unless you give an [`end`](Closures::end).
-/// The macro only has the closure inlined into each engine's loop, and calls [the function](fn@scored).
+/// The macro calls [the function](fn@scored). It has the closure inlined into each engine's loop, and
+/// makes it return from a loop of its own after an `add` that gives the engine [enough](Moves::is_enough).
 #[macro_export]
 macro_rules! scored {
-    ($start:expr, $($moves:tt)+) => { $crate::scored($start, #[inline(always)] $($moves)+) };
+    ($start:expr, $($moves:tt)+) => {
+        $crate::internal::with_early_return!($crate::scored($start, #[inline(always)] $($moves)+))
+    };
 }
 
 /// Like [`scored!`](crate::scored!), for a game that is won or lost. A player who has no move loses.
@@ -36,13 +39,10 @@ macro_rules! scored {
 /// ```
 /// use game_core::{Outcome, Step};
 ///
-/// // Take a square number. The loop stops once the engine has seen enough.
+/// // Take a square number.
 /// let game = game_core::win_lose!(34_u32, |&heap, moves| {
 ///     for root in 1..=heap.isqrt() {
 ///         moves.add(root * root, Step::to(heap - root * root));
-///         if moves.is_enough() {
-///             return;
-///         }
 ///     }
 /// });
 /// assert_eq!(game_core::solve(&game)?.value(), Outcome::Loss);
@@ -50,7 +50,9 @@ macro_rules! scored {
 /// ```
 #[macro_export]
 macro_rules! win_lose {
-    ($start:expr, $($moves:tt)+) => { $crate::win_lose($start, #[inline(always)] $($moves)+) };
+    ($start:expr, $($moves:tt)+) => {
+        $crate::internal::with_early_return!($crate::win_lose($start, #[inline(always)] $($moves)+))
+    };
 }
 
 /// [`scored!`](crate::scored!), for a function with a name. Mark that `#[inline(always)]`, or a table may take several times as long.
@@ -177,7 +179,8 @@ impl<P, N, V> Moves<'_, P, N, V> {
         }
     }
 
-    /// Whether the engine wants no more moves. A long loop should then stop.
+    /// Whether the engine wants no more moves. The macros test this after each `add` in a loop of the
+    /// closure itself. Test it yourself in a long loop of a helper.
     #[inline(always)]
     pub fn is_enough(&self) -> bool {
         self.flow.is_break()

@@ -148,6 +148,8 @@ pub mod testing {
 /// For the other crates of gamesolve alone.
 #[doc(hidden)]
 pub mod internal {
+    pub use game_derive::with_early_return;
+
     pub use crate::engines::split::check_split;
     pub use crate::planner::StandIn;
     pub use crate::position::{

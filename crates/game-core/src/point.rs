@@ -28,9 +28,6 @@ pub(crate) use sealed::{Axes, Scalar};
 mod sealed {
     /// One coordinate.
     pub trait Scalar: crate::Position + Copy + Ord + Send + Sync {
-        /// `to - self`, modulo the type's range, so that the compiler sees a constant in
-        /// `(x + 1) - x`. It is exact whenever `self` plus it does not wrap.
-        fn steps_to(self, to: Self) -> isize;
         /// `self + steps`, modulo the type's range.
         fn stepped(self, steps: isize) -> Self;
         /// `self - low`, unless that is negative or too large.
@@ -46,7 +43,6 @@ mod sealed {
         type Each: Copy + PartialEq + std::ops::IndexMut<usize, Output = usize> + Send + Sync;
 
         fn each(number: impl FnMut(usize) -> usize) -> Self::Each;
-        fn delta(&self, to: &Self, axis: usize) -> isize;
         fn shifted(&self, steps: impl Fn(usize) -> isize) -> Self;
         fn offset(&self, low: &Self, axis: usize) -> Option<usize>;
         fn coordinate(&self, axis: usize) -> i128;
@@ -55,14 +51,9 @@ mod sealed {
 }
 
 macro_rules! integers {
-    ($($int:ty: $signed:ty),*) => {$(
+    ($($int:ty),*) => {$(
         #[allow(clippy::cast_lossless, reason = "the same casts serve every width")]
         impl Scalar for $int {
-            #[inline(always)]
-            fn steps_to(self, to: Self) -> isize {
-                (to.wrapping_sub(self) as $signed).try_into().unwrap_or(isize::MIN)
-            }
-
             #[inline(always)]
             fn stepped(self, steps: isize) -> Self {
                 self.wrapping_add(steps as Self)
@@ -84,15 +75,9 @@ macro_rules! integers {
     )*};
 }
 
-integers!(u8: i8, u16: i16, u32: i32, u64: i64, u128: i128, usize: isize);
-integers!(i8: i8, i16: i16, i32: i32, i64: i64, i128: i128, isize: isize);
+integers!(u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize);
 
 impl Scalar for bool {
-    #[inline(always)]
-    fn steps_to(self, to: Self) -> isize {
-        isize::from(to) - isize::from(self)
-    }
-
     #[inline(always)]
     fn stepped(self, steps: isize) -> Self {
         self ^ (steps & 1 == 1)
@@ -124,11 +109,6 @@ impl<S: Scalar> Axes for S {
     }
 
     #[inline(always)]
-    fn delta(&self, to: &Self, _: usize) -> isize {
-        self.steps_to(*to)
-    }
-
-    #[inline(always)]
     fn shifted(&self, steps: impl Fn(usize) -> isize) -> Self {
         self.stepped(steps(0))
     }
@@ -156,11 +136,6 @@ impl<S: Scalar, const N: usize> Axes for [S; N] {
     #[inline(always)]
     fn each(number: impl FnMut(usize) -> usize) -> [usize; N] {
         std::array::from_fn(number)
-    }
-
-    #[inline(always)]
-    fn delta(&self, to: &Self, axis: usize) -> isize {
-        self[axis].steps_to(to[axis])
     }
 
     #[inline(always)]
@@ -195,11 +170,6 @@ macro_rules! tuples {
             #[inline(always)]
             fn each(mut number: impl FnMut(usize) -> usize) -> Self::Each {
                 [$(number($axis)),*]
-            }
-
-            #[inline(always)]
-            fn delta(&self, to: &Self, axis: usize) -> isize {
-                [$(self.$axis.steps_to(to.$axis)),*][axis]
             }
 
             #[inline(always)]

@@ -55,7 +55,8 @@ impl<R: Partizan> Turns<R> {
     where
         R: 'c,
     {
-        Candidate::new("forms", Method::Search, Abilities::MOVES, |game: &Self, meter| {
+        let abilities = Abilities::MOVES | Abilities::ENDING;
+        Candidate::new("forms", Method::Search, abilities, |game: &Self, meter| {
             Ok(Box::new(BySearch::new(&game.game, meter)?))
         })
     }

@@ -107,12 +107,7 @@ impl Instance {
         self.game().has_points()
     }
 
-    /// Whether both totals add up to the same sum in every line of play.
-    pub fn has_fixed_total(&self) -> bool {
-        self.fixed_total().is_some()
-    }
-
-    /// That sum, if there is one.
+    /// The sum of both totals, if it is the same in every line of play.
     pub fn fixed_total(&self) -> Option<i64> {
         self.game().total()
     }

@@ -131,7 +131,11 @@ impl<'g, G: Game> Plan<'g, G> {
     fn may_go_round(&self) -> bool {
         let proves_end =
             |own: &Profile| own.abilities.contains(Abilities::GRUNDY) || own.method.is_proof();
-        let needs_end = |own: &Profile| own.is_own_solver() || own.method == Method::Tiers;
+        let needs_end = |own: &Profile| {
+            own.abilities.contains(Abilities::ENDING)
+                || own.is_own_solver()
+                || own.method == Method::Tiers
+        };
         !G::Value::SCORED
             && self.schedule.offers(Abilities::CYCLES | Abilities::DISTANCES)
             && !self.schedule.chosen().is_some_and(proves_end)

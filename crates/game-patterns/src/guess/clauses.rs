@@ -24,6 +24,10 @@ fn common(first: &[u64], second: &[u64]) -> Set {
     first.iter().zip(second).map(|(a, b)| a & b).collect()
 }
 
+fn size_of_common(first: &[u64], second: &[u64]) -> u32 {
+    first.iter().zip(second).map(|(a, b)| (a & b).count_ones()).sum()
+}
+
 fn set_of(truths: impl Iterator<Item = bool>) -> Set {
     let truths: Vec<_> = truths.collect();
     truths
@@ -99,11 +103,12 @@ impl Learner {
         let holding = self.holding(clause);
         let (left, won) = (common(&holding, left), common(&holding, &self.won));
         let purity = |lost: u32, won: u32| (f64::from(lost) / f64::from(lost + won)).ln();
-        let before = purity(size(&left), size(&won));
+        let all_wrong = size(&won);
+        let before = purity(size(&left), all_wrong);
         let gain = |&own: &usize| {
             let [lost, wrong] =
-                [&left, &won].map(|set| size(&common(set, &self.conditions[own].1)));
-            (wrong < size(&won)).then(|| (own, f64::from(lost) * (purity(lost, wrong) - before)))
+                [&left, &won].map(|set| size_of_common(set, &self.conditions[own].1));
+            (wrong < all_wrong).then(|| (own, f64::from(lost) * (purity(lost, wrong) - before)))
         };
         let mut gains: Vec<_> = usable.iter().filter_map(gain).collect();
         gains.sort_by(|a, b| b.1.total_cmp(&a.1));
@@ -115,7 +120,7 @@ impl Learner {
         let word = left.iter().rposition(|&bits| bits != 0)?;
         let holds = |&own: &usize| self.conditions[own].1[word] >> left[word].ilog2() & 1 == 1;
         let usable: Vec<_> = (0..self.conditions.len()).filter(holds).collect();
-        let is_sound = |clause: &[usize]| size(&common(&self.holding(clause), &self.won)) == 0;
+        let is_sound = |clause: &[usize]| size_of_common(&self.holding(clause), &self.won) == 0;
         let from = |first| {
             let mut clause = vec![first];
             while !is_sound(&clause) {
@@ -141,7 +146,7 @@ impl Learner {
         let clauses =
             self.ranked(&usable, &[], left).into_iter().take(FIRST_TRIES).filter_map(from);
         clauses.min_by_key(|own| {
-            (std::cmp::Reverse(size(&common(&self.holding(own), left))), own.len())
+            (std::cmp::Reverse(size_of_common(&self.holding(own), left)), own.len())
         })
     }
 }

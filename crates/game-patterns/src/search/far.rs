@@ -98,7 +98,7 @@ impl Search<'_> {
         }
         let (mut values, mut lost) = (Vec::new(), None);
         for mut to in targets {
-            if !self.shape.is_heaps && !self.is_position(&to) {
+            if !self.shape.is_heaps && !self.subject.is_position(&to) {
                 to = subject.canonical(&to).unwrap_or(to);
             }
             let parts: Option<Vec<_>> =

@@ -227,10 +227,6 @@ impl<'a> Search<'a> {
         self.check_far(&certain).map(|()| Ok(automaton))
     }
 
-    fn is_position(&self, numbers: &[i64]) -> bool {
-        self.subject.is_position(numbers)
-    }
-
     /// One with neither a formula nor an automaton yet.
     fn pattern(&self, status: Status) -> Pattern {
         Pattern {

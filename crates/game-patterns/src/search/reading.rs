@@ -5,11 +5,11 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
 use super::Search;
-use crate::Pattern;
 use crate::automaton::Automaton;
 use crate::guess::{Cell, Expression, fit_clauses};
 use crate::logic::{Formula, Term, coordinates};
 use crate::periodic::Periodic;
+use crate::{Numeration, Pattern, Subject};
 
 /// The side of the box that is sampled, for one to four unbounded coordinates.
 const SIDES: [i64; 4] = [256, 48, 14, 8];
@@ -28,6 +28,10 @@ impl Search<'_> {
         if let Some((start, length)) = pattern.period_of_offsets(meter)? {
             return Periodic { start, length, end: start + length, lost: lost.clone() }
                 .expression(meter);
+        }
+        // What linear conditions describe shows in base 2 first.
+        if !matches!(lost.alphabet.numeration, Numeration::Base(_)) {
+            return Ok(None);
         }
         let (prover, variables) = (self.prover.clone()?, coordinates(self.shape.axes()));
         let mut samples: Vec<_> =
@@ -65,7 +69,7 @@ impl Search<'_> {
                 .flat_map(|&cell| offsets.iter().map(move |&own| with(cell, own)))
                 .collect();
         }
-        cells.retain(|cell| self.is_position(&cell[..axes.len()]));
+        cells.retain(|cell| self.subject.is_position(&cell[..axes.len()]));
         let variety = |cell: &Cell| {
             (0..axes.len()).filter(|&axis| !cell[..axis].contains(&cell[axis])).count()
         };

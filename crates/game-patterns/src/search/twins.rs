@@ -25,8 +25,9 @@ impl Search<'_> {
         for index in 0..side.pow(axes) {
             let cell: Vec<_> = (0..axes).map(|axis| index / side.pow(axis) % side).collect();
             if subject.is_position(&cell) {
-                outside
-                    .extend(targets(subject, &cell).into_iter().filter(|to| !self.is_position(to)));
+                outside.extend(
+                    targets(subject, &cell).into_iter().filter(|to| !self.subject.is_position(to)),
+                );
             } else {
                 outside.push(cell);
             }
@@ -36,7 +37,8 @@ impl Search<'_> {
         let mut has_compared = false;
         for numbers in outside {
             let both = catch(|| {
-                let twin = subject.canonical(&numbers).filter(|twin| self.is_position(twin));
+                let twin =
+                    subject.canonical(&numbers).filter(|twin| self.subject.is_position(twin));
                 let value = twin.and_then(|twin| value_at(pattern, &twin));
                 Ok::<_, Error>(value.and_then(|value| Some((value, search.is_won(&numbers, 0)?))))
             });

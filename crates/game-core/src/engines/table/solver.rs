@@ -46,9 +46,8 @@ impl<G: Game> Table<G> {
     }
 }
 
-/// The rules of a grid, which threads share unless it `is_alone`.
-pub(crate) fn of_grid<G: Grid + Sync>(game: &G, is_alone: bool) -> OfGrid<'_, LaneOf<G>> {
-    OfGrid { positions: game, rules: Rules { own: game, shared: (!is_alone).then_some(game) } }
+pub(crate) fn of_grid<G: Grid + Sync>(game: &G) -> OfGrid<'_, LaneOf<G>> {
+    OfGrid { positions: game, rules: Rules { own: game, shared: Some(game) } }
 }
 
 fn cell_of<G: Game>(game: &G, position: &G::Position) -> Result<Cell, Error> {

@@ -71,8 +71,8 @@ pub(super) struct ThroughGrid<M: Grid> {
 }
 
 impl<M: Grid + Sync> ThroughGrid<M> {
-    pub(super) fn new(mapped: M, is_alone: bool, meter: &mut Meter) -> Result<Self, Error> {
-        Ok(Self { table: GridSolver::new(&mapped, is_alone, meter)?, mapped })
+    pub(super) fn new(mapped: M, meter: &mut Meter) -> Result<Self, Error> {
+        Ok(Self { table: GridSolver::new(&mapped, meter)?, mapped })
     }
 }
 

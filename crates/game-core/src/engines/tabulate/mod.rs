@@ -70,13 +70,12 @@ use crate::{Error, Game, Grid, Limits, Point, Solution};
 pub struct Tabulate<'g, G> {
     game: &'g G,
     limits: Limits,
-    is_alone: bool,
 }
 
 impl<'g, G: Game + Sync> Tabulate<'g, G> {
     /// An engine for `game`, without limits.
     pub fn new(game: &'g G) -> Self {
-        Self { game, limits: Limits::new(), is_alone: false }
+        Self { game, limits: Limits::new() }
     }
 
     /// Sets the limits.
@@ -84,19 +83,12 @@ impl<'g, G: Game + Sync> Tabulate<'g, G> {
         Self { limits: limits.clone(), ..self }
     }
 
-    /// Keeps the rules on the calling thread, for those that other threads would only hold up.
-    pub fn one_thread(self) -> Self {
-        Self { is_alone: true, ..self }
-    }
-
     /// Solves the game from its start.
     pub fn solve(self) -> Result<Solution<'g, G>, Error>
     where
         G: Grid,
     {
-        Solution::new(self.game, &self.limits, |meter| {
-            GridSolver::new(self.game, self.is_alone, meter)
-        })
+        Solution::new(self.game, &self.limits, |meter| GridSolver::new(self.game, meter))
     }
 
     /// Solves a game whose positions are no [`Point`]s, but stand for some.
@@ -110,8 +102,6 @@ impl<'g, G: Game + Sync> Tabulate<'g, G> {
         position: impl Fn(&P) -> Option<G::Position> + Sync + 'g,
     ) -> Result<Solution<'g, G>, Error> {
         let mapped = Mapped { game: self.game, corners, cell, position };
-        Solution::new(self.game, &self.limits, |meter| {
-            ThroughGrid::new(mapped, self.is_alone, meter)
-        })
+        Solution::new(self.game, &self.limits, |meter| ThroughGrid::new(mapped, meter))
     }
 }

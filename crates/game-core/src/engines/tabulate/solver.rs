@@ -21,15 +21,14 @@ pub(super) struct GridSolver<G: Grid> {
     loops: Option<Box<dyn Loops<LaneOf<G>>>>,
     /// `None` until it is needed, and after a failed question.
     memo: Option<Memo<G>>,
-    is_alone: bool,
 }
 
 impl<G: Grid + Sync> GridSolver<G> {
-    pub(super) fn new(game: &G, is_alone: bool, meter: &mut Meter) -> Result<Self, Error> {
+    pub(super) fn new(game: &G, meter: &mut Meter) -> Result<Self, Error> {
         let bounds = Bounds::of(game)?;
         let loops =
             G::Position::AXES.map(|axes| Self::loops(game, &bounds, axes, meter)).transpose()?;
-        Ok(Self { bounds, loops, memo: None, is_alone })
+        Ok(Self { bounds, loops, memo: None })
     }
 
     /// They are planned from the moves of the start, the corners and some cells scattered between them.
@@ -78,8 +77,7 @@ impl<G: Grid + Sync> GridSolver<G> {
     ) -> Result<LaneOf<G>, Error> {
         let offsets = self.bounds.require(game, position)?;
         if let Some(loops) = &mut self.loops
-            && let Some(value) =
-                loops.value(&of_grid(game, self.is_alone), &coordinates(position), meter)?
+            && let Some(value) = loops.value(&of_grid(game), &coordinates(position), meter)?
         {
             return Ok(value);
         }
@@ -160,7 +158,7 @@ impl<G: Grid + Sync> Solver<G> for GridSolver<G> {
             position_at(cell).map_or(ControlFlow::Continue(()), |own| visit(&own, value))
         };
         if let Some(loops) = &mut self.loops
-            && loops.for_each(&of_grid(game, self.is_alone), &mut by_cell, meter)?.is_some()
+            && loops.for_each(&of_grid(game), &mut by_cell, meter)?.is_some()
         {
             return Ok(());
         }

@@ -16,7 +16,7 @@ pub(super) use program::Run;
 use report::{FailureReport, Report};
 
 use super::Request;
-use super::judge::{Answer, Asked, Budget, Problem, Solved, TestFolder, TieGoesTo};
+use super::judge::{Answer, Asked, Budget, Policy, Problem, Solved, TestFolder, TieGoesTo};
 use super::transcript::write_line;
 use crate::failure::Failure;
 use crate::run::thread_pool;
@@ -33,7 +33,7 @@ const TIME_FOR_THE_PLAY: Duration = Duration::from_secs(4);
 type Found = Counterexample<Vec<i64>, Answer, Run>;
 
 pub(super) fn run(request: &Request<'_>, args: &CheckArgs) -> Result<(), Failure> {
-    let (job, budget) = (request.job, Budget::default().giving_up());
+    let (job, budget) = (request.job, Budget::new(Policy::GiveUp));
     let limits = &job.limits.clone().progress(|_| {});
     let inputs = &args.problem.inputs(request, limits)?;
     let problem = Problem::new(request, &args.problem, inputs, limits, &budget)?;

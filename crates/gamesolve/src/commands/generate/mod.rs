@@ -15,7 +15,7 @@ use solution::Solution;
 
 use super::Request;
 use super::check::CheckArgs;
-use super::judge::{Budget, Problem, ProblemArgs, TestFolder, WinnersReport};
+use super::judge::{Budget, Policy, Problem, ProblemArgs, TestFolder, WinnersReport};
 use crate::failure::Failure;
 use crate::run::parse_time;
 
@@ -73,7 +73,7 @@ pub(super) fn run(request: &Request<'_>, args: &GenerateArgs) -> Result<(), Fail
     let inputs = &args.problem.inputs(request, limits)?;
     let folder = TestFolder::open(&args.output)?;
     folder.require_no_tests()?;
-    let budget = Budget::for_sample(TIME_TO_CHECK).giving_up();
+    let budget = Budget::new(Policy::GiveUp).within(TIME_TO_CHECK);
     let program = CheckArgs::new(&args.problem, &args.program, args.timeout, CASES_TO_CHECK);
     let problem = Problem::new(request, &args.problem, inputs, limits, &budget)?;
     let checked = match (!args.program.is_empty()).then(|| program.examine(request, &problem)) {
@@ -94,7 +94,7 @@ pub(super) fn run(request: &Request<'_>, args: &GenerateArgs) -> Result<(), Fail
     let wanted = args.cases as usize * inputs.cases_an_input(CASES_A_FILE);
     let _cases = Meter::new(limits).hold((wanted as u64 + 24) * inputs.bytes_a_case())?;
     let tester = Differential::new(inputs.set.clone()).cases(wanted).seed(args.problem.seed);
-    let budget = &Budget::for_sample(TIME_FOR_HINTS);
+    let budget = &Budget::new(Policy::LeaveOut).within(TIME_FOR_HINTS);
     let solution = checked.map(|_| Solution {
         problem: Problem { budget, ..problem },
         program: &program,
@@ -102,7 +102,7 @@ pub(super) fn run(request: &Request<'_>, args: &GenerateArgs) -> Result<(), Fail
     });
     let cases = match &solution {
         Some(solution) => tester.select(solution)?,
-        None => tester.select(&Problem { budget: &Budget::unlimited(), ..problem })?,
+        None => tester.select(&Problem { budget: &Budget::new(Policy::Wait), ..problem })?,
     };
     if cases.len() < wanted {
         job.note(format_args!(

@@ -8,7 +8,7 @@ use game_core::testing::Oracle;
 use serde_json::json;
 
 use crate::commands::check::{CheckArgs, Run};
-use crate::commands::judge::{Answer, Asked, Budget, Problem, Solved};
+use crate::commands::judge::{Answer, Asked, Budget, Policy, Problem, Solved};
 use crate::failure::Failure;
 use crate::run::Job;
 
@@ -59,7 +59,7 @@ impl Solution<'_> {
 
     /// Whether each of the `cases` could be solved, and so is confirmed. A wrong one is a failure.
     pub(super) fn confirm(&self, cases: &[Solved]) -> Result<Vec<bool>, Failure> {
-        let budget = Budget::for_each(TIME_TO_CONFIRM);
+        let budget = Budget::new(Policy::TryEach).within(TIME_TO_CONFIRM);
         let problem = Problem { budget: &budget, ..self.problem };
         let confirm = |case: &Solved| {
             let (exact, printed) = (problem.solve(case.input())?, case.answer().text());

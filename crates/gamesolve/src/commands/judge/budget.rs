@@ -15,16 +15,23 @@ const LEAST_TIME: Duration = Duration::from_millis(250);
 /// If so many inputs of a sample are left out before any is solved, the smallest is too large.
 const MOST_IN_VAIN: usize = 32;
 
-#[derive(Default)]
+/// What becomes of an input that may be too large.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Policy {
+    /// It is left out after a try, or at once if a smaller one was too large.
+    LeaveOut,
+    /// The same, but it is a failure if the first inputs are all too large.
+    GiveUp,
+    /// It is left out only after a try of its own.
+    TryEach,
+    /// It takes as long as it needs, and a limit is a failure.
+    Wait,
+}
+
 pub(crate) struct Budget {
+    policy: Policy,
     /// After this, every input is left out.
     end: Option<Instant>,
-    /// Whether an input is tried even though a smaller one was too large.
-    is_stubborn: bool,
-    /// Whether an input takes as long as it needs, and a limit is a failure.
-    is_unlimited: bool,
-    /// Whether it is a failure if no input is solved.
-    may_give_up: bool,
     state: Mutex<State>,
 }
 
@@ -40,29 +47,19 @@ struct State {
 }
 
 impl Budget {
-    pub(crate) fn unlimited() -> Self {
-        Self { is_unlimited: true, ..Self::default() }
+    pub(crate) fn new(policy: Policy) -> Self {
+        Self { policy, end: None, state: Mutex::default() }
     }
 
-    /// The same, which ends the work early where no input can be solved.
-    pub(crate) fn giving_up(self) -> Self {
-        Self { may_give_up: true, ..self }
+    /// The same, with about this `time` for all inputs.
+    pub(crate) fn within(self, time: Duration) -> Self {
+        Self { end: Some(Instant::now() + time), ..self }
     }
 
     /// Whether every input so far has been too large.
     pub(crate) fn is_in_vain(&self) -> bool {
         let state = self.state();
         !state.has_solved && !state.left_out.is_empty()
-    }
-
-    /// One for a sample of inputs, which takes about this `time` at most.
-    pub(crate) fn for_sample(time: Duration) -> Self {
-        Self { end: Some(Instant::now() + time), ..Self::default() }
-    }
-
-    /// One that gives every input its chance, within about this `time` for all.
-    pub(crate) fn for_each(time: Duration) -> Self {
-        Self { is_stubborn: true, ..Self::for_sample(time) }
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
@@ -81,14 +78,17 @@ impl Budget {
         limits: &Limits,
         work: impl FnOnce() -> Result<T, Failure>,
     ) -> Result<Option<T>, Failure> {
-        if self.is_unlimited {
+        if self.policy == Policy::Wait {
             return work().map(Some);
         }
         let own = magnitudes(input, leading);
         let is_within = |large: &Vec<u32>| large.iter().zip(&own).all(|(large, own)| large <= own);
         let (failures, is_hopeless) = {
             let too_large = &self.state().too_large;
-            (too_large.len() as u32, !self.is_stubborn && too_large.iter().any(is_within))
+            (
+                too_large.len() as u32,
+                self.policy != Policy::TryEach && too_large.iter().any(is_within),
+            )
         };
         if !is_hopeless && self.end.is_none_or(|end| Instant::now() < end) {
             let time = LEAST_TIME.max(FIRST_TIME / 2_u32.saturating_pow(failures));
@@ -106,7 +106,7 @@ impl Budget {
         }
         let State { left_out, has_solved, limit, .. } = &mut *self.state();
         left_out.insert(left_out.hasher().hash_one(input));
-        if self.may_give_up && !*has_solved && left_out.len() >= MOST_IN_VAIN {
+        if self.policy == Policy::GiveUp && !*has_solved && left_out.len() >= MOST_IN_VAIN {
             return Err(Failure::Limit(format!("even the smallest inputs are too large: {limit}")));
         }
         Ok(None)

@@ -10,7 +10,7 @@ mod inputs;
 
 pub(super) use answer::{Answer, Asked, TieGoesTo};
 pub(super) use args::ProblemArgs;
-pub(super) use budget::Budget;
+pub(super) use budget::{Budget, Policy};
 pub(super) use files::TestFolder;
 use game_catalog::text::grouped;
 use game_catalog::{Entry, Flags, Instance, Question};
@@ -57,7 +57,7 @@ impl ProblemArgs {
             .flat_map(|row| vec![*row.values.start(); *row.length.start() as usize]);
         let least: Vec<_> =
             inputs.numbers.iter().map(|(_, range)| *range.start()).chain(row).collect();
-        let is_searched = Budget::default().spend((&least, 0), limits, || {
+        let is_searched = Budget::new(Policy::LeaveOut).spend((&least, 0), limits, || {
             let mut game = entry.build(inputs.data(&least), flags, limits)?;
             let solver = game.solve(&Question::value())?.solver;
             Ok(game.is_engine(&solver))
@@ -91,7 +91,7 @@ impl<'a> Problem<'a> {
             ));
         }
         let problem = Self { entry, flags, budget, limits, inputs, asked, tie, words, has_points };
-        if problem.asks_total() && !heaviest.has_fixed_total() {
+        if problem.asks_total() && heaviest.fixed_total().is_none() {
             let small = inputs.set.small(INPUTS_FOR_TOTALS).into_iter().map(|(input, _)| input);
             let random = (0..INPUTS_FOR_TOTALS as u64).map(|seed| inputs.set.random(seed));
             for input in small.chain(random.filter(|input| input.len() <= 100)) {
