@@ -38,7 +38,7 @@ fn the_programs_run() {
     let lines = blocks("sh").into_iter().flat_map(str::lines);
     let commands: Vec<_> =
         lines.filter_map(|line| line.strip_prefix("cargo run --release -- ")).collect();
-    assert_eq!(commands.len(), 5);
+    assert_eq!(commands.len(), 4);
     for arguments in commands {
         assert!(
             run("tutorial_main", arguments).contains("stacks") || arguments.starts_with("graph")

@@ -16,5 +16,5 @@ fn main() -> std::process::ExitCode {
         }
         Ok(dp::deal(&coins))
     });
-    App::new("two_stacks").game(game.tabulate().dp("dp", dp::dp)).run()
+    App::new("two_stacks").game(game.table().dp("dp", dp::dp)).run()
 }

@@ -10,13 +10,13 @@ use game_core::{Error, Race};
 fn main() -> Result<(), Error> {
     let coins = |size| (0..size as i64).map(|place| place * 37 % 101).collect::<Vec<_>>();
     let race = Race::new(|size| dp::deal(&coins(size))).sizes([100, 1000]);
-    println!("{}", race.solver("dp", dp::dp).engines().tabulate().run()?);
+    println!("{}", race.solver("dp", dp::dp).engines().run()?);
     Ok(())
 }
 
 #[test]
 fn the_rules_are_sound() {
-    game_core::check_grid_rules(&dp::deal(&[4, -9, 1, 2, 2, 6, 3])).unwrap();
+    game_core::check_rules(&dp::deal(&[4, -9, 1, 2, 2, 6, 3])).unwrap();
 }
 
 #[test]

@@ -1,4 +1,4 @@
-use game_core::{Game, Grid, Step};
+use game_core::{Game, Step};
 use std::ops::ControlFlow;
 
 pub struct TwoStacks(pub [Vec<i64>; 2]);
@@ -22,11 +22,5 @@ impl Game for TwoStacks {
     }
     fn end(&self, _: &Heights) -> i64 {
         0
-    }
-}
-
-impl Grid for TwoStacks {
-    fn corners(&self) -> [Heights; 2] {
-        [[0, 0], self.start()]
     }
 }

@@ -19,11 +19,10 @@ _parked: set[int] = set()
 _first_process = os.getpid()
 
 
-def adopt(context: contextvars.Context) -> int:
-    """Gives this thread the variables of `context`, and returns the thread's number."""
+def adopt(context: contextvars.Context) -> None:
+    """Gives this thread the variables of `context`."""
     for variable, value in context.items():
         variable.set(value)
-    return threading.get_ident()
 
 
 def interrupt(thread: int, exception: type[BaseException] = KeyboardInterrupt) -> None:

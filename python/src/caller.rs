@@ -8,11 +8,10 @@ use std::time::Duration;
 use game_catalog::Instance;
 use game_core::{Cancel, Error, Limits};
 use pyo3::exceptions::PyTimeoutError;
-use pyo3::intern;
 use pyo3::prelude::*;
 
 use crate::errors::{Outgrown, catch, exception_of};
-use crate::exit::{park_if_exiting, while_listed};
+use crate::exit::{park_if_exiting, this_thread, while_listed};
 
 /// For rules that are slow, or positions that are large.
 const MOST_TIME: Duration = Duration::from_millis(20);
@@ -48,8 +47,7 @@ impl Caller {
         work: impl FnOnce(&mut Option<Instance>) -> PyResult<T>,
     ) -> PyResult<T> {
         park_if_exiting(py);
-        let thread =
-            py.import(intern!(py, "_thread"))?.call_method0(intern!(py, "get_ident"))?.extract()?;
+        let thread = this_thread(py)?;
         if self.is_busy.swap(true, Relaxed) {
             return Err(Outgrown::new_err(()));
         }

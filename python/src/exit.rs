@@ -4,6 +4,7 @@ use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::thread::{self, ThreadId};
 
 use game_core::Cancel;
+use pyo3::intern;
 use pyo3::prelude::*;
 
 static EXITING_THREAD: OnceLock<ThreadId> = OnceLock::new();
@@ -13,6 +14,11 @@ static RUNNING: Mutex<Vec<(u64, Cancel)>> = Mutex::new(Vec::new());
 /// It is locked only under the GIL, and so never while the process forks.
 fn running(_: Python<'_>) -> MutexGuard<'static, Vec<(u64, Cancel)>> {
     RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Python's number for it. This runs no Python code.
+pub(crate) fn this_thread(py: Python<'_>) -> PyResult<u64> {
+    py.import(intern!(py, "_thread"))?.call_method0(intern!(py, "get_ident"))?.extract()
 }
 
 /// Does `work`, as the thread with this number, which `cancel` stops.

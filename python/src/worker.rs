@@ -18,7 +18,7 @@ use pyo3::{PyTraverseError, PyVisit};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::errors::{catch, from_engine};
-use crate::exit::{is_exiting, park_if_exiting, while_listed};
+use crate::exit::{is_exiting, park_if_exiting, this_thread, while_listed};
 
 const POLL: Duration = Duration::from_millis(20);
 /// Waking a thread takes many times as long as looking up a value, so each side stays awake this long.
@@ -31,6 +31,8 @@ const SLACK_BYTES: u64 = 16 << 20;
 struct Job {
     work: Box<dyn FnOnce() + Send>,
     context: Option<Arc<Py<PyAny>>>,
+    /// Whether Python's exit waits for it, as for a question from an `atexit` function.
+    is_of_exit: bool,
 }
 
 /// Python's number for a worker's thread, once that has run. Its address tells the workers apart.
@@ -64,28 +66,28 @@ fn soon<T>(receiver: &Receiver<T>) -> Option<T> {
     }
 }
 
-/// Does `first`, and the jobs that follow soon after, as one Python thread with this `context`.
-fn serve(
-    first: Box<dyn FnOnce() + Send>,
-    queue: &mut Receiver<Job>,
-    context: Arc<Py<PyAny>>,
-    (identity, cancel): (&Identity, &Cancel),
-) {
-    Python::attach(|py| {
-        let thread =
-            threads(py).and_then(|threads| threads.call_method1("adopt", (&*context,))?.extract());
-        // Without the thread's number, the job is dropped, and its caller hears of that.
-        let Ok(thread) = thread else { return };
+/// Does the `first` job, and those that follow soon after, as one Python thread with its context.
+fn serve(first: Job, queue: &mut Receiver<Job>, (identity, cancel): (&Identity, &Cancel)) {
+    let Job { work, context: Some(context), is_of_exit } = first else { return (first.work)() };
+    // On a failure the job is dropped, and its caller hears of that.
+    let _ = Python::attach(|py| {
+        // The exit stops only the threads that were listed when it began, so no Python code runs unlisted.
+        if !is_of_exit {
+            park_if_exiting(py);
+        }
+        let thread = this_thread(py)?;
         while_listed(py, *identity.get_or_init(|| thread), cancel, || {
+            threads(py)?.call_method1("adopt", (&*context,))?;
             py.detach(move || {
-                first();
+                work();
                 drop(context);
                 while let Some(job) = soon(queue) {
                     (job.work)();
                 }
-            })
+            });
+            PyResult::Ok(())
         })
-    })
+    });
 }
 
 fn threads(py: Python<'_>) -> PyResult<Bound<'_, PyModule>> {
@@ -132,11 +134,8 @@ impl Worker {
         let (cancel, identity) = (Cancel::new(), Identity::default());
         let (calls_python, listed) = (context.is_some(), (identity.clone(), cancel.clone()));
         pool.spawn(move || {
-            while let Some(Job { work, context }) = soon(&queue).or_else(|| queue.recv().ok()) {
-                match context {
-                    Some(context) => serve(work, &mut queue, context, (&listed.0, &listed.1)),
-                    None => work(),
-                }
+            while let Some(job) = soon(&queue).or_else(|| queue.recv().ok()) {
+                serve(job, &mut queue, (&listed.0, &listed.1));
             }
             // Without the GIL, objects would be dropped under a lock of PyO3's, which a `fork` in
             // that time leaves locked for ever in the child.
@@ -191,9 +190,10 @@ impl Worker {
             drop(sender.send(if holds_the_gil { Python::attach(|_| answer()) } else { answer() }));
         });
         let gone = || PyRuntimeError::new_err("the solver's thread has ended");
+        let job = Job { work, context: self.context.clone(), is_of_exit: is_exiting() };
         // The job needs the GIL only once it is free.
         let (answer, answers) = py.detach(|| {
-            let sent = self.jobs.send(Job { work, context: self.context.clone() });
+            let sent = self.jobs.send(job);
             (sent.ok().and_then(|()| soon(&answers)), { answers })
         });
         park_if_exiting(py);
