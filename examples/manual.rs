@@ -2,7 +2,7 @@
 
 #[cfg(doctest)]
 #[doc = include_str!("../README.md")]
-#[doc = include_str!("../docs/fast-games.md")]
+#[doc = include_str!("../docs/speed.md")]
 #[doc = include_str!("../docs/patterns.md")]
 #[doc = include_str!("../docs/sums.md")]
 struct TheManualRuns;

@@ -31,6 +31,7 @@ def test_a_page(page, command, tmp_path, monkeypatch):
             if file := re.match(r"# (\w+\.py)\n", block):
                 (tmp_path / file[1]).write_text(block)
             exec(with_source(block, f"<{title}>"), names)
+            examples += block.count("\nassert ")
         elif language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, title, str(page), 0)
             results = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 
-from gamesolve import LOSS, WIN, Game, Heaps, Move, ScoredGame, builtin, grundy, solve
+from gamesolve import LOSS, WIN, Game, Heaps, Move, Partizan, ScoredGame, Sum, builtin, grundy, solve
 
 PROBLEMS = runpy.run_path(str(ROOT / "benches" / "python" / "problems.py"))
 
@@ -212,3 +212,32 @@ def test_rules_with_an_assert_and_a_shadowing_comprehension_compile():
 def test_distances_need_no_solver_named():
     solution = solve(Game(3000, take_one_or_two))
     assert [heap for heap in range(12) if solution.distance_of(heap) == 3] == [4, 5]
+
+
+def pins(row):
+    for at in range(len(row)):
+        for count in (1, 2):
+            if row[at : at + count] == "é" * count:
+                yield Move((at, count), row[:at] + "-" * count + row[at + count :])
+
+
+def taking(*takes):
+    return lambda heap: [Move(take, heap - take) for take in takes if take <= heap]
+
+
+@pytest.mark.parametrize(
+    "game, larger",
+    [
+        (Game("é" * 4, pins, split=lambda row: row.split("-")), "é" * 150),
+        (Sum([Game(9, taking(1, 3)), Game(5, taking(2))]), (20_001, 30_002)),
+        (Partizan(5, taking(1, 4), taking(2, 3)), 3_000),
+    ],
+)
+def test_a_tiny_game_of_parts_is_compiled_only_once_it_outgrows_that(game, larger):
+    # A busy machine may use up a tiny game's time.
+    solution = next(own for _ in range(20) if not (own := solve(game)).compiled)
+    compiled = solve(game, compile=True)
+    assert "before compiling would pay" in solution.explain()
+    assert (solution.value, solution.line()) == (compiled.value, compiled.line())
+    assert solution.value_of(larger) == compiled.value_of(larger)
+    assert solution.explain().compiled

@@ -142,3 +142,13 @@ def game(coins: Sequence[int]) -> ScoredGame:
     return ScoredGame(0, moves, grid=range(len(coins) + 1))
 """)
     assert command("solve rules.py 5 1 --print margin") == "4\n"
+
+
+def test_a_function_at_exit_may_solve_a_game(tmp_path):
+    (tmp_path / "script.py").write_text(
+        "import atexit\n"
+        "atexit.register(lambda: print(solve(Game(1, lambda n: []), time_limit=60).winner))\n"
+        "from gamesolve import Game, solve\n"
+    )
+    command = [sys.executable, "script.py"]
+    assert subprocess.check_output(command, cwd=tmp_path, timeout=100).strip() == b"second"

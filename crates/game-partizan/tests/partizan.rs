@@ -222,3 +222,30 @@ fn parts_too_large_for_a_form_are_searched() {
         assert_eq!(ours.value_of(&position).unwrap(), plain.value_of(&position).unwrap());
     }
 }
+
+#[test]
+fn best_moves_do_not_walk_the_whole_strategy() {
+    let calls = std::cell::Cell::new(0);
+    let rules = closures(vec![120_u32, 80, 40], |heaps, side, moves| {
+        calls.set(calls.get() + 1);
+        for (place, &heap) in heaps.iter().enumerate() {
+            let takes = if side == Side::Left { [1, 3, 4] } else { [2, 3, 5] };
+            for take in takes.into_iter().filter(|&take| take <= heap) {
+                let mut next = heaps.clone();
+                next[place] -= take;
+                moves.push(((place, take), next));
+            }
+        }
+    });
+    let split = |heaps: &Vec<u32>| heaps.iter().map(|&heap| vec![heap]).collect();
+    let game = Turns::new(rules.with_split(split), Side::Left);
+    let mut solution = game.solve().unwrap();
+    let before = calls.get();
+    let best = solution.best_moves().unwrap();
+    assert!(best.len() > 1 && calls.get() - before < 2000, "{} calls", calls.get() - before);
+    let values = solution.move_values().unwrap().into_iter();
+    assert_eq!(
+        best,
+        values.filter(|own| own.1 == Outcome::Win).map(|own| own.0).collect::<Vec<_>>()
+    );
+}

@@ -1,5 +1,6 @@
 //! The crate's tests are one program, so that each engine is compiled and linked once.
 
+mod closures;
 mod common;
 mod cycles;
 mod differential;

@@ -164,9 +164,6 @@ fn the_limits_hold() {
     let endless = scored!(0_u64, |_, moves| {
         for to in 1..u64::MAX {
             moves.add(to, Step::to(to));
-            if moves.is_enough() {
-                return;
-            }
         }
     });
     assert!(Planner::new(&endless).limits(&limits).solve().is_err());

@@ -1,4 +1,4 @@
-//! The stored format, which `docs/table-format.md` specifies.
+//! The stored format, which `docs/tables.md` specifies.
 //!
 //! A `folder` has a `manifest` and files of `blocks`, whose numbers a `codec` packs and whose bytes
 //! come from a `source`.

@@ -59,9 +59,8 @@ fn the_examples_print_what_they_show() {
 
 /// The command, the sample, the answer and the flags for `check` of each well-known problem.
 fn problems() -> Vec<[&'static str; 4]> {
-    let rows = include_str!("../../../../docs/problems.md")
-        .lines()
-        .filter(|line| line.contains("| `solve "));
+    let rows =
+        include_str!("../../../../docs/games.md").lines().filter(|line| line.contains("| `solve "));
     let quoted = |row: &'static str| {
         std::array::from_fn(|cell| row.split('`').nth(1 + 2 * cell).unwrap_or(""))
     };
