@@ -66,9 +66,9 @@ class Rules:
         ranges = ranges_of(game)
         self._grid = Grid(game.grid, ranges, game.start) if ranges else None
         self._integers = None if self._has_points else integers_of(game.start)
-        self._is_huge = is_listed_slowly(self._moves.function, self._integers or ())
+        self._lists_slowly = is_listed_slowly(self._moves.function, self._integers or ())
         # The checks that list moves in CPython begin here.
-        self._probe = small_like(game.start) if self._is_huge else game.start
+        self._probe = small_like(game.start) if self._lists_slowly else game.start
 
     def _spread_of(self, function: Any, name: str) -> int | None:
         return Parameters(function, name).spread(
@@ -100,7 +100,9 @@ class Rules:
                     start, moves, end, canonical, called, has_grid, self._has_points
                 )
             except NotCompilable as refusal:
-                self._split_remark = f"`split` ran in CPython, since {refusal}."
+                self._split_remark = (
+                    f"`split` ran in CPython, since it cannot be compiled: {refusal.reason}."
+                )
         return compile_game(start, moves, end, canonical, None, has_grid, self._has_points)
 
     def _split(self) -> Callable[[Any], Iterable[Hashable]] | None:
@@ -156,7 +158,7 @@ class Rules:
         """A game that `is_tiny` is not compiled. It raises `NotTiny` if it plainly is none."""
         if not is_tiny:
             return self._source(attempted(compile, self._lower), False, bool(compile))
-        if self._grid or self._is_huge:
+        if self._grid or self._lists_slowly:
             raise NotTiny
         return self._source(NOT_WORTH_IT if compile is None else FORBIDDEN, True, False)
 

@@ -8,7 +8,19 @@ import numpy as np
 import pytest
 from conftest import ROOT
 
-from gamesolve import LOSS, WIN, Game, Heaps, Move, Partizan, ScoredGame, Sum, builtin, grundy, solve
+from gamesolve import (
+    LOSS,
+    WIN,
+    Game,
+    Heaps,
+    Move,
+    Partizan,
+    ScoredGame,
+    Sum,
+    builtin,
+    grundy,
+    solve,
+)
 
 PROBLEMS = runpy.run_path(str(ROOT / "benches" / "python" / "problems.py"))
 

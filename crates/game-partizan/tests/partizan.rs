@@ -1,6 +1,7 @@
 //! Forms and sums, against a plain search and against what is published.
 
 use std::cmp::Ordering;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use game_core::{Error, Game, Limits, Negamax, Outcome};
 use game_partizan::{Closures, Form, OutcomeClass, Side, Turns, closures};
@@ -225,9 +226,9 @@ fn parts_too_large_for_a_form_are_searched() {
 
 #[test]
 fn best_moves_do_not_walk_the_whole_strategy() {
-    let calls = std::cell::Cell::new(0);
+    let calls = AtomicUsize::new(0);
     let rules = closures(vec![120_u32, 80, 40], |heaps, side, moves| {
-        calls.set(calls.get() + 1);
+        calls.fetch_add(1, Relaxed);
         for (place, &heap) in heaps.iter().enumerate() {
             let takes = if side == Side::Left { [1, 3, 4] } else { [2, 3, 5] };
             for take in takes.into_iter().filter(|&take| take <= heap) {
@@ -240,9 +241,9 @@ fn best_moves_do_not_walk_the_whole_strategy() {
     let split = |heaps: &Vec<u32>| heaps.iter().map(|&heap| vec![heap]).collect();
     let game = Turns::new(rules.with_split(split), Side::Left);
     let mut solution = game.solve().unwrap();
-    let before = calls.get();
+    calls.store(0, Relaxed);
     let best = solution.best_moves().unwrap();
-    assert!(best.len() > 1 && calls.get() - before < 2000, "{} calls", calls.get() - before);
+    assert!(best.len() > 1 && calls.load(Relaxed) < 2000, "{calls:?} calls");
     let values = solution.move_values().unwrap().into_iter();
     assert_eq!(
         best,

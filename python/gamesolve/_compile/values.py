@@ -22,9 +22,13 @@ class NotCompilable(ValueError):
     file = ""
     line = 0
 
-    def __str__(self) -> str:
+    @property
+    def reason(self) -> str:
         place = f"{self.file}, line {self.line}: " if self.file else ""
-        return f"the rules cannot be compiled: {place}{self.args[0]}"
+        return f"{place}{self.args[0]}"
+
+    def __str__(self) -> str:
+        return f"the rules cannot be compiled: {self.reason}"
 
 
 class Slot(NamedTuple):

@@ -37,9 +37,7 @@ fn inner_closures_and_functions_are_left_alone() {
             }
             most
         };
-        for most in [2] {
-            assert_eq!(add_up_to(most), most);
-        }
+        assert_eq!(add_up_to(2), 2);
         'takes: for take in 3..5 {
             if take > heap {
                 break 'takes;

@@ -89,13 +89,13 @@ pub(crate) fn find_proved(
 ) -> Result<Pattern, Error> {
     let time = trial.unwrap_or(DEFAULT_TIME);
     let mut search = Search::new(subject, limits, time)?;
-    let is_large = |seed: &Seed| matches!(seed, Seed::Number(own) if own.abs() > HUGE.into());
-    let is_huge = subject.start().is_some_and(|start| start.iter().any(is_large));
+    let is_huge = has_huge_start(subject);
+    // Heaps and counting up may be huge too, although no number of the start is.
+    let may_be_huge = is_huge
+        || search.shape.is_heaps
+        || search.subject.domain.0.iter().any(|axis| axis.is_mirrored);
     let tell = |why: &str, is_final| {
-        if is_huge
-            || search.shape.is_heaps
-            || search.subject.domain.0.iter().any(|axis| axis.is_mirrored)
-        {
+        if may_be_huge {
             limits.note_obstacle(why, is_final && is_huge);
         }
     };
@@ -121,6 +121,11 @@ pub(crate) fn find_proved(
     };
     tell(&why, is_final);
     Err(if trial.is_some() && !is_final { Error::TrialOver } else { Error::not_applicable(why) })
+}
+
+fn has_huge_start(subject: &dyn Subject) -> bool {
+    let is_huge = |seed: &Seed| matches!(seed, Seed::Number(own) if own.abs() > HUGE.into());
+    subject.start().is_some_and(|start| start.iter().any(is_huge))
 }
 
 #[derive(Clone)]
