@@ -66,10 +66,7 @@ def _kind_of(part: AnyGame) -> Hashable:
 def _prepare_sum(game: Sum, compile: bool | None, is_tiny: bool) -> SumSource:
     kinds: dict[Hashable, list[Any]] = {}
     made: dict[Hashable, Any] = {}
-    games = [
-        both_sides(own, made) if isinstance(own, Partizan) else as_game(own, made)
-        for own in game.games
-    ]
+    games = [both_sides(own, made) if isinstance(own, Partizan) else own for own in game.games]
     if any(map(is_partizan, games)):
         raise ValueError(
             "a partizan part of a Sum must be a Partizan, and not lie in another Sum or be built "

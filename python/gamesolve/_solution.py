@@ -214,11 +214,11 @@ class Solution:
         return Session(self._source, self._asked, *self._limits, self._context)
 
     def _ask(self, question: Callable[..., T], *arguments: object) -> T:
-        if self._tiny:
+        if tiny := self._tiny:
             for source in sources_in(self._source):
                 source.rules.watch.require_unchanged()
             with contextlib.suppress(Outgrown):
-                return self._context.copy().run(question, self._tiny, *arguments)
+                return self._context.copy().run(question, tiny, *arguments)
             self._source, self._tiny = prepare(self._game, self._compile), None
         return question(self._keeper.session(self._new_session), *arguments)
 

@@ -19,7 +19,13 @@ class TupleHeaps(Game):
 
 
 def as_game(game: AnyGame, made: dict[Hashable, Any] | None = None) -> AnyGame:
-    """Any other game stays as it is. Those with the same options share the `made` moves."""
+    """Also within a `Sum`. Any other game stays as it is.
+
+    Those with the same options share the `made` moves.
+    """
+    made = {} if made is None else made
+    if isinstance(game, Sum):
+        return Sum([as_game(part, made) for part in game.games], game.own_turns)
     if not isinstance(game, Heaps) or not isinstance(game.heaps, Sequence) or not game.heaps:
         return game
     if not isinstance(first := game.heaps[0], tuple):
@@ -27,14 +33,14 @@ def as_game(game: AnyGame, made: dict[Hashable, Any] | None = None) -> AnyGame:
     parameters = Parameters(uncached(game.options), "options")
     is_spread = parameters.spread(first) is not None
     moves = _moves_of(parameters.function, is_spread)
-    moves = (made if made is not None else {}).setdefault((id(game.options), is_spread), moves)
+    moves = made.setdefault((id(game.options), is_spread), moves)
     return TupleHeaps(_position_of(game.heaps), moves, split=_singly)
 
 
 def position_in(game: AnyGame, position: Any) -> Any:
     """The same position, with a tuple in place of any list of such heaps."""
     if isinstance(game, Sum) and isinstance(position, tuple | list):
-        parts = list(map(as_game, game.games))
+        parts = list(game.games)
         return tuple(map(position_in, parts, position)) if len(parts) == len(position) else position
     return _position_of(position) if type(game) is TupleHeaps else position
 

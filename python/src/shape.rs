@@ -5,7 +5,7 @@
 use pyo3::exceptions::PyRuntimeError;
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyFrozenSet, PyInt, PyString, PyTuple, PyType};
+use pyo3::types::{PyBool, PyBytes, PyFrozenSet, PyInt, PyString, PyTuple, PyType};
 
 use crate::packed::Numbers;
 
@@ -127,11 +127,8 @@ impl Shape {
         let is_of =
             |kind: &Bound<'_, PyType>| how == Match::Equal || position.is_exact_instance(kind);
         let py = position.py();
-        let text = || {
-            let text = position.cast::<PyString>().ok();
-            text.filter(|_| is_of(&py.get_type::<PyString>()))?.to_str().ok()
-        };
-        let code = |letter| i64::from(u32::from(letter));
+        let text =
+            || position.cast::<PyString>().ok().filter(|_| is_of(&py.get_type::<PyString>()));
         match self {
             Self::Object => return None,
             Self::Number(kinds) => coordinates.push(match how {
@@ -142,8 +139,7 @@ impl Shape {
                 Match::Equal => equal_integer(position)?,
             }),
             Self::Letter => {
-                let mut letters = text()?.chars().map(code);
-                coordinates.push(letters.next().filter(|_| letters.next().is_none())?);
+                (add_codes(text()?, coordinates)? == 1).then_some(())?;
             }
             Self::Constant(constant) => {
                 (is_of(&constant.bind(py).get_type()) && position.eq(constant).ok()?)
@@ -177,11 +173,7 @@ impl Shape {
                 let (address, count) =
                     (items.len(), position.len().ok().filter(|&count| count <= MOST_ITEMS)?);
                 if *is_text {
-                    let text = text()?;
-                    items.resize(address + text.chars().count(), 0);
-                    for (item, letter) in items[address..].iter_mut().zip(text.chars()) {
-                        *item = code(letter);
-                    }
+                    add_codes(text()?, items)?;
                 } else {
                     let tuple = position
                         .cast::<PyTuple>()
@@ -208,18 +200,10 @@ impl Shape {
         let no_position =
             || PyRuntimeError::new_err("gamesolve has a bug: these numbers are no position");
         let mut next = || coordinates.split_off_first().copied().ok_or_else(no_position);
-        let text = |codes: &[i64]| {
-            let letters = if codes.iter().fold(0, |all, code| all | code) >> 7 == 0 {
-                String::from_utf8(codes.iter().map(|&code| code as u8).collect()).ok()
-            } else {
-                codes.iter().map(|&code| char::from_u32(code.try_into().ok()?)).collect()
-            };
-            Ok(PyString::new(py, &letters.ok_or_else(no_position)?).into_any())
-        };
         match self {
             Self::Object => Err(no_position()),
             Self::Number(kinds) => Ok(typed(kinds[0].bind(py), next()?)),
-            Self::Letter => text(&[next()?]),
+            Self::Letter => text_of(py, &[next()?]),
             Self::Constant(constant) => Ok(constant.bind(py).clone()),
             Self::Tuple(kind, parts) => {
                 let parts = parts.iter().map(|part| part.object(py, coordinates, items));
@@ -247,7 +231,7 @@ impl Shape {
                     .get(address..address + count * item.coordinates())
                     .ok_or_else(no_position)?;
                 if *is_text {
-                    return text(own);
+                    return text_of(py, own);
                 }
                 let all = (0..count)
                     .map(|_| item.object(py, &mut own, &[]))
@@ -256,6 +240,33 @@ impl Shape {
             }
         }
     }
+}
+
+/// Unlike UTF-8, it holds the lone surrogates that a Python string may have.
+const CODES: (&str, &str) = ("utf-32-le", "surrogatepass");
+
+/// Adds the code of each letter, and says how many.
+fn add_codes(text: &Bound<'_, PyString>, numbers: &mut Numbers) -> Option<usize> {
+    let first = numbers.len();
+    if let Some(ascii) = text.to_str().ok().filter(|own| own.is_ascii()) {
+        numbers.resize(first + ascii.len(), 0);
+        numbers[first..].iter_mut().zip(ascii.bytes()).for_each(|(own, byte)| *own = byte.into());
+    } else {
+        let encode = text.py().get_type::<PyString>().getattr("encode").ok()?;
+        let bytes = encode.call1((text, CODES.0, CODES.1)).ok()?;
+        let (codes, _) = bytes.cast::<PyBytes>().ok()?.as_bytes().as_chunks();
+        numbers.extend(codes.iter().map(|&code| u32::from_le_bytes(code).into()));
+    }
+    Some(numbers.len() - first)
+}
+
+fn text_of<'py>(py: Python<'py>, codes: &[i64]) -> PyResult<Bound<'py, PyAny>> {
+    if codes.iter().fold(0, |all, code| all | code) >> 7 == 0 {
+        let ascii: Vec<_> = codes.iter().map(|&code| code as u8).collect();
+        return Ok(PyString::from_bytes(py, &ascii)?.into_any());
+    }
+    let bytes: Vec<_> = codes.iter().flat_map(|&code| (code as u32).to_le_bytes()).collect();
+    PyBytes::new(py, &bytes).call_method1("decode", CODES)
 }
 
 /// The object of this type that equals `number`, or else the integer.

@@ -295,3 +295,13 @@ print(solve(Game(5001, moves)).explain())
     command = [sys.executable, way, typed] if way == "-c" else [sys.executable, way]
     said = subprocess.run(command, input=typed, capture_output=True, text=True, timeout=60).stdout
     assert ("The rules are compiled" if "found" in said else "save it in a file") in said
+
+
+@pytest.mark.parametrize("letter", ["\x00", "é", "\ud800", "\U0001f600"])
+def test_any_letter_may_be_in_a_position(letter):
+    def moves(text):
+        if len(text) < 30:
+            yield Move("add", text + letter)
+
+    plies = solve(Game("a", moves), compile=True).line()
+    assert [ply.position for ply in plies] == ["a" + letter * count for count in range(29)]

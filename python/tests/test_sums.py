@@ -9,7 +9,7 @@ import random
 import numpy as np
 import pytest
 
-from gamesolve import LOSS, WIN, Game, Heaps, Move, ScoredGame, Sum, builtin, solve
+from gamesolve import LOSS, WIN, Game, Heaps, Move, Partizan, ScoredGame, Sum, builtin, solve
 
 
 def knocking(takes):
@@ -345,3 +345,29 @@ def test_a_split_that_does_not_compile_leaves_the_moves_compiled():
     solution = solve(cram(3, 6, lambda split: lambda free: list(frozenset(split(free)))))
     assert (solution.grundy, solution.compiled) == (4, True)
     assert "`split` ran in CPython, since" in str(solution.explain())
+
+
+@pytest.mark.parametrize("compile", [False, True])
+@pytest.mark.parametrize("least", [2, 6])
+def test_a_small_game_has_its_split_tested_in_every_position(least, compile):
+    def split(row):
+        return row.split("-")[row.count("|") >= least and "-" in row :]
+
+    row = "|" * (least + 1)
+    for game in (
+        Game(row, knocking([1, 2]), split=split),
+        Partizan(row, knocking([1, 3]), knocking([1]), split=split),
+    ):
+        with pytest.raises(ValueError, match="`split`"):
+            solve(game, compile=compile)
+
+
+def test_a_sum_keeps_the_heaps_that_it_was_solved_with():
+    def options(a, b):
+        return [(a - k, b) for k in (1, 2) if k <= a] + [(a, b - k) for k in (1, 2) if k <= b]
+
+    heaps = [(1, 0)]
+    solution = solve(Sum([Heaps(heaps, options)]))
+    heaps[0] = (3, 0)
+    assert solution.value_of(([(120, 131)],)) == WIN
+    assert (solution.grundy, len(solution.best_moves())) == (1, 1)

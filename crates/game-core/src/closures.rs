@@ -25,12 +25,15 @@ use crate::{Game, Outcome, Position, Step, Value};
 /// ```
 ///
 /// Values are `i64`, and a player who has no move gains 0 unless you give an [`end`](Closures::end).
-/// The macro calls [the function](fn@scored). It has the closure inlined into each engine's loop, and
-/// makes it return from a loop of its own after an `add` that gives the engine [enough](Moves::is_enough).
+/// The macro calls [the function](fn@scored), and has the closure inlined into each engine's loop. If the
+/// closure calls nothing but the usual methods of integers, slices and iterators, its loops also end once
+/// the engine has [enough](Moves::is_enough).
 #[macro_export]
 macro_rules! scored {
     ($start:expr, $($moves:tt)+) => {
-        $crate::internal::with_early_return!($crate::scored($start, #[inline(always)] $($moves)+))
+        match $start {
+            start => $crate::internal::with_early_return!($crate::scored(start, #[inline(always)] $($moves)+)),
+        }
     };
 }
 
@@ -51,7 +54,9 @@ macro_rules! scored {
 #[macro_export]
 macro_rules! win_lose {
     ($start:expr, $($moves:tt)+) => {
-        $crate::internal::with_early_return!($crate::win_lose($start, #[inline(always)] $($moves)+))
+        match $start {
+            start => $crate::internal::with_early_return!($crate::win_lose(start, #[inline(always)] $($moves)+)),
+        }
     };
 }
 
@@ -179,8 +184,8 @@ impl<P, N, V> Moves<'_, P, N, V> {
         }
     }
 
-    /// Whether the engine wants no more moves. The macros test this after each `add` in a loop of the
-    /// closure itself. Test it yourself in a long loop of a helper.
+    /// Whether the engine wants no more moves. A long loop should then stop, unless [the macro](crate::scored!)
+    /// sees to that.
     #[inline(always)]
     pub fn is_enough(&self) -> bool {
         self.flow.is_break()

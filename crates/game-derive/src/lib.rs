@@ -4,7 +4,6 @@ mod early_return;
 mod position;
 
 use proc_macro::TokenStream;
-use quote::ToTokens;
 use syn::parse_macro_input;
 
 /// Makes a struct or an enum a `Position`, if each of its fields is one.
@@ -17,8 +16,5 @@ pub fn derive_position(input: TokenStream) -> TokenStream {
 /// has seen enough.
 #[proc_macro]
 pub fn with_early_return(input: TokenStream) -> TokenStream {
-    // The compiler explains a slip better than the parser does.
-    let Ok(mut call) = syn::parse(input.clone()) else { return input };
-    early_return::add_to(&mut call);
-    call.into_token_stream().into()
+    early_return::added_to(input.clone().into()).map_or(input, Into::into)
 }

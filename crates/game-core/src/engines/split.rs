@@ -3,7 +3,7 @@
 //! A false split would give wrong answers, so it is held to a plain search. That is possible only
 //! near the end of the game, so a few games are played out, and searched from their ends backwards.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::ops::ControlFlow;
 
 use rand::SeedableRng;
@@ -77,7 +77,7 @@ pub fn check_split<G: Game>(
         rng: Xoshiro256PlusPlus::seed_from_u64(0),
         moves_left: 0,
         values: HashMap::new(),
-        unchecked: Vec::new(),
+        unchecked: VecDeque::new(),
         most_met: 0,
         most_compared: 0,
     };
@@ -96,6 +96,7 @@ pub fn check_split<G: Game>(
             }
         }
     }
+    check.within(MOVES_OF_SEARCH, Check::compare_unchecked)?;
     Ok(check.has_passed())
 }
 
@@ -116,7 +117,7 @@ struct Check<'a, G: Game> {
     moves_left: usize,
     /// Grundy values by a search that knows no parts; `None` while one is sought.
     values: HashMap<G::Position, Option<u32>>,
-    unchecked: Vec<G::Position>,
+    unchecked: VecDeque<G::Position>,
     /// The most [live parts](Self::live_parts) of a position that was met, and of one that was compared.
     most_met: usize,
     most_compared: usize,
@@ -265,13 +266,16 @@ impl<G: Game> Check<'_, G> {
     /// Solves `root`, and compares each position that this meets with its parts.
     fn compare_from(&mut self, root: &G::Position) -> Result<(), Error> {
         self.value(root, 0)?;
-        while !self.unchecked.is_empty() {
-            for position in std::mem::take(&mut self.unchecked) {
-                if let Some(parts) = (self.split)(self.game, &position) {
-                    compare_with_parts(self.game, &position, &parts, |own| self.value(own, 0))?;
-                    if self.most_compared < 2 {
-                        self.most_compared = self.most_compared.max(self.live_parts(&position)?);
-                    }
+        self.compare_unchecked()
+    }
+
+    /// What the budget leaves over waits for the next round.
+    fn compare_unchecked(&mut self) -> Result<(), Error> {
+        while let Some(position) = self.unchecked.pop_front() {
+            if let Some(parts) = (self.split)(self.game, &position) {
+                compare_with_parts(self.game, &position, &parts, |own| self.value(own, 0))?;
+                if self.most_compared < 2 {
+                    self.most_compared = self.most_compared.max(self.live_parts(&position)?);
                 }
             }
         }
@@ -296,7 +300,7 @@ impl<G: Game> Check<'_, G> {
         let values = options.iter().map(|next| self.value(next, plies + 1));
         let value = mex(&values.collect::<Result<Vec<_>, _>>()?);
         self.values.insert(position.clone(), Some(value));
-        self.unchecked.push(position.clone());
+        self.unchecked.push_back(position.clone());
         Ok(value)
     }
 }
