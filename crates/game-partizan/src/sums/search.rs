@@ -11,7 +11,7 @@ use game_core::solving::catch;
 use game_core::{Candidate, Error, Game, Limits, Meter, Outcome, Position, Solver, Step, raise};
 use smallvec::SmallVec;
 
-use super::parts::{PartId, Parts, Pieces, Splitting, within};
+use super::parts::{PartId, Parts, Pieces, STEPS_A_MOVE, Splitting, within};
 use crate::forms::{Forms, Id, ZERO};
 use crate::{Form, Partizan, Side, Turns};
 
@@ -128,7 +128,12 @@ impl<P: Position> State<P> {
         let form = (moves <= MOVES_OF_SMALL).then(|| {
             within(STEPS_FOR_SMALL, &mut self.forms, |forms| self.parts.form(rules, part, forms))
         });
-        let term = form.transpose()?.flatten().map_or(Term::Part(part), Term::Form);
+        let form = form.transpose()?;
+        // In a long game with few moves every part seems small, and each try is in vain.
+        if form == Some(None) {
+            self.moves_left = self.moves_left.saturating_sub(STEPS_FOR_SMALL / STEPS_A_MOVE);
+        }
+        let term = form.flatten().map_or(Term::Part(part), Term::Form);
         self.forms.allowance.spend(1, 2 * size_of::<(PartId, Term)>() as u64)?;
         self.terms.insert(part, term);
         Ok(term)
