@@ -195,7 +195,8 @@ fn the_largest_part_is_searched_against_the_others() -> Result<(), Error> {
         assert_eq!(solution.grundy_of(&game.start())?, Some(grundy));
         let mut plain = Planner::new(&game).solver("negamax").solve()?;
         assert_eq!(solution.best_moves()?, plain.best_moves()?);
-        assert!(rows * columns < 20 || told(&solution).contains("Only small parts"));
+        // On a smaller board, valuing all parts may finish first.
+        assert!(rows * columns < 24 || told(&solution).contains("Only small parts"));
     }
     Ok(())
 }

@@ -86,53 +86,57 @@ fn fill_by_vectors<G: Layered, const MARGIN: usize>(
     first: usize,
     out: &mut [LaneOf<G>],
 ) -> bool {
-    let below = *below;
-    let layer = below.layer;
-    let width = game.width(layer);
-    let mut guard = Guard::new();
-    if layer < EDGE
-        || width < MARGIN
-        || width > isize::MAX as usize
-        || first < MARGIN
-        || first > width
-    {
-        return out.is_empty();
-    }
-    // When the compiler sees how far a move drops, it knows the array that the move reads.
-    let (one, two, three, four) = (below.by(1), below.by(2), below.by(3), below.by(4));
-    for offset in 0..out.len() {
-        let index = first + offset;
-        if index < MARGIN || index >= width - MARGIN {
-            return false;
-        }
-        let is_outside =
-            |drop, view: View<'_, _>| drop <= game.reach() && !view.has_around(index, MARGIN);
-        if MARGIN > 0
-            && (is_outside(1, one)
-                || is_outside(2, two)
-                || is_outside(3, three)
-                || is_outside(4, four))
+    // A closure is simplified before it is inlined, and again after. In a build of one codegen unit, only
+    // that second round takes the rules' tests out of the loop. Captured variables would hinder the first.
+    let fill = |game: &G, below: Below<'_, LaneOf<G>>, first: usize, out: &mut [LaneOf<G>]| {
+        let layer = below.layer;
+        let width = game.width(layer);
+        let mut guard = Guard::new();
+        if layer < EDGE
+            || width < MARGIN
+            || width > isize::MAX as usize
+            || first < MARGIN
+            || first > width
         {
-            return false;
+            return out.is_empty();
         }
-        let value = value_at(
-            game,
-            (layer, index),
-            &mut guard,
-            #[inline(always)]
-            |next_layer, index| {
-                let array = match layer.wrapping_sub(next_layer) {
-                    1 => one,
-                    2 => two,
-                    3 => three,
-                    4 => four,
-                    drop => below.by(drop),
-                };
-                array.get(index)
-            },
-        );
-        let Some(value) = value else { return false };
-        out[offset] = value;
-    }
-    guard.holds()
+        // When the compiler sees how far a move drops, it knows the array that the move reads.
+        let (one, two, three, four) = (below.by(1), below.by(2), below.by(3), below.by(4));
+        for offset in 0..out.len() {
+            let index = first + offset;
+            if index < MARGIN || index >= width - MARGIN {
+                return false;
+            }
+            let is_outside =
+                |drop, view: View<'_, _>| drop <= game.reach() && !view.has_around(index, MARGIN);
+            if MARGIN > 0
+                && (is_outside(1, one)
+                    || is_outside(2, two)
+                    || is_outside(3, three)
+                    || is_outside(4, four))
+            {
+                return false;
+            }
+            let value = value_at(
+                game,
+                (layer, index),
+                &mut guard,
+                #[inline(always)]
+                |next_layer, index| {
+                    let array = match layer.wrapping_sub(next_layer) {
+                        1 => one,
+                        2 => two,
+                        3 => three,
+                        4 => four,
+                        drop => below.by(drop),
+                    };
+                    array.get(index)
+                },
+            );
+            let Some(value) = value else { return false };
+            out[offset] = value;
+        }
+        guard.holds()
+    };
+    fill(game, *below, first, out)
 }
