@@ -108,7 +108,8 @@ def prepare(
     game: AnyGame, compile: bool | None = None, claims: Claims = NO_CLAIMS, is_tiny: bool = False
 ) -> AnySource:
     """`game` as the native part takes it."""
-    if isinstance(game := as_game(game), Builtin | Heaps) and is_tiny:
+    game = as_game(game)
+    if is_tiny and isinstance(game, Builtin | Heaps):
         raise NotTiny
     if isinstance(game, Builtin):
         return game

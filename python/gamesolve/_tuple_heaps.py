@@ -19,7 +19,7 @@ class TupleHeaps(Game):
 
 
 def as_game(game: AnyGame, made: dict[Hashable, Any] | None = None) -> AnyGame:
-    """Also within a `Sum`. Any other game stays as it is.
+    """`game` with a `TupleHeaps` for each `Heaps` of tuples, also within a `Sum`.
 
     Those with the same options share the `made` moves.
     """
